@@ -1,0 +1,1 @@
+"""Rough sets (Pawlak): discretisation, approximations, reducts and attribute selection."""

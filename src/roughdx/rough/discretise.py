@@ -1,0 +1,90 @@
+"""Turn measurements into the discrete values that rough sets need."""
+
+from collections.abc import Sequence
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+METHODS = ("equal_width", "equal_frequency", "none")
+
+
+def cut_points(
+    X: ArrayLike, method: str, bins: int, categorical: Sequence[int] = ()
+) -> list[np.ndarray]:
+    """Return the ascending cuts of each column; a constant column has none.
+
+    "equal_width" divides a column's range evenly. "equal_frequency" divides its rows as evenly
+    as ties allow, which may give fewer than `bins` bins. With "none", and in the 0-based
+    `categorical` columns, every distinct value is its own bin.
+
+    >>> cut_points([[1], [2], [10]], "equal_width", 4)
+    [array([3.25, 5.5 , 7.75])]
+    """
+    columns = _columns(X)
+    if method not in METHODS:
+        raise ValueError(f"discretisation must be one of {', '.join(METHODS)}, not {method!r}")
+    if method != "none" and not (isinstance(bins, Integral) and bins >= 2):
+        raise ValueError(f"bins must be a whole number of at least 2, not {bins!r}")
+    for index in categorical:
+        if isinstance(index, bool) or not isinstance(index, Integral):
+            raise ValueError(f"categorical must hold column numbers, not {index!r}")
+        if not 0 <= index < len(columns):
+            raise ValueError(f"categorical column {index} is not in 0 to {len(columns) - 1}")
+    if columns.shape[1] == 0:
+        raise ValueError("X has no rows to place the cuts by")
+    cut = _equal_width if method == "equal_width" else _equal_frequency
+    return [
+        _gaps(np.unique(column)) if method == "none" or index in categorical else cut(column, bins)
+        for index, column in enumerate(columns)
+    ]
+
+
+def discretise(X: ArrayLike, cuts: Sequence[np.ndarray]) -> np.ndarray:
+    """Return each cell's 0-based bin.
+
+    A value on a cut goes below it, and the outer bins take everything beyond the training range.
+
+    >>> discretise([[-50], [5.5], [6], [99]], [np.array([3.25, 5.5, 7.75])]).ravel().tolist()
+    [0, 1, 2, 3]
+    """
+    columns = _columns(X)
+    if len(columns) != len(cuts):
+        raise ValueError(f"X has {len(columns)} columns, but there are cuts for {len(cuts)}")
+    codes = np.empty(columns.shape, dtype=np.int32)
+    for index, column in enumerate(columns):
+        codes[index] = np.searchsorted(cuts[index], column)
+    return codes.T
+
+
+def _columns(X: ArrayLike) -> np.ndarray:
+    table = np.asarray(X, dtype=float)
+    if table.ndim != 2:
+        raise ValueError(f"X must be a table of rows and columns, not of shape {table.shape}")
+    if not np.isfinite(table).all():
+        raise ValueError("X holds NaN or infinity: impute those cells or drop their rows first")
+    return table.T
+
+
+def _equal_width(column: np.ndarray, bins: int) -> np.ndarray:
+    low, high = column.min(), column.max()
+    cuts = np.unique(low + (high - low) * np.arange(1, bins) / bins)
+    return cuts[cuts < high]
+
+
+def _equal_frequency(column: np.ndarray, bins: int) -> np.ndarray:
+    # A plain quantile can land on the largest value and separate nothing: take the nearest gap.
+    values, counts = np.unique(column, return_counts=True)
+    if len(values) == 1:
+        return np.empty(0)
+    rows_below = counts.cumsum()[:-1]
+    nearest = np.searchsorted(_gaps(rows_below), len(column) * np.arange(1, bins) / bins)
+    return _gaps(values)[np.unique(nearest)]
+
+
+def _gaps(values: np.ndarray) -> np.ndarray:
+    """Return a cut between each pair of ascending, distinct values."""
+    below, above = values[:-1], values[1:]
+    middle = below / 2 + above / 2
+    # Between neighbouring floats the middle can round up to the larger one.
+    return np.where(middle < above, middle, below)
