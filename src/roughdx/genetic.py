@@ -1,6 +1,6 @@
 """One elitist genetic algorithm. The caller brings the encoding and the cost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -56,8 +56,14 @@ class Reals:
     def cross(
         self, mothers: np.ndarray, fathers: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
-        blend = 2 * rng.random(mothers.shape, dtype=np.float32) - 0.5
-        return mothers + blend * (fathers - mothers)
+        # A byte a gene gives 256 even steps across (-0.5, 1.5), for a quarter of the random bits.
+        noise = rng.integers(2**64, size=mothers.size // 8 + 1, dtype=np.uint64).view(np.uint8)
+        children = noise[: mothers.size].reshape(mothers.shape).astype(np.float32)
+        children -= 63.5
+        children *= 1 / 128
+        children *= fathers - mothers
+        children += mothers
+        return children
 
     def redraw(self, genes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return genes + (rng.random(len(genes), dtype=np.float32) - 0.5)
@@ -96,23 +102,34 @@ def evolve(
     if not 1 <= elite < population:
         raise ValueError(f"elite must be at least 1 and below population, not {elite}")
     chromosomes = encoding.sample(population, rng)
-    costs = np.asarray(cost(chromosomes), dtype=float)
-    history = [costs.min()]
-    births = population - elite
+    costs = np.array(cost(chromosomes), dtype=float)
+    ranking = costs.argsort(kind="stable")
+    history = [costs[ranking[0]]]
+    matings = _matings(population, population - elite, crossover, rng)
     for _ in range(generations):
-        ranking = costs.argsort(kind="stable")
-        # The winner of a tournament is the entrant with the lowest rank.
-        draws = rng.random((7, births))
-        ranks = (draws[:6].reshape(3, 2, births).min(axis=0) * population).astype(np.intp)
-        mothers, fathers = ranking[ranks]
-        fathers = np.where(draws[6] < crossover, fathers, mothers)
-        children = encoding.cross(chromosomes[mothers], chromosomes[fathers], rng)
-        genes = children.reshape(-1)
-        spots = (rng.random(int(mutation * len(genes) + rng.random())) * len(genes)).astype(np.intp)
-        genes[spots] = encoding.redraw(genes[spots], rng)
+        parents = chromosomes.take(ranking.take(next(matings)), axis=0)
+        children = encoding.cross(parents[0], parents[1], rng)
+        draws = rng.random(int(mutation * children.size + rng.random()))
+        spots = (draws * children.size).astype(np.intp)
+        children.put(spots, encoding.redraw(children.take(spots), rng))
         survivors = ranking[:elite]
-        chromosomes = np.concatenate([chromosomes[survivors], children])
+        chromosomes = np.concatenate([chromosomes.take(survivors, axis=0), children])
         costs = np.concatenate([costs[survivors], cost(children)])
-        history.append(costs.min())
-    best = int(costs.argmin())
-    return Evolution(chromosomes[best], float(costs[best]), np.array(history))
+        ranking = costs.argsort(kind="stable")
+        history.append(costs[ranking[0]])
+    return Evolution(chromosomes[ranking[0]], float(history[-1]), np.array(history))
+
+
+def _matings(
+    population: int, births: int, crossover: float, rng: np.random.Generator
+) -> Iterator[np.ndarray]:
+    """Yield, for each generation, the ranks of its mothers and of its fathers.
+
+    A tournament goes to the entrant of lowest rank, so it can be held before any cost is known.
+    Holding many generations' at once saves NumPy's overhead per call.
+    """
+    while True:
+        draws = rng.random((7, 25, births))
+        winners = draws[:6].reshape(3, 2, -1, births).min(axis=0)
+        mothers, fathers = (winners * population).astype(np.intp)
+        yield from np.stack([mothers, np.where(draws[6] < crossover, fathers, mothers)], axis=1)
