@@ -1,0 +1,1 @@
+"""Feed-forward networks as scikit-learn estimators, over compiled kernels."""

@@ -1,0 +1,148 @@
+"""The BP network: one hidden layer, trained by backpropagation from random weights."""
+
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from roughdx.networks.descent import descend
+from roughdx.networks.forward import count_weights, fill_outputs
+from roughdx.networks.tiles import make_batch, make_nodes, tile, untile
+
+
+class BPClassifier(ClassifierMixin, BaseEstimator):
+    """A network of `hidden` tanh nodes and logistic outputs, on inputs that it standardises.
+
+    Two classes share one output; more have one each. Weights and thresholds start uniform in
+    (-1, 1). Each of the `epochs` takes one step of gradient descent with `momentum` on
+
+        (sum of squared errors + weight_decay * sum of squared weights and thresholds) / rows
+
+    so the decay is a fixed prior, which counts for less as the rows grow in number.
+
+    Attributes
+    ----------
+    weights_ : flat array of `n_weights_` values, laid out as `roughdx.networks.forward` says.
+    loss_curve_ : the squared training error per row, without the decay, before the first epoch
+        and after each.
+    work_ : weight-by-row visits spent in training. A forward pass counts 1, and 3 with its
+        backward pass.
+
+    Examples
+    --------
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], ["same", "differ", "differ", "same"]
+    >>> BPClassifier(weight_decay=0, random_state=0).fit(X, y).predict(X).tolist()
+    ['same', 'differ', 'differ', 'same']
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "hidden": [Interval(Integral, 1, None, closed="left")],
+        "epochs": [Interval(Integral, 0, None, closed="left")],
+        "learning_rate": [Interval(Real, 0, None, closed="neither")],
+        "momentum": [Interval(Real, 0, 1, closed="left")],
+        "weight_decay": [Interval(Real, 0, None, closed="left")],
+        "random_state": ["random_state"],
+    }
+
+    def __init__(
+        self,
+        hidden: int = 10,
+        epochs: int = 1000,
+        learning_rate: float = 0.5,
+        momentum: float = 0.9,
+        weight_decay: float = 0.3,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.hidden = hidden
+        self.epochs = epochs
+        self.learning_rate = learning_rate
+        self.momentum = momentum
+        self.weight_decay = weight_decay
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._validate_params()
+        # NumPy's order of summation follows the memory order, so fix that too.
+        table, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        targets = self._learn_classes(labels)
+        self._learn_scale(table)
+        inputs = self._standardise(table)
+        self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
+        self.n_weights_ = count_weights(self.n_features_in_, self.n_hidden_, self.n_outputs_)
+        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+        weights, passes = self._start(inputs, targets, rng)
+        passes += self._train(weights, inputs, targets)
+        self.weights_ = weights
+        self.work_ = passes * self.n_weights_ * len(inputs)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self, "weights_")
+        table = validate_data(self, X, dtype=np.float64, reset=False)
+        inputs = tile(self._standardise(table))
+        tiled = np.empty((len(inputs), self.n_outputs_, inputs.shape[2]))
+        fill_outputs(self.weights_, inputs, make_nodes(self.n_hidden_, self.n_outputs_), tiled)
+        outputs = untile(tiled, len(table))
+        if self.n_outputs_ == 1:
+            return np.hstack([1 - outputs, outputs])
+        # Unlike `sum`, `cumsum` adds in the same order however many rows there are.
+        return outputs / outputs.cumsum(axis=1)[:, -1:]
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+    def _start(
+        self, inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, int]:
+        """Return the initial weights, and the passes over the rows that finding them took."""
+        return 2 * rng.random(self.n_weights_) - 1, 0
+
+    def _train(self, weights: np.ndarray, inputs: np.ndarray, targets: np.ndarray) -> int:
+        """Improve `weights` in place, and return the passes over the rows that it took."""
+        epochs = int(self.epochs)
+        self.loss_curve_ = descend(
+            weights,
+            make_batch(inputs, targets),
+            make_nodes(self.n_hidden_, self.n_outputs_),
+            epochs,
+            float(self.learning_rate),
+            float(self.momentum),
+            float(self.weight_decay),
+        )
+        if not np.isfinite(weights).all():
+            raise ValueError(
+                f"Training diverged with learning_rate={self.learning_rate}: the weights are no "
+                f"longer finite. Lower learning_rate, or weight_decay (now {self.weight_decay})."
+            )
+        return 3 * epochs + 1
+
+    def _learn_classes(self, labels: np.ndarray) -> np.ndarray:
+        """Return the target of each output for each row."""
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError(
+                f"Training needs two classes or more, but y has one class: {labels[0]}"
+            )
+        one_hot = codes[:, None] == np.arange(len(self.classes_))
+        return one_hot[:, 1:] if len(self.classes_) == 2 else one_hot
+
+    def _learn_scale(self, table: np.ndarray) -> None:
+        # Scaled to at most 1 first, no square overflows and a constant column has no rounding
+        # error to pass for spread.
+        peak = np.abs(table).max(axis=0)
+        unit = table / np.where(peak > 0, peak, 1)
+        spread = unit.std(axis=0) * peak
+        self.mean_ = unit.mean(axis=0) * peak
+        # A constant column's weights are never trained, so it must stay silent on new rows.
+        self.scale_ = np.where(spread > 0, spread, np.inf)
+
+    def _standardise(self, table: np.ndarray) -> np.ndarray:
+        return (table - self.mean_) / self.scale_

@@ -1,0 +1,81 @@
+"""The GA-BP network: a genetic algorithm picks the weights that backpropagation starts from."""
+
+from numbers import Integral, Real
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils._param_validation import Interval
+
+from roughdx.genetic import Reals, evolve
+from roughdx.networks.backprop import BPClassifier
+from roughdx.networks.forward import population_errors
+from roughdx.networks.tiles import make_batch, make_nodes
+
+
+class GABPClassifier(BPClassifier):
+    """A `BPClassifier` that starts from the fittest weights and thresholds a GA finds.
+
+    The GA is real-coded and elitist, and minimises the squared training error. `population`,
+    `generations`, `crossover`, `mutation` and `elite` are those of `roughdx.genetic.evolve`.
+
+    Attributes
+    ----------
+    ga_curve_ : the lowest error in the first population and after each generation. It ends
+        where `loss_curve_` begins, to single precision.
+
+    Examples
+    --------
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    >>> GABPClassifier(epochs=0, random_state=0).fit(X, y).predict(X).tolist()
+    [0, 1, 1, 0]
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        **BPClassifier._parameter_constraints,
+        "population": [Interval(Integral, 2, None, closed="left")],
+        "generations": [Interval(Integral, 0, None, closed="left")],
+        "crossover": [Interval(Real, 0, 1, closed="both")],
+        "mutation": [Interval(Real, 0, 1, closed="both")],
+        "elite": [Interval(Integral, 1, None, closed="left")],
+    }
+
+    def __init__(
+        self,
+        hidden: int = 10,
+        population: int = 50,
+        generations: int = 100,
+        crossover: float = 0.9,
+        mutation: float = 0.02,
+        elite: int = 1,
+        epochs: int = 1000,
+        learning_rate: float = 0.5,
+        momentum: float = 0.9,
+        weight_decay: float = 0.3,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        super().__init__(hidden, epochs, learning_rate, momentum, weight_decay, random_state)
+        self.population = population
+        self.generations = generations
+        self.crossover = crossover
+        self.mutation = mutation
+        self.elite = elite
+
+    def _start(
+        self, inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, int]:
+        # Single precision is enough to rank chromosomes, and twice as fast.
+        batch = make_batch(inputs, targets, np.float32)
+        nodes = make_nodes(self.n_hidden_, self.n_outputs_, np.float32)
+        found = evolve(
+            Reals(self.n_weights_),
+            lambda chromosomes: population_errors(chromosomes, batch, nodes),
+            population=self.population,
+            generations=self.generations,
+            rng=rng,
+            crossover=self.crossover,
+            mutation=self.mutation,
+            elite=self.elite,
+        )
+        self.ga_curve_ = found.history
+        scored = self.population + self.generations * (self.population - self.elite)
+        return found.best.astype(np.float64), int(scored)
