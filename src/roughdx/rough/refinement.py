@@ -13,6 +13,11 @@ _SCALE = float(1 << 24)
 
 
 @kernel
+def _purity(squares: int, size: int) -> int:
+    return int(squares * _SCALE / max(size, 1))
+
+
+@kernel
 def purities(
     packed: np.ndarray,
     labels: np.ndarray,
@@ -41,10 +46,31 @@ def purities(
                 classes += 1
         for attribute in range(len(shift)):
             down, bits = shift[attribute], field[attribute]
+            begin = start
+            if bits < 4:
+                # Four bins is the usual case: its counts fit in registers, and the loop vectorises.
+                size0 = size1 = size2 = size3 = squares0 = squares1 = squares2 = squares3 = 0
+                for index in range(classes):
+                    odd = high = threes = 0
+                    for at in range(begin, ends[index]):
+                        code = int(np.int64((packed[at] >> down) & bits))
+                        odd += code & 1
+                        high += code >> 1
+                        threes += code & (code >> 1)
+                    ones, twos = odd - threes, high - threes
+                    zeros = int(np.int64(ends[index] - begin)) - high - ones
+                    size0, squares0 = size0 + zeros, squares0 + zeros * zeros
+                    size1, squares1 = size1 + ones, squares1 + ones * ones
+                    size2, squares2 = size2 + twos, squares2 + twos * twos
+                    size3, squares3 = size3 + threes, squares3 + threes * threes
+                    begin = ends[index]
+                scores[attribute] += _purity(squares0, size0) + _purity(squares1, size1)
+                scores[attribute] += _purity(squares2, size2) + _purity(squares3, size3)
+                splits[attribute] |= max(size0, size1, size2, size3) < np.int64(stop - start)
+                continue
             # Visit the counts by value or by row, whichever is fewer.
             by_value = bits < stop - start
             visits = np.uint64(bits + np.uint64(1) if by_value else stop - start)
-            begin = start
             for index in range(classes):
                 end = ends[index]
                 for at in range(begin, end):
@@ -60,7 +86,7 @@ def purities(
             score = 0
             for at in range(visits):
                 value = at if by_value else (packed[start + at] >> down) & bits
-                score += int(squares[value] * _SCALE / max(sizes[value], 1))
+                score += _purity(squares[value], sizes[value])
                 sizes[value] = squares[value] = 0
             scores[attribute] += score
     for attribute in range(len(shift)):
