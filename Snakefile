@@ -1,0 +1,44 @@
+"""roughdx: from a table of clinical cases to an auditable comparison of diagnostic models."""
+
+import sys
+from pathlib import Path
+
+# A checkout runs its own code, whichever copy of roughdx is installed.
+sys.path.insert(0, str(Path(str(workflow.current_basedir), "src")))
+
+from roughdx.errors import explained
+from roughdx.launch import Launch
+
+with explained():
+    launch = Launch(overrides=config)
+
+
+wildcard_constraints:
+    study=r"\w+",
+    data="[0-9a-f]+",
+    name=r"[\w.]+",
+    key="[0-9a-f]+",
+
+
+onstart:
+    with explained():
+        launch.start()
+
+
+include: "workflow/rules/prepare.smk"
+include: "workflow/rules/reduct.smk"
+include: "workflow/rules/train.smk"
+include: "workflow/rules/score.smk"
+include: "workflow/rules/report.smk"
+
+
+# With no output this always runs. The files in reports/ are not outputs, because Snakemake
+# deletes those before a job starts.
+rule all:
+    input:
+        launch.targets(),
+    log:
+        "logs/publish.log",
+    localrule: True
+    shell:
+        launch.command("publish.py", launch.plan.report.key)

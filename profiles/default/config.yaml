@@ -1,0 +1,6 @@
+# Snakemake finds this beside the Snakefile.
+rerun-incomplete: true
+# A result's path holds the key of all that made it, so a result that exists is current.
+rerun-triggers: [mtime]
+# roughdx takes a lock that the system frees when a run is killed; Snakemake's own would stay.
+nolock: true

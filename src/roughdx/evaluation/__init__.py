@@ -1,0 +1,1 @@
+"""Splits, fitting and statistics. Estimators arrive here already built."""

@@ -1,0 +1,54 @@
+"""Fit a model on each training split and predict the rows held out."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from roughdx.errors import RoughdxError
+from roughdx.evaluation.predictions import Predictions, steady
+from roughdx.evaluation.splits import Split
+from roughdx.tables.cases import Cases
+
+# What a fitted classifier may tell about its training, by the name of its attribute.
+NOTES = ("n_weights", "work", "loss_curve", "ga_curve")
+
+
+def fit_splits(
+    build: Callable[[Split], Any], cases: Cases, splits: Iterable[Split]
+) -> tuple[Predictions, list[dict[str, Any]]]:
+    """Return the held-out predictions, and notes on each fit."""
+    frames, notes = [], []
+    for split in splits:
+        try:
+            model = build(split).fit(cases.X[split.train], cases.y[split.train])
+        except ValueError as error:
+            raise RoughdxError(f"The fit on split {split.name} failed: {error}") from None
+        frames.append(predict_split(model, cases, split))
+        notes.append(_notes(model.classifier_))
+    return Predictions(pl.concat(frames)), notes
+
+
+def predict_split(model: Any, cases: Cases, split: Split) -> pl.DataFrame:
+    scores = np.zeros((len(split.test), len(cases.classes)))
+    scores[:, model.classes_] = steady(model.predict_proba(cases.X[split.test]))
+    if not np.isfinite(scores).all():
+        raise RoughdxError(
+            f"The model gave no probabilities on split {split.name}: do inputs vary?"
+        )
+    return pl.DataFrame(
+        {
+            "repeat": np.full(len(scores), split.repeat),
+            "fold": np.full(len(scores), split.fold),
+            "row": cases.rows[split.test],
+            "truth": cases.y[split.test],
+            "predicted": scores.argmax(axis=1),
+            **{f"score_{label}": column for label, column in enumerate(scores.T)},
+        }
+    )
+
+
+def _notes(classifier: Any) -> dict[str, Any]:
+    told = {name: getattr(classifier, f"{name}_", None) for name in NOTES}
+    return {name: np.asarray(value).tolist() for name, value in told.items() if value is not None}

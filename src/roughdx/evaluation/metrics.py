@@ -1,0 +1,132 @@
+"""Scores of predictions. With two classes they describe class 1; with more, the mean class."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from roughdx.evaluation.predictions import Predictions
+
+METRICS = ("accuracy", "sensitivity", "specificity", "precision", "f1", "mcc", "auc")
+
+
+def confusion(predictions: Predictions) -> np.ndarray:
+    """Counts, with the true class down and the predicted class across."""
+    size = predictions.scores.shape[1]
+    cells = predictions.truth * size + predictions.predicted
+    return np.bincount(cells, minlength=size * size).reshape(size, size)
+
+
+def auc(positive: np.ndarray, score: np.ndarray) -> float:
+    """The chance that a positive case outscores a negative one, ties counting half.
+
+    >>> auc(np.array([False, False, True, True]), np.array([0.1, 0.4, 0.4, 0.8]))
+    0.875
+    """
+    negatives, positives = np.sort(score[~positive]), score[positive]
+    beaten = np.searchsorted(negatives, positives) + np.searchsorted(negatives, positives, "right")
+    pairs = len(negatives) * len(positives)
+    return float(beaten.sum() / (2 * pairs)) if pairs else np.nan
+
+
+def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
+    """Each class against the rest. A class that is never predicted has precision 0."""
+    hits, actual, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
+    others = counts.sum() - actual
+    with np.errstate(invalid="ignore"):
+        return {
+            "sensitivity": hits / actual,
+            "specificity": (others - called + hits) / others,
+            "precision": hits / np.maximum(called, 1),
+            "f1": 2 * hits / np.maximum(actual + called, 1),
+        }
+
+
+def scored_classes(classes: int) -> range:
+    return range(1, 2) if classes == 2 else range(classes)
+
+
+def measure(predictions: Predictions) -> dict[str, float]:
+    counts, scores = confusion(predictions).astype(float), predictions.scores
+    scored = scored_classes(len(counts))
+    total, actual, called = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
+    spread = np.sqrt((total**2 - (actual**2).sum()) * (total**2 - (called**2).sum()))
+    covariance = np.trace(counts) * total - (actual * called).sum()
+    return {
+        "accuracy": float(np.trace(counts) / total),
+        **{name: float(values[scored].mean()) for name, values in per_class(counts).items()},
+        "mcc": float(covariance / spread) if spread else 0.0,
+        "auc": float(np.mean([auc(predictions.truth == k, scores[:, k]) for k in scored])),
+    }
+
+
+def roc(predictions: Predictions, false_positive_rates: np.ndarray) -> np.ndarray:
+    """The sensitivity at each false positive rate. The curve runs straight across tied scores."""
+    curves, scores = [], predictions.scores
+    for label in scored_classes(scores.shape[1]):
+        positive = predictions.truth == label
+        levels, rank = np.unique(-scores[:, label], return_inverse=True)
+        alarms, found = (
+            np.r_[0, np.bincount(rank[side], minlength=len(levels)).cumsum()] / side.sum()
+            for side in (~positive, positive)
+        )
+        curves.append(np.interp(false_positive_rates, alarms, found))
+    return np.mean(curves, axis=0)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A cross-validated figure, its value in each fold, and the cases that stand behind it."""
+
+    value: float
+    folds: np.ndarray
+    cases: float
+    test_to_train: float
+
+
+# By model, then by metric.
+Estimates = dict[str, dict[str, Estimate]]
+
+
+def estimates(predictions: Predictions) -> dict[str, Estimate]:
+    """Each metric, pooled within a repeat and then averaged over repeats."""
+    repeats = [measure(part) for part in predictions.by("repeat")]
+    folds = [measure(part) for part in predictions.by("repeat", "fold")]
+    counts = confusion(predictions) / len(repeats)
+    behind = dict.fromkeys(METRICS, counts.sum())
+    if len(counts) == 2:
+        negatives, positives = counts.sum(axis=1)
+        called = counts[:, 1].sum()
+        behind |= {"sensitivity": positives, "specificity": negatives, "precision": max(called, 1)}
+        behind["f1"] = positives + counts[0, 1]
+    else:  # A mean of class rates is as noisy as its small classes make it.
+        behind["sensitivity"] = len(counts) ** 2 / (1 / counts.sum(axis=1)).sum()
+    return {
+        name: Estimate(
+            value=float(np.mean([repeat[name] for repeat in repeats])),
+            folds=np.array([fold[name] for fold in folds]),
+            cases=float(behind[name]),
+            test_to_train=1 / (len(folds) / len(repeats) - 1),
+        )
+        for name in METRICS
+    }
+
+
+def save_estimates(folder: Path, by_model: Estimates) -> None:
+    plain = {
+        model: {name: vars(one) | {"folds": one.folds.tolist()} for name, one in metrics.items()}
+        for model, metrics in by_model.items()
+    }
+    (folder / "estimates.json").write_text(json.dumps(plain))
+
+
+def load_estimates(folder: Path) -> Estimates:
+    plain = json.loads((folder / "estimates.json").read_text())
+    return {
+        model: {
+            name: Estimate(**one | {"folds": np.array(one["folds"])})
+            for name, one in metrics.items()
+        }
+        for model, metrics in plain.items()
+    }

@@ -1,0 +1,50 @@
+"""Held-out predictions of one model, a line for each time a case was tested."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Columns: `repeat, fold, row, truth, predicted`, then `score_<class index>`."""
+
+    frame: pl.DataFrame
+
+    @classmethod
+    def load(cls, folder: Path) -> "Predictions":
+        return cls(pl.read_csv(folder / "predictions.csv", glob=False, infer_schema_length=None))
+
+    def save(self, folder: Path) -> None:
+        self.frame.write_csv(folder / "predictions.csv")
+
+    @property
+    def truth(self) -> np.ndarray:
+        return self.frame["truth"].to_numpy()
+
+    @property
+    def predicted(self) -> np.ndarray:
+        return self.frame["predicted"].to_numpy()
+
+    @property
+    def scores(self) -> np.ndarray:
+        return self.frame.select(r"^score_\d+$").to_numpy()
+
+    def by(self, *columns: str) -> Iterator["Predictions"]:
+        return map(Predictions, self.frame.partition_by(columns, maintain_order=True))
+
+
+def steady(probabilities: np.ndarray) -> np.ndarray:
+    """Drop the last bits, in which maths libraries differ between CPUs.
+
+    Small probabilities keep their relative precision and the largest is what they leave, so the
+    order of near-certain cases survives.
+    """
+    rounded = probabilities.astype(np.float32).astype(float)
+    largest = np.arange(len(rounded)), rounded.argmax(axis=1)
+    rounded[largest] = 0
+    rounded[largest] = 1 - rounded.sum(axis=1)
+    return rounded

@@ -1,0 +1,116 @@
+"""The splits that all models share.
+
+They are saved as a table of `repeat, row, fold`: a row is tested in its fold and trains the
+others. Fold 0 is never tested, and a row that is absent from a repeat is not used in it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from roughdx.errors import RoughdxError
+from roughdx.evaluation.seeds import seed_for
+from roughdx.tables.cases import Cases
+
+
+@dataclass(frozen=True)
+class Split:
+    """`train` and `test` are positions in the cases."""
+
+    repeat: int
+    fold: int
+    train: np.ndarray
+    test: np.ndarray
+
+    @property
+    def name(self) -> str:
+        return f"{self.repeat}.{self.fold}"
+
+
+def deal(y: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    """Give each case a fold from 0, keeping groups whole and classes even.
+
+    Shuffled groups are lined up by class and dealt like cards, the largest first. Unlike
+    scikit-learn's `StratifiedGroupKFold`, which loops over groups, this takes a moment at any size.
+    """
+    member, sizes, strata = _strata(y, groups)
+    luck = np.random.default_rng(seed).permutation(len(sizes))
+    fold = np.empty(len(sizes), dtype=int)
+    fold[np.lexsort((luck, -sizes, strata))] = np.arange(len(sizes)) % folds
+    return fold[member]
+
+
+def cross_validation(cases: Cases, folds: int, repeats: int, seed: int) -> pl.DataFrame:
+    require_cases(cases, folds)
+    drawn = [
+        deal(cases.y, cases.groups, folds, seed_for(seed, "cv", repeat)) + 1
+        for repeat in range(1, repeats + 1)
+    ]
+    return _table(cases.rows, drawn)
+
+
+def holdouts(
+    cases: Cases, test_share: float, repeats: int, complete_rows: bool, grouped: bool, seed: int
+) -> pl.DataFrame:
+    used = ~np.isnan(cases.X).any(axis=1) if complete_rows else np.ones(len(cases.y), dtype=bool)
+    member, _, strata = _strata(cases.y[used], (cases.groups if grouped else cases.rows)[used])
+    counts = np.bincount(strata, minlength=len(cases.classes))
+    tested = np.rint(test_share * counts).astype(int)
+    for name, count, test in zip(cases.classes, counts, tested, strict=True):
+        if test < 1 or count - test < 2:
+            raise RoughdxError(
+                f"holdout.test_share: {test_share} of the {count} usable cases of class {name!r} "
+                "must leave at least one to test and two to train on."
+            )
+    drawn = []
+    for repeat in range(1, repeats + 1):
+        rng = np.random.default_rng(seed_for(seed, "holdout", repeat))
+        fold = np.zeros(len(strata), dtype=int)
+        for stratum, test in enumerate(tested):
+            fold[rng.permutation(np.flatnonzero(strata == stratum))[:test]] = 1
+        drawn.append(fold[member])
+    return _table(cases.rows[used], drawn)
+
+
+def require_cases(cases: Cases, folds: int) -> None:
+    """Every fold must test every class, or its sensitivity would be undefined."""
+    counts = np.bincount(_strata(cases.y, cases.groups)[2], minlength=len(cases.classes))
+    if counts.min() < folds:
+        raise RoughdxError(
+            f"Too few cases: class {cases.classes[counts.argmin()]!r} has {counts.min()} "
+            f"independent ones, and evaluation.folds: {folds} needs one in each fold. "
+            "Add cases, merge classes with data.classes, or use fewer folds."
+        )
+
+
+def load_splits(folder: Path, cases: Cases) -> Iterator[Split]:
+    return each_split(pl.read_csv(folder / "splits.csv", glob=False), cases)
+
+
+def each_split(table: pl.DataFrame, cases: Cases) -> Iterator[Split]:
+    for (repeat,), part in table.group_by("repeat", maintain_order=True):
+        at, folds = cases.positions(part["row"].to_numpy()), part["fold"].to_numpy()
+        for fold in np.unique(folds[folds > 0]):
+            yield Split(repeat, int(fold), at[folds != fold], at[folds == fold])
+
+
+def _strata(y: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each case's group, each group's size, and the rarest class in each group."""
+    _, member, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    strata = np.zeros(len(sizes), dtype=int)
+    for label in np.argsort(-np.bincount(y), kind="stable"):
+        strata[member[y == label]] = label
+    return member, sizes, strata
+
+
+def _table(rows: np.ndarray, drawn: list[np.ndarray]) -> pl.DataFrame:
+    return pl.DataFrame(
+        {
+            "repeat": np.repeat(np.arange(1, len(drawn) + 1), len(rows)),
+            "row": np.tile(rows, len(drawn)),
+            "fold": np.concatenate(drawn),
+        }
+    )

@@ -1,0 +1,1 @@
+"""Turn results into facts, each with its definition and its lineage."""

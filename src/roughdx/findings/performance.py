@@ -1,0 +1,181 @@
+"""Each model's cross-validated metrics, confusion matrix and ROC curve."""
+
+from collections.abc import Mapping
+from itertools import product
+
+import numpy as np
+
+from roughdx.evaluation.comparison import interval
+from roughdx.evaluation.metrics import Estimates, confusion, per_class, roc
+from roughdx.evaluation.predictions import Predictions
+from roughdx.provenance.facts import Column, Table
+
+MODEL = Column("Model", "model")
+POOLED = " Pooled within each of {repeats} repeats, then averaged."
+# A fixed grid, finest where diagnostic tests work. A curve's own corners would be single patients.
+GRID = np.array([0, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100]) / 100
+
+_ANY = {
+    "accuracy": Column("Accuracy", "percent", "{correct} correct of {predictions} predictions."),
+    "mcc": Column("MCC", "number", "Matthews' correlation of true and predicted class."),
+}
+_TWO = _ANY | {
+    "sensitivity": Column(
+        "Sensitivity", "percent", "{found} found of {positives} predictions on {positive} cases."
+    ),
+    "specificity": Column(
+        "Specificity", "percent", "{cleared} cleared of {negatives} predictions on other cases."
+    ),
+    "precision": Column("Precision", "percent", "{found} right of {called} calls of {positive}."),
+    "f1": Column(
+        "F1", "number", "Twice {found} found, over {positives} positives + {called} calls."
+    ),
+    "auc": Column("AUC", "number", "The chance that a {positive} case outscores another case."),
+}
+_MANY = _ANY | {
+    name: Column(column.label, column.style, "The mean over classes, each against the rest.")
+    for name, column in _TWO.items()
+    if name not in _ANY
+}
+COUNTS = {
+    "positive": Column("Positive class", "name"),
+    "repeats": Column("Repeats", "count"),
+    "predictions": Column("Predictions", "count", "Each tested case, once in each repeat."),
+    "correct": Column("Correct predictions", "count", "{correct} of {predictions} predictions."),
+    "positives": Column("Predictions on positive cases", "count"),
+    "negatives": Column("Predictions on negative cases", "count"),
+    "called": Column("Positive calls", "count"),
+    "found": Column("True positives", "count", "{found} of {positives} predictions."),
+    "missed": Column("False negatives", "count", "{missed} of {positives} predictions."),
+    "cleared": Column("True negatives", "count", "{cleared} of {negatives} predictions."),
+    "false_alarms": Column(
+        "False positives", "count", "{false_alarms} of {negatives} predictions."
+    ),
+}
+
+
+def metric_columns(classes: list[str], pooling: str, bounds: str) -> dict[str, Column]:
+    """`pooling` ends each metric's definition, and `bounds` says how its interval was made."""
+    columns = {"model": MODEL, **COUNTS}
+    for name, column in (_TWO if len(classes) == 2 else _MANY).items():
+        columns[name] = Column(column.label, column.style, column.definition + pooling)
+        for end, word in (("low", "lower"), ("high", "upper")):
+            definition = f"The {word} end of the 95% interval around {{{name}}}. {bounds}"
+            columns[f"{name}_{end}"] = Column(
+                f"{column.label}, {word} end", column.style, definition
+            )
+    return columns
+
+
+def count_cells(predictions: Predictions, classes: list[str]) -> dict[str, object]:
+    counts = confusion(predictions)
+    cells = {
+        "repeats": predictions.frame["repeat"].n_unique(),
+        "predictions": counts.sum(),
+        "correct": np.trace(counts),
+    }
+    if len(classes) == 2:
+        cells |= dict(zip(("cleared", "false_alarms", "missed", "found"), counts.flat, strict=True))
+        cells |= dict(zip(("negatives", "positives"), counts.sum(axis=1), strict=True))
+        cells |= {"positive": classes[1], "called": counts[:, 1].sum()}
+    return cells
+
+
+def performance_table(
+    study: str,
+    classes: list[str],
+    predictions: Mapping[str, Predictions],
+    estimated: Estimates,
+) -> Table:
+    bounds = "Wilson's interval, with the Nadeau–Bengio variance of the folds."
+    table = Table("performance", metric_columns(classes, POOLED, bounds))
+    for model in ranked(estimated):
+        cells: dict[str, object] = {"model": model}
+        for name, estimate in estimated[model].items():
+            low, high = interval(estimate, lowest=-1 if name == "mcc" else 0)
+            cells |= {name: estimate.value, f"{name}_low": low, f"{name}_high": high}
+        cells |= count_cells(predictions[model], classes)
+        table.add(f"{study}.{model}", cells, [f"model/{model}"])
+    return table
+
+
+def ranked(estimated: Estimates) -> list[str]:
+    return sorted(estimated, key=lambda name: (-round(estimated[name]["accuracy"].value, 12), name))
+
+
+def class_tables(
+    study: str, classes: list[str], predictions: Mapping[str, Predictions]
+) -> list[Table]:
+    matrix = Table(
+        "confusion",
+        {
+            "model": MODEL,
+            "truth": Column("True class", "name"),
+            "predicted": Column("Predicted class", "name"),
+            "count": Column("Predictions", "count", "{truth} cases called {predicted}."),
+            "repeats": COUNTS["repeats"],
+            "cases": Column(
+                "Cases",
+                "mean",
+                "{truth} cases called {predicted}: {count} predictions over {repeats} repeats.",
+            ),
+        },
+    )
+    rates = Table(
+        "per_class",
+        {
+            "model": MODEL,
+            "truth": Column("Class", "name"),
+            "found": COUNTS["found"],
+            "positives": COUNTS["positives"],
+            "sensitivity": Column(
+                "Sensitivity",
+                "percent",
+                "{found} found of {positives} predictions on {truth} cases.",
+            ),
+            "specificity": Column(
+                "Specificity", "percent", "The share of other cases that were not called {truth}."
+            ),
+        },
+    )
+    for model, made in predictions.items():
+        counts, repeats = confusion(made), made.frame["repeat"].n_unique()
+        for truth, call in product(range(len(classes)), repeat=2):
+            cells = {"model": model, "truth": classes[truth], "predicted": classes[call]}
+            count = counts[truth, call]
+            matrix.add(
+                f"{study}.{model}.confusion.{truth + 1}.{call + 1}",
+                cells | {"count": count, "repeats": repeats, "cases": count / repeats},
+                [f"model/{model}"],
+            )
+        for label, name in enumerate(classes if len(classes) > 2 else []):
+            rates.add(
+                f"{study}.{model}.class.{label + 1}",
+                {"model": model, "truth": name}
+                | {"found": counts[label, label], "positives": counts[label].sum()}
+                | {rate: values[label] for rate, values in per_class(counts).items()},
+                [f"model/{model}"],
+            )
+    return [matrix, rates]
+
+
+def roc_table(study: str, predictions: Mapping[str, Predictions]) -> Table:
+    table = Table(
+        "roc",
+        {
+            "model": MODEL,
+            "false_positive_rate": Column("False positive rate", "percent"),
+            "sensitivity": Column(
+                "Sensitivity",
+                "percent",
+                "The ROC curve's height at a false positive rate of "
+                "{false_positive_rate}, averaged over repeats and, if more than two, over classes.",
+            ),
+        },
+    )
+    for model, made in predictions.items():
+        curve = np.mean([roc(part, GRID) for part in made.by("repeat")], axis=0)
+        for point, (rate, sensitivity) in enumerate(zip(GRID, curve, strict=True), 1):
+            cells = {"model": model, "false_positive_rate": rate, "sensitivity": sensitivity}
+            table.add(f"{study}.{model}.roc.{point}", cells, [f"model/{model}"])
+    return table

@@ -1,0 +1,101 @@
+"""How the networks trained: their size, their work, and what a GA start changes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from roughdx.evaluation.comparison import paired_test
+from roughdx.evaluation.metrics import Estimates
+from roughdx.findings.leader import TEST
+from roughdx.findings.performance import MODEL
+from roughdx.provenance.facts import Column, Table
+
+Notes = Mapping[str, list[dict[str, Any]]]
+NEAR = 1.1
+ERROR = "Mean squared error on the training rows"
+
+START = {
+    "model": MODEL,
+    "plain": MODEL,
+    "epochs": Column(
+        "Epochs from the GA start",
+        "mean",
+        f"Epochs until the training error of {{model}} is within {NEAR} times the larger of the "
+        "two final errors; the mean over folds.",
+    ),
+    "plain_epochs": Column("Epochs from a random start", "mean", "The same count for {plain}."),
+    "epochs_p": Column("p for epochs", "p", f"{{epochs}} against {{plain_epochs}}, by {TEST}."),
+    "error": Column("Final error from the GA start", "error", ERROR + "; the mean over folds."),
+    "plain_error": Column("Final error from a random start", "error", "The same for {plain}."),
+    "error_p": Column("p for final error", "p", f"{{error}} against {{plain_error}}, by {TEST}."),
+    "ga_cost": Column(
+        "The GA's own work, in epochs",
+        "count",
+        "The extra work of {model} over {plain}, divided by the work of one epoch.",
+    ),
+}
+
+
+def sampled(steps: int, points: int = 18) -> np.ndarray:
+    """Step 0, then steps spaced evenly on a log scale."""
+    return np.unique(np.r_[0, np.geomspace(1, steps, points).round()]).astype(int)
+
+
+def curve_table(study: str, notes: Notes, curve: str, step: str) -> Table:
+    table = Table(
+        curve,
+        {
+            "model": MODEL,
+            "step": Column(step.capitalize(), "count"),
+            "error": Column(
+                "Training error", "error", f"{ERROR} after {step} {{step}}; the median over folds."
+            ),
+        },
+    )
+    for model, fits in notes.items():
+        if curve in fits[0]:
+            middle = np.median([fit[curve] for fit in fits], axis=0)
+            for at in sampled(len(middle) - 1):
+                cells = {"model": model, "step": at, "error": middle[at]}
+                table.add(f"{study}.{model}.{curve}.{at}", cells, [f"model/{model}"])
+    return table
+
+
+def epochs_to(curves: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    return (curves <= targets[:, None]).argmax(axis=1)
+
+
+def start_table(study: str, notes: Notes, estimated: Estimates) -> Table:
+    """Compare each model named `…ga_x` with its twin `…x`."""
+    table = Table("ga_start", START)
+    for model, fits in notes.items():
+        plain = model.replace("ga_", "", 1)
+        twins = notes.get(plain, [{}])
+        if "ga_curve" not in fits[0] or "ga_curve" in twins[0] or "loss_curve" not in twins[0]:
+            continue
+        ours, theirs = (np.array([fit["loss_curve"] for fit in side]) for side in (fits, twins))
+        target = NEAR * np.maximum(ours[:, -1], theirs[:, -1])
+        extra = _mean(fits, "work") / _mean(twins, "work") - 1
+        cells = {"model": model, "plain": plain, "ga_cost": extra * (theirs.shape[1] - 1)}
+        for name, first, second in (
+            ("epochs", epochs_to(ours, target), epochs_to(theirs, target)),
+            ("error", ours[:, -1], theirs[:, -1]),
+        ):
+            gaps = first - second
+            p = paired_test(gaps.mean(), gaps, estimated[model]["accuracy"].test_to_train, 0).p
+            cells |= {name: first.mean(), f"plain_{name}": second.mean(), f"{name}_p": p}
+        table.add(f"{study}.{model}.start", cells, [f"model/{model}", f"model/{plain}"])
+    return table
+
+
+def training_tables(study: str, notes: Notes, estimated: Estimates) -> list[Table]:
+    return [
+        curve_table(study, notes, "loss_curve", "epoch"),
+        curve_table(study, notes, "ga_curve", "generation"),
+        start_table(study, notes, estimated),
+    ]
+
+
+def _mean(fits: list[dict[str, Any]], note: str) -> float:
+    return float(np.mean([fit[note] for fit in fits]))

@@ -1,0 +1,85 @@
+"""What the Snakefile needs of the plan: paths, commands, and the checks before a run."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from ruamel.yaml import YAML
+
+from roughdx.config import load_params
+from roughdx.errors import RoughdxError
+from roughdx.plan import Plan
+from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, Step, file_hash
+from roughdx.provenance.publish import LOGS
+from roughdx.provenance.records import ORDER, RECORD, write_json
+
+SAMPLES = Path("data/samples")
+
+
+class Launch:
+    def __init__(self, overrides: dict[str, Any]):
+        if overrides:
+            raise RoughdxError(
+                "--config and --configfile are invisible to DVC, so a result made with them could "
+                "not be traced. Edit params.yaml, or use `dvc exp run -S key=value`."
+            )
+        _check_samples()
+        os.environ["POLARS_MAX_THREADS"] = "1"  # Snakemake caps BLAS, but not polars.
+        if HOME != PACKAGE:  # Jobs import this checkout, also under `dvc exp run --temp`.
+            paths = [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]
+            os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+        self.plan = Plan(load_params())
+        self._by_key = {step.key: step for step in self.plan.steps}
+        self._lock = FileLock(RESULTS / ".lock", timeout=0)
+
+    @staticmethod
+    def record(rule: str) -> str:
+        return f"{RESULTS}/{{study}}/{{data}}/{rule}/{{name}}-{{key}}/{RECORD}"
+
+    @staticmethod
+    def log(rule: str) -> str:
+        return f"{LOGS}/{{study}}/{{data}}/{rule}/{{name}}-{{key}}.log"
+
+    @staticmethod
+    def command(script: str, arguments: str = "{output:q}") -> str:
+        """`script:` would be slower, and fails when Python's path has a space in it."""
+        line = shlex.join([sys.executable, "-P", str(HOME / "workflow/scripts" / script)])
+        return line.replace("{", "{{").replace("}", "}}") + f" {arguments} 2>&1 | tee {{log:q}} >&2"
+
+    def inputs(self, wildcards: Any) -> list[str]:
+        if wildcards.key not in self._by_key:
+            raise RoughdxError("This result is not one of the current params, data and code.")
+        return [_record(step) for step in self._by_key[wildcards.key].inputs.values()]
+
+    def targets(self) -> list[str]:
+        """The report, and any result behind it that was deleted: Snakemake would not miss those."""
+        if not Path(_record(self.plan.report)).exists():
+            return [_record(self.plan.report)]
+        return [_record(step) for step in self.plan.steps]
+
+    def start(self) -> None:
+        """Take the folder for this run, and leave each job its order."""
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise RoughdxError("Another run is at work in this folder. Wait for it.") from None
+        for step in self.plan.steps:
+            write_json(step.folder / ORDER, step.describe())
+
+
+def _record(step: Step) -> str:
+    return (step.folder / RECORD).as_posix()
+
+
+def _check_samples() -> None:
+    """The samples are in git, so a patient table copied over one would be committed."""
+    for pointer in SAMPLES.glob("*.dvc"):
+        sample, pin = pointer.with_suffix(""), YAML(typ="safe").load(pointer)["outs"][0]["md5"]
+        if sample.exists() and file_hash(sample, "md5") != pin:
+            raise RoughdxError(
+                f"{sample} is not the public sample, and git tracks it. Move your table to "
+                f"data/raw/, point data.path to it, and run `git restore {sample}`."
+            )

@@ -1,0 +1,183 @@
+"""Facts: the cells of result tables, each with a definition and a lineage.
+
+A fact's id is `<row id>.<column>`. Its row says which inputs of the step it was computed `from`,
+and which other facts it `uses`.
+"""
+
+import json
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from roughdx.provenance.records import read_json
+
+FACTS = "facts.json"
+_NUMBERS = {
+    "count": "{:,.0f}",
+    "mean": "{:,.1f}",
+    "percent": "{:.1%}",
+    "percent0": "{:.0%}",
+    "percent2": "{:.2%}",
+    "number": "{:.3f}",
+    "error": "{:.4f}",
+    "ratio": "{:,.2f}",
+    "plain": "{:g}",
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    """`definition` may quote the cells of its row, as `{column}`. It never holds users' text.
+
+    `style` is a number format, or `text`, `name` (users' text), `model`, or `sentence` (text that
+    quotes facts as `{id}`).
+    """
+
+    label: str
+    style: str
+    definition: str = ""
+
+
+@dataclass
+class Table:
+    name: str
+    columns: dict[str, Column]
+    rows: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(
+        self, id: str, cells: Mapping[str, Any], inputs: Iterable[str], uses: Iterable[str] = ()
+    ) -> None:
+        """A cell that is None or not finite is left out: it is no fact."""
+        kept = {name: _plain(value) for name, value in cells.items() if name in self.columns}
+        row = {"id": id, "cells": {k: v for k, v in kept.items() if v is not None}}
+        self.rows.append(row | {"from": list(inputs)} | ({"uses": list(uses)} if uses else {}))
+
+
+def _plain(value: Any) -> Any:
+    value = value.item() if hasattr(value, "item") else value
+    if isinstance(value, float):
+        # Ten digits, because maths libraries differ between CPUs in the last ones.
+        return float(f"{round(value, 14):.10g}") + 0.0 if math.isfinite(value) else None
+    return value
+
+
+def save_tables(folder: Path, tables: Iterable[Table]) -> None:
+    (folder / FACTS).write_text(by_line([asdict(table) for table in tables if table.rows]))
+
+
+def by_line(value: Any, depth: int = 0) -> str:
+    """JSON with one table row to a line, so that it reads well in a diff."""
+    flat = json.dumps(value, allow_nan=False)
+    if (
+        not isinstance(value, dict | list)
+        or len(flat) < 100
+        or "cells" in value
+        or "style" in value
+    ):
+        return flat
+    inner = "\n" + " " * (depth + 1)
+    if isinstance(value, list):
+        items, ends = [by_line(item, depth + 1) for item in value], "[]"
+    else:
+        items, ends = [f"{json.dumps(k)}: {by_line(v, depth + 1)}" for k, v in value.items()], "{}"
+    closing = "\n" + " " * depth + ends[1] + "\n" * (depth == 0)
+    return ends[0] + inner + f",{inner}".join(items) + closing
+
+
+def display(value: Any, style: str) -> str:
+    """
+    >>> display(0.98537, "percent2"), display(-0.004, "points"), display(0.0002, "p")
+    ('98.54%', '−0.40', '< 0.001')
+    """
+    if style == "points":
+        return f"{round(100 * value, 2) + 0.0:+.2f}".replace("-", "−")
+    if style == "p":
+        return "< 0.001" if value < 0.001 else f"{value:.3f}"
+    if style == "model":
+        from roughdx.catalog import title  # Only jobs that display facts pay for pydantic.
+
+        return title(value)
+    return _NUMBERS[style].format(value).replace("-", "−") if style in _NUMBERS else str(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """A row of facts, as it was saved. `step` is the id of the step that computed it."""
+
+    step: str
+    table: dict[str, Any]
+    saved: dict[str, Any]
+
+    @property
+    def id(self) -> str:
+        return self.saved["id"]
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.saved["cells"]
+
+    def __getitem__(self, column: str) -> "Fact":
+        if column not in self:
+            raise KeyError(f"{self.id}.{column}")
+        return Fact(self, column)
+
+    def facts(self) -> Iterator["Fact"]:
+        return (Fact(self, column) for column in self.saved["cells"])
+
+
+@dataclass(frozen=True)
+class Fact:
+    row: Row
+    column: str
+
+    @property
+    def id(self) -> str:
+        return f"{self.row.id}.{self.column}"
+
+    @property
+    def value(self) -> Any:
+        return self.row.saved["cells"][self.column]
+
+    @property
+    def about(self) -> dict[str, str]:
+        return self.row.table["columns"][self.column]
+
+    @property
+    def text(self) -> str:
+        return display(self.value, self.about["style"])
+
+    @property
+    def definition(self) -> str:
+        texts = dict.fromkeys(self.row.table["columns"], "no value")
+        texts |= {fact.column: fact.text for fact in self.row.facts()}
+        return (self.about["definition"] or self.about["label"] + ".").format_map(texts)
+
+
+class Facts(dict[str, Fact]):
+    """Facts by id, from the tables of each step."""
+
+    def __init__(self, tables: Mapping[str, list[dict[str, Any]]]):
+        self.rows = [
+            Row(step, table, saved)
+            for step, of_step in tables.items()
+            for table in of_step
+            for saved in table["rows"]
+        ]
+        for fact in (fact for row in self.rows for fact in row.facts()):
+            if self.setdefault(fact.id, fact) is not fact:
+                raise ValueError(f"two facts have the id {fact.id}")
+
+    @classmethod
+    def load(cls, folders: Mapping[str, Path]) -> "Facts":
+        found = {name: folder / FACTS for name, folder in folders.items()}
+        return cls({name: read_json(path) for name, path in found.items() if path.exists()})
+
+    def table(self, study: str, name: str, **where: Any) -> list[Row]:
+        return [
+            row
+            for row in self.rows
+            if row.table["name"] == name
+            and row.id.startswith(f"{study}.")
+            and all(row.saved["cells"].get(column) == value for column, value in where.items())
+        ]

@@ -1,0 +1,86 @@
+"""What a workflow script is given: its slice of params, checked inputs, and a folder to fill."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from roughdx.errors import RoughdxError, explained
+from roughdx.provenance.keys import file_hash, software, source
+from roughdx.provenance.records import (
+    ORDER,
+    RECORD,
+    DamagedResult,
+    discard,
+    intact_record,
+    output_hash,
+    read_json,
+    write_json,
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    """`params` goes by the last part of each key. Files in `out / "publish"` reach `reports/`."""
+
+    study: str
+    name: str
+    params: dict[str, Any]
+    inputs: dict[str, Path]
+    out: Path
+
+    def each(self, prefix: str) -> dict[str, Path]:
+        """The inputs whose role is `<prefix>/<name>`, by name."""
+        return {
+            role.removeprefix(f"{prefix}/"): folder
+            for role, folder in self.inputs.items()
+            if role.startswith(f"{prefix}/")
+        }
+
+    def published(self, name: str) -> Path:
+        path = self.out / "publish" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+
+@contextmanager
+def running() -> Iterator[Job]:
+    """Run the step whose record is named on the command line. The record is written last."""
+    folder = Path(sys.argv[1]).parent
+    order = read_json(folder / ORDER)
+    study, _, name = order["id"].split("/")
+    inputs = {role: Path(place) for role, place in order["inputs"].items()}
+    params = {key.rpartition(".")[2]: value for key, value in order["params"].items()}
+    with explained(), tempfile.TemporaryDirectory(prefix=".draft", dir=folder) as draft:
+        try:
+            hashes = {role: output_hash(intact_record(place)) for role, place in inputs.items()}
+        except DamagedResult as damage:
+            raise discard(damage) from None
+        _unchanged(order)
+        try:
+            yield Job(study, name, params, inputs, Path(draft))
+        except RoughdxError as error:
+            raise RoughdxError(f"{order['id']}: {error}") from None
+        _unchanged(order)
+        outputs = {}
+        for path in sorted(path for path in Path(draft).rglob("*") if path.is_file()):
+            file = path.relative_to(draft)
+            outputs[file.as_posix()] = file_hash(path)
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(path, folder / file)
+        write_json(folder / RECORD, {**order, "input_hashes": hashes, "outputs": outputs})
+
+
+def _unchanged(order: dict[str, Any]) -> None:
+    """A result made from other code or data than its key names would be stale for ever."""
+    changed = [raw["path"] for raw in order["sources"].values() if source(raw["path"]) != raw]
+    now = software(report="/render_report/" in order["id"])
+    changed += [f"The {part}" for part in now if now[part] != order[part]]
+    if changed:
+        raise RoughdxError(
+            f"{changed[0]} changed during the run. Nothing was published; run again."
+        )

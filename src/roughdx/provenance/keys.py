@@ -1,0 +1,95 @@
+"""A result's key: a hash of its params, its data, the code, the libraries and its inputs' keys.
+
+The key is part of the result's path, so a result that exists cannot be stale.
+"""
+
+import hashlib
+import json
+import sys
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+PACKAGE = Path(__file__).parents[1]
+# A wheel carries the workflow inside the package.
+HOME = PACKAGE if (PACKAGE / "Snakefile").exists() else PACKAGE.parents[1]
+RESULTS = Path("results")
+LIBRARIES = ("llvmlite", "numba", "numpy", "polars", "scikit-learn", "scipy")
+REPORT_LIBRARIES = ("altair", "jinja2", "vl-convert-python")
+
+
+def file_hash(path: Path, algorithm: str = "sha256") -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def source(path: str) -> dict[str, str]:
+    """A raw file's identity. DVC knows a file by its md5."""
+    return {"path": path, "sha256": file_hash(Path(path)), "md5": file_hash(Path(path), "md5")}
+
+
+def code_hash(report: bool = False) -> str:
+    """Hash all code that can change a number or, with `report`, the code that displays them."""
+    files = {"Snakefile": HOME / "Snakefile"}
+    for root, folder in ((PACKAGE, PACKAGE), (HOME, HOME / "workflow")):
+        for path in folder.rglob("[!.]*.*"):
+            name = path.relative_to(root).as_posix()
+            if path.suffix in (".py", ".smk", ".yaml", ".html", ".css", ".js"):
+                files[name] = path
+    wanted = (name for name in files if name.startswith("report/") == report)
+    return digest({name: file_hash(files[name]) for name in wanted})
+
+
+def software(report: bool = False) -> dict[str, Any]:
+    libraries = {name: version(name) for name in (REPORT_LIBRARIES if report else LIBRARIES)}
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    return {"code": code_hash(report), "libraries": {"python": python, **libraries}}
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One job. `params` has dotted keys of params.yaml; `inputs` and `sources` are by role."""
+
+    study: str
+    rule: str
+    name: str
+    software: dict[str, Any]
+    params: dict[str, Any] = field(default_factory=dict)
+    inputs: dict[str, "Step"] = field(default_factory=dict)
+    sources: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return f"{self.study}/{self.rule}/{self.name}"
+
+    @cached_property
+    def key(self) -> str:
+        # A list, because the order of inputs is the order of a table's rows.
+        upstream = [(role, step.key) for role, step in self.inputs.items()]
+        return digest([self.id, self.params, self.sources, self.software, upstream])[:16]
+
+    @cached_property
+    def home(self) -> Path:
+        """All that derives from one cleaning of a study lies together, so it can go together."""
+        inside = (step.home for step in self.inputs.values() if step.study == self.study)
+        return next(inside, RESULTS / self.study / self.key)
+
+    @property
+    def folder(self) -> Path:
+        return self.home / self.rule / f"{self.name}-{self.key}"
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "folder": self.folder.as_posix(),
+            "params": self.params,
+            "sources": self.sources,
+            "inputs": {role: step.folder.as_posix() for role, step in self.inputs.items()},
+            **self.software,
+        }

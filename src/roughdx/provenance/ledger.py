@@ -1,0 +1,95 @@
+"""reports/provenance.json: every step's record and every fact, with no patient data."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from roughdx.errors import RoughdxError
+from roughdx.provenance.facts import FACTS, Facts, Row, by_line
+from roughdx.provenance.records import RECORD, read_json
+
+FORMAT = 1
+LEDGER = "provenance.json"
+REPORTS = Path("reports")
+HEADLINE = ("accuracy", "sensitivity", "specificity", "auc")
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """All steps ran with one `code` hash and one set of `libraries`, so these stand once."""
+
+    code: str
+    libraries: dict[str, str]
+    steps: dict[str, dict[str, Any]]
+    tables: dict[str, list[dict[str, Any]]]
+
+    @classmethod
+    def collect(cls, folders: list[Path]) -> "Ledger":
+        """Gather these results and all that they were made from."""
+        records = list(_lineage(folders, {}).values())
+        ids = {record["folder"]: record["id"] for record in records}
+        steps = {
+            record["id"]: {key: record[key] for key in ("folder", "params", "sources", "outputs")}
+            | {"inputs": {role: ids[folder] for role, folder in record["inputs"].items()}}
+            for record in records
+        }
+        tables = {
+            record["id"]: read_json(Path(record["folder"], FACTS))
+            for record in records
+            if FACTS in record["outputs"]
+        }
+        return cls(records[0]["code"], records[0]["libraries"], steps, tables)
+
+    @classmethod
+    def parse(cls, saved: dict[str, Any], name: str) -> "Ledger":
+        if saved["format"] > FORMAT:
+            raise RoughdxError(f"{name} has format {saved['format']}: upgrade roughdx to read it.")
+        return cls(saved["code"], saved["libraries"], saved["steps"], saved["tables"])
+
+    def text(self) -> str:
+        parts = {key: getattr(self, key) for key in ("code", "libraries", "steps", "tables")}
+        return by_line({"format": FORMAT, **parts})
+
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts(self.tables)
+
+    @property
+    def studies(self) -> list[str]:
+        return list(dict.fromkeys(step.partition("/")[0] for step in self.steps))
+
+    def metrics(self) -> dict[str, dict[str, dict[str, float]]]:
+        """The content of metrics.json: few enough figures for `dvc metrics diff` to be read."""
+        return {
+            study: {
+                row["model"].value: {name: row[name].value for name in HEADLINE}
+                for row in self._by_name(study)
+            }
+            for study in self.studies
+        }
+
+    def _by_name(self, study: str) -> list[Row]:
+        """Not by rank, which would make a diff of every change."""
+        return sorted(self.facts.table(study, "performance"), key=lambda row: row.id)
+
+    def plots(self) -> dict[str, str]:
+        """Aggregates for `dvc plots`, as CSV text by path."""
+        files = {"plots/accuracy.csv": "model,accuracy\n"}
+        for study in self.studies:
+            for row in self._by_name(study):
+                files["plots/accuracy.csv"] += f"{row.id},{row['accuracy'].value}\n"
+            for row in self.facts.table(study, "roc"):
+                path = f"plots/roc/{study}.{row['model'].value}.csv"
+                files.setdefault(path, "false_positive_rate,sensitivity\n")
+                files[path] += f"{row['false_positive_rate'].value},{row['sensitivity'].value}\n"
+        return files
+
+
+def _lineage(folders: list[Path], found: dict[Path, Any]) -> dict[Path, Any]:
+    for folder in folders:
+        if folder not in found:
+            record = read_json(folder / RECORD)
+            _lineage([Path(upstream) for upstream in record["inputs"].values()], found)
+            found[folder] = record
+    return found

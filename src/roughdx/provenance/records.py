@@ -1,0 +1,71 @@
+"""The record beside each result: what made it, and the hashes of what went in and came out."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from roughdx.errors import RoughdxError
+from roughdx.provenance.keys import digest, file_hash
+
+RECORD = "record.json"
+ORDER = "order.json"
+
+
+class DamagedResult(RoughdxError):
+    """A result is not what its record says."""
+
+    def __init__(self, folder: Path, file: str, fault: str):
+        super().__init__(f"{folder / file} {fault}.")
+        self.folder = folder
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_whole(path, (json.dumps(value, indent=1, allow_nan=False) + "\n").encode())
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Readers, and a run that is killed, find the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    draft.write_bytes(content)
+    draft.replace(path)
+
+
+def intact_record(folder: Path) -> dict[str, Any]:
+    """Return a result's record, once its files are seen to match it."""
+    try:
+        record = read_json(folder / RECORD)
+        outputs = dict(record["outputs"])
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        raise DamagedResult(folder, RECORD, "is missing or unreadable") from None
+    for name, expected in outputs.items():
+        if not (folder / name).is_file():
+            raise DamagedResult(folder, name, "is missing")
+        if file_hash(folder / name) != expected:
+            raise DamagedResult(folder, name, "was changed after it was written")
+    return record
+
+
+def output_hash(record: dict[str, Any]) -> str:
+    return digest(record["outputs"])
+
+
+def intact_records(folders: list[Path]) -> list[dict[str, Any]]:
+    """Check each result, and that it was made from its inputs as they are now."""
+    records = {folder.as_posix(): intact_record(folder) for folder in folders}
+    for folder, record in records.items():
+        for role, upstream in record["inputs"].items():
+            if record["input_hashes"][role] != output_hash(records[upstream]):
+                raise DamagedResult(Path(folder), RECORD, f"was made from another {upstream}")
+    return list(records.values())
+
+
+def discard(damage: DamagedResult) -> RoughdxError:
+    """Without its record a result counts as missing, so the next run makes it again."""
+    (damage.folder / RECORD).unlink(missing_ok=True)
+    return RoughdxError(f"{damage} Nothing was published. Run again to rebuild it.")

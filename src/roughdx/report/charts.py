@@ -1,0 +1,65 @@
+"""Chart forms that several sections use."""
+
+from typing import Any
+
+import altair as alt
+
+from roughdx.provenance.facts import Row
+from roughdx.report.view import View
+
+_FORMATS = {"percent": ".1%", "percent0": ".0%", "percent2": ".2%", "count": ",d", "mean": ",.1f"}
+
+
+def tooltips(row: Row, *columns: str) -> list[alt.Tooltip]:
+    tips = []
+    for column in columns:
+        label, style = row[column].about["label"], row[column].about["style"]
+        if style in ("model", "name", "text"):
+            tips.append(alt.Tooltip(f"{column}:N", title=label))
+        else:
+            tips.append(alt.Tooltip(f"{column}:Q", title=label, format=_FORMATS.get(style, ".4f")))
+    return tips
+
+
+def intervals(view: View, rows: list[Row], metric: str) -> Any:
+    """A dot for each model, on the line of its interval."""
+    ends = (f"{metric}_low", f"{metric}_high")
+    base = view.marks(rows, metric, "model", *ends).encode(
+        y=alt.Y("model:N", sort=[row["model"].text for row in rows], title="Model"),
+        color=view.colour(rows, legend=False),
+        tooltip=tooltips(rows[0], "model", metric, *ends),
+    )
+    across: dict[str, Any] = {
+        "title": rows[0][metric].about["label"],
+        "scale": alt.Scale(zero=False),
+        "axis": alt.Axis(format="~%", tickCount=4),
+    }
+    line = base.mark_rule(strokeWidth=2).encode(x=alt.X(f"{ends[0]}:Q", **across), x2=ends[1])
+    return line + base.mark_circle(size=90, opacity=1).encode(x=alt.X(f"{metric}:Q", **across))
+
+
+def lines(view: View, rows: list[Row], x: alt.X, y: alt.Y) -> Any:
+    """A line for each model. Choosing a model in the legend fades the others."""
+    across, up = (str(channel.shorthand).partition(":")[0] for channel in (x, y))
+    # Named, because Altair would number it, and the same facts must give the same bytes.
+    chosen = alt.selection_point(name="chosen", fields=["model"], bind="legend")
+    return (
+        view.marks(rows, up, across, "model")
+        .mark_line(point=alt.OverlayMarkDef(size=22), strokeWidth=1.5)
+        .encode(
+            x=x,
+            y=y,
+            color=view.colour(rows),
+            opacity=alt.when(chosen).then(alt.value(1)).otherwise(alt.value(0.12)),
+            tooltip=tooltips(rows[0], "model", across, up),
+        )
+        .add_params(chosen)
+    )
+
+
+def doubling(field: str, title: str, rows: list[Row]) -> alt.X:
+    """A log-like axis that has room for step zero."""
+    last = max(row[field].value for row in rows)
+    ticks = [tick for tick in (0, 1, 3, 10, 30, 100, 300, 1000, 10**4, 10**5) if tick <= last]
+    scale = alt.Scale(type="symlog", nice=False)
+    return alt.X(f"{field}:Q", title=title, scale=scale, axis=alt.Axis(values=ticks, format="d"))

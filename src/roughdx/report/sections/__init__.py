@@ -1,0 +1,9 @@
+"""The sections of a study, in order.
+
+A section is a module with a `TITLE`, the table that it `NEEDS`, and a Jinja `TEMPLATE` that sees
+the study as `v` and the module's own functions.
+"""
+
+from roughdx.report.sections import account, comparison, errors, holdout, reducts, training
+
+SECTIONS = (comparison, errors, holdout, reducts, training, account)

@@ -1,0 +1,29 @@
+"""What became of every record."""
+
+TITLE = "Data account"
+NEEDS = "account"
+TEMPLATE = """
+<div class="grid">
+<table>
+{% for fact in v.row("account").facts() %}
+<tr><th>{{ fact.about.label }}</th><td>{{ fact }}</td></tr>
+{% endfor %}
+</table>
+<div>
+<table>
+<thead><tr><th>Class</th><th>Cases</th></tr></thead>
+{% for row in v.rows("classes") %}
+<tr><th>{{ row.name }}{% if "role" in row %} ({{ row.role }}){% endif %}</th>
+<td>{{ row.cases }}</td></tr>
+{% endfor %}
+</table>
+{% if v.rows("gaps") %}
+<table>
+<thead><tr><th>Attribute</th><th>Missing cells</th></tr></thead>
+{% for row in v.rows("gaps") %}<tr><th>{{ row.name }}</th><td>{{ row.missing }}</td></tr>
+{% endfor %}
+</table>
+{% endif %}
+</div>
+</div>
+"""

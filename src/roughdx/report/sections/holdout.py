@@ -1,0 +1,52 @@
+"""One hold-out split, and how much luck there is in one."""
+
+import altair as alt
+from markupsafe import Markup
+
+from roughdx.report.charts import tooltips
+from roughdx.report.view import View
+
+TITLE = "One hold-out split"
+NEEDS = "holdout"
+TEMPLATE = """
+{% from "parts.html" import table %}
+{% set design = v.row("holdout_design") %}
+<p>Papers often report one random split. Here {{ design.tested }} of {{ design.cases }} cases are
+held out, in the first split that the seed gives.</p>
+{{ table(v.rows("holdout"), ("model", "accuracy", "sensitivity", "specificity", "auc", "found",
+         "missed", "cleared", "false_alarms")) }}
+<h4>The same, over {{ design.repeats }} splits</h4>
+<p>A larger circle is more splits with that accuracy.
+{% if published(v) %}The dashed line is the published {{ published(v)[0].accuracy }}.{% endif %}</p>
+{{ spread(v) }}
+{{ table(v.rows("holdout_spread"), ("model", "worst", "mean", "best")) }}
+"""
+
+
+def published(view: View) -> list:
+    return [row for row in view.rows("published") if row.id.endswith(".rs_ga_bp")]
+
+
+def spread(view: View) -> Markup:
+    rows = view.rows("holdout_histogram")
+    across = alt.X(
+        "accuracy:Q",
+        title="Accuracy on one hold-out split",
+        scale=alt.Scale(zero=False),
+        axis=alt.Axis(format="~%", tickCount=6),
+    )
+    layers = [
+        view.marks(rows, "count", "accuracy", "model")
+        .mark_circle(opacity=0.85)
+        .encode(
+            x=across,
+            y=alt.Y("model:N", sort=None, title="Model"),
+            size=alt.Size("count:Q", legend=alt.Legend(title="Splits", orient="bottom")),
+            color=view.colour(rows, legend=False),
+            tooltip=tooltips(rows[0], "model", "accuracy", "count"),
+        )
+    ]
+    if cited := published(view):
+        line = view.marks(cited, "accuracy").mark_rule(strokeDash=[5, 3], strokeWidth=2)
+        layers.append(line.encode(x=across, tooltip=tooltips(cited[0], "accuracy")))
+    return view.figure(alt.layer(*layers), "Accuracy over many hold-out splits", alt.Step(34))

@@ -1,0 +1,97 @@
+"""What a section is handed: one study's facts, and a place to put charts."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+from markupsafe import Markup
+
+from roughdx.provenance.facts import Fact, Facts, Row
+
+# Okabe and Ito's colours, then Paul Tol's muted ones: both are safe for colour-blind readers.
+PALETTE = (
+    *("#0072B2", "#56B4E9", "#D55E00", "#E69F00", "#009E73", "#CC79A7", "#000000", "#999999"),
+    *("#332288", "#117733", "#882255", "#999933", "#44AA99", "#AA4499", "#CC6677", "#DDCC77"),
+)
+
+
+class Page:
+    """Collects the charts of a page, and the facts that it shows."""
+
+    def __init__(self, facts: Facts):
+        self.facts = facts
+        self.shown: dict[str, Fact] = {}
+        self.charts: list[dict[str, Any]] = []
+        self.datasets: dict[str, list[dict[str, Any]]] = {}
+        # Confusion rows are in the order of params.yaml, which does not move with the scores.
+        models = (row["model"].text for row in facts.rows if row.table["name"] == "confusion")
+        self.colours = {
+            model: PALETTE[place % len(PALETTE)]
+            for place, model in enumerate(dict.fromkeys(models))
+        }
+
+    def show(self, value: Any) -> Any:
+        """Jinja passes everything that a template prints through here."""
+        if not isinstance(value, Fact):
+            return value
+        style = value.about["style"]
+        if style == "name":
+            return name(value.text)
+        if style == "sentence":
+            return Markup().join(
+                self.show(self.facts[part]) if place % 2 else part
+                for place, part in enumerate(value.value.replace("}", "{").split("{"))
+            )
+        self.shown[value.id] = value
+        link = Markup('<a class="{1}" data-fact="{0}" href="#{0}">{2}</a>')
+        return link.format(value.id, style, value.text)
+
+
+def name(text: str) -> Markup:
+    """The name of a study, a class or a column. It may hold digits, but it is not a result."""
+    return Markup('<span data-exempt="name">{}</span>').format(text)
+
+
+@dataclass(frozen=True)
+class View:
+    page: Page
+    study: str
+
+    def rows(self, table: str, **where: Any) -> list[Row]:
+        return self.page.facts.table(self.study, table, **where)
+
+    def row(self, table: str, **where: Any) -> Row | None:
+        return next(iter(self.rows(table, **where)), None)
+
+    def marks(self, rows: list[Row], fact: str, *others: str) -> alt.Chart:
+        """A chart with a mark for each row, which stands for the fact in column `fact`."""
+        values = []
+        for row in rows:
+            self.page.shown[row[fact].id] = row[fact]
+            cells = {column: _plotted(row[column]) for column in (fact, *others)}
+            values.append({"fact": row[fact].id, **cells})
+        # Named, so that Altair does not copy the values at each step.
+        data = f"marks{len(self.page.datasets)}"
+        self.page.datasets[data] = values
+        return alt.Chart(alt.NamedData(name=data))
+
+    def colour(self, rows: list[Row], legend: bool = True) -> alt.Color:
+        present = {row["model"].text for row in rows}
+        colours = {model: shade for model, shade in self.page.colours.items() if model in present}
+        return alt.Color(
+            "model:N",
+            scale=alt.Scale(domain=list(colours), range=list(colours.values())),
+            legend=alt.Legend(title=None, orient="bottom", columns=2) if legend else None,
+        )
+
+    def figure(self, chart: Any, about: str, height: Any = 240) -> Markup:
+        sized = chart.properties(width="container", height=height, description=about)
+        # Validation would take longer than all the rest; the tests draw every chart instead.
+        self.page.charts.append(sized.to_dict(validate=False) | {"datasets": self.page.datasets})
+        self.page.datasets = {}
+        box = Markup('<div class="chart" data-chart="{}" role="group" aria-label="{}"></div>')
+        return box.format(len(self.page.charts) - 1, about)
+
+
+def _plotted(fact: Fact) -> Any:
+    return fact.text if fact.about["style"] == "model" else fact.value

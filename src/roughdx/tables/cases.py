@@ -1,0 +1,50 @@
+"""A cleaned table, as every later step sees it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+
+@dataclass(frozen=True)
+class Cases:
+    """`X` has NaN for a missing cell and, in a categorical column, the index of the level.
+
+    `y` indexes `classes`; with two classes, 1 is the positive one. Cases that share a `groups`
+    number stay on one side of a split. `rows` are 1-based data rows of the raw file.
+    """
+
+    X: np.ndarray
+    y: np.ndarray
+    groups: np.ndarray
+    rows: np.ndarray
+    features: list[str]
+    levels: list[list[str] | None]
+    classes: list[str]
+
+    @property
+    def categorical(self) -> tuple[int, ...]:
+        return tuple(column for column, levels in enumerate(self.levels) if levels is not None)
+
+    def positions(self, rows: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.rows, rows)
+
+    def save(self, folder: Path) -> None:
+        columns = {f"x{column + 1}": values for column, values in enumerate(self.X.T)}
+        frame = pl.DataFrame({"row": self.rows, "group": self.groups, "class": self.y, **columns})
+        frame.write_parquet(folder / "cases.parquet")
+        names = {"features": self.features, "levels": self.levels, "classes": self.classes}
+        (folder / "names.json").write_text(json.dumps(names, indent=1))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Cases":
+        frame = pl.read_parquet(folder / "cases.parquet", glob=False)
+        return cls(
+            X=frame.drop("row", "group", "class").to_numpy(order="c", writable=True),
+            y=frame["class"].to_numpy(),
+            groups=frame["group"].to_numpy(),
+            rows=frame["row"].to_numpy(),
+            **json.loads((folder / "names.json").read_text()),
+        )

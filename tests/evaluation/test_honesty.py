@@ -1,0 +1,61 @@
+"""The models learn what is there, and nothing that is not."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from project import DEFAULTS
+from sklearn.utils.estimator_checks import parametrize_with_checks
+from studies import accuracy, cross_validate, made_up, shipped
+
+from roughdx.baselines import CalibratedSvm
+from roughdx.evaluation.metrics import estimates
+
+
+@pytest.mark.parametrize(
+    ("model", "least"),
+    [("bp", 0.96), ("rs_bp", 0.96), ("ga_bp", 0.96), ("rs_ga_bp", 0.963), ("svm", 0.96)],
+)
+def test_the_thesis_models_on_wisconsin(model, least):
+    assert accuracy(model, shipped("wisconsin")) >= least
+
+
+def test_shuffled_labels_score_chance():
+    cases = shipped("wisconsin")
+    shuffled = replace(cases, y=np.random.default_rng(0).permutation(cases.y))
+    scores = estimates(cross_validate("rs_ga_bp", shuffled, repeats=1)[0])
+    assert scores["auc"].value == pytest.approx(0.5, abs=0.07)
+    assert scores["accuracy"].value < 458 / 699 + 0.02
+
+
+def test_selection_among_noise_scores_chance():
+    rng = np.random.default_rng(0)
+    noise = [made_up(rng.normal(size=(60, 500)), rng.permutation(60) % 2) for _ in range(5)]
+    scores = [accuracy("rs_bp", cases, 5, 1, search="greedy", epochs=100) for cases in noise]
+    assert np.mean(scores) == pytest.approx(0.5, abs=0.09)
+
+
+@pytest.mark.parametrize("model", DEFAULTS["models"])
+def test_a_prediction_owes_nothing_to_other_test_rows(model):
+    """Imputation, scaling, bins and reducts would all move if they saw the wild row."""
+    rng = np.random.default_rng(1)
+    y = np.arange(60) % 2
+    X = rng.normal(size=(60, 4)) + y[:, None]
+    X[::7, 1] = np.nan
+    wild = X.copy()
+    wild[0] = 1e3
+    calm, upset = (cross_validate(model, made_up(x, y), 2, 1)[0].frame for x in (X, wild))
+    fold = calm.filter(row=1)["fold"].item()
+    assert calm.filter(fold=fold)[1:].equals(upset.filter(fold=fold)[1:])
+    assert not calm.equals(upset)
+
+
+def test_naive_bayes_takes_a_feature_that_is_constant_within_a_class():
+    y = np.arange(40) % 2
+    X = np.c_[y * np.arange(40.0), np.ones(40)]
+    assert accuracy("naive_bayes", made_up(X, y), 4, 1) == 1
+
+
+@parametrize_with_checks([CalibratedSvm(random_state=0)])
+def test_baselines_keep_the_estimator_contract(estimator, check):
+    check(estimator)

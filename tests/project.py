@@ -1,0 +1,113 @@
+"""A folder in which tests run the real workflow, on a small configuration."""
+
+import copy
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+ROOT = Path(__file__).parents[1]
+SAMPLE = ROOT / "data/samples/breast-cancer-wisconsin.data"
+DEFAULTS = YAML(typ="safe").load(ROOT / "params.yaml")
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "DVC_NO_ANALYTICS": "1",
+    **{f"GIT_{who}_NAME": "Test" for who in ("AUTHOR", "COMMITTER")},
+    **{f"GIT_{who}_EMAIL": "test@example.invalid" for who in ("AUTHOR", "COMMITTER")},
+}
+CODE = ("Snakefile", "workflow", "profiles", "src", "dvc.yaml", "dvc.lock", ".gitignore")
+CODE += (".dvc/config", ".dvc/.gitignore", ".dvcignore")
+
+
+def small(*models, **study):
+    """The Wisconsin study on three folds, with its table in data/raw/."""
+    data = DEFAULTS["studies"]["wisconsin"]["data"] | {"path": "data/raw/cases.csv"}
+    return copy.deepcopy(
+        {
+            "seed": 1,
+            "evaluation": {"folds": 3, "repeats": 2},
+            "network": {"hidden": 3, "epochs": 30},
+            "ga": {"population": 8, "generations": 4},
+            "models": {name: DEFAULTS["models"][name] for name in models},
+            "studies": {"wisconsin": {"data": data, **study}},
+        }
+    )
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = Path(folder)
+
+    @classmethod
+    def make(cls, folder, params, own_code=False):
+        """Without `own_code` it runs the checkout's Snakefile, whose kernels are compiled."""
+        project = cls(folder)
+        (project / "data/raw").mkdir(parents=True)
+        shutil.copy(SAMPLE, project / "data/raw/cases.csv")
+        project.write_params(params)
+        for name in CODE if own_code else ():
+            (project / name).parent.mkdir(exist_ok=True)
+            if (ROOT / name).is_dir():
+                skip = shutil.ignore_patterns("__pycache__")
+                shutil.copytree(ROOT / name, project / name, ignore=skip)
+            else:
+                shutil.copy(ROOT / name, project / name)
+        return project
+
+    def __truediv__(self, name):
+        return self.folder / name
+
+    def copy(self, folder, without=()):
+        shutil.copytree(self.folder, folder, ignore=shutil.ignore_patterns(*without))
+        return Project(folder)
+
+    def write_params(self, params):
+        YAML(typ="safe").dump(params, self / "params.yaml")
+
+    def edit(self, name, old, new):
+        text = (self / name).read_text()
+        assert old in text
+        (self / name).write_text(text.replace(old, new, 1))
+
+    def call(self, *command, fails=False, **variables):
+        done = subprocess.run(
+            list(map(str, command)),
+            cwd=self.folder,
+            env=ENVIRONMENT | variables,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert (done.returncode != 0) == fails, done.stdout
+        assert "Traceback" not in done.stdout
+        return done.stdout
+
+    def snakemake(self, cores=2):
+        elsewhere = [] if (self / "Snakefile").exists() else ["-s", str(ROOT / "Snakefile")]
+        return ["snakemake", *elsewhere, "--cores", str(cores)]
+
+    def run(self, *options, cores=2, **keywords):
+        return self.call(*self.snakemake(cores), *options, **keywords)
+
+    def commit(self):
+        if not (self / ".git").exists():
+            self.call("git", "init", "--quiet")
+        self.call("git", "add", "-A")
+        self.call("git", "commit", "--quiet", "--message", "Save")
+
+    def metrics(self):
+        return json.loads((self / "reports/metrics.json").read_text())
+
+    def reports(self):
+        files = (path for path in (self / "reports").rglob("*") if path.is_file())
+        return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in files}
+
+
+def jobs(output):
+    """The `rule/name` of each job in Snakemake's output."""
+    return sorted(re.findall(r"output: results/\w+/\w+/(\w+/[\w.]+)-", output))

@@ -1,0 +1,43 @@
+"""Cross-validate a model as the workflow does, without the workflow."""
+
+import numpy as np
+from project import DEFAULTS, ROOT
+
+from roughdx.config import check_params
+from roughdx.evaluation.fitting import fit_splits
+from roughdx.evaluation.metrics import estimates
+from roughdx.evaluation.splits import cross_validation, each_split
+from roughdx.recipes import build_model
+from roughdx.tables.cases import Cases
+from roughdx.tables.clean import clean
+from roughdx.tables.spec import Data
+
+
+def shipped(study):
+    data = DEFAULTS["studies"][study]["data"]
+    return clean(Data(**data | {"path": str(ROOT / data["path"])}))[0]
+
+
+def made_up(X, y, groups=None):
+    rows = np.arange(len(y))
+    features, classes = map(str, range(X.shape[1])), map(str, np.unique(y))
+    groups = rows if groups is None else groups
+    return Cases(X, y, groups, rows + 1, list(features), [None] * X.shape[1], list(classes))
+
+
+def settings_of(model, **own):
+    models = DEFAULTS["models"] | {model: DEFAULTS["models"].get(model, {}) | own}
+    used = check_params(DEFAULTS | {"models": models}).model(model)
+    return {"seed": 1} | {key.rpartition(".")[2]: value for key, value in used.items()}
+
+
+def cross_validate(model, cases, folds=10, repeats=5, **own):
+    settings = settings_of(model, **own)
+    splits = each_split(cross_validation(cases, folds, repeats, seed=1), cases)
+    return fit_splits(
+        lambda split: build_model(model, settings, cases.categorical, split.name), cases, splits
+    )
+
+
+def accuracy(*arguments, **keywords):
+    return estimates(cross_validate(*arguments, **keywords)[0])["accuracy"].value

@@ -1,0 +1,93 @@
+import inspect
+import re
+from pkgutil import resolve_name
+
+import pytest
+from project import DEFAULTS, ROOT, small
+
+from roughdx.catalog import KINDS
+from roughdx.config import Params, check_params, load_params
+from roughdx.errors import RoughdxError
+from roughdx.settings import SHARED
+
+
+def changed(key, value):
+    params = place = small("bp", "ga_bp", "svm")
+    *parents, last = key.split(".")
+    for parent in parents:
+        place = place.setdefault(parent, {})
+    place[last] = value
+    return params
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "allowed"),
+    [
+        ("sead", 1, "Did you mean 'seed'"),
+        ("ga.popultion", 5, "Did you mean 'population'"),
+        ("ga.population", 1, "greater than or equal to 2"),
+        ("ga.population", True, "valid integer"),
+        ("ga.population", 2.5, "valid integer"),
+        ("ga.elite", 8, "below the population"),
+        ("network.momentum", 1, "less than 1"),
+        ("network.weight_decay", float("nan"), "finite"),
+        ("reduct.discretisation", "width", "'equal_width', 'equal_frequency' or 'none'"),
+        ("models.bp.kind", "mlp", "'bp'"),
+        ("models.bp.population", 9, "Allowed: kind, inputs, hidden"),
+        ("models.bp.bins", 3, "no such setting"),
+        ("models.bp.hidden", 0, "greater than or equal to 1"),
+        ("models.data", {"kind": "bp"}, "is none of"),
+        ("models.My Model", {"kind": "bp"}, "lower-case"),
+        ("studies.wisconsin.models", ["svn"], "Did you mean 'svm'"),
+        ("studies.wisconsin.models", ["bp", "bp"], "twice"),
+        ("studies.wisconsin.claims", ["thesis"], "rs_ga_bp"),
+        ("studies.wisconsin.data.pth", "x", "Did you mean 'path'"),
+        ("studies.wisconsin.data.range", [5, 1], "lowest, highest"),
+        ("studies.wisconsin.holdout.test_share", 30, "less than 1"),
+    ],
+)
+def test_a_bad_setting_is_named_with_what_is_allowed(key, value, allowed):
+    with pytest.raises(RoughdxError) as refusal:
+        check_params(changed(key, value))
+    assert f"params.yaml: {key}: " in str(refusal.value)
+    assert allowed in str(refusal.value)
+
+
+@pytest.mark.parametrize("text", [b"", b"- a list", b"seed: 1\nseed: 2", b"a: [", b"\xff\x00a"])
+def test_a_broken_file_is_explained(tmp_path, text):
+    (tmp_path / "params.yaml").write_bytes(text)
+    with pytest.raises(RoughdxError, match=r"params\.yaml"):
+        load_params(tmp_path / "params.yaml")
+
+
+def test_a_model_lists_each_setting_under_the_key_that_sets_it():
+    used = check_params(changed("models.ga_bp.hidden", 7)).model("ga_bp")
+    assert used["models.ga_bp.hidden"] == 7
+    assert used["ga.population"] == 8
+    assert "network.hidden" not in used
+    assert not any(key.startswith("reduct.") for key in used)
+
+
+def test_the_shipped_params_are_the_defaults():
+    bare = check_params({key: DEFAULTS[key] for key in ("models", "studies")})
+    assert bare == load_params(ROOT / "params.yaml")
+
+
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_estimators_have_the_defaults_of_their_settings(kind):
+    signature = inspect.signature(resolve_name(f"roughdx.{kind.maker}")).parameters
+    for section in kind.sections:
+        for key, field in section.model_fields.items():
+            assert signature[key].default in (field.default, inspect.Parameter.empty)
+
+
+def test_the_manual_lists_every_setting():
+    manual = (ROOT / "docs/parameters.md").read_text()
+    schema = Params.model_json_schema()
+    keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
+    sections = {
+        *SHARED.values(),
+        *(section for kind in KINDS.values() for section in kind.sections),
+    }
+    keys |= {key for section in sections for key in section.model_fields} | set(KINDS)
+    assert [key for key in keys if not re.search(rf"[`.]{key}[`.]", manual)] == []

@@ -1,0 +1,145 @@
+"""Ways in which a conventional Snakefile publishes old numbers without a word."""
+
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+from project import ENVIRONMENT, SAMPLE, Project, jobs, small
+
+TABLE = "data/raw/cases.csv"
+OTHER_DATA = "".join(SAMPLE.read_text().splitlines(keepends=True)[:400])
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    project = Project.make(tmp_path_factory.mktemp("base"), small("logistic"), own_code=True)
+    project.run()
+    return project
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    return finished.copy(tmp_path / "a study's folder")
+
+
+def edit_an_imported_module(project):
+    project.edit("src/roughdx/baselines.py", "C=c,", "C=c / 1000,")
+
+
+def edit_params_without_snakemake_state(project):
+    shutil.rmtree(project / ".snakemake")
+    project.edit("params.yaml", "seed: 1", "seed: 2")
+
+
+def copy_other_data_with_an_old_date(project):
+    (project / TABLE).write_text(OTHER_DATA)
+    os.utime(project / TABLE, (0, 0))
+
+
+def check_out_other_data(project):
+    project.call("git", "init", "--quiet")
+    (project / TABLE).write_text(OTHER_DATA)
+    project.call("dvc", "add", TABLE)
+    shutil.copy(SAMPLE, project / TABLE)
+    project.call("dvc", "checkout", "--force")
+
+
+def upgrade_a_library(project):
+    """The project's src/ is first on the path, so it can pose as a newer scikit-learn."""
+    (project / "src/scikit_learn-99.dist-info").mkdir()
+    (project / "src/scikit_learn-99.dist-info/METADATA").write_text(
+        "Name: scikit-learn\nVersion: 99"
+    )
+    (project / "src/sitecustomize.py").write_text(
+        "import sys\n"
+        "if any(word.endswith('train.py') for word in sys.orig_argv):\n"
+        "    from sklearn.linear_model import LogisticRegression as L\n"
+        "    old = L.predict_proba\n"
+        "    L.predict_proba = lambda self, X: old(self, X + 1)\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        edit_an_imported_module,
+        edit_params_without_snakemake_state,
+        copy_other_data_with_an_old_date,
+        check_out_other_data,
+        upgrade_a_library,
+    ],
+)
+def test_published_numbers_equal_a_clean_rebuild(project, tmp_path, change):
+    before = project.metrics()
+    change(project)
+    project.run()
+    rebuilt = project.copy(tmp_path / "clean", without=("results", "reports", ".snakemake"))
+    rebuilt.run(cores=1)
+    assert project.reports() == rebuilt.reports()
+    assert project.metrics() != before
+    assert len(list((project / "results/wisconsin").iterdir())) == 1, "old patient rows linger"
+
+
+def start(project, until):
+    """Start a run, and return once a line of its output holds `until`."""
+    run = subprocess.Popen(
+        project.snakemake(),
+        cwd=project.folder,
+        env=ENVIRONMENT,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    )
+    assert any(until in line for line in run.stderr)
+    return run
+
+
+def test_a_killed_run_leaves_whole_reports_and_the_next_completes(project):
+    before = project.reports()
+    project.edit("params.yaml", "seed: 1", "seed: 2")
+    run = start(project, until="rule train_baseline")
+    os.killpg(run.pid, signal.SIGKILL)
+    run.communicate()
+    assert project.reports() == before
+    assert "train_baseline/cv.logistic" in jobs(project.run())
+    assert project.reports().keys() == before.keys()
+    assert project.reports() != before
+
+
+def test_an_edit_during_a_run_publishes_nothing(project):
+    before = project.reports()
+    project.edit("params.yaml", "seed: 1", "seed: 2")
+    run = start(project, until="rule train_baseline")
+    project.edit("params.yaml", "seed: 2", "seed: 3")
+    assert "changed during the run" in run.communicate()[1]
+    assert run.returncode != 0
+    assert project.reports() == before
+
+
+def test_a_damaged_result_is_named_and_then_rebuilt(project):
+    before = project.reports()
+    damaged = next((project / "results").rglob("cv.logistic-*/predictions.csv"))
+    damaged.write_text(damaged.read_text()[:-500])
+    assert "predictions.csv was changed after it was written" in project.run(fails=True)
+    project.run()
+    assert project.reports() == before
+
+
+@pytest.mark.parametrize("option", [("--config", "seed=2"), ("--configfile", "params.yaml")])
+def test_settings_that_dvc_cannot_see_are_refused(project, option):
+    assert "dvc exp run -S" in project.run(*option, fails=True)
+
+
+def test_a_bad_setting_stops_before_any_job(project):
+    project.edit("params.yaml", "population:", "popultion:")
+    output = project.run(fails=True)
+    assert "ga.popultion" in output
+    assert jobs(output) == []
+
+
+def test_a_table_copied_over_a_sample_is_refused(project):
+    shutil.copytree(SAMPLE.parent, project / "data/samples")
+    (project / "data/samples" / SAMPLE.name).write_text(OTHER_DATA)
+    assert "data/raw/" in project.run(fails=True)

@@ -1,0 +1,20 @@
+rule collect_facts:
+    input:
+        launch.inputs,
+    output:
+        launch.record("collect_facts"),
+    log:
+        launch.log("collect_facts"),
+    shell:
+        launch.command("collect_facts.py")
+
+
+rule render_report:
+    input:
+        launch.inputs,
+    output:
+        launch.record("render_report"),
+    log:
+        launch.log("render_report"),
+    shell:
+        launch.command("render_report.py")

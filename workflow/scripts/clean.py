@@ -1,0 +1,13 @@
+"""Read a study's table, and account for every record."""
+
+from roughdx.findings.account import account_tables
+from roughdx.provenance.facts import save_tables
+from roughdx.provenance.job import running
+from roughdx.tables.clean import clean
+from roughdx.tables.spec import Data
+
+with running() as job:
+    cases, account = clean(Data(**job.params))
+    cases.save(job.out)
+    account.flags.write_csv(job.out / "account.csv")
+    save_tables(job.out, account_tables(job.study, cases, account))

@@ -1,0 +1,34 @@
+"""Score and compare the cross-validated predictions of a study's models."""
+
+from roughdx.evaluation.metrics import estimates, save_estimates
+from roughdx.evaluation.predictions import Predictions
+from roughdx.findings.exports import named_predictions
+from roughdx.findings.leader import leader_tables
+from roughdx.findings.performance import class_tables, performance_table, roc_table
+from roughdx.findings.selection import selection_tables
+from roughdx.findings.training import training_tables
+from roughdx.provenance.facts import save_tables
+from roughdx.provenance.job import running
+from roughdx.provenance.records import read_json
+from roughdx.tables.cases import Cases
+
+with running() as job:
+    study, cases = job.study, Cases.load(job.inputs["cases"])
+    predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
+    notes = {model: read_json(folder / "notes.json") for model, folder in job.each("model").items()}
+    estimated = {model: estimates(made) for model, made in predictions.items()}
+    tables = [
+        performance_table(study, cases.classes, predictions, estimated),
+        *leader_tables(study, estimated),
+        *class_tables(study, cases.classes, predictions),
+        roc_table(study, predictions),
+        *training_tables(study, notes, estimated),
+    ]
+    if "reducts" in job.inputs:
+        reducts = read_json(job.inputs["reducts"] / "reducts.json")
+        tables += selection_tables(study, cases.features, list(reducts.values()))
+    save_tables(job.out, tables)
+    save_estimates(job.out, estimated)
+    named_predictions(cases.classes, predictions).write_csv(
+        job.published(f"{study}/predictions.csv")
+    )
