@@ -1,5 +1,3 @@
-"""roughdx: from a table of clinical cases to an auditable comparison of diagnostic models."""
-
 import sys
 from pathlib import Path
 

@@ -32,5 +32,5 @@ def render(ledger: Ledger) -> str:
         section=section,
         page=page,
         ledger=ledger,
-        vega=Markup(vl_convert.javascript_bundle(None)),
+        vega=Markup(vl_convert.javascript_bundle(None)),  # type: ignore[arg-type]
     )

@@ -84,7 +84,7 @@ class View:
             legend=alt.Legend(title=None, orient="bottom", columns=2) if legend else None,
         )
 
-    def figure(self, chart: Any, about: str, height: Any = 240) -> Markup:
+    def figure(self, chart: Any, about: str, height: int = 240) -> Markup:
         sized = chart.properties(width="container", height=height, description=about)
         # Validation would take longer than all the rest; the tests draw every chart instead.
         self.page.charts.append(sized.to_dict(validate=False) | {"datasets": self.page.datasets})

@@ -1,6 +1,5 @@
 """The headline comparison."""
 
-import altair as alt
 from markupsafe import Markup
 
 from roughdx.report.charts import intervals
@@ -31,5 +30,6 @@ the folds, allows for their overlap, and is adjusted for the number of compariso
 
 
 def dots(view: View, metric: str) -> Markup:
-    chart = intervals(view, view.rows("performance"), metric)
-    return view.figure(chart, f"Each model's {metric}, with its interval", alt.Step(22))
+    rows = view.rows("performance")
+    chart = intervals(view, rows, metric)
+    return view.figure(chart, f"Each model's {metric}, with its interval", 22 * len(rows))

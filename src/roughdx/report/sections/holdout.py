@@ -49,4 +49,5 @@ def spread(view: View) -> Markup:
     if cited := published(view):
         line = view.marks(cited, "accuracy").mark_rule(strokeDash=[5, 3], strokeWidth=2)
         layers.append(line.encode(x=across, tooltip=tooltips(cited[0], "accuracy")))
-    return view.figure(alt.layer(*layers), "Accuracy over many hold-out splits", alt.Step(34))
+    height = 34 * len(view.rows("holdout"))
+    return view.figure(alt.layer(*layers), "Accuracy over many hold-out splits", height)

@@ -44,4 +44,4 @@ def frequency(view: View) -> Markup:
             tooltip=tooltips(rows[0], "name", "share", "count"),
         )
     )
-    return view.figure(chart, "How often each attribute is selected", alt.Step(18))
+    return view.figure(chart, "How often each attribute is selected", 18 * len(rows))
