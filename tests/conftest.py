@@ -3,7 +3,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from filelock import FileLock
 from hypothesis import settings
+from project import Project, whole_study
 
 ROOT = Path(__file__).parents[1]
 
@@ -24,3 +26,14 @@ def outside_data():
     if "ROUGHDX_TEST_DATA" not in os.environ:
         pytest.skip("ROUGHDX_TEST_DATA does not name the folder of real test data")
     return Path(os.environ["ROUGHDX_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory, worker_id):
+    """One small but complete run, shared by all workers. Copy it before you change it."""
+    home = tmp_path_factory.getbasetemp()
+    folder = (home if worker_id == "master" else home.parent) / "whole-study"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            Project.make(folder, whole_study()).run()
+    return Project(folder)

@@ -39,6 +39,13 @@ def small(*models, **study):
     )
 
 
+def whole_study():
+    """Enough to fill every section of the report."""
+    holdout = DEFAULTS["studies"]["wisconsin"]["holdout"]
+    short = holdout | {"repeats": 3, "models": ["rs_ga_bp"]}
+    return small(*holdout["models"], holdout=short, claims=["rs_ga_bp"])
+
+
 class Project:
     def __init__(self, folder):
         self.folder = Path(folder)

@@ -18,7 +18,7 @@ class Plan:
     def __init__(self, params: Params):
         self.params = params
         self.steps: list[Step] = []
-        self._software = software()
+        self.software = software()
         for name, study in params.studies.items():
             if study.enabled:
                 self._study(name)
@@ -29,7 +29,7 @@ class Plan:
         self.steps.append(self.report)
 
     def _add(self, study: str, rule: str, name: str = "all", **parts: Any) -> Step:
-        self.steps.append(Step(study, rule, name, self._software, **parts))
+        self.steps.append(Step(study, rule, name, self.software, **parts))
         return self.steps[-1]
 
     def _study(self, name: str) -> None:

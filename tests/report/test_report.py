@@ -1,11 +1,15 @@
 """One small but complete run, read as a user reads it."""
 
+import json
 import re
 import shutil
+from hashlib import md5, sha256
 
 import polars as pl
 import pytest
-from project import DEFAULTS, SAMPLE, Project, small
+from project import SAMPLE
+
+from roughdx.provenance.ledger import Ledger
 
 QUIET = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
@@ -13,14 +17,9 @@ QUIET = [
 ]
 
 
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    study = DEFAULTS["studies"]["wisconsin"]
-    holdout = study["holdout"] | {"repeats": 3, "models": ["rs_ga_bp"]}
-    params = small(*study["holdout"]["models"], holdout=holdout, claims=["rs_ga_bp"])
-    project = Project.make(tmp_path_factory.mktemp("study"), params)
-    project.run()
-    return project
+@pytest.fixture
+def project(study):
+    return study
 
 
 @pytest.fixture(scope="module")
@@ -93,3 +92,70 @@ def test_no_sample_id_or_absolute_path_is_in_the_report_or_the_provenance(projec
         text = (project / "reports" / name).read_text()
         assert not ids & set(re.findall(r"(?<![\w.])\d+(?![\w.])", text))
         assert str(project.folder) not in text
+
+
+ACCURACY = "wisconsin.rs_ga_bp.accuracy"
+
+
+def test_a_click_on_a_number_opens_its_trace(browser, project):
+    page = opened(browser, project)
+    page.locator(f'[data-fact="{ACCURACY}"]').first.click()
+    trace = page.locator("dialog[open]").inner_text()
+    correct = round(project.metrics()["wisconsin"]["rs_ga_bp"]["accuracy"] * 1398)
+    raw = SAMPLE.read_bytes()
+    for part in (
+        *(f"{correct:,} correct of 1,398 predictions", "facts.json", "select_reduct"),
+        *("ga.population: 8", sha256(raw).hexdigest(), md5(raw).hexdigest()),
+        *("scikit-learn", "roughdx verify"),
+    ):
+        assert part in trace
+    assert page.url.endswith(f"#{ACCURACY}")
+    page.keyboard.press("Escape")
+    page.wait_for_function("() => !location.hash")
+    assert page.evaluate("document.activeElement.dataset.fact") == ACCURACY
+    page.keyboard.press("Enter")
+    assert page.locator("dialog[open]").inner_text() == trace
+    assert page.faults == []
+
+
+def test_a_pasted_link_to_a_published_figure_opens_its_citation(browser, project):
+    page = opened(browser, project, anchor="#wisconsin.published.rs_ga_bp.accuracy")
+    trace = page.locator("dialog[open]").inner_text()
+    assert "thesis" in trace
+    assert "Raw data" not in trace
+
+
+def test_chart_marks_open_by_mouse_and_by_keyboard(browser, project):
+    page = opened(browser, project)
+    for chart in page.locator("[data-chart]").all():
+        first = chart.locator('[data-mark][tabindex="0"]')
+        first.focus()
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("Enter")
+        assert "roughdx verify" in page.locator("dialog[open]").inner_text()
+        page.keyboard.press("Escape")
+    page.locator(f'.mark-symbol [data-mark="{ACCURACY}"]').first.click()
+    assert "correct of" in page.locator("dialog[open]").inner_text()
+    assert page.faults == []
+
+
+def test_every_result_on_the_page_is_a_fact(browser, project):
+    """Exempt are the charts' axes and legends, and names, which must be known ones."""
+    page = opened(browser, project)
+    loose = page.evaluate("""() => {
+        const main = document.querySelector("main").cloneNode(true);
+        const exempt = "[data-fact], [data-exempt=name], .role-axis, .role-legend";
+        main.querySelectorAll(exempt).forEach((element) => element.remove());
+        return main.textContent;
+    }""")
+    assert re.findall(r".{0,30}\d.{0,30}", loose) == []
+    ledger = Ledger.load(project / "reports/provenance.json")
+    facts = ledger.facts.values()
+    names = {fact.text for fact in facts if fact.about["style"] in ("name", "model")}
+    names |= {fact.about["label"] for fact in facts} | set(ledger.studies)
+    assert set(page.locator("[data-exempt]").all_text_contents()) <= names
+    marks = page.evaluate("""() => [...document.querySelectorAll(".role-mark > *")]
+        .map((mark) => mark.__data__.datum.fact)""")
+    shown = page.eval_on_selector_all("[data-fact]", "all => all.map((a) => a.dataset.fact)")
+    embedded = json.loads(page.locator("#traces").text_content())["facts"]
+    assert set(marks + shown) <= embedded.keys() <= ledger.facts.keys()

@@ -149,7 +149,7 @@ class Fact:
 
     @property
     def definition(self) -> str:
-        texts = dict.fromkeys(self.row.table["columns"], "no value")
+        texts = dict.fromkeys(self.row.table["columns"], "(undefined)")
         texts |= {fact.column: fact.text for fact in self.row.facts()}
         return (self.about["definition"] or self.about["label"] + ".").format_map(texts)
 
@@ -164,14 +164,24 @@ class Facts(dict[str, Fact]):
             for table in of_step
             for saved in table["rows"]
         ]
-        for fact in (fact for row in self.rows for fact in row.facts()):
-            if self.setdefault(fact.id, fact) is not fact:
-                raise ValueError(f"two facts have the id {fact.id}")
+        if len({row.id for row in self.rows}) < len(self.rows):
+            raise ValueError("two rows of facts have one id")
+        self.update((fact.id, fact) for row in self.rows for fact in row.facts())
 
     @classmethod
     def load(cls, folders: Mapping[str, Path]) -> "Facts":
         found = {name: folder / FACTS for name, folder in folders.items()}
         return cls({name: read_json(path) for name, path in found.items() if path.exists()})
+
+    def spelt(self, fact: Fact) -> str:
+        """A fact's text, with the facts that a sentence quotes filled in."""
+        if fact.about["style"] != "sentence":
+            return fact.text
+        return "".join(part if isinstance(part, str) else part.text for part in self.parts(fact))
+
+    def parts(self, sentence: Fact) -> list[str | Fact]:
+        parts = sentence.value.replace("}", "{").split("{")
+        return [self[part] if place % 2 else part for place, part in enumerate(parts)]
 
     def table(self, study: str, name: str, **where: Any) -> list[Row]:
         return [

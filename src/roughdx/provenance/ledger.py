@@ -1,12 +1,14 @@
 """reports/provenance.json: every step's record and every fact, with no patient data."""
 
+import json
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from roughdx.errors import RoughdxError
-from roughdx.provenance.facts import FACTS, Facts, Row, by_line
+from roughdx.provenance.facts import FACTS, Fact, Facts, Row, by_line
 from roughdx.provenance.records import RECORD, read_json
 
 FORMAT = 1
@@ -42,10 +44,40 @@ class Ledger:
         return cls(records[0]["code"], records[0]["libraries"], steps, tables)
 
     @classmethod
-    def parse(cls, saved: dict[str, Any], name: str) -> "Ledger":
-        if saved["format"] > FORMAT:
-            raise RoughdxError(f"{name} has format {saved['format']}: upgrade roughdx to read it.")
-        return cls(saved["code"], saved["libraries"], saved["steps"], saved["tables"])
+    def load(cls, path: Path = REPORTS / LEDGER) -> "Ledger":
+        if not path.exists():
+            raise RoughdxError(
+                f"There is no {path} here. Go to the folder that holds params.yaml, and run "
+                "`snakemake --cores all` if it has not been run."
+            )
+        return cls.parse(path.read_bytes(), str(path))
+
+    @classmethod
+    def parse(cls, text: bytes, name: str) -> "Ledger":
+        try:
+            saved = json.loads(text)
+            if saved["format"] > FORMAT:
+                raise RoughdxError(f"{name} has format {saved['format']}: upgrade roughdx.")
+            ledger = cls(saved["code"], saved["libraries"], saved["steps"], saved["tables"])
+            ledger.facts  # noqa: B018  Indexing the facts checks their shape.
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise RoughdxError(f"{name} is damaged. Restore it from git, or run again.") from None
+        return ledger
+
+    def fact(self, id: str) -> Fact:
+        """The fact with this id, or with this link from the report."""
+        id = id.rpartition("#")[2]
+        if id not in self.facts:
+            below = [known for known in self.facts if known.startswith(f"{id}.")]
+            near = below[:8] or get_close_matches(id, self.facts, n=5, cutoff=0.4)
+            hint = "Did you mean:" if near else "Ids look like:"
+            listed = "".join(f"\n  {known}" for known in near or list(self.facts)[:3])
+            raise RoughdxError(f"No reported number has the id {id!r}. {hint}{listed}")
+        return self.facts[id]
+
+    def input_of(self, row: Row, role: str) -> dict[str, Any]:
+        """The step that a row's step read in this role."""
+        return self.steps[self.steps[row.step]["inputs"][role]]
 
     def text(self) -> str:
         parts = {key: getattr(self, key) for key in ("code", "libraries", "steps", "tables")}

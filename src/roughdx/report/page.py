@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from roughdx.provenance.ledger import Ledger
 from roughdx.report.sections import SECTIONS
+from roughdx.report.traces import traces
 from roughdx.report.view import Page, View, name
 
 
@@ -31,6 +32,6 @@ def render(ledger: Ledger) -> str:
         sections=SECTIONS,
         section=section,
         page=page,
-        ledger=ledger,
+        traces=lambda: traces(ledger, page.shown.values()),
         vega=Markup(vl_convert.javascript_bundle(None)),  # type: ignore[arg-type]
     )

@@ -38,10 +38,7 @@ class Page:
         if style == "name":
             return name(value.text)
         if style == "sentence":
-            return Markup().join(
-                self.show(self.facts[part]) if place % 2 else part
-                for place, part in enumerate(value.value.replace("}", "{").split("{"))
-            )
+            return Markup().join(map(self.show, self.facts.parts(value)))
         self.shown[value.id] = value
         link = Markup('<a class="{1}" data-fact="{0}" href="#{0}">{2}</a>')
         return link.format(value.id, style, value.text)

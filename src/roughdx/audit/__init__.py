@@ -1,0 +1,1 @@
+"""Check published numbers against their sources. Nothing here changes a file of the study."""

@@ -1,0 +1,52 @@
+"""Open the saved results that a ledger names, once they are seen to match it."""
+
+from pathlib import Path
+from typing import Any
+
+from roughdx.errors import RoughdxError
+from roughdx.evaluation.predictions import Predictions
+from roughdx.provenance.facts import Row
+from roughdx.provenance.keys import file_hash
+from roughdx.provenance.ledger import Ledger
+from roughdx.tables.cases import Cases
+
+NOT_RUN = (
+    "This folder has not been run: git holds the reported numbers, but not the per-record "
+    "results behind them. Run `snakemake --cores all` first"
+)
+
+
+def checked(step: dict[str, Any], name: str) -> Path:
+    path = Path(step["folder"], name)
+    if not path.is_file():
+        raise RoughdxError(f"{path} is missing. Run `snakemake --cores all` to rebuild it.")
+    if file_hash(path) != step["outputs"][name]:
+        raise RoughdxError(f"{path} differs from its hash in reports/provenance.json.")
+    return path
+
+
+def has_run(ledger: Ledger) -> bool:
+    return any(Path(step["folder"]).exists() for step in ledger.steps.values())
+
+
+def cleaning(ledger: Ledger, study: str) -> dict[str, Any]:
+    return ledger.steps[f"{study}/clean/all"]
+
+
+def cases_of(ledger: Ledger, study: str) -> Cases:
+    checked(cleaning(ledger, study), "names.json")
+    return Cases.load(checked(cleaning(ledger, study), "cases.parquet").parent)
+
+
+def predictions_path(ledger: Ledger, row: Row) -> Path | None:
+    """The per-record predictions that a row of facts describes, if it describes one set."""
+    roles = row.saved["from"]
+    step = ledger.input_of(row, roles[0]) if len(roles) == 1 else None
+    if step is None or "predictions.csv" not in step["outputs"]:
+        return None
+    return checked(step, "predictions.csv")
+
+
+def predictions_of(ledger: Ledger, row: Row) -> Predictions | None:
+    path = predictions_path(ledger, row)
+    return Predictions.load(path.parent) if path else None

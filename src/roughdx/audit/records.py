@@ -1,0 +1,97 @@
+"""Per-record results against the raw file, and the facts against those results."""
+
+import math
+import warnings
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from roughdx.audit.artifacts import predictions_path
+from roughdx.audit.recompute import RECOMPUTED, Rescored
+from roughdx.errors import RoughdxError
+from roughdx.evaluation.predictions import Predictions
+from roughdx.findings.exports import named_predictions
+from roughdx.provenance.facts import FACTS
+from roughdx.provenance.ledger import REPORTS, Ledger
+from roughdx.provenance.records import read_json
+from roughdx.tables.cases import Cases
+
+
+def _steps(ledger: Ledger, study: str, output: str) -> dict[str, dict[str, Any]]:
+    steps = ledger.steps.items()
+    return {id: s for id, s in steps if id.startswith(f"{study}/") and output in s["outputs"]}
+
+
+def _splits(step: dict[str, Any]) -> pl.DataFrame:
+    return pl.read_csv(Path(step["folder"], "splits.csv"), glob=False)
+
+
+def labels(ledger: Ledger, raw: dict[str, Cases]) -> str:
+    count = 0
+    for study, cases in raw.items():
+        truth = pl.DataFrame({"row": cases.rows, "truth": cases.y})
+        exported = {}
+        for id, step in _steps(ledger, study, "predictions.csv").items():
+            made, path = Predictions.load(Path(step["folder"])), f"{step['folder']}/predictions.csv"
+            for row in made.frame.join(truth, ["row", "truth"], "anti")["row"][:1]:
+                raise RoughdxError(f"{path}: the label of row {row} is not the raw file's.")
+            if (made.predicted != made.scores.argmax(axis=1)).any():
+                raise RoughdxError(f"{path}: a predicted class is not the one of highest score.")
+            exported[id] = made
+            count += len(made.frame)
+        inputs = ledger.steps[f"{study}/score_cv/all"]["inputs"].items()
+        models = {role[6:]: exported[id] for role, id in inputs if role.startswith("model/")}
+        export = REPORTS / study / "predictions.csv"
+        if export.read_bytes() != named_predictions(cases.classes, models).write_csv().encode():
+            raise RoughdxError(f"{export} does not hold the predictions that were scored.")
+    return f"{count:,} predictions have the raw file's labels"
+
+
+def splits(ledger: Ledger, raw: dict[str, Cases]) -> str:
+    count = 0
+    for study, cases in raw.items():
+        groups = pl.DataFrame({"row": cases.rows, "group": cases.groups})
+        for id, step in _steps(ledger, study, "splits.csv").items():
+            table, path = _splits(step), f"{step['folder']}/splits.csv"
+            for row in table.filter(pl.struct("repeat", "row").is_duplicated())["row"][:1]:
+                raise RoughdxError(f"{path}: row {row} is on both sides of a split.")
+            if id.endswith("/cv") and (table.group_by("repeat").len()["len"] != len(groups)).any():
+                raise RoughdxError(f"{path}: a repeat does not hold every case.")
+            if step["params"].get(f"studies.{study}.holdout.grouped", True):
+                divided = pl.col("fold").n_unique().over("repeat", "group") > 1
+                for row in table.join(groups, "row").filter(divided)["row"].sort()[:1]:
+                    raise RoughdxError(f"{path}: the id of row {row} is on both sides of a split.")
+            count += table.filter(pl.col("fold") > 0).n_unique(["repeat", "fold"])
+        for step in _steps(ledger, study, "predictions.csv").values():
+            keys, origin = ["repeat", "fold", "row"], ledger.steps[step["inputs"]["splits"]]
+            tested = _splits(origin).filter(pl.col("fold") > 0).select(keys).sort(keys)
+            if not Predictions.load(Path(step["folder"])).frame[keys].sort(keys).equals(tested):
+                raise RoughdxError(
+                    f"{step['folder']}/predictions.csv does not have the test rows of "
+                    f"{origin['folder']}/splits.csv."
+                )
+    return f"no row, and no id where grouped, is on both sides of any of {count:,} splits"
+
+
+def metrics(ledger: Ledger) -> str:
+    for id, tables in ledger.tables.items():
+        if read_json(saved := Path(ledger.steps[id]["folder"], FACTS)) != tables:
+            raise RoughdxError(f"{REPORTS}/provenance.json does not hold the facts of {saved}.")
+    rescored = cache(lambda path: Rescored(Predictions.load(path.parent)))
+    count = 0
+    for row in (row for row in ledger.facts.rows if row.table["name"] in RECOMPUTED):
+        path = predictions_path(ledger, row)
+        with warnings.catch_warnings(action="ignore"):
+            cells = RECOMPUTED[row.table["name"]](rescored(path), row)
+        for column, value in cells.items():
+            stated = row[column].value if column in row else math.nan
+            if not np.isclose(stated, value, rtol=1e-8, atol=1e-12, equal_nan=True):
+                raise RoughdxError(
+                    f"{ledger.steps[row.step]['folder']}/{FACTS} says that {row.id}.{column} is "
+                    f"{stated}, but scikit-learn makes it {value:.10g} from {path}."
+                )
+            count += 1
+    return f"{count:,} metrics and counts equal scikit-learn's, from the per-record predictions"

@@ -1,0 +1,94 @@
+"""The rows of the raw file that stand behind a fact."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from roughdx.audit.artifacts import NOT_RUN, cases_of, checked, cleaning, has_run, predictions_of
+from roughdx.errors import RoughdxError
+from roughdx.provenance.facts import Fact
+from roughdx.provenance.ledger import Ledger
+from roughdx.provenance.trace import lineage
+from roughdx.tables.cases import Cases
+
+Groups = Iterator[tuple[str, list[int]]]
+TRUTH, CALL = pl.col("truth"), pl.col("predicted")
+# The account's flag that marks the rows of a count, where its name is not the count's own.
+FLAGS = {"missing": "incomplete", "mixed_groups": "mixed_id"}
+OUTCOMES = {
+    "sensitivity": ("missed", "found"),
+    "positives": ("missed", "found"),
+    "specificity": ("false_alarms", "cleared"),
+    "negatives": ("false_alarms", "cleared"),
+    "precision": ("false_alarms", "found"),
+    "called": ("false_alarms", "found"),
+    "f1": ("missed", "false_alarms", "found"),
+}
+
+
+def raw_rows(ledger: Ledger, fact: Fact) -> list[dict[str, Any]]:
+    """Groups of 1-based data rows, errors first. A published figure has none."""
+    if not lineage(ledger, fact.row).steps:
+        return []
+    if not has_run(ledger):
+        raise RoughdxError(f"{NOT_RUN}.")
+    return [{"about": about, "rows": rows} for about, rows in _groups(ledger, fact)]
+
+
+def _groups(ledger: Ledger, fact: Fact) -> Groups:
+    row, study = fact.row, fact.id.partition(".")[0]
+    cases, table, last = cases_of(ledger, study), row.table["name"], row.id.rpartition(".")[2]
+    flags = pl.read_csv(checked(cleaning(ledger, study), "account.csv"), glob=False)
+    flag = FLAGS.get(fact.column, fact.column)
+    if table == "account" and flag in flags.columns:
+        yield fact.about["label"], flags.filter(flag)["row"].to_list()
+    elif table == "account" and flag == "records":
+        yield "Records", flags["row"].to_list()
+    elif table == "classes":
+        yield f"Cases of {row['name'].value}", cases.rows[cases.y == int(last) - 1].tolist()
+    elif table == "gaps":
+        gaps = np.isnan(cases.X[:, int(last) - 1])
+        yield f"Cases with no {row['name'].value}", cases.rows[gaps].tolist()
+    elif made := predictions_of(ledger, row):
+        frame = made.frame.filter(repeat=1) if table == "holdout" else made.frame
+        for about, wanted in _outcomes(fact, cases):
+            yield from _by_frequency(about, frame, wanted)
+    else:
+        yield "All cases", cases.rows.tolist()
+
+
+def _outcomes(fact: Fact, cases: Cases) -> list[tuple[str, pl.Expr]]:
+    row, names = fact.row, cases.classes
+    if "truth" in row and "predicted" in row:
+        truth, call = row["truth"].value, row["predicted"].value
+        cell = TRUTH.eq(names.index(truth)) & CALL.eq(names.index(call))
+        return [(f"{truth} cases called {call}", cell)]
+    label = names.index(row["truth"].value) if "truth" in row else 1
+    ill, called, name = TRUTH.eq(label), CALL.eq(label), names[label]
+    outcomes = {
+        "missed": (f"{name} cases missed", ill & ~called),
+        "found": (f"{name} cases found", ill & called),
+        "false_alarms": (f"Other cases called {name}", ~ill & called),
+        "cleared": ("Other cases cleared", ~ill & ~called),
+        "wrong": ("Wrong", TRUTH != CALL),
+        "correct": ("Correct", TRUTH == CALL),
+    }
+    column = fact.column.removesuffix("_low").removesuffix("_high")
+    if column in outcomes:
+        return [outcomes[column]]
+    one_class = len(names) == 2 or "truth" in row
+    wanted = OUTCOMES[column] if one_class and column in OUTCOMES else ("wrong", "correct")
+    return [outcomes[outcome] for outcome in wanted]
+
+
+def _by_frequency(about: str, frame: pl.DataFrame, wanted: pl.Expr) -> Groups:
+    """A case is tested once in each repeat, and need not fare the same in all."""
+    repeats = frame["repeat"].n_unique()
+    counts = frame.filter(wanted).group_by("row").len()
+    if counts.is_empty():
+        yield about, []
+    for (times,), part in counts.sort("len", descending=True).group_by("len", maintain_order=True):
+        often = f", in {times} of {repeats} repeats" if repeats > 1 else ""
+        yield about + often, sorted(part["row"])

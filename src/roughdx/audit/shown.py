@@ -1,0 +1,59 @@
+"""What readers see, against the facts."""
+
+import json
+from html.parser import HTMLParser
+from typing import Any
+
+from roughdx.errors import RoughdxError
+from roughdx.provenance.ledger import REPORTS, Ledger
+from roughdx.report.page import render
+
+
+def metrics_file(ledger: Ledger) -> str:
+    path = REPORTS / "metrics.json"
+    try:
+        shown = _flat(json.loads(path.read_bytes()))
+    except ValueError:
+        raise RoughdxError(f"{path} is not valid JSON.") from None
+    facts = _flat(ledger.metrics())
+    for id in (id for id in facts | shown if shown.get(id) != facts.get(id)):
+        raise RoughdxError(f"{path} has {shown.get(id)} for {id}, which is {facts.get(id)}.")
+    return f"the {len(facts)} values in {path} are those facts"
+
+
+def _flat(value: Any, home: str = "") -> dict[str, Any]:
+    if not isinstance(value, dict):
+        return {home[1:]: value}
+    return {id: v for key, part in value.items() for id, v in _flat(part, f"{home}.{key}").items()}
+
+
+class _Shown(HTMLParser):
+    """The id and text of each `data-fact` element."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: list[tuple[str, str]] = []
+        self._id: str | None = None
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._id = dict(attrs).get("data-fact")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._id = None
+
+    def handle_data(self, data: str) -> None:
+        if self._id:
+            self.found.append((self._id, data))
+
+
+def report(ledger: Ledger) -> str:
+    path, shown = REPORTS / "report.html", _Shown()
+    page = path.read_text(encoding="utf-8", errors="replace")
+    shown.feed(page)
+    for id, text in shown.found:
+        right = ledger.facts[id].text if id in ledger.facts else "no fact"
+        if text != right:
+            raise RoughdxError(f"{path} shows {text} for {id}, which is {right}.")
+    if page != render(ledger):
+        raise RoughdxError(f"{path} has words or chart values that the facts do not give.")
+    return f"the {len(shown.found):,} figures in {path}, and its charts, are those facts"

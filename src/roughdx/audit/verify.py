@@ -1,0 +1,37 @@
+"""All checks, from the raw files onwards, so that the first to fail is the first broken link."""
+
+from collections.abc import Iterator
+
+from roughdx.audit import links, records, shown
+from roughdx.audit.artifacts import NOT_RUN, has_run
+from roughdx.audit.rerun import rerun
+from roughdx.config import load_params
+from roughdx.errors import RoughdxError
+from roughdx.plan import Plan
+from roughdx.provenance.ledger import Ledger
+from roughdx.tables.clean import clean
+
+
+def verify(rebuild: bool) -> Iterator[str]:
+    """Yield what each check found in order, and raise at the first fault."""
+    ledger = Ledger.load()
+    ran = has_run(ledger)
+    if not ran and not rebuild:
+        raise RoughdxError(f"{NOT_RUN}, or use `roughdx verify --rerun`.")
+    yield links.raw_files(ledger)
+    params = load_params()
+    plan = Plan(params)
+    yield links.settings(ledger, plan, same_libraries=ran)
+    if ran:
+        yield links.artifacts(ledger, plan)
+        # Read afresh: the saved cases are among the things to be checked.
+        raw = {study: clean(params.studies[study].data)[0] for study in ledger.studies}
+        yield records.labels(ledger, raw)
+        yield records.splits(ledger, raw)
+        yield records.metrics(ledger)
+    yield shown.metrics_file(ledger)
+    if ran:
+        yield shown.report(ledger)
+        yield links.copies(plan)
+    if rebuild:
+        yield rerun(ledger)

@@ -1,0 +1,82 @@
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+from textwrap import fill
+from typing import Any
+
+from roughdx.audit.history import outdated, since
+from roughdx.provenance.ledger import Ledger
+from roughdx.provenance.trace import trace
+
+
+def run(options: Namespace) -> None:
+    ledger = Ledger.load()
+    fact = ledger.fact(options.id)
+    found = trace(ledger, fact)
+    found["outdated"] = outdated(ledger, fact)
+    if options.since:
+        found["since"] = since(ledger, fact, options.since)
+    if options.rows:
+        from roughdx.audit.rows import raw_rows  # Only this needs polars.
+
+        found["rows"] = raw_rows(ledger, fact)
+    if options.json:
+        print(json.dumps(found, indent=1, ensure_ascii=False))
+        return
+    print(f"{found['id']} = {found['text']}\n{found['definition']}")
+    if found["outdated"]:
+        print(f"OUT OF DATE. Changed since it was published: {', '.join(found['outdated'])}")
+    if options.since:
+        print("", *_since(found["since"]), sep="\n")
+    if options.rows:
+        print("", *_rows(found), sep="\n")
+    if not options.since and not options.rows:
+        print("", *_chain(found), sep="\n")
+
+
+def _chain(found: dict[str, Any]) -> Iterator[str]:
+    cell = found["artifact"]
+    yield f"Value      {found['value']}"
+    yield f"Artifact   {cell['path']}"
+    yield f"           table {cell['table']}, row {cell['row']}, column {cell['column']}"
+    yield from (f"Uses       {id}" for id in found["uses"])
+    for step in found["steps"]:
+        yield f"Rule       {step['rule']}: {step['folder']}"
+        for key, value in step["params"].items():
+            if value is not None:
+                yield f"             {key}: {_typed(value)}"
+    for raw in found["sources"]:
+        yield f"Raw data   {raw['path']}"
+        yield f"           sha256 {raw['sha256']}"
+        yield f"           DVC md5 {raw['md5']}"
+    yield from (f"Citation   {citation}" for citation in found["citations"])
+    yield f"Code       sha256 {found['code']}"
+    yield "Libraries  " + ", ".join(map(" ".join, found["libraries"].items()))
+    yield f"Link       {found['link']}"
+    yield f"Check      {found['check']}"
+
+
+def _since(moved: dict[str, Any]) -> Iterator[str]:
+    same = moved["old"] == moved["new"]
+    how = "unchanged" if same else f"{moved['old']} -> {moved['new']}"
+    yield f"Since {moved['revision']}: {how}"
+    for change in moved["changes"]:
+        old, new = _typed(change["old"]), _typed(change["new"])
+        yield f"  {change['kind']} {change['name']}: {old} -> {new}"
+    if not moved["changes"]:
+        yield "  Nothing upstream differs." + " Run `roughdx verify --rerun`." * (not same)
+
+
+def _rows(found: dict[str, Any]) -> Iterator[str]:
+    if not found["rows"]:
+        yield "This is a published figure: no row of the data stands behind it."
+        return
+    yield f"Data rows of {', '.join(raw['path'] for raw in found['sources'])}, counted from one."
+    for group in found["rows"]:
+        yield f"{group['about']}:"
+        listed = " ".join(map(str, group["rows"])) or "none"
+        yield fill(listed, 100, initial_indent="  ", subsequent_indent="  ")
+
+
+def _typed(value: Any) -> str:
+    return "not set" if value is None else json.dumps(value, ensure_ascii=False).strip('"')

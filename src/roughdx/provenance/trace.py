@@ -1,0 +1,83 @@
+"""Follow a fact back to raw files and citations."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from roughdx.provenance.facts import FACTS, Fact, Row
+from roughdx.provenance.ledger import Ledger
+
+CHECK = "roughdx verify"
+
+
+@dataclass(frozen=True)
+class Lineage:
+    """What a row of facts was made from, and no more. `steps` run from the row back to the data."""
+
+    steps: tuple[str, ...]
+    citations: tuple[str, ...]
+
+
+def lineage(ledger: Ledger, row: Row) -> Lineage:
+    steps, citations = set[str](), dict[str, None]()
+
+    def climb(step: str) -> None:
+        if step not in steps:
+            steps.add(step)
+            for upstream in ledger.steps[step]["inputs"].values():
+                climb(upstream)
+
+    own = set[str]()
+
+    def visit(row: Row) -> None:
+        if "citation" in row:
+            citations[row["citation"].value] = None
+            return
+        # A step has many inputs, but this row was computed from some of them only.
+        own.add(row.step)
+        for role in row.saved["from"]:
+            climb(ledger.steps[row.step]["inputs"][role])
+        for id in row.saved.get("uses", ()):
+            visit(ledger.facts[id].row)
+
+    visit(row)
+    ordered = (step for step in reversed(ledger.steps) if step in steps or step in own)
+    return Lineage(tuple(ordered), tuple(citations))
+
+
+def describe_step(ledger: Ledger, id: str) -> dict[str, Any]:
+    step = ledger.steps[id]
+    return {
+        "step": id,
+        "rule": id.split("/")[1],
+        "params": step["params"],
+        "folder": step["folder"],
+        "sources": list(step["sources"].values()),
+    }
+
+
+def artifact(ledger: Ledger, step: str) -> dict[str, str]:
+    """The file in which a step saved its facts."""
+    saved = ledger.steps[step]
+    return {"path": f"{saved['folder']}/{FACTS}", "sha256": saved["outputs"][FACTS]}
+
+
+def trace(ledger: Ledger, fact: Fact) -> dict[str, Any]:
+    row, found = fact.row, lineage(ledger, fact.row)
+    steps = [describe_step(ledger, step) for step in found.steps]
+    cell = {"table": row.table["name"], "row": row.id, "column": fact.column}
+    return {
+        "id": fact.id,
+        "label": fact.about["label"],
+        "value": fact.value,
+        "text": ledger.facts.spelt(fact),
+        "definition": fact.definition,
+        "link": f"reports/report.html#{fact.id}",
+        "artifact": artifact(ledger, row.step) | cell,
+        "uses": row.saved.get("uses", []),
+        "steps": steps,
+        "sources": [source for step in steps for source in step["sources"]],
+        "citations": list(found.citations),
+        "code": ledger.code,
+        "libraries": ledger.libraries,
+        "check": CHECK,
+    }

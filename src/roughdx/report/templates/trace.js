@@ -1,0 +1,80 @@
+// A number's address is #<id>, so a click, the keyboard and a pasted link all take one path.
+const traces = JSON.parse(document.getElementById("traces").textContent);
+const dialog = document.getElementById("trace");
+
+// Strings become text nodes, never markup.
+function make(tag, ...children) {
+  const element = document.createElement(tag);
+  element.append(...children);
+  return element;
+}
+const code = (text) => make("code", text);
+const link = (id, text) => Object.assign(make("a", text), { href: `#${id}` });
+const typed = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+const term = (name, ...parts) => [make("dt", name), make("dd", ...parts.map((part) => make("div", part)))];
+
+function stepItem({ rule, folder, params }) {
+  const set = Object.entries(params).filter(([, value]) => value !== null);
+  const settings = set.map(([key, value]) => `${key}: ${typed(value)}`).join("\n");
+  return make("li", make("strong", rule), " ", code(folder), ...(settings ? [make("pre", settings)] : []));
+}
+
+function describe(id) {
+  const [label, text, value, definition] = traces.facts[id];
+  const cut = id.lastIndexOf(".");
+  const [row, column] = [id.slice(0, cut), id.slice(cut + 1)];
+  const [step, table, chain, uses] = traces.rows[row];
+  const steps = traces.chains[chain].steps.map((name) => traces.steps[name]);
+  const artifact = traces.artifacts[step];
+  const copy = make("button", "Copy link");
+  copy.onclick = () => navigator.clipboard.writeText(location.href).then(() => (copy.textContent = "Copied"));
+  return [
+    Object.assign(make("h2", `${label}: ${text}`), { id: "trace-title" }),
+    make("p", code(id)),
+    make("p", definition),
+    make(
+      "dl",
+      ...term("Link", make("span", link(id, `report.html#${id}`), " ", ...(navigator.clipboard ? [copy] : []))),
+      ...(typeof value === "number" ? term("Value", String(value)) : []),
+      ...traces.chains[chain].citations.flatMap((citation) => term("Citation", citation)),
+      ...steps.flatMap((one) => one.sources).flatMap((raw) =>
+        term("Raw data", code(raw.path), code(`sha256 ${raw.sha256}`), code(`DVC md5 ${raw.md5}`))),
+      ...term("Check", code(traces.check), code(`roughdx trace ${id}${steps.length ? " --rows" : ""}`)),
+      ...term("Artifact", code(artifact.path), `table ${table}, row ${row}, column ${column}`, code(`sha256 ${artifact.sha256}`)),
+      ...(uses.length ? term("Uses", ...uses.map((used) => link(used, used))) : []),
+      ...(steps.length ? term("Steps, back to the data", make("ol", ...steps.map(stepItem))) : []),
+      ...term("Code", code(`sha256 ${traces.code}`)),
+      ...term("Libraries", Object.entries(traces.libraries).map((pair) => pair.join(" ")).join(", ")),
+    ),
+  ];
+}
+
+function follow() {
+  const id = location.hash.slice(1);
+  if (!Object.hasOwn(traces.facts, id)) return dialog.close();
+  dialog.lastElementChild.replaceChildren(...describe(id));
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+}
+
+let opener = null;
+function choose(event) {
+  const chosen = event.target.closest("[data-fact], [data-mark]");
+  if (!chosen || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  opener = chosen;
+  history.pushState(null, "", `#${chosen.dataset.fact ?? chosen.dataset.mark}`);
+  follow();
+}
+
+document.addEventListener("click", choose);
+document.addEventListener("keydown", (event) => event.key === "Enter" && choose(event));
+dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+dialog.addEventListener("close", () => {
+  const id = location.hash.slice(1);
+  if (dialog.open || !Object.hasOwn(traces.facts, id)) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  (opener ?? document.querySelector(`[data-fact="${id}"], [data-mark="${id}"]`))?.focus();
+});
+addEventListener("hashchange", follow);
+follow();
