@@ -129,9 +129,9 @@ def test_a_generic_cpu_gives_the_same_bits():
 
 
 @both
-def test_a_fitted_network_holds_only_arrays_and_numbers(network):
+def test_a_fitted_network_holds_only_arrays_numbers_and_strings(network):
     model = network(epochs=1, random_state=0).fit(*WINE)
-    assert {type(value) for value in vars(model).values()} <= {np.ndarray, int, float}
+    assert {type(value) for value in vars(model).values()} <= {np.ndarray, int, float, str}
 
 
 @both
@@ -156,6 +156,7 @@ def test_one_class_is_refused(network):
         ("learning_rate", np.nan),
         ("momentum", 1),
         ("weight_decay", -0.1),
+        ("trainer", "newton"),
         ("population", 1),
         ("generations", -1),
         ("crossover", 1.1),

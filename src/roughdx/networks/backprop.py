@@ -1,5 +1,6 @@
 """The BP network: one hidden layer, trained by backpropagation from random weights."""
 
+import math
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -7,32 +8,44 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval
+from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from roughdx.networks.adaptive import descend_adaptively
 from roughdx.networks.descent import descend
 from roughdx.networks.forward import count_weights, fill_outputs
+from roughdx.networks.levenberg_marquardt import check_size, levenberg_marquardt
+from roughdx.networks.sequential import descend_by_row
 from roughdx.networks.tiles import make_batch, make_nodes, tile, untile
+
+TRAINERS = ("gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt")
 
 
 class BPClassifier(ClassifierMixin, BaseEstimator):
     """A network of `hidden` tanh nodes and logistic outputs, on inputs that it standardises.
 
     Two classes share one output; more have one each. Weights and thresholds start uniform in
-    (-1, 1). Each of the `epochs` takes one step of gradient descent with `momentum` on
+    (-1, 1). For `epochs` epochs, the `trainer` then lowers
 
         (sum of squared errors + weight_decay * sum of squared weights and thresholds) / rows
 
     so the decay is a fixed prior, which counts for less as the rows grow in number.
 
+    - "gradient" takes a step of `learning_rate` times the gradient.
+    - "momentum" adds `momentum` times the step before.
+    - "sequential" takes such a step for each row's share of the objective, in a seeded order.
+    - "adaptive" is "momentum" with a rate that rises while steps succeed and falls when one fails.
+    - "levenberg_marquardt" takes damped Gauss-Newton steps until it has converged. It uses neither
+      `learning_rate` nor `momentum`, and is limited to `LM_MAX_WEIGHTS` and `LM_MAX_ROWS`.
+
     Attributes
     ----------
     weights_ : flat array of `n_weights_` values, laid out as `roughdx.networks.forward` says.
     loss_curve_ : the squared training error per row, without the decay, before the first epoch
-        and after each.
+        and after each. After an early stop, the last value repeats.
     work_ : weight-by-row visits spent in training. A forward pass counts 1, and 3 with its
-        backward pass.
+        backward pass. A multiplication in Levenberg-Marquardt's matrices counts as a visit.
 
     Examples
     --------
@@ -47,6 +60,7 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         "learning_rate": [Interval(Real, 0, None, closed="neither")],
         "momentum": [Interval(Real, 0, 1, closed="left")],
         "weight_decay": [Interval(Real, 0, None, closed="left")],
+        "trainer": [StrOptions(set(TRAINERS))],
         "random_state": ["random_state"],
     }
 
@@ -57,6 +71,7 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         learning_rate: float = 0.5,
         momentum: float = 0.9,
         weight_decay: float = 0.3,
+        trainer: str = "momentum",
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.hidden = hidden
@@ -64,6 +79,7 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         self.learning_rate = learning_rate
         self.momentum = momentum
         self.weight_decay = weight_decay
+        self.trainer = trainer
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -75,8 +91,9 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         inputs = self._standardise(table)
         self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
         self.n_weights_ = count_weights(self.n_features_in_, self.n_hidden_, self.n_outputs_)
-        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        weights, passes = self._start(inputs, targets, rng)
+        if self.trainer == "levenberg_marquardt":
+            check_size(self.n_weights_, len(inputs))  # Before a GA spends its time.
+        weights, passes = self._start(inputs, targets, self._generator())
         passes += self._train(weights, inputs, targets)
         self.weights_ = weights
         self.work_ = passes * self.n_weights_ * len(inputs)
@@ -98,6 +115,9 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
+    def _generator(self) -> np.random.Generator:
+        return np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+
     def _start(
         self, inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, int]:
@@ -106,22 +126,30 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
 
     def _train(self, weights: np.ndarray, inputs: np.ndarray, targets: np.ndarray) -> int:
         """Improve `weights` in place, and return the passes over the rows that it took."""
-        epochs = int(self.epochs)
-        self.loss_curve_ = descend(
-            weights,
-            make_batch(inputs, targets),
-            make_nodes(self.n_hidden_, self.n_outputs_),
-            epochs,
-            float(self.learning_rate),
-            float(self.momentum),
-            float(self.weight_decay),
-        )
+        batch, nodes = make_batch(inputs, targets), make_nodes(self.n_hidden_, self.n_outputs_)
+        epochs, rate, decay = int(self.epochs), float(self.learning_rate), float(self.weight_decay)
+        momentum = 0.0 if self.trainer == "gradient" else float(self.momentum)
+        if self.trainer == "levenberg_marquardt":
+            self.loss_curve_, work = levenberg_marquardt(weights, batch, nodes, epochs, decay)
+            passes = math.ceil(work / (len(weights) * len(inputs)))
+        elif self.trainer == "sequential":
+            # A stream of its own, so that the order owes nothing to the initial weights.
+            rng = self._generator().spawn(1)[0]
+            self.loss_curve_ = descend_by_row(
+                weights, inputs, targets, nodes, epochs, rate, momentum, decay, rng
+            )
+            # Each row also moves every weight, and the epoch's error takes another pass.
+            passes = 5 * epochs + 1
+        else:
+            train = descend_adaptively if self.trainer == "adaptive" else descend
+            self.loss_curve_ = train(weights, batch, nodes, epochs, rate, momentum, decay)
+            passes = 3 * epochs + 1
         if not np.isfinite(weights).all():
             raise ValueError(
                 f"Training diverged with learning_rate={self.learning_rate}: the weights are no "
                 f"longer finite. Lower learning_rate, or weight_decay (now {self.weight_decay})."
             )
-        return 3 * epochs + 1
+        return passes
 
     def _learn_classes(self, labels: np.ndarray) -> np.ndarray:
         """Return the target of each output for each row."""

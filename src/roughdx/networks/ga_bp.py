@@ -51,9 +51,12 @@ class GABPClassifier(BPClassifier):
         learning_rate: float = 0.5,
         momentum: float = 0.9,
         weight_decay: float = 0.3,
+        trainer: str = "momentum",
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
-        super().__init__(hidden, epochs, learning_rate, momentum, weight_decay, random_state)
+        super().__init__(
+            hidden, epochs, learning_rate, momentum, weight_decay, trainer, random_state
+        )
         self.population = population
         self.generations = generations
         self.crossover = crossover

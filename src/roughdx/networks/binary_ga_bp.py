@@ -1,0 +1,99 @@
+"""The binary-coded GA-BP network: the GA picks the hidden layer's size as well as the weights."""
+
+import math
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils._param_validation import Interval
+
+from roughdx.genetic import Bits, evolve
+from roughdx.networks.chromosome import MAX_BITS, chromosome_errors, decode, make_layout
+from roughdx.networks.ga_bp import GABPClassifier
+from roughdx.networks.tiles import make_batch, make_nodes
+
+
+class BinaryGABPClassifier(GABPClassifier):
+    """A `GABPClassifier` whose chromosome is a bit string, after Li Hongjin (2015).
+
+    The string decodes to between 1 and `hidden` hidden nodes, and to weights and thresholds in
+    (-1, 1) of `bits` bits each. The lower the squared training error, the fitter it is. `trainer`
+    then finishes the fittest network. `mutation` is the share of weights that have a bit flipped.
+
+    Attributes
+    ----------
+    n_hidden_, n_weights_ : the size of the network that the GA chose.
+
+    Examples
+    --------
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    >>> BinaryGABPClassifier(weight_decay=0, random_state=0).fit(X, y).predict(X).tolist()
+    [0, 1, 1, 0]
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        **GABPClassifier._parameter_constraints,
+        "bits": [Interval(Integral, 1, MAX_BITS, closed="both")],
+    }
+
+    def __init__(
+        self,
+        hidden: int = 10,
+        bits: int = 8,
+        population: int = 50,
+        generations: int = 100,
+        crossover: float = 0.9,
+        mutation: float = 0.02,
+        elite: int = 1,
+        epochs: int = 1000,
+        learning_rate: float = 0.5,
+        momentum: float = 0.9,
+        weight_decay: float = 0.3,
+        trainer: str = "momentum",
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        super().__init__(
+            hidden,
+            population,
+            generations,
+            crossover,
+            mutation,
+            elite,
+            epochs,
+            learning_rate,
+            momentum,
+            weight_decay,
+            trainer,
+            random_state,
+        )
+        self.bits = bits
+
+    def _start(
+        self, inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, int]:
+        layout = make_layout(inputs.shape[1], self.n_hidden_, self.n_outputs_, int(self.bits))
+        batch = make_batch(inputs, targets, np.float32)
+        nodes = make_nodes(self.n_hidden_, self.n_outputs_, np.float32)
+        visits = []
+
+        def cost(chromosomes: np.ndarray) -> np.ndarray:
+            errors, visited = chromosome_errors(chromosomes, layout, batch, nodes)
+            visits.append(visited)
+            return errors
+
+        found = evolve(
+            Bits(layout.length),
+            cost,
+            population=self.population,
+            generations=self.generations,
+            rng=rng,
+            crossover=self.crossover,
+            # To `evolve`, every bit is a gene.
+            mutation=self.mutation / layout.bits,
+            elite=self.elite,
+        )
+        self.ga_curve_ = found.history
+        self.n_hidden_, weights = decode(found.best, layout)
+        self.n_weights_ = len(weights)
+        # The GA scored networks of many sizes; count that in passes of the chosen one.
+        return weights.astype(np.float64), math.ceil(sum(visits) / self.n_weights_)
