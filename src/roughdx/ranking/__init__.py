@@ -1,0 +1,1 @@
+"""Ranked principal components, and the classifiers that are grown on them."""
