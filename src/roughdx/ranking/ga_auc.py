@@ -1,0 +1,121 @@
+"""A linear score whose area under the ROC curve a genetic algorithm maximises."""
+
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from roughdx.genetic import Evolution, Reals, evolve
+from roughdx.ranking.auc import aucs
+from roughdx.ranking.linear import learn_scale, product
+from roughdx.ranking.platt import fit_sigmoids, memberships, probabilities
+
+
+class _Directions(Reals):
+    """Weights that crossover holds within (-1, 1). AUC ignores their size, so it would drift."""
+
+    def cross(
+        self, mothers: np.ndarray, fathers: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        return super().cross(mothers, fathers, rng).clip(-1, 1)
+
+
+class GAAUCClassifier(ClassifierMixin, BaseEstimator):
+    """A weighted sum of standardised inputs, with the weights of highest training AUC a GA finds.
+
+    Platt's sigmoid is then fitted to the training scores, and the threshold is where it passes
+    one half. More than two classes have one score each, against the rest. `population`,
+    `generations`, `crossover`, `mutation` and `elite` are those of `roughdx.genetic.evolve`.
+
+    Attributes
+    ----------
+    coef_ : the weights of `(X - mean_) / scale_`, one row for each score.
+    auc_ : the training AUC of `coef_`, averaged over the scores.
+    sigmoids_ : the slope and offset that turn each score into log odds.
+
+    Examples
+    --------
+    >>> X, y = [[0, 1], [2, 3], [1, 0], [3, 2]], ["above", "above", "below", "below"]
+    >>> model = GAAUCClassifier(random_state=0).fit(X, y)
+    >>> model.auc_, model.predict([[0, 3], [3, 0]]).tolist()
+    (1.0, ['above', 'below'])
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "population": [Interval(Integral, 2, None, closed="left")],
+        "generations": [Interval(Integral, 0, None, closed="left")],
+        "crossover": [Interval(Real, 0, 1, closed="both")],
+        "mutation": [Interval(Real, 0, 1, closed="both")],
+        "elite": [Interval(Integral, 1, None, closed="left")],
+        "random_state": ["random_state"],
+    }
+
+    def __init__(
+        self,
+        population: int = 50,
+        generations: int = 100,
+        crossover: float = 0.9,
+        mutation: float = 0.02,
+        elite: int = 1,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.population = population
+        self.generations = generations
+        self.crossover = crossover
+        self.mutation = mutation
+        self.elite = elite
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._validate_params()
+        table, labels = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError(
+                f"Training needs two classes or more, but y has one class: {labels[0]}"
+            )
+        self.mean_, self.scale_ = learn_scale(table)
+        inputs = self._standardise(table)
+        members = memberships(codes, len(self.classes_))
+        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+        found = [self._evolve(inputs, member, rng) for member in members]
+        self.coef_ = np.array([each.best for each in found], dtype=float)
+        self.coef_[:, np.isinf(self.scale_)] = 0
+        self.auc_ = float(np.mean([-each.cost for each in found]))
+        self.sigmoids_ = fit_sigmoids(product(self.coef_, inputs), members)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self, "coef_")
+        table = validate_data(self, X, dtype=np.float64, reset=False)
+        return probabilities(product(self.coef_, self._standardise(table)), self.sigmoids_)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+    def _standardise(self, table: np.ndarray) -> np.ndarray:
+        """Return one row for each input, so that sums are vectorised across cases."""
+        return ((table - self.mean_) / self.scale_).T
+
+    def _evolve(
+        self, inputs: np.ndarray, member: np.ndarray, rng: np.random.Generator
+    ) -> Evolution:
+        inside, outside = (np.ascontiguousarray(inputs[:, side]) for side in (member, ~member))
+        return evolve(
+            _Directions(len(inputs)),
+            lambda weights: -aucs(product(weights, inside), product(weights, outside)),
+            population=self.population,
+            generations=self.generations,
+            rng=rng,
+            crossover=self.crossover,
+            mutation=self.mutation,
+            elite=self.elite,
+        )
