@@ -26,6 +26,7 @@ onstart:
 include: "workflow/rules/prepare.smk"
 include: "workflow/rules/reduct.smk"
 include: "workflow/rules/train.smk"
+include: "workflow/rules/experiments.smk"
 include: "workflow/rules/score.smk"
 include: "workflow/rules/report.smk"
 
@@ -39,4 +40,4 @@ rule all:
         "logs/publish.log",
     localrule: True
     shell:
-        launch.command("publish.py", launch.plan.report.key)
+        launch.publishing()

@@ -12,6 +12,7 @@ network: # shared by all networks, so that they compete on equal settings
   learning_rate: 0.5
   momentum: 0.9
   weight_decay: 0.3 # a fixed prior: it counts for less as the rows grow
+  trainer: momentum # or gradient, sequential, adaptive, levenberg_marquardt
 
 ga: # the genetic algorithm that picks a network's initial weights
   population: 50
@@ -36,6 +37,12 @@ models: # a model may override any shared setting that it uses, as in {kind: bp,
   logistic: {kind: logistic}
   naive_bayes: {kind: naive_bayes}
   random_forest: {kind: random_forest}
+  union_core: {kind: union_core}
+  rule_network: {kind: rule_network, pruning: weight}
+  rough_neuron: {kind: rough_neuron, links: full}
+  hidden_reduct: {kind: hidden_reduct}
+  ga_auc: {kind: ga_auc}
+  binary_ga_bp: {kind: binary_ga_bp} # the GA also picks the number of hidden nodes
 
 studies:
   wisconsin:
@@ -58,10 +65,79 @@ studies:
       positive: malignant # what sensitivity is about
       id: sample_id # rows with one id stay in one fold
       range: [1, 10] # any attribute outside this is an error
+    models:
+      - bp
+      - rs_bp
+      - ga_bp
+      - rs_ga_bp
+      - svm
+      - logistic
+      - naive_bayes
+      - random_forest
+      - union_core
+      - rule_network
+      - rough_neuron
+      - hidden_reduct
+    networks: # compare the networks by accuracy, weights and work
+      baseline: bp
+      variants: # trained on the same folds, for that comparison only
+        rule_network_heaviest: {kind: rule_network, pruning: heaviest}
+        rule_network_entropy: {kind: rule_network, pruning: entropy}
+        rough_neuron_excitatory: {kind: rough_neuron, links: excitatory}
+        rough_neuron_inhibitory: {kind: rough_neuron, links: inhibitory}
     holdout: # the thesis's way of testing, beside the cross-validation
       test_share: 0.3
       repeats: 100
       complete_rows: true # only the rows with no missing cell
       grouped: false # the thesis splits rows, not ids
       models: [bp, rs_bp, ga_bp, rs_ga_bp, svm]
-    claims: [rs_ga_bp] # the papers whose claims this study judges
+    claims: [rs_ga_bp, rough_networks] # the papers whose claims this study judges
+
+  wdbc:
+    data: {path: data/samples/wdbc.csv, label: diagnosis, positive: malignant}
+    models: [bp, ga_bp, rs_ga_bp, svm, logistic, naive_bayes, ga_auc]
+    learning_curve:
+      models: [naive_bayes]
+      pool: 400 # training sets are drawn from these cases
+      test: 100
+      in_file_order: true # as in the paper; false takes the pool and the test set at random
+      step: 10
+      draws: 50
+      features: # a curve for each set of attributes
+        means:
+          - mean_radius
+          - mean_texture
+          - mean_perimeter
+          - mean_area
+          - mean_smoothness
+          - mean_compactness
+          - mean_concavity
+          - mean_concave_points
+          - mean_symmetry
+          - mean_fractal_dimension
+        all: null
+    ranking: # principal components, ranked and chosen inside each training fold
+      models: [ga_auc, svm, naive_bayes]
+      rankings: [variance, r2, auc, fisher]
+      components: 30 # the largest subset
+      repeats: 1 # how many repeats of the cross-validation it uses
+    claims: [naive_bayes_curve, pca_ranking]
+
+  thyroid:
+    data: {path: data/samples/thyroid.csv, label: diagnosis}
+    models: [bp, ga_bp, rs_ga_bp, binary_ga_bp, svm, logistic, naive_bayes]
+    trainers: {model: binary_ga_bp} # every trainer, with and without the GA start
+    claims: [ga_bp_cells]
+
+  debrecen:
+    enabled: false # it is downloaded on the first run
+    data:
+      path: data/raw/messidor_features.arff
+      url: https://archive.ics.uci.edu/ml/machine-learning-databases/00329/messidor_features.arff
+      sha256: b83485dd519127ac1ba06a95da5f1d12d4bde2a362eb32d7d353bdcabfa08a93
+      label: Class
+      classes: {"0": none, "1": retinopathy}
+      positive: retinopathy
+    models: [bp, ga_bp, svm, logistic, naive_bayes, ga_auc]
+    ranking: {}
+    claims: [pca_ranking]

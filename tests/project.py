@@ -42,8 +42,22 @@ def small(*models, **study):
 def whole_study():
     """Enough to fill every section of the report."""
     holdout = DEFAULTS["studies"]["wisconsin"]["holdout"]
-    short = holdout | {"repeats": 3, "models": ["rs_ga_bp"]}
-    return small(*holdout["models"], holdout=short, claims=["rs_ga_bp"])
+    params = small(
+        *holdout["models"],
+        *("rule_network", "hidden_reduct"),
+        holdout=holdout | {"repeats": 3, "models": ["rs_ga_bp"]},
+        networks={"variants": {"rough_neuron_x": {"kind": "rough_neuron", "links": "excitatory"}}},
+        claims=["rs_ga_bp", "rough_networks"],
+    )
+    params["studies"]["wisconsin"]["models"] = list(params["models"])
+    params["models"] |= {name: DEFAULTS["models"][name] for name in ("naive_bayes", "binary_ga_bp")}
+    wdbc, thyroid = (copy.deepcopy(DEFAULTS["studies"][name]) for name in ("wdbc", "thyroid"))
+    wdbc["learning_curve"] |= {"step": 100, "draws": 3, "features": {"all": None}}
+    wdbc["ranking"] |= {"models": ["naive_bayes"], "components": 3}
+    for name, study in (("wdbc", wdbc), ("thyroid", thyroid)):
+        study["data"]["path"] = f"data/raw/{name}.csv"
+        params["studies"][name] = study | {"models": ["naive_bayes"]}
+    return params
 
 
 class Project:
@@ -56,6 +70,8 @@ class Project:
         project = cls(folder)
         (project / "data/raw").mkdir(parents=True)
         shutil.copy(SAMPLE, project / "data/raw/cases.csv")
+        for name in params["studies"].keys() & {"wdbc", "thyroid"}:
+            shutil.copy(SAMPLE.with_name(f"{name}.csv"), project / "data/raw")
         project.write_params(params)
         for name in CODE if own_code else ():
             (project / name).parent.mkdir(exist_ok=True)
@@ -74,7 +90,9 @@ class Project:
         return Project(folder)
 
     def write_params(self, params):
-        YAML(typ="safe").dump(params, self / "params.yaml")
+        yaml = YAML(typ="safe")
+        yaml.sort_base_mapping_type_on_output = False
+        yaml.dump(params, self / "params.yaml")
 
     def edit(self, name, old, new):
         text = (self / name).read_text()

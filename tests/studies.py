@@ -3,7 +3,7 @@
 import numpy as np
 from project import DEFAULTS, ROOT
 
-from roughdx.config import check_params
+from roughdx.config import check_params, plain
 from roughdx.evaluation.fitting import fit_splits
 from roughdx.evaluation.metrics import estimates
 from roughdx.evaluation.splits import cross_validation, each_split
@@ -28,15 +28,13 @@ def made_up(X, y, groups=None):
 def settings_of(model, **own):
     models = DEFAULTS["models"] | {model: DEFAULTS["models"].get(model, {}) | own}
     used = check_params(DEFAULTS | {"models": models}).model(model)
-    return {"seed": 1} | {key.rpartition(".")[2]: value for key, value in used.items()}
+    return {"seed": 1} | plain(used)
 
 
 def cross_validate(model, cases, folds=10, repeats=5, **own):
     settings = settings_of(model, **own)
     splits = each_split(cross_validation(cases, folds, repeats, seed=1), cases)
-    return fit_splits(
-        lambda split: build_model(model, settings, cases.categorical, split.name), cases, splits
-    )
+    return fit_splits(lambda split: build_model(model, settings, cases, split.name), cases, splits)
 
 
 def accuracy(*arguments, **keywords):

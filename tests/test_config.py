@@ -78,7 +78,8 @@ def test_estimators_have_the_defaults_of_their_settings(kind):
     signature = inspect.signature(resolve_name(f"roughdx.{kind.maker}")).parameters
     for section in kind.sections:
         for key, field in section.model_fields.items():
-            assert signature[key].default in (field.default, inspect.Parameter.empty)
+            if key in kind.keys and key != "ranges":
+                assert signature[key].default in (field.default, inspect.Parameter.empty)
 
 
 def test_the_manual_lists_every_setting():

@@ -10,6 +10,13 @@ _HOMES = {
     "ReductSelector": "rough.selector",
     "BPClassifier": "networks.backprop",
     "GABPClassifier": "networks.ga_bp",
+    "BinaryGABPClassifier": "networks.binary_ga_bp",
+    "UnionCoreClassifier": "networks.union_core",
+    "RuleNetworkClassifier": "networks.rule_network",
+    "RoughNeuronClassifier": "networks.rough_neuron",
+    "HiddenReductClassifier": "networks.hidden_reduct",
+    "GAAUCClassifier": "ranking.ga_auc",
+    "RankedPCAClassifier": "ranking.search",
 }
 __all__ = list(_HOMES)
 

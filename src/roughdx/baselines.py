@@ -15,8 +15,8 @@ from sklearn.utils._param_validation import Interval
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from roughdx.ranking.platt import fit_sigmoids, memberships, probabilities
-from roughdx.ranking.rbf import decision_values, rbf, submatrix
+from roughdx.numerics.platt import fit_sigmoids, memberships, probabilities
+from roughdx.numerics.rbf import decision_values, rbf, submatrix
 
 # Up to here the folds share one kernel matrix, of at most 32 MB. Past it libsvm computes its own.
 SHARED_KERNEL_ROWS = 2000

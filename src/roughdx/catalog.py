@@ -10,24 +10,68 @@ from roughdx import settings as s
 
 @dataclass(frozen=True)
 class Kind:
-    """`maker` is imported on use, so that planning a run needs no scikit-learn."""
+    """`maker` is imported on use, so that planning a run needs no scikit-learn.
+
+    `unused` names the settings of its sections that it does not take. `form` is how it wants its
+    inputs: see `Preparer`.
+    """
 
     title: str
     maker: str
     sections: tuple[type[s.Section], ...]
+    unused: tuple[str, ...] = ()
+    form: str = "scaled"
+
+    @property
+    def keys(self) -> list[str]:
+        fields = (key for section in self.sections for key in section.model_fields)
+        return [key for key in fields if key not in self.unused]
 
     @property
     def is_network(self) -> bool:
         return s.Network in self.sections
 
     def build(self, settings: Mapping[str, Any]) -> Any:
-        keys = [key for section in self.sections for key in section.model_fields]
-        return resolve_name(f"roughdx.{self.maker}")(**{key: settings[key] for key in keys})
+        return resolve_name(f"roughdx.{self.maker}")(**{key: settings[key] for key in self.keys})
 
 
+_NO_SEARCH = ("trainer", "search", "search_population", "search_generations")
 KINDS = {
     "bp": Kind("BP", "networks.backprop:BPClassifier", (s.Network,)),
     "ga_bp": Kind("GA-BP", "networks.ga_bp:GABPClassifier", (s.Network, s.GA)),
+    "binary_ga_bp": Kind(
+        "Binary GA-BP",
+        "networks.binary_ga_bp:BinaryGABPClassifier",
+        (s.Network, s.GA, s.BinaryCoding),
+    ),
+    "union_core": Kind(
+        "Union and core",
+        "networks.union_core:UnionCoreClassifier",
+        (s.Network, s.Reduct),
+        unused=_NO_SEARCH,
+        form="raw",
+    ),
+    "rule_network": Kind(
+        "Rule network",
+        "networks.rule_network:RuleNetworkClassifier",
+        (s.Network, s.Reduct, s.RuleNetwork),
+        unused=("hidden", *_NO_SEARCH),
+        form="raw",
+    ),
+    "rough_neuron": Kind(
+        "Rough neurons",
+        "networks.rough_neuron:RoughNeuronClassifier",
+        (s.Network, s.RoughNeuron),
+        unused=("trainer",),
+        form="gaps",
+    ),
+    "hidden_reduct": Kind(
+        "Hidden reduct",
+        "networks.hidden_reduct:HiddenReductClassifier",
+        (s.Network, s.Reduct, s.HiddenReduct),
+        unused=("discretisation", *_NO_SEARCH),
+    ),
+    "ga_auc": Kind("GA/AUC", "ranking.ga_auc:GAAUCClassifier", (s.GA,)),
     "svm": Kind("SVM", "baselines:svm", (s.Svm,)),
     "logistic": Kind("Logistic regression", "baselines:logistic", (s.Logistic,)),
     "naive_bayes": Kind("Naive Bayes", "baselines:naive_bayes", (s.NaiveBayes,)),
@@ -38,8 +82,12 @@ KINDS = {
 def title(model: str) -> str:
     """How a model's name reads in the report.
 
-    >>> title("rs_ga_bp"), title("my_model")
-    ('RS-GA-BP', 'my_model')
+    >>> title("rs_ga_bp"), title("svm_wide"), title("my_model")
+    ('RS-GA-BP', 'SVM (wide)', 'my_model')
     """
-    kind = KINDS.get(model.removeprefix("rs_"))
-    return ("RS-" * model.startswith("rs_") + kind.title) if kind else model
+    name = model.removeprefix("rs_")
+    for key, kind in KINDS.items():
+        if name == key or name.startswith(f"{key}_"):
+            variant = f" ({name[len(key) + 1 :]})" * (name != key)
+            return "RS-" * (name != model) + kind.title + variant
+    return model

@@ -1,7 +1,7 @@
 """params.yaml, checked in full before any job starts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
@@ -13,32 +13,17 @@ from roughdx.catalog import KINDS
 from roughdx.errors import RoughdxError, choices
 from roughdx.papers import papers
 from roughdx.settings import GA, SHARED, Network, Reduct, Section, refuse
-from roughdx.tables.spec import Data
+from roughdx.study import Study
 
 PARAMS = Path("params.yaml")
 # Fact ids are <study>.<model>.… or <study>.<one of these>.…, and reports/ has folders of its own.
-RESERVED = {"claims", "data", "design", "holdout", "leader", "plots", "published", "reduct"}
+RESERVED = {"claims", "data", "design", "holdout", "leader", "learning", "networks", "plots"}
+RESERVED |= {"preview", "published", "ranking", "reduct", "rules", "trainers"}
 
 
 class Evaluation(Section):
     folds: int = Field(10, ge=2, le=100)
     repeats: int = Field(5, ge=1, le=1000)
-
-
-class Holdout(Section):
-    test_share: float = Field(0.3, gt=0, lt=1)
-    repeats: int = Field(100, ge=1, le=10_000)
-    complete_rows: bool = False
-    grouped: bool = True
-    models: list[str] | None = Field(None, min_length=1)
-
-
-class Study(Section):
-    enabled: bool = True
-    data: Data
-    models: list[str] | None = Field(None, min_length=1)
-    holdout: Holdout | None = None
-    claims: list[str] = Field([])
 
 
 class Model(Section):
@@ -59,46 +44,79 @@ class Params(Section):
 
     @model_validator(mode="after")
     def _names_resolve(self) -> "Params":
-        for section in ("models", "studies"):
-            for name in getattr(self, section):
-                if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name in RESERVED:
-                    raise refuse(
-                        f"{section}.{name}",
-                        "a name is up to 40 lower-case letters, digits and _, starts with a "
-                        f"letter, and is none of {', '.join(sorted(RESERVED))}.",
-                    )
-        for name, study in self.studies.items():
-            _among(f"studies.{name}.models", study.models, list(self.models))
-            _among(f"studies.{name}.claims", study.claims, list(papers()))
-            if study.holdout:
-                _among(f"studies.{name}.holdout.models", study.holdout.models, self.models_of(name))
+        _names("models", self.models)
+        _names("studies", self.studies)
+        for name in self.studies:
+            self._study_resolves(name)
         if not any(study.enabled for study in self.studies.values()):
             raise refuse("studies", "at least one study must be enabled.")
         return self
 
+    def _study_resolves(self, name: str) -> None:
+        study, home, known = self.studies[name], f"studies.{name}", list(self.models)
+        _among(f"{home}.models", study.models, known)
+        _among(f"{home}.claims", study.claims, list(papers()))
+        if study.holdout:
+            _among(f"{home}.holdout.models", study.holdout.models, self.models_of(name))
+        if study.networks:
+            networks = [one for one in self.models_of(name) if self._uses(one, Network)]
+            _among(f"{home}.networks.baseline", [study.networks.baseline], networks)
+            _names(f"{home}.networks.variants", study.networks.variants)
+            for variant in study.networks.variants.keys() & self.models.keys():
+                raise refuse(f"{home}.networks.variants.{variant}", "a model has this name.")
+        if study.trainers:
+            started = [one for one in known if self._uses(one, Network) and self._uses(one, GA)]
+            _among(f"{home}.trainers.model", [study.trainers.model], started)
+        if study.learning_curve:
+            _among(f"{home}.learning_curve.models", study.learning_curve.models, known)
+            _names(f"{home}.learning_curve.features", study.learning_curve.features)
+        if study.ranking:
+            _among(f"{home}.ranking.models", study.ranking.models, known)
+            rankings = list(map(str, study.ranking.rankings))
+            _among(f"{home}.ranking.rankings", rankings, rankings)
+
+    def _uses(self, model: str, section: type[Section]) -> bool:
+        return section in KINDS[plain(self.model(model))["kind"]].sections
+
     def models_of(self, study: str) -> list[str]:
         return self.studies[study].models or list(self.models)
 
+    def variants_of(self, study: str) -> dict[str, dict[str, Any]]:
+        """The settings of each network that only this study's comparison of networks has."""
+        networks, home = self.studies[study].networks, f"studies.{study}.networks.variants"
+        variants = networks.variants if networks else {}
+        return {name: self._settings(own, f"{home}.{name}") for name, own in variants.items()}
+
     def model(self, name: str) -> dict[str, Any]:
         """Every setting that a model uses, under the dotted key that sets it."""
-        own, home = self.models[name], f"models.{name}"
+        return self._settings(self.models[name], f"models.{name}")
+
+    def _settings(self, own: dict[str, Any], home: str) -> dict[str, Any]:
         with _reported(home):
             head = Model.model_validate({k: v for k, v in own.items() if k in Model.model_fields})
-        sections = KINDS[head.kind].sections + (Reduct,) * (head.inputs == "reduct")
-        allowed = [*Model.model_fields, *(key for one in sections for key in one.model_fields)]
+        kind, selects = KINDS[head.kind], head.inputs == "reduct"
+        keys = dict.fromkeys(
+            [*Model.model_fields, *kind.keys, *list(Reduct.model_fields) * selects]
+        )
         for key in own:
-            if key not in allowed:
-                reason = f"no such setting for this model. {choices(key, allowed)}"
+            if key not in keys:
+                reason = f"no such setting for this model. {choices(key, keys)}"
                 raise RoughdxError(f"{PARAMS}: {home}.{key}: {reason}")
         used = dotted(home, head)
-        for section in sections:
-            shared = next((key for key, kind in SHARED.items() if kind is section), None)
+        for section in kind.sections + (Reduct,) * selects:
+            shared = next((key for key, one in SHARED.items() if one is section), None)
             given = dict(getattr(self, shared)) if shared else {}
             given |= {key: own[key] for key in section.model_fields if key in own}
             with _reported(home):
                 for key, value in section.model_validate(given):
-                    used[f"{shared if shared and key not in own else home}.{key}"] = value
+                    if key in keys:
+                        used[f"{shared if shared and key not in own else home}.{key}"] = value
         return used
+
+
+def plain(settings: dict[str, Any]) -> dict[str, Any]:
+    """Settings by the last part of each dotted key."""
+    return {key.rpartition(".")[2]: value for key, value in settings.items()}
 
 
 def dotted(home: str, section: Section, *, without: tuple[str, ...] = ()) -> dict[str, Any]:
@@ -123,7 +141,23 @@ def check_params(given: Any) -> Params:
         params = Params.model_validate(given)
     for name in params.models:
         params.model(name)
+    for study in params.studies:
+        for name, settings in params.variants_of(study).items():
+            if not KINDS[plain(settings)["kind"]].is_network:
+                raise RoughdxError(
+                    f"{PARAMS}: studies.{study}.networks.variants.{name}: must be a network."
+                )
     return params
+
+
+def _names(key: str, names: Iterable[str]) -> None:
+    for name in names:
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name in RESERVED:
+            raise refuse(
+                f"{key}.{name}",
+                "a name is up to 40 lower-case letters, digits and _, starts with a letter, and "
+                f"is none of {', '.join(sorted(RESERVED))}.",
+            )
 
 
 def _among(key: str, names: list[str] | None, allowed: list[str]) -> None:

@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from roughdx.plan import Plan
 from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, Step, file_hash
 from roughdx.provenance.publish import LOGS
 from roughdx.provenance.records import ORDER, RECORD, write_json
+from roughdx.tables.download import fetch
 
 SAMPLES = Path("data/samples")
 
@@ -31,8 +33,13 @@ class Launch:
         if HOME != PACKAGE:  # Jobs import this checkout, also under `dvc exp run --temp`.
             paths = [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]
             os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-        self.plan = Plan(load_params())
-        self._by_key = {step.key: step for step in self.plan.steps}
+        params = load_params()
+        for study in params.studies.values():
+            if study.enabled:
+                fetch(study.data)
+        self.plan = Plan(params)
+        steps = chain(self.plan.steps, *self.plan.previews.values())
+        self._by_key = {step.key: step for step in steps}
         self._lock = FileLock(RESULTS / ".lock", timeout=0)
 
     @staticmethod
@@ -54,11 +61,14 @@ class Launch:
             raise RoughdxError("This result is not one of the current params, data and code.")
         return [_record(step) for step in self._by_key[wildcards.key].inputs.values()]
 
-    def targets(self) -> list[str]:
+    def targets(self, study: str | None = None) -> list[str]:
         """The report, and any result behind it that was deleted: Snakemake would not miss those."""
-        if not Path(_record(self.plan.report)).exists():
-            return [_record(self.plan.report)]
-        return [_record(step) for step in self.plan.steps]
+        records = list(map(_record, self.plan.previews[study] if study else self.plan.steps))
+        return records if Path(records[-1]).exists() else records[-1:]
+
+    def publishing(self, study: str | None = None) -> str:
+        report = self.plan.previews[study][-1] if study else self.plan.report
+        return self.command("publish.py", f"{report.key} {study or ''}")
 
     def start(self) -> None:
         """Take the folder for this run, and leave each job its order."""
@@ -66,7 +76,7 @@ class Launch:
             self._lock.acquire()
         except Timeout:
             raise RoughdxError("Another run is at work in this folder. Wait for it.") from None
-        for step in self.plan.steps:
+        for step in self._by_key.values():
             write_json(step.folder / ORDER, step.describe())
 
 

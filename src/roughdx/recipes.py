@@ -5,7 +5,10 @@ from typing import Any
 
 from roughdx.catalog import KINDS
 from roughdx.diagnoser import Diagnoser
+from roughdx.errors import RoughdxError
 from roughdx.evaluation.seeds import seed_for
+from roughdx.preparation import Preparer
+from roughdx.tables.cases import Cases
 
 
 def build_selector(settings: Mapping[str, Any], categorical: tuple[int, ...], split: str) -> Any:
@@ -25,14 +28,31 @@ def build_selector(settings: Mapping[str, Any], categorical: tuple[int, ...], sp
 def build_model(
     name: str,
     settings: Mapping[str, Any],
-    categorical: tuple[int, ...],
+    cases: Cases,
     split: str,
     reduct: list[int] | None = None,
 ) -> Diagnoser:
-    """`reduct` is the one already selected on this split's training rows, if there is one."""
-    classifier = KINDS[settings["kind"]].build(settings)
+    """`reduct` is the one already selected on this split's training rows, if there is one.
+
+    Nothing is learnt from `cases`: they give the names and types of the columns.
+    """
+    kind = KINDS[settings["kind"]]
+    if "ranges" in settings:
+        settings = {**settings, "ranges": _ranges(cases, settings["ranges"])}
+    classifier = kind.build(settings)
     if "random_state" in classifier.get_params():
         classifier.set_params(random_state=seed_for(settings["seed"], name, split))
     selects = settings["inputs"] == "reduct" and reduct is None
-    selector = build_selector(settings, categorical, split) if selects else None
-    return Diagnoser(classifier, categorical, selector, reduct)
+    selector = build_selector(settings, cases.categorical, split) if selects else None
+    return Diagnoser(Preparer(cases.categorical, selector, reduct, kind.form), classifier)
+
+
+def _ranges(cases: Cases, named: dict[str, str]) -> tuple[tuple[int, ...], ...]:
+    pairs = tuple(tuple(cases.columns(pair, "ranges")) for pair in named.items())
+    for low, high in pairs:
+        ends = f"{cases.features[low]!r} and {cases.features[high]!r}"
+        if cases.levels[low] or cases.levels[high]:
+            raise RoughdxError(f"ranges: {ends} must both be numbers.")
+        for row in cases.rows[cases.X[:, low] > cases.X[:, high]][:1]:
+            raise RoughdxError(f"ranges: in row {row}, {ends} are not from low to high.")
+    return pairs

@@ -9,6 +9,7 @@ from roughdx.errors import choices
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
+Trainer = Literal["gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt"]
 
 
 def refuse(key: str, reason: str) -> PydanticCustomError:
@@ -36,6 +37,7 @@ class Network(Section):
     learning_rate: float = Field(0.5, gt=0, le=100)
     momentum: float = Field(0.9, ge=0, lt=1)
     weight_decay: float = Field(0.3, ge=0)
+    trainer: Trainer = "momentum"
 
 
 class GA(Section):
@@ -58,6 +60,23 @@ class Reduct(Section):
     search: Literal["genetic", "greedy"] = "genetic"
     search_population: int = Field(30, ge=2, le=100_000)
     search_generations: int = Field(40, ge=1, le=100_000)
+
+
+class BinaryCoding(Section):
+    bits: int = Field(8, ge=2, le=16)
+
+
+class RuleNetwork(Section):
+    pruning: Literal["weight", "heaviest", "entropy", "none"] = "weight"
+
+
+class RoughNeuron(Section):
+    links: Literal["full", "excitatory", "inhibitory"] = "full"
+    ranges: dict[str, str] = Field({})
+
+
+class HiddenReduct(Section):
+    retrain: int = Field(100, ge=0, le=1_000_000)
 
 
 class Svm(Section):

@@ -59,7 +59,7 @@ def test_a_count_has_as_many_rows(ledger, id):
 def test_every_kind_of_fact_has_rows(ledger):
     kinds = {(fact.row.table["name"], fact.column): fact for fact in ledger.facts.values()}
     for (table, _), fact in kinds.items():
-        assert bool(raw_rows(ledger, fact)) == (table != "published"), fact.id
+        assert bool(raw_rows(ledger, fact)) != table.startswith("published"), fact.id
 
 
 def test_an_unknown_id_suggests_near_ones(study):

@@ -58,7 +58,7 @@ def test_a_fresh_run_passes_and_is_left_as_it_was(project):
         ("reports/report.html", r'(svm\.accuracy">)\d', r"\g<1>1"),
         ("reports/report.html", r'"accuracy": 0\.\d', '"accuracy": 0.1'),
         ("params.yaml", "population: 8", "population: 9"),
-        ("params.yaml", r"claims: \[rs_ga_bp\]", "claims: []"),
+        ("params.yaml", r"claims: \[ga_bp_cells\]", "claims: []"),
     ],
 )
 def test_a_changed_file_is_named(project, pattern, old, new):

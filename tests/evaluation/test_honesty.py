@@ -13,11 +13,18 @@ from roughdx.evaluation.metrics import estimates
 
 
 @pytest.mark.parametrize(
-    ("model", "least"),
-    [("bp", 0.96), ("rs_bp", 0.96), ("ga_bp", 0.96), ("rs_ga_bp", 0.963), ("svm", 0.96)],
+    ("study", "model", "least"),
+    [
+        *(("wisconsin", model, 0.96) for model in ("bp", "rs_bp", "ga_bp", "svm")),
+        ("wisconsin", "rs_ga_bp", 0.963),
+        *(("wisconsin", model, 0.95) for model in ("union_core", "rule_network")),
+        *(("wisconsin", model, 0.95) for model in ("rough_neuron", "hidden_reduct")),
+        ("wdbc", "ga_auc", 0.95),
+        *(("thyroid", model, 0.94) for model in ("ga_bp", "binary_ga_bp")),
+    ],
 )
-def test_the_thesis_models_on_wisconsin(model, least):
-    assert accuracy(model, shipped("wisconsin")) >= least
+def test_accuracy_on_the_shipped_studies(study, model, least):
+    assert accuracy(model, shipped(study)) >= least
 
 
 def test_shuffled_labels_score_chance():

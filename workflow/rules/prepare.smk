@@ -9,6 +9,17 @@ rule clean:
         launch.command("clean.py")
 
 
+rule measure_cells:
+    input:
+        launch.inputs,
+    output:
+        launch.record("measure_cells"),
+    log:
+        launch.log("measure_cells"),
+    shell:
+        launch.command("measure_cells.py")
+
+
 rule split:
     input:
         launch.inputs,

@@ -18,3 +18,14 @@ rule explain_reduct:
         launch.log("explain_reduct"),
     shell:
         launch.command("explain_reduct.py")
+
+
+rule explain_rules:
+    input:
+        launch.inputs,
+    output:
+        launch.record("explain_rules"),
+    log:
+        launch.log("explain_rules"),
+    shell:
+        launch.command("explain_rules.py")

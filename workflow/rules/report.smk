@@ -18,3 +18,18 @@ rule render_report:
         launch.log("render_report"),
     shell:
         launch.command("render_report.py")
+
+
+for study in launch.plan.previews:
+
+    # One study alone. It goes to reports/preview/, so reports/ never mixes old numbers with new.
+    rule:
+        name:
+            f"study_{study}"
+        input:
+            launch.targets(study),
+        log:
+            f"logs/preview-{study}.log",
+        localrule: True
+        shell:
+            launch.publishing(study)

@@ -7,5 +7,6 @@ from roughdx.provenance.facts import Facts, save_tables
 from roughdx.provenance.job import running
 
 with running() as job:
-    evidence = Evidence(job.study, Facts.load(job.inputs), load_estimates(job.inputs["score_cv"]))
+    estimated = load_estimates(job.inputs["score_cv/all"])
+    evidence = Evidence(job.study, Facts.load(job.inputs), estimated)
     save_tables(job.out, claim_tables(job.params["claims"], evidence))

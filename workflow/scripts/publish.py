@@ -5,15 +5,20 @@ import sys
 from roughdx.config import load_params
 from roughdx.errors import RoughdxError, explained
 from roughdx.plan import Plan
-from roughdx.provenance.publish import prune, publish
+from roughdx.provenance.ledger import REPORTS
+from roughdx.provenance.publish import PREVIEWS, prune, publish
 
 with explained():
+    key, *alone = sys.argv[1:]
     plan = Plan(load_params())
-    if plan.report.key != sys.argv[1]:
+    steps = plan.previews.get(alone[0], plan.steps) if alone else plan.steps
+    if steps[-1].key != key:
         raise RoughdxError(
             "Params, data, code or libraries changed during the run. "
             "Nothing was published; run again."
         )
-    publish([step.folder for step in plan.steps])
-    prune({step.home for step in plan.steps})
-    print("Published reports/report.html and reports/metrics.json.")
+    target = PREVIEWS / alone[0] if alone else REPORTS
+    publish([step.folder for step in steps], target)
+    if not alone:
+        prune({step.home for step in steps})
+    print(f"Published {target}/report.html and {target}/metrics.json.")

@@ -1,7 +1,7 @@
 """Select a reduct on the training rows of each split."""
 
-from roughdx.diagnoser import impute
 from roughdx.evaluation.splits import load_splits
+from roughdx.preparation import impute
 from roughdx.provenance.job import running
 from roughdx.provenance.records import write_json
 from roughdx.recipes import build_selector

@@ -16,7 +16,7 @@ with running() as job:
 
     def build(split: Split) -> object:
         reduct = reducts.get(split.name)
-        return build_model(model, job.params, cases.categorical, split.name, reduct)
+        return build_model(model, job.params, cases, split.name, reduct)
 
     predictions, notes = fit_splits(build, cases, load_splits(job.inputs["splits"], cases))
     predictions.save(job.out)

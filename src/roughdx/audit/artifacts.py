@@ -3,12 +3,16 @@
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from roughdx.errors import RoughdxError
+from roughdx.evaluation.calls import CALLS
 from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Row
 from roughdx.provenance.keys import file_hash
 from roughdx.provenance.ledger import Ledger
 from roughdx.tables.cases import Cases
+from roughdx.tables.images import SURVEY
 
 NOT_RUN = (
     "This folder has not been run: git holds the reported numbers, but not the per-record "
@@ -30,7 +34,20 @@ def has_run(ledger: Ledger) -> bool:
 
 
 def cleaning(ledger: Ledger, study: str) -> dict[str, Any]:
-    return ledger.steps[f"{study}/clean/all"]
+    return ledger.steps.get(f"{study}/clean/all") or ledger.steps[f"{study}/measure_cells/all"]
+
+
+def survey_of(ledger: Ledger, study: str) -> pl.DataFrame | None:
+    """The measurements of each image, if the study is of images."""
+    step = cleaning(ledger, study)
+    return pl.read_parquet(checked(step, SURVEY), glob=False) if SURVEY in step["outputs"] else None
+
+
+def calls_path(ledger: Ledger, row: Row) -> Path:
+    """A row's calls were saved by its own step, or by the one that it is from."""
+    own = ledger.steps[row.step]
+    step = own if CALLS in own["outputs"] else ledger.input_of(row, row.saved["from"][0])
+    return checked(step, CALLS)
 
 
 def cases_of(ledger: Ledger, study: str) -> Cases:

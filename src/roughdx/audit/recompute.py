@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import polars as pl
 from sklearn import metrics
 
 from roughdx.evaluation.predictions import Predictions
@@ -61,6 +62,9 @@ class Rescored:
         means = {name: np.mean([rates[name] for rates in each]) for name in each[0]}
         return means | self._counts(self.matrix)
 
+    def networks(self, row: Row) -> Cells:
+        return {"accuracy": self._accuracies.mean(), "correct": self.matrix.trace()}
+
     def holdout(self, row: Row) -> Cells:
         return self._rates(self.repeats[0]) | self._counts(self._matrix(self.repeats[0]))
 
@@ -101,6 +105,11 @@ class Rescored:
         return {"count": np.isclose(self._accuracies.round(4), row["accuracy"].value).sum()}
 
 
+def rescored_calls(calls: pl.DataFrame) -> Cells:
+    truth, called = calls["truth"].to_numpy(), calls["predicted"].to_numpy()
+    return {"accuracy": metrics.accuracy_score(truth, called), "predictions": len(truth)}
+
+
 RECOMPUTED: dict[str, Callable[[Rescored, Row], Cells]] = {
     method.__name__: method
     for method in (
@@ -108,6 +117,7 @@ RECOMPUTED: dict[str, Callable[[Rescored, Row], Cells]] = {
         Rescored.confusion,
         Rescored.per_class,
         Rescored.roc,
+        Rescored.networks,
         Rescored.holdout,
         Rescored.holdout_spread,
         Rescored.holdout_histogram,

@@ -9,15 +9,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from roughdx.audit.artifacts import predictions_path
-from roughdx.audit.recompute import RECOMPUTED, Rescored
+from roughdx.audit.artifacts import calls_path, predictions_path, survey_of
+from roughdx.audit.recompute import RECOMPUTED, Rescored, rescored_calls
+from roughdx.cells.folder import list_images
 from roughdx.errors import RoughdxError
+from roughdx.evaluation.calls import CALLS, load_calls
 from roughdx.evaluation.predictions import Predictions
 from roughdx.findings.exports import named_predictions
 from roughdx.provenance.facts import FACTS
 from roughdx.provenance.ledger import REPORTS, Ledger
 from roughdx.provenance.records import read_json
 from roughdx.tables.cases import Cases
+from roughdx.tables.clean import clean
+from roughdx.tables.images import image_cases
+from roughdx.tables.spec import Data
 
 
 def _steps(ledger: Ledger, study: str, output: str) -> dict[str, dict[str, Any]]:
@@ -29,19 +34,37 @@ def _splits(step: dict[str, Any]) -> pl.DataFrame:
     return pl.read_csv(Path(step["folder"], "splits.csv"), glob=False)
 
 
+def raw_cases(ledger: Ledger, study: str, spec: Data) -> Cases:
+    """Read afresh, because the saved cases are among the things to be checked."""
+    survey = survey_of(ledger, study)
+    if survey is None:
+        return clean(spec)[0]
+    listed = [(image.row, image.path, image.label) for image in list_images(Path(spec.path))]
+    if listed != survey["row", "image", "label"].rows():
+        raise RoughdxError(f"{spec.path} does not hold the images that were measured.")
+    return image_cases(survey, spec)[0]
+
+
+def _true_labels(path: str, made: pl.DataFrame, cases: Cases) -> int:
+    truth = pl.DataFrame({"row": cases.rows, "truth": cases.y})
+    for row in made.join(truth, ["row", "truth"], "anti")["row"][:1]:
+        raise RoughdxError(f"{path}: the label of row {row} is not the raw file's.")
+    return len(made)
+
+
 def labels(ledger: Ledger, raw: dict[str, Cases]) -> str:
     count = 0
     for study, cases in raw.items():
-        truth = pl.DataFrame({"row": cases.rows, "truth": cases.y})
+        for step in _steps(ledger, study, CALLS).values():
+            calls = load_calls(Path(step["folder"]))
+            count += _true_labels(f"{step['folder']}/{CALLS}", calls, cases)
         exported = {}
         for id, step in _steps(ledger, study, "predictions.csv").items():
             made, path = Predictions.load(Path(step["folder"])), f"{step['folder']}/predictions.csv"
-            for row in made.frame.join(truth, ["row", "truth"], "anti")["row"][:1]:
-                raise RoughdxError(f"{path}: the label of row {row} is not the raw file's.")
+            count += _true_labels(path, made.frame, cases)
             if (made.predicted != made.scores.argmax(axis=1)).any():
                 raise RoughdxError(f"{path}: a predicted class is not the one of highest score.")
             exported[id] = made
-            count += len(made.frame)
         inputs = ledger.steps[f"{study}/score_cv/all"]["inputs"].items()
         models = {role[6:]: exported[id] for role, id in inputs if role.startswith("model/")}
         export = REPORTS / study / "predictions.csv"
@@ -82,10 +105,17 @@ def metrics(ledger: Ledger) -> str:
             raise RoughdxError(f"{REPORTS}/provenance.json does not hold the facts of {saved}.")
     rescored = cache(lambda path: Rescored(Predictions.load(path.parent)))
     count = 0
-    for row in (row for row in ledger.facts.rows if row.table["name"] in RECOMPUTED):
-        path = predictions_path(ledger, row)
-        with warnings.catch_warnings(action="ignore"):
-            cells = RECOMPUTED[row.table["name"]](rescored(path), row)
+    calls = cache(lambda path: load_calls(path.parent))
+    for row in ledger.facts.rows:
+        if "calls" in row.saved:
+            path: Path | None = calls_path(ledger, row)
+            cells = rescored_calls(calls(path).filter(**row.saved["calls"]))
+        elif row.table["name"] in RECOMPUTED:
+            path = predictions_path(ledger, row)
+            with warnings.catch_warnings(action="ignore"):
+                cells = RECOMPUTED[row.table["name"]](rescored(path), row)
+        else:
+            continue
         for column, value in cells.items():
             stated = row[column].value if column in row else math.nan
             if not np.isclose(stated, value, rtol=1e-8, atol=1e-12, equal_nan=True):

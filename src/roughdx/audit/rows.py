@@ -6,8 +6,19 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from roughdx.audit.artifacts import NOT_RUN, cases_of, checked, cleaning, has_run, predictions_of
+from roughdx.audit.artifacts import (
+    NOT_RUN,
+    calls_path,
+    cases_of,
+    checked,
+    cleaning,
+    has_run,
+    predictions_of,
+    survey_of,
+)
 from roughdx.errors import RoughdxError
+from roughdx.evaluation.calls import load_calls
+from roughdx.findings.images import image_outcomes
 from roughdx.provenance.facts import Fact
 from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.trace import lineage
@@ -30,11 +41,17 @@ OUTCOMES = {
 
 def raw_rows(ledger: Ledger, fact: Fact) -> list[dict[str, Any]]:
     """Groups of 1-based data rows, errors first. A published figure has none."""
-    if not lineage(ledger, fact.row).steps:
+    if not any(ledger.steps[step]["sources"] for step in lineage(ledger, fact.row).steps):
         return []
     if not has_run(ledger):
         raise RoughdxError(f"{NOT_RUN}.")
-    return [{"about": about, "rows": rows} for about, rows in _groups(ledger, fact)]
+    groups: list[dict[str, Any]] = [
+        {"about": about, "rows": rows} for about, rows in _groups(ledger, fact)
+    ]
+    if (survey := survey_of(ledger, fact.id.partition(".")[0])) is not None:
+        for group in groups:
+            group["images"] = [survey["image"][row - 1] for row in group["rows"]]
+    return groups
 
 
 def _groups(ledger: Ledger, fact: Fact) -> Groups:
@@ -51,6 +68,13 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
     elif table == "gaps":
         gaps = np.isnan(cases.X[:, int(last) - 1])
         yield f"Cases with no {row['name'].value}", cases.rows[gaps].tolist()
+    elif table == "images" and (survey := survey_of(ledger, study)) is not None:
+        outcome = row["outcome"].value
+        yield outcome, survey.filter(image_outcomes(survey) == outcome)["row"].to_list()
+    elif picked := row.saved.get("calls"):
+        calls = load_calls(calls_path(ledger, row).parent).filter(**picked)
+        for about, wanted in _outcomes(fact, cases):
+            yield from _by_frequency(about, calls, wanted)
     elif made := predictions_of(ledger, row):
         frame = made.frame.filter(repeat=1) if table == "holdout" else made.frame
         for about, wanted in _outcomes(fact, cases):

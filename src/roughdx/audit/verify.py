@@ -9,7 +9,6 @@ from roughdx.config import load_params
 from roughdx.errors import RoughdxError
 from roughdx.plan import Plan
 from roughdx.provenance.ledger import Ledger
-from roughdx.tables.clean import clean
 
 
 def verify(rebuild: bool) -> Iterator[str]:
@@ -24,8 +23,10 @@ def verify(rebuild: bool) -> Iterator[str]:
     yield links.settings(ledger, plan, same_libraries=ran)
     if ran:
         yield links.artifacts(ledger, plan)
-        # Read afresh: the saved cases are among the things to be checked.
-        raw = {study: clean(params.studies[study].data)[0] for study in ledger.studies}
+        raw = {
+            study: records.raw_cases(ledger, study, params.studies[study].data)
+            for study in ledger.studies
+        }
         yield records.labels(ledger, raw)
         yield records.splits(ledger, raw)
         yield records.metrics(ledger)

@@ -74,6 +74,9 @@ def _rows(found: dict[str, Any]) -> Iterator[str]:
     yield f"Data rows of {', '.join(raw['path'] for raw in found['sources'])}, counted from one."
     for group in found["rows"]:
         yield f"{group['about']}:"
+        if "images" in group:
+            yield from map("  {} {}".format, group["rows"], group["images"])
+            continue
         listed = " ".join(map(str, group["rows"])) or "none"
         yield fill(listed, 100, initial_indent="  ", subsequent_indent="  ")
 

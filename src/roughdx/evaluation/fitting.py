@@ -1,6 +1,7 @@
 """Fit a model on each training split and predict the rows held out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -21,13 +22,24 @@ def fit_splits(
     """Return the held-out predictions, and notes on each fit."""
     frames, notes = [], []
     for split in splits:
-        try:
-            model = build(split).fit(cases.X[split.train], cases.y[split.train])
-        except ValueError as error:
-            raise RoughdxError(f"The fit on split {split.name} failed: {error}") from None
+        model = fit_split(build(split), cases, split)
         frames.append(predict_split(model, cases, split))
         notes.append(_notes(model.classifier_))
     return Predictions(pl.concat(frames)), notes
+
+
+@contextmanager
+def fitting(place: str) -> Iterator[None]:
+    """An estimator refuses data or settings with a ValueError, whose message is for the user."""
+    try:
+        yield
+    except ValueError as error:
+        raise RoughdxError(f"The fit on {place} failed: {error}") from None
+
+
+def fit_split(model: Any, cases: Cases, split: Split) -> Any:
+    with fitting(f"split {split.name}"):
+        return model.fit(cases.X[split.train], cases.y[split.train])
 
 
 def predict_split(model: Any, cases: Cases, split: Split) -> pl.DataFrame:

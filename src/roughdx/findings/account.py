@@ -5,13 +5,16 @@ import polars as pl
 
 from roughdx.evaluation.comparison import LEVEL
 from roughdx.provenance.facts import Column, Table
+from roughdx.tables.assemble import Account
 from roughdx.tables.cases import Cases
-from roughdx.tables.clean import Account
 
 COUNTS = {
     "records": Column("Records in the file", "count", "Data rows of the raw file."),
     "unlabelled": Column(
         "Set aside: no label", "count", "{unlabelled} of {records} records have no label."
+    ),
+    "failed": Column(
+        "Set aside: not measured", "count", "{failed} of {records} images could not be measured."
     ),
     "cases": Column("Cases studied", "count", "{cases} of {records} records are used."),
     "features": Column("Attributes", "count", "Columns that the models may use."),

@@ -1,6 +1,7 @@
 """Each model's cross-validated metrics, confusion matrix and ROC curve."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -54,16 +55,31 @@ COUNTS = {
 }
 
 
+ACCURACY = {"accuracy": _ANY["accuracy"]} | {key: COUNTS[key] for key in ("correct", "predictions")}
+FOLD_BOUNDS = "Wilson's interval, with the Nadeau–Bengio variance of the folds."
+
+
+def with_ends(name: str, column: Column, bounds: str) -> dict[str, Column]:
+    """A column, and the two ends of its interval. `bounds` says how that was made."""
+    return {name: column} | {
+        f"{name}_{end}": Column(
+            f"{column.label}, {word} end",
+            column.style,
+            f"The {word} end of the 95% interval around {{{name}}}. {bounds}",
+        )
+        for end, word in (("low", "lower"), ("high", "upper"))
+    }
+
+
+def ends(name: str, low: float, high: float) -> dict[str, float]:
+    return {f"{name}_low": low, f"{name}_high": high}
+
+
 def metric_columns(classes: list[str], pooling: str, bounds: str) -> dict[str, Column]:
-    """`pooling` ends each metric's definition, and `bounds` says how its interval was made."""
+    """`pooling` ends each metric's definition."""
     columns = {"model": MODEL, **COUNTS}
     for name, column in (_TWO if len(classes) == 2 else _MANY).items():
-        columns[name] = Column(column.label, column.style, column.definition + pooling)
-        for end, word in (("low", "lower"), ("high", "upper")):
-            definition = f"The {word} end of the 95% interval around {{{name}}}. {bounds}"
-            columns[f"{name}_{end}"] = Column(
-                f"{column.label}, {word} end", column.style, definition
-            )
+        columns |= with_ends(name, replace(column, definition=column.definition + pooling), bounds)
     return columns
 
 
@@ -87,13 +103,12 @@ def performance_table(
     predictions: Mapping[str, Predictions],
     estimated: Estimates,
 ) -> Table:
-    bounds = "Wilson's interval, with the Nadeau–Bengio variance of the folds."
-    table = Table("performance", metric_columns(classes, POOLED, bounds))
+    table = Table("performance", metric_columns(classes, POOLED, FOLD_BOUNDS))
     for model in ranked(estimated):
         cells: dict[str, object] = {"model": model}
         for name, estimate in estimated[model].items():
             low, high = interval(estimate, lowest=-1 if name == "mcc" else 0)
-            cells |= {name: estimate.value, f"{name}_low": low, f"{name}_high": high}
+            cells |= {name: estimate.value} | ends(name, low, high)
         cells |= count_cells(predictions[model], classes)
         table.add(f"{study}.{model}", cells, [f"model/{model}"])
     return table

@@ -76,7 +76,7 @@ def start_table(study: str, notes: Notes, estimated: Estimates) -> Table:
             continue
         ours, theirs = (np.array([fit["loss_curve"] for fit in side]) for side in (fits, twins))
         target = NEAR * np.maximum(ours[:, -1], theirs[:, -1])
-        extra = _mean(fits, "work") / _mean(twins, "work") - 1
+        extra = mean_note(fits, "work") / mean_note(twins, "work") - 1
         cells = {"model": model, "plain": plain, "ga_cost": extra * (theirs.shape[1] - 1)}
         for name, first, second in (
             ("epochs", epochs_to(ours, target), epochs_to(theirs, target)),
@@ -97,5 +97,5 @@ def training_tables(study: str, notes: Notes, estimated: Estimates) -> list[Tabl
     ]
 
 
-def _mean(fits: list[dict[str, Any]], note: str) -> float:
+def mean_note(fits: list[dict[str, Any]], note: str) -> float:
     return float(np.mean([fit[note] for fit in fits]))

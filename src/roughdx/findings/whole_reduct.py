@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from roughdx.diagnoser import impute
+from roughdx.preparation import impute
 from roughdx.provenance.facts import Column, Table
 from roughdx.rough.approximations import dependency
 from roughdx.rough.discretise import cut_points, discretise

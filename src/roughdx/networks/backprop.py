@@ -14,10 +14,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughdx.networks.adaptive import descend_adaptively
 from roughdx.networks.descent import descend
-from roughdx.networks.forward import count_weights, fill_outputs
+from roughdx.networks.forward import count_weights, fill_outputs, probabilities
 from roughdx.networks.levenberg_marquardt import check_size, levenberg_marquardt
 from roughdx.networks.sequential import descend_by_row
 from roughdx.networks.tiles import make_batch, make_nodes, tile, untile
+from roughdx.numerics.scale import learn_scale
 
 TRAINERS = ("gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt")
 
@@ -105,11 +106,7 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         inputs = tile(self._standardise(table))
         tiled = np.empty((len(inputs), self.n_outputs_, inputs.shape[2]))
         fill_outputs(self.weights_, inputs, make_nodes(self.n_hidden_, self.n_outputs_), tiled)
-        outputs = untile(tiled, len(table))
-        if self.n_outputs_ == 1:
-            return np.hstack([1 - outputs, outputs])
-        # Unlike `sum`, `cumsum` adds in the same order however many rows there are.
-        return outputs / outputs.cumsum(axis=1)[:, -1:]
+        return probabilities(untile(tiled, len(table)))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         likeliest = self.predict_proba(X).argmax(axis=1)
@@ -144,12 +141,15 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
             train = descend_adaptively if self.trainer == "adaptive" else descend
             self.loss_curve_ = train(weights, batch, nodes, epochs, rate, momentum, decay)
             passes = 3 * epochs + 1
+        self._require_finite(weights)
+        return passes
+
+    def _require_finite(self, weights: np.ndarray) -> None:
         if not np.isfinite(weights).all():
             raise ValueError(
                 f"Training diverged with learning_rate={self.learning_rate}: the weights are no "
                 f"longer finite. Lower learning_rate, or weight_decay (now {self.weight_decay})."
             )
-        return passes
 
     def _learn_classes(self, labels: np.ndarray) -> np.ndarray:
         """Return the target of each output for each row."""
@@ -163,14 +163,7 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         return one_hot[:, 1:] if len(self.classes_) == 2 else one_hot
 
     def _learn_scale(self, table: np.ndarray) -> None:
-        # Scaled to at most 1 first, no square overflows and a constant column has no rounding
-        # error to pass for spread.
-        peak = np.abs(table).max(axis=0)
-        unit = table / np.where(peak > 0, peak, 1)
-        spread = unit.std(axis=0) * peak
-        self.mean_ = unit.mean(axis=0) * peak
-        # A constant column's weights are never trained, so it must stay silent on new rows.
-        self.scale_ = np.where(spread > 0, spread, np.inf)
+        self.mean_, self.scale_ = learn_scale(table)
 
     def _standardise(self, table: np.ndarray) -> np.ndarray:
         return (table - self.mean_) / self.scale_

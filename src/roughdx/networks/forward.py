@@ -82,3 +82,11 @@ def fill_outputs(weights: np.ndarray, inputs: np.ndarray, nodes: Nodes, out: np.
         forward(weights, inputs, tile, nodes)
         for k in range(outputs):
             store(out, tile * outputs + k, load(nodes.outputs, k))
+
+
+def probabilities(outputs: np.ndarray) -> np.ndarray:
+    """Each class's share, from one logistic output for two classes or one each for more."""
+    if outputs.shape[1] == 1:
+        return np.hstack([1 - outputs, outputs])
+    # Unlike `sum`, `cumsum` adds in the same order however many rows there are.
+    return outputs / outputs.cumsum(axis=1)[:, -1:]

@@ -10,10 +10,10 @@ from sklearn.utils import Tags
 from sklearn.utils._param_validation import StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from roughdx.networks.forward import count_weights
+from roughdx.networks.forward import count_weights, probabilities
 from roughdx.networks.pair_kernels import Wiring, error_and_gradient, fill_outputs
 from roughdx.networks.tiles import make_batch, make_nodes, tile, untile
-from roughdx.networks.variant import BPVariant, probabilities
+from roughdx.networks.variant import BPVariant
 
 LINKS = ("full", "excitatory", "inhibitory")
 _CELLS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 from sklearn.utils._param_validation import StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from roughdx.networks.forward import probabilities
 from roughdx.networks.rule_nodes import firing, heaviest, induce, informative, weighty
 from roughdx.networks.tiles import make_batch, make_nodes, tile, untile
-from roughdx.networks.variant import BPVariant, probabilities
+from roughdx.networks.variant import BPVariant
 from roughdx.networks.vote_kernels import error_and_gradient, fill_outputs
 from roughdx.rough.discretise import cut_points
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from roughdx.networks.backprop import BPClassifier
 
@@ -16,8 +15,7 @@ class BPVariant(BPClassifier):
     def _begin(self, count: int) -> np.ndarray:
         """Clear the account of training, and draw `count` weights as `BPClassifier` does."""
         self.loss_curve_, self.work_ = np.empty(0), 0
-        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        return 2 * rng.random(count) - 1
+        return 2 * self._generator().random(count) - 1
 
     def _descend(
         self,
@@ -41,20 +39,8 @@ class BPVariant(BPClassifier):
                 step = momentum * step - rate * (gradient + shrink * weights)
                 np.maximum(weights + step, floor, out=weights)
                 errors.append(measure(weights, gradient))
-        if not np.isfinite(weights).all():
-            raise ValueError(
-                f"Training diverged with learning_rate={self.learning_rate}: the weights are no "
-                f"longer finite. Lower learning_rate, or weight_decay (now {self.weight_decay})."
-            )
+        self._require_finite(weights)
         self.weights_, self.n_weights_ = weights, len(weights)
         # One point an epoch: a later phase starts from the pruned network's error.
         self.loss_curve_ = np.r_[self.loss_curve_[:-1], errors]
         self.work_ += (3 * int(epochs) + 1) * len(weights) * rows
-
-
-def probabilities(outputs: np.ndarray) -> np.ndarray:
-    """Each class's share, from one logistic output for two classes or one each for more."""
-    if outputs.shape[1] == 1:
-        return np.hstack([1 - outputs, outputs])
-    # Unlike `sum`, `cumsum` adds in the same order however many rows there are.
-    return outputs / outputs.cumsum(axis=1)[:, -1:]

@@ -6,6 +6,7 @@ and which other facts it `uses`.
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -24,6 +25,7 @@ _NUMBERS = {
     "error": "{:.4f}",
     "ratio": "{:,.2f}",
     "plain": "{:g}",
+    "coefficient": "{:.4f}",
 }
 
 
@@ -47,12 +49,21 @@ class Table:
     rows: list[dict[str, Any]] = field(default_factory=list)
 
     def add(
-        self, id: str, cells: Mapping[str, Any], inputs: Iterable[str], uses: Iterable[str] = ()
+        self,
+        id: str,
+        cells: Mapping[str, Any],
+        inputs: Iterable[str],
+        uses: Iterable[str] = (),
+        calls: Mapping[str, Any] | None = None,
     ) -> None:
-        """A cell that is None or not finite is left out: it is no fact."""
+        """A cell that is None or not finite is left out: it is no fact.
+
+        `calls` picks, by the values of their columns, the saved calls that `accuracy` is of.
+        """
         kept = {name: _plain(value) for name, value in cells.items() if name in self.columns}
         row = {"id": id, "cells": {k: v for k, v in kept.items() if v is not None}}
-        self.rows.append(row | {"from": list(inputs)} | ({"uses": list(uses)} if uses else {}))
+        extra = {"uses": list(uses), "calls": calls}
+        self.rows.append(row | {"from": list(inputs)} | {k: v for k, v in extra.items() if v})
 
 
 def _plain(value: Any) -> Any:
@@ -166,6 +177,9 @@ class Facts(dict[str, Fact]):
         ]
         if len({row.id for row in self.rows}) < len(self.rows):
             raise ValueError("two rows of facts have one id")
+        self.named: dict[str, list[Row]] = defaultdict(list)
+        for row in self.rows:
+            self.named[row.table["name"]].append(row)
         self.update((fact.id, fact) for row in self.rows for fact in row.facts())
 
     @classmethod
@@ -186,8 +200,7 @@ class Facts(dict[str, Fact]):
     def table(self, study: str, name: str, **where: Any) -> list[Row]:
         return [
             row
-            for row in self.rows
-            if row.table["name"] == name
-            and row.id.startswith(f"{study}.")
+            for row in self.named[name]
+            if row.id.startswith(f"{study}.")
             and all(row.saved["cells"].get(column) == value for column, value in where.items())
         ]

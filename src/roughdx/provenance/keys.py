@@ -5,6 +5,7 @@ The key is part of the result's path, so a result that exists cannot be stale.
 
 import hashlib
 import json
+import os
 import sys
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +17,16 @@ PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package.
 HOME = PACKAGE if (PACKAGE / "Snakefile").exists() else PACKAGE.parents[1]
 RESULTS = Path("results")
-LIBRARIES = ("llvmlite", "numba", "numpy", "polars", "scikit-learn", "scipy")
+LIBRARIES = (
+    "llvmlite",
+    "numba",
+    "numpy",
+    "pillow",
+    "polars",
+    "scikit-image",
+    "scikit-learn",
+    "scipy",
+)
 REPORT_LIBRARIES = ("altair", "jinja2", "vl-convert-python")
 
 
@@ -30,8 +40,21 @@ def digest(value: Any) -> str:
 
 
 def source(path: str) -> dict[str, str]:
-    """A raw file's identity. DVC knows a file by its md5."""
-    return {"path": path, "sha256": file_hash(Path(path)), "md5": file_hash(Path(path), "md5")}
+    """The identity of a raw file or folder. DVC knows either by an md5."""
+    if not Path(path).is_dir():
+        return {"path": path, "sha256": file_hash(Path(path)), "md5": file_hash(Path(path), "md5")}
+    files = sorted(
+        (Path(folder, name).relative_to(path).as_posix(), source(str(Path(folder, name))))
+        for folder, _, names in os.walk(path, followlinks=True)
+        for name in names
+        if Path(folder, name).is_file()
+    )
+    listing = json.dumps([{"md5": file["md5"], "relpath": name} for name, file in files])
+    return {
+        "path": path,
+        "sha256": digest([(name, file["sha256"]) for name, file in files]),
+        "md5": hashlib.md5(listing.encode()).hexdigest() + ".dir",
+    }
 
 
 def code_hash(report: bool = False) -> str:

@@ -1,6 +1,7 @@
 """Copy a finished run to the fixed names in reports/, and delete results of other data."""
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from roughdx.provenance.ledger import REPORTS
 from roughdx.provenance.records import DamagedResult, discard, intact_records, write_whole
 
 LOGS = Path("logs")
+PREVIEWS = REPORTS / "preview"
 # Names what roughdx put in reports/, so that it never deletes a file of the user's.
 MANIFEST = ".published"
 
@@ -23,7 +25,7 @@ def published_files(records: list[dict[str, Any]]) -> dict[str, Path]:
     }
 
 
-def publish(folders: list[Path], target: Path = REPORTS) -> None:
+def publish(folders: list[Path], target: Path) -> None:
     try:
         files = published_files(intact_records(folders))
     except DamagedResult as damage:
@@ -43,16 +45,22 @@ def publish(folders: list[Path], target: Path = REPORTS) -> None:
     for name, draft in drafts.items():
         draft.replace(target / name)
     shutil.rmtree(target / ".draft")
-    for name in earlier - set(files):
-        (target / name).unlink(missing_ok=True)
-        for parent in (target / place for place in Path(name).parents[:-1]):
-            if parent.is_dir() and not any(parent.iterdir()):
-                parent.rmdir()
+    _remove(target, earlier - set(files))
     write_whole(manifest, "\n".join(sorted(files)).encode())
+
+
+def _remove(target: Path, names: Iterable[str]) -> None:
+    for name in names:
+        (target / name).unlink(missing_ok=True)
+        for parent in (target / name).parents:
+            if parent != REPORTS and parent.is_dir() and not any(parent.iterdir()):
+                parent.rmdir()
 
 
 def prune(homes: set[Path]) -> None:
     """Results hold patient rows, so those of replaced data and removed studies must not linger."""
+    for manifest in list(PREVIEWS.glob(f"*/{MANIFEST}")):
+        _remove(manifest.parent, [*manifest.read_text().splitlines(), MANIFEST])
     for root in (RESULTS, LOGS):
         for folder in root.glob("*/" + "[0-9a-f]" * 16):
             if RESULTS / folder.relative_to(root) not in homes:

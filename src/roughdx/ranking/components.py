@@ -5,8 +5,9 @@ from itertools import combinations
 import numpy as np
 
 from roughdx.compiled import kernel
+from roughdx.numerics.linear import product
+from roughdx.numerics.scale import learn_scale
 from roughdx.ranking.auc import aucs
-from roughdx.ranking.linear import learn_scale, product
 
 RANKINGS = ("variance", "r2", "auc", "fisher")
 

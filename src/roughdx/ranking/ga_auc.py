@@ -12,9 +12,10 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughdx.genetic import Evolution, Reals, evolve
+from roughdx.numerics.linear import product
+from roughdx.numerics.platt import fit_sigmoids, memberships, probabilities
+from roughdx.numerics.scale import learn_scale
 from roughdx.ranking.auc import aucs
-from roughdx.ranking.linear import learn_scale, product
-from roughdx.ranking.platt import fit_sigmoids, memberships, probabilities
 
 
 class _Directions(Reals):

@@ -12,8 +12,9 @@ from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from roughdx.numerics.linear import product
+from roughdx.numerics.scale import learn_scale
 from roughdx.ranking.components import RANKINGS, merits, principal_axes
-from roughdx.ranking.linear import learn_scale, product
 
 # A fitted classifier and its training accuracy, by the components that it was given.
 _Fits = dict[frozenset[int], tuple[Any, float]]

@@ -38,23 +38,36 @@ def intervals(view: View, rows: list[Row], metric: str) -> Any:
     return line + base.mark_circle(size=90, opacity=1).encode(x=alt.X(f"{metric}:Q", **across))
 
 
-def lines(view: View, rows: list[Row], x: alt.X, y: alt.Y) -> Any:
-    """A line for each model. Choosing a model in the legend fades the others."""
+def lines(view: View, rows: list[Row], x: alt.X, y: alt.Y, by: str = "model", *more: str) -> Any:
+    """A line for each value of `by`. Choosing one in the legend fades the others."""
     across, up = (str(channel.shorthand).partition(":")[0] for channel in (x, y))
     # Named, because Altair would number it, and the same facts must give the same bytes.
-    chosen = alt.selection_point(name="chosen", fields=["model"], bind="legend")
+    chosen = alt.selection_point(name="chosen", fields=[by], bind="legend")
     return (
-        view.marks(rows, up, across, "model")
+        view.marks(rows, up, across, by, *more)
         .mark_line(point=alt.OverlayMarkDef(size=22), strokeWidth=1.5)
         .encode(
             x=x,
             y=y,
-            color=view.colour(rows),
+            color=view.colour(rows) if by == "model" else _colour(rows, by),
             opacity=alt.when(chosen).then(alt.value(1)).otherwise(alt.value(0.12)),
-            tooltip=tooltips(rows[0], "model", across, up),
+            tooltip=tooltips(rows[0], by, *more, across, up),
         )
         .add_params(chosen)
     )
+
+
+def _colour(rows: list[Row], by: str) -> alt.Color:
+    """Paul Tol's bright colours, which no model has."""
+    shades = ["#4477AA", "#EE6677", "#228833", "#CCBB44", "#AA3377", "#66CCEE"]
+    names = list(dict.fromkeys(row[by].text for row in rows))
+    legend = alt.Legend(title=None, orient="bottom", columns=2)
+    return alt.Color(f"{by}:N", scale=alt.Scale(domain=names, range=shades), legend=legend)
+
+
+def percent(field: str, title: str) -> alt.Y:
+    axis = alt.Axis(format="~%", tickCount=5)
+    return alt.Y(f"{field}:Q", title=title, axis=axis, scale=alt.Scale(zero=False))
 
 
 def doubling(field: str, title: str, rows: list[Row]) -> alt.X:

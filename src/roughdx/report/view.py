@@ -12,6 +12,7 @@ from roughdx.provenance.facts import Fact, Facts, Row
 PALETTE = (
     *("#0072B2", "#56B4E9", "#D55E00", "#E69F00", "#009E73", "#CC79A7", "#000000", "#999999"),
     *("#332288", "#117733", "#882255", "#999933", "#44AA99", "#AA4499", "#CC6677", "#DDCC77"),
+    *("#661100", "#6699CC"),
 )
 
 
@@ -24,7 +25,8 @@ class Page:
         self.charts: list[dict[str, Any]] = []
         self.datasets: dict[str, list[dict[str, Any]]] = {}
         # Confusion rows are in the order of params.yaml, which does not move with the scores.
-        models = (row["model"].text for row in facts.rows if row.table["name"] == "confusion")
+        rows = (row for name in ("confusion", "learning") for row in facts.named[name])
+        models = (row["model"].text for row in rows)
         self.colours = {
             model: PALETTE[place % len(PALETTE)]
             for place, model in enumerate(dict.fromkeys(models))
@@ -80,6 +82,9 @@ class View:
             scale=alt.Scale(domain=list(colours), range=list(colours.values())),
             legend=alt.Legend(title=None, orient="bottom", columns=2) if legend else None,
         )
+
+    def shade(self, row: Row) -> str:
+        return self.page.colours[row["model"].text]
 
     def figure(self, chart: Any, about: str, height: int = 240) -> Markup:
         sized = chart.properties(width="container", height=height, description=about)

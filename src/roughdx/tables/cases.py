@@ -1,11 +1,14 @@
 """A cleaned table, as every later step sees it."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+
+from roughdx.errors import RoughdxError, choices
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,19 @@ class Cases:
     @property
     def categorical(self) -> tuple[int, ...]:
         return tuple(column for column, levels in enumerate(self.levels) if levels is not None)
+
+    def columns(self, names: Iterable[str], setting: str) -> list[int]:
+        """The places of the attributes that a setting names."""
+        for name in names:
+            if name not in self.features:
+                reason = f"there is no attribute {name!r}. {choices(name, self.features)}"
+                raise RoughdxError(f"{setting}: {reason}")
+        return [self.features.index(name) for name in names]
+
+    def keeping(self, columns: list[int]) -> "Cases":
+        features = [self.features[at] for at in columns]
+        levels = [self.levels[at] for at in columns]
+        return replace(self, X=self.X[:, columns], features=features, levels=levels)
 
     def positions(self, rows: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.rows, rows)

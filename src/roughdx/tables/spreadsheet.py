@@ -2,6 +2,8 @@
 
 import re
 
+import polars as pl
+
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
@@ -12,3 +14,13 @@ def as_text(cell: str) -> str:
     ("'=1+1", '-1', 'benign')
     """
     return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def inert(table: pl.DataFrame) -> pl.DataFrame:
+    """The table with `as_text` applied to its headers and its text."""
+    texts = (column for column in table if column.dtype == pl.String)
+    safe = (
+        column.replace({cell: as_text(cell) for cell in column.drop_nulls().unique()})
+        for column in texts
+    )
+    return table.with_columns(safe).rename(as_text)

@@ -1,14 +1,22 @@
-"""The papers' claims, each judged by a stated rule. One module for each paper."""
+"""The papers' claims, each judged by a stated rule.
 
+Each paper has a module with `CLAIMS`, and may add tables `derived` from its figures.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 
-from roughdx.findings.claims.judging import Evidence, judge_paper
+from roughdx.findings.claims.judging import Evidence, Untestable, judge_paper
 from roughdx.provenance.facts import Table
 
 
 def claim_tables(papers: list[str], evidence: Evidence) -> list[Table]:
-    return [
-        table
-        for paper in papers
-        for table in judge_paper(paper, import_module(f"{__name__}.{paper}").CLAIMS, evidence)
-    ]
+    tables = []
+    for paper in papers:
+        module = import_module(f"{__name__}.{paper}")
+        tables += judge_paper(paper, module.CLAIMS, evidence)
+        if hasattr(module, "derived"):
+            with suppress(Untestable):
+                tables += module.derived(replace(evidence, paper=paper, used=[]))
+    return tables

@@ -47,6 +47,9 @@ class Evidence:
         self.used.append(id)
         return Quote(id, self.facts[id].value)
 
+    def of(self, row: Row, column: str) -> Quote:
+        return self[f"{row.id.partition('.')[2]}.{column}"]
+
     def rows(self, table: str, **where: Any) -> list[Row]:
         return self.facts.table(self.study, table, **where)
 

@@ -4,6 +4,22 @@ A section is a module with a `TITLE`, the table that it `NEEDS`, and a Jinja `TE
 the study as `v` and the module's own functions.
 """
 
-from roughdx.report.sections import account, comparison, errors, holdout, reducts, training
+from roughdx.report.sections import (
+    account,
+    comparison,
+    errors,
+    holdout,
+    learning,
+    networks,
+    ranking,
+    reducts,
+    rules,
+    trainers,
+    training,
+)
 
-SECTIONS = (comparison, errors, holdout, reducts, training, account)
+SECTIONS = (
+    *(comparison, errors, holdout, reducts, training),
+    *(networks, rules, trainers, learning, ranking),
+    account,
+)

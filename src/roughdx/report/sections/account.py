@@ -3,6 +3,7 @@
 TITLE = "Data account"
 NEEDS = "account"
 TEMPLATE = """
+{% from "parts.html" import table %}
 <div class="grid">
 <table>
 {% for fact in v.row("account").facts() %}
@@ -17,6 +18,11 @@ TEMPLATE = """
 <td>{{ row.cases }}</td></tr>
 {% endfor %}
 </table>
+{% if v.rows("images") %}
+{{ table(v.rows("images"), ("outcome", "images")) }}
+<p class="note">Beside this report, in the folder {{ v.study | name }}, images.csv lists every image
+with its row and any fault, and the contact sheets show the outlines.</p>
+{% endif %}
 {% if v.rows("gaps") %}
 <table>
 <thead><tr><th>Attribute</th><th>Missing cells</th></tr></thead>

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.svm import SVC
 
 from roughdx.compiled import kernel
-from roughdx.ranking.exponential import decay
-from roughdx.ranking.linear import product
+from roughdx.numerics.exponential import decay
+from roughdx.numerics.linear import product
 
 _BATCH = 256
 

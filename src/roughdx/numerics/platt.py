@@ -7,8 +7,8 @@ share one row, that of the second.
 import numpy as np
 
 from roughdx.compiled import kernel
-from roughdx.ranking.exponential import decay
-from roughdx.ranking.linear import learn_scale
+from roughdx.numerics.exponential import decay
+from roughdx.numerics.scale import learn_scale
 
 
 def memberships(codes: np.ndarray, classes: int) -> np.ndarray:

@@ -1,0 +1,39 @@
+"""The held-out calls of an experiment: `repeat, fold, row, truth, predicted`, and its own keys."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from roughdx.evaluation.metrics import Estimate
+from roughdx.evaluation.splits import Split
+from roughdx.tables.cases import Cases
+
+CALLS = "calls.parquet"
+RIGHT = (pl.col("truth") == pl.col("predicted")).alias("right")
+
+
+def calls_on(cases: Cases, split: Split, predicted: np.ndarray, **keys: Any) -> pl.DataFrame:
+    made = {"row": cases.rows[split.test], "truth": cases.y[split.test], "predicted": predicted}
+    return pl.DataFrame(made | keys | {"repeat": split.repeat, "fold": split.fold})
+
+
+def load_calls(folder: Path) -> pl.DataFrame:
+    return pl.read_parquet(folder / CALLS, glob=False)
+
+
+def accuracy_cells(calls: pl.DataFrame) -> dict[str, Any]:
+    correct = calls.select(RIGHT.sum()).item()
+    return {"accuracy": correct / len(calls), "correct": correct, "predictions": len(calls)}
+
+
+def fold_accuracies(calls: pl.DataFrame) -> np.ndarray:
+    return (
+        calls.group_by("repeat", "fold", maintain_order=True).agg(RIGHT.mean())["right"].to_numpy()
+    )
+
+
+def accuracy_estimate(calls: pl.DataFrame) -> Estimate:
+    value, cases = accuracy_cells(calls)["accuracy"], calls["row"].n_unique()
+    return Estimate(value, fold_accuracies(calls), cases, 1 / (calls["fold"].n_unique() - 1))

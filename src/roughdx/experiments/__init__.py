@@ -1,0 +1,1 @@
+"""The papers' own protocols. Like `evaluation`, they are handed built estimators."""

@@ -1,0 +1,58 @@
+"""Learning curves, beside the published one."""
+
+import altair as alt
+from markupsafe import Markup
+
+from roughdx.provenance.facts import Row
+from roughdx.report.charts import percent, tooltips
+from roughdx.report.view import View
+
+TITLE = "Learning curves"
+NEEDS = "learning"
+TEMPLATE = """
+{% from "parts.html" import table %}
+{% set first = v.row("learning") %}
+<p>A pool of {{ first.pool }} cases and a test set of {{ first.test }} are taken {{ first.order }}.
+Each dot is the mean of {{ first.draws }} training sets drawn from the pool, and the solid line is
+the power law a · N^b + c fitted to the dots.
+{% if v.rows("published_curve") %}The dashed line is the published curve for naive Bayes.{% endif %}
+</p>
+<div class="grid">
+{% for row in v.rows("learning") %}
+<div><h4>{{ row.model.text | name }} on {{ row.attributes }} attributes ({{ row.features }})</h4>
+{{ curve(v, row) }}</div>
+{% endfor %}
+</div>
+{{ table(v.rows("learning"), ("model", "attributes", "last", "plateau", "plateau_sd", "scale",
+         "exponent", "limit", "r2")) }}
+"""
+
+
+def curve(view: View, about: Row) -> Markup:
+    model = about["model"].value
+    rows = view.rows("learning_curve", model=model, features=about["features"].value)
+    across, colour = alt.X("size:Q", title="Training cases"), view.shade(about)
+    layers = [
+        view.marks(rows, "fitted", "size")
+        .mark_line(color=colour)
+        .encode(x=across, y=percent("fitted", "Accuracy")),
+        view.marks(rows, "accuracy", "size")
+        .mark_circle(color=colour, size=30)
+        .encode(
+            x=across,
+            y=percent("accuracy", "Accuracy"),
+            tooltip=tooltips(rows[0], "size", "accuracy"),
+        ),
+    ]
+    if model == "naive_bayes" and (cited := view.rows("published_curve")):
+        dots = alt.OverlayMarkDef(size=12, color="#888")
+        layers.append(
+            view.marks(cited, "accuracy", "size")
+            .mark_line(color="#888", strokeDash=[5, 3], point=dots)
+            .encode(
+                x=across,
+                y=percent("accuracy", "Accuracy"),
+                tooltip=tooltips(cited[0], "size", "accuracy"),
+            )
+        )
+    return view.figure(alt.layer(*layers), "Accuracy by number of training cases")

@@ -1,0 +1,19 @@
+"""The rules behind each rule network."""
+
+TITLE = "Rules"
+NEEDS = "rule_counts"
+TEMPLATE = """
+{% for counts in v.rows("rule_counts") %}
+<p>From the whole table, {{ counts.model.text | name }} induces {{ counts.induced }} rules and keeps
+{{ counts.kept }}. These are the {{ counts.shown }} with most support. A rule that fewer than
+{{ counts.least }} cases meet is never shown, because it could describe a patient. No score depends
+on these rules: each training split induces its own.</p>
+<div class="scroll"><table>
+<thead><tr><th>Rule</th><th>Support</th><th>Confidence</th></tr></thead>
+{% for rule in v.rows("rules", model=counts.model.value) %}
+<tr><td class="text">IF {{ rule.condition }} THEN <strong>{{ rule.outcome }}</strong></td>
+<td>{{ rule.support }}</td><td>{{ rule.confidence }}</td></tr>
+{% endfor %}
+</table></div>
+{% endfor %}
+"""

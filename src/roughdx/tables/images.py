@@ -1,0 +1,36 @@
+"""A folder of measured cell images as a table of cases."""
+
+import re
+
+import polars as pl
+
+from roughdx.errors import RoughdxError
+from roughdx.tables.assemble import Account, Records, assemble
+from roughdx.tables.cases import Cases
+from roughdx.tables.spec import Data
+
+SURVEY = "survey.parquet"
+ABOUT = ("row", "image", "label", "sha256", "outline", "fault")
+
+
+def image_cases(survey: pl.DataFrame, spec: Data) -> tuple[Cases, Account]:
+    measures, failed = survey.drop(ABOUT), survey["fault"].is_not_null()
+    if failed.all():
+        raise RoughdxError(f"No image in {spec.path} could be measured: {survey['fault'][0]}.")
+    # Copies of one image stay in one fold, whatever their names.
+    ids = survey["sha256"]
+    if spec.id_pattern:
+        named = [
+            None if fault else _id(image, spec) for image, fault in survey["image", "fault"].rows()
+        ]
+        ids = survey.select(pl.lit(pl.Series(named)).first().over("sha256")).to_series()
+    levels: list[list[str] | None] = [None] * measures.width
+    records = Records(measures.to_numpy(), measures.columns, levels, survey["label"], ids, failed)
+    return assemble(records, spec)
+
+
+def _id(image: str, spec: Data) -> str:
+    found = re.search(spec.id_pattern or "", image.rpartition("/")[2])
+    if not found:
+        raise RoughdxError(f"data.id_pattern finds no id in the name of {spec.path}/{image}.")
+    return found[1 if found.groups() else 0]

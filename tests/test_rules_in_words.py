@@ -1,0 +1,47 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from studies import made_up, settings_of, shipped
+
+from roughdx.errors import RoughdxError
+from roughdx.findings.rules import LEAST_SUPPORT, rule_tables
+from roughdx.recipes import build_model
+
+
+def rules_of(cases):
+    model = build_model("rule_network", settings_of("rule_network"), cases, "all")
+    table = rule_tables("s", "rule_network", cases, model.fit(cases.X, cases.y))[1]
+    return [row["cells"] for row in table.rows]
+
+
+def test_a_printed_rule_has_its_printed_support_and_confidence():
+    cases = shipped("wisconsin")
+    table = pl.DataFrame(np.nan_to_num(cases.X, nan=1), cases.features, orient="row")
+    table = table.with_columns(dx=np.array(cases.classes)[cases.y])
+    rules = rules_of(cases)
+    assert len(rules) > 3
+    for rule in rules:
+        where = re.sub(r"< (\w+) ≤", r"< \1 AND \1 ≤", rule["condition"]).replace("≤", "<=")
+        met = table.sql(f"select dx from self where {where}")["dx"]
+        assert len(met) == rule["support"] >= LEAST_SUPPORT
+        assert (met == rule["outcome"]).mean() == pytest.approx(rule["confidence"])
+
+
+def test_a_category_is_named():
+    level = np.arange(60) % 3
+    cases = replace(made_up(level[:, None] * 1.0, (level == 2) * 1), levels=[["a", "b", "c"]])
+    assert {"0 is c", "0 is not c"} <= {rule["condition"] for rule in rules_of(cases)}
+
+
+def test_a_range_is_named_by_its_columns():
+    cases = shipped("thyroid")
+    settings = settings_of("rough_neuron", ranges={"thyroxin": "t3_resin_uptake"}, epochs=1)
+    model = build_model("rough_neuron", settings, cases, "all", reduct=[4, 0, 1])
+    assert model.fit(cases.X, cases.y).classifier_.ranges == ((2, 1),)
+    with pytest.raises(RoughdxError, match="row 3, 'basal_tsh'"):
+        build_model(
+            "rough_neuron", settings | {"ranges": {"basal_tsh": "tsh_response"}}, cases, "all"
+        )
