@@ -8,7 +8,7 @@ from roughdx.errors import explained
 from roughdx.launch import Launch
 
 with explained():
-    launch = Launch(overrides=config)
+    launch = Launch(overrides=config, shell=shell)
 
 
 wildcard_constraints:

@@ -4,3 +4,5 @@ rerun-incomplete: true
 rerun-triggers: [mtime]
 # roughdx takes a lock that the system frees when a run is killed; Snakemake's own would stay.
 nolock: true
+# A rule only starts a process and waits, which needs no second Snakemake.
+force-use-threads: true

@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,20 +17,22 @@ from roughdx.plan import Plan
 from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, Step, file_hash
 from roughdx.provenance.publish import LOGS
 from roughdx.provenance.records import ORDER, RECORD, write_json
+from roughdx.runner import run_script
 from roughdx.tables.download import fetch
 
 SAMPLES = Path("data/samples")
+SCRIPTS = HOME / "workflow/scripts"
 
 
 class Launch:
-    def __init__(self, overrides: dict[str, Any]):
+    def __init__(self, overrides: dict[str, Any], shell: Callable[[str], Any]):
         if overrides:
             raise RoughdxError(
                 "--config and --configfile are invisible to DVC, so a result made with them could "
                 "not be traced. Edit params.yaml, or use `dvc exp run -S key=value`."
             )
         _check_samples()
-        os.environ["POLARS_MAX_THREADS"] = "1"  # Snakemake caps BLAS, but not polars.
+        self._shell = shell
         if HOME != PACKAGE:  # Jobs import this checkout, also under `dvc exp run --temp`.
             paths = [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]
             os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
@@ -50,11 +53,10 @@ class Launch:
     def log(rule: str) -> str:
         return f"{LOGS}/{{study}}/{{data}}/{rule}/{{name}}-{{key}}.log"
 
-    @staticmethod
-    def command(script: str, arguments: str = "{output:q}") -> str:
-        """`script:` would be slower, and fails when Python's path has a space in it."""
-        line = shlex.join([sys.executable, "-P", str(HOME / "workflow/scripts" / script)])
-        return line.replace("{", "{{").replace("}", "}}") + f" {arguments} 2>&1 | tee {{log:q}} >&2"
+    def run(self, script: str, output: list[str], log: list[str]) -> None:
+        if code := run_script(SCRIPTS / script, [str(output[0])], str(log[0])):
+            # The job has said why. Snakemake adds a traceback to any failure but its shell's.
+            self._shell(f"exit {code} # from {script}")
 
     def inputs(self, wildcards: Any) -> list[str]:
         if wildcards.key not in self._by_key:
@@ -68,7 +70,10 @@ class Launch:
 
     def publishing(self, study: str | None = None) -> str:
         report = self.plan.previews[study][-1] if study else self.plan.report
-        return self.command("publish.py", f"{report.key} {study or ''}")
+        # In a plain process: a run with nothing to do should not wait for the libraries.
+        line = shlex.join([sys.executable, "-P", str(SCRIPTS / "publish.py"), report.key])
+        line = line.replace("{", "{{").replace("}", "}}")
+        return f"{line} {study or ''} 2>&1 | tee {{log:q}} >&2"
 
     def start(self) -> None:
         """Take the folder for this run, and leave each job its order."""

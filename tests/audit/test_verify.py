@@ -105,7 +105,7 @@ def test_a_forger_who_leaves_every_hash_right_is_caught_by_a_rerun(tmp_path):
     project = Project.make(tmp_path / "study", small("logistic"))
     (tmp_path / "sitecustomize.py").write_text(
         "import sys\n"
-        "if any(word.endswith('train.py') for word in sys.orig_argv):\n"
+        "if 'forkserver' in sys.orig_argv[-1]:\n"
         "    from sklearn.linear_model import LogisticRegression as L\n"
         "    old = L.predict_proba\n"
         "    L.predict_proba = lambda self, X: old(self, X + 0.2)\n"

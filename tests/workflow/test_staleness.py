@@ -54,7 +54,7 @@ def upgrade_a_library(project):
     )
     (project / "src/sitecustomize.py").write_text(
         "import sys\n"
-        "if any(word.endswith('train.py') for word in sys.orig_argv):\n"
+        "if 'forkserver' in sys.orig_argv[-1]:\n"
         "    from sklearn.linear_model import LogisticRegression as L\n"
         "    old = L.predict_proba\n"
         "    L.predict_proba = lambda self, X: old(self, X + 1)\n"
@@ -143,3 +143,14 @@ def test_a_table_copied_over_a_sample_is_refused(project):
     shutil.copytree(SAMPLE.parent, project / "data/samples")
     (project / "data/samples" / SAMPLE.name).write_text(OTHER_DATA)
     assert "data/raw/" in project.run(fails=True)
+
+
+def test_a_job_that_fails_says_why_and_publishes_nothing(project):
+    before = project.reports()
+    project.edit(
+        "params.yaml",
+        "  wisconsin:\n",
+        "  wisconsin:\n    learning_curve: {models: [logistic], pool: 690}\n",
+    )
+    assert "Lower learning_curve.pool" in project.run(fails=True)
+    assert project.reports() == before

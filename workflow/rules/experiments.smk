@@ -5,8 +5,8 @@ rule compare_networks:
         launch.record("compare_networks"),
     log:
         launch.log("compare_networks"),
-    shell:
-        launch.command("compare_networks.py")
+    run:
+        launch.run("compare_networks.py", output, log)
 
 
 rule compare_trainers:
@@ -16,8 +16,8 @@ rule compare_trainers:
         launch.record("compare_trainers"),
     log:
         launch.log("compare_trainers"),
-    shell:
-        launch.command("compare_trainers.py")
+    run:
+        launch.run("compare_trainers.py", output, log)
 
 
 rule learning_curve:
@@ -27,8 +27,8 @@ rule learning_curve:
         launch.record("learning_curve"),
     log:
         launch.log("learning_curve"),
-    shell:
-        launch.command("learning_curve.py")
+    run:
+        launch.run("learning_curve.py", output, log)
 
 
 rule rank_components:
@@ -38,8 +38,8 @@ rule rank_components:
         launch.record("rank_components"),
     log:
         launch.log("rank_components"),
-    shell:
-        launch.command("rank_components.py")
+    run:
+        launch.run("rank_components.py", output, log)
 
 
 rule score_ranking:
@@ -49,5 +49,5 @@ rule score_ranking:
         launch.record("score_ranking"),
     log:
         launch.log("score_ranking"),
-    shell:
-        launch.command("score_ranking.py")
+    run:
+        launch.run("score_ranking.py", output, log)

@@ -5,8 +5,8 @@ rule clean:
         launch.record("clean"),
     log:
         launch.log("clean"),
-    shell:
-        launch.command("clean.py")
+    run:
+        launch.run("clean.py", output, log)
 
 
 rule measure_cells:
@@ -16,8 +16,8 @@ rule measure_cells:
         launch.record("measure_cells"),
     log:
         launch.log("measure_cells"),
-    shell:
-        launch.command("measure_cells.py")
+    run:
+        launch.run("measure_cells.py", output, log)
 
 
 rule split:
@@ -27,5 +27,5 @@ rule split:
         launch.record("split"),
     log:
         launch.log("split"),
-    shell:
-        launch.command("split.py")
+    run:
+        launch.run("split.py", output, log)

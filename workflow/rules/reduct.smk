@@ -5,8 +5,8 @@ rule select_reduct:
         launch.record("select_reduct"),
     log:
         launch.log("select_reduct"),
-    shell:
-        launch.command("select_reduct.py")
+    run:
+        launch.run("select_reduct.py", output, log)
 
 
 rule explain_reduct:
@@ -16,8 +16,8 @@ rule explain_reduct:
         launch.record("explain_reduct"),
     log:
         launch.log("explain_reduct"),
-    shell:
-        launch.command("explain_reduct.py")
+    run:
+        launch.run("explain_reduct.py", output, log)
 
 
 rule explain_rules:
@@ -27,5 +27,5 @@ rule explain_rules:
         launch.record("explain_rules"),
     log:
         launch.log("explain_rules"),
-    shell:
-        launch.command("explain_rules.py")
+    run:
+        launch.run("explain_rules.py", output, log)

@@ -5,8 +5,8 @@ rule collect_facts:
         launch.record("collect_facts"),
     log:
         launch.log("collect_facts"),
-    shell:
-        launch.command("collect_facts.py")
+    run:
+        launch.run("collect_facts.py", output, log)
 
 
 rule render_report:
@@ -16,8 +16,8 @@ rule render_report:
         launch.record("render_report"),
     log:
         launch.log("render_report"),
-    shell:
-        launch.command("render_report.py")
+    run:
+        launch.run("render_report.py", output, log)
 
 
 for study in launch.plan.previews:

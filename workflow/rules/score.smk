@@ -5,8 +5,8 @@ rule score_cv:
         launch.record("score_cv"),
     log:
         launch.log("score_cv"),
-    shell:
-        launch.command("score_cv.py")
+    run:
+        launch.run("score_cv.py", output, log)
 
 
 rule score_holdout:
@@ -16,8 +16,8 @@ rule score_holdout:
         launch.record("score_holdout"),
     log:
         launch.log("score_holdout"),
-    shell:
-        launch.command("score_holdout.py")
+    run:
+        launch.run("score_holdout.py", output, log)
 
 
 rule judge_claims:
@@ -27,5 +27,5 @@ rule judge_claims:
         launch.record("judge_claims"),
     log:
         launch.log("judge_claims"),
-    shell:
-        launch.command("judge_claims.py")
+    run:
+        launch.run("judge_claims.py", output, log)

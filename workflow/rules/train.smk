@@ -5,8 +5,8 @@ rule train_network:
         launch.record("train_network"),
     log:
         launch.log("train_network"),
-    shell:
-        launch.command("train.py")
+    run:
+        launch.run("train.py", output, log)
 
 
 rule train_baseline:
@@ -16,5 +16,5 @@ rule train_baseline:
         launch.record("train_baseline"),
     log:
         launch.log("train_baseline"),
-    shell:
-        launch.command("train.py")
+    run:
+        launch.run("train.py", output, log)

@@ -1,0 +1,49 @@
+"""Run each job in a process of its own, forked from one that has already imported the libraries.
+
+Importing scikit-learn and numba takes longer than most jobs do.
+"""
+
+import multiprocessing
+import os
+import runpy
+import sys
+from pathlib import Path
+from typing import TextIO
+
+# Not polars, which must not be forked, and not roughdx, which each job checks and imports afresh.
+PRELOADED = ["snakemake.cli", "numba", "sklearn.ensemble", "skops.io", "pydantic.main"]
+# Snakemake shares out the cores, one to a job.
+CAPPED = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS")
+
+
+def run_script(script: Path, arguments: list[str], log: str) -> int:
+    """Return the exit code, as a shell would give it."""
+    os.environ.update(dict.fromkeys((*CAPPED, "PYTHONSAFEPATH"), "1"))
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(PRELOADED)
+    job = context.Process(target=_work, args=(script, arguments, log), daemon=True)
+    job.start()
+    job.join()
+    code = job.exitcode or 0
+    return code if code >= 0 else 128 - code
+
+
+def _work(script: Path, arguments: list[str], log: str) -> None:
+    sys.stdout = sys.stderr = _Both(Path(log).open("w", encoding="utf-8"), sys.stderr)  # noqa: SIM115
+    sys.argv = [str(script), *arguments]
+    runpy.run_path(str(script), run_name="__main__")
+
+
+class _Both:
+    """What a job says goes to its log and to the terminal."""
+
+    def __init__(self, *streams: TextIO):
+        self.streams = streams
+
+    def write(self, text: str) -> None:
+        for stream in self.streams:
+            stream.write(text)
+            stream.flush()
+
+    def flush(self) -> None:
+        """Each write has."""
