@@ -1,10 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+from pages import QUIET
 from project import Project, whole_study
 
 ROOT = Path(__file__).parents[1]
@@ -37,3 +39,14 @@ def study(tmp_path_factory, worker_id):
         if not folder.exists():
             Project.make(folder, whole_study()).run()
     return Project(folder)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("no chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)

@@ -61,8 +61,8 @@ def whole_study():
 
 
 class Project:
-    def __init__(self, folder):
-        self.folder = Path(folder)
+    def __init__(self, folder, variables=None):
+        self.folder, self.variables = Path(folder), variables or {}
 
     @classmethod
     def make(cls, folder, params, own_code=False):
@@ -87,7 +87,7 @@ class Project:
 
     def copy(self, folder, without=()):
         shutil.copytree(self.folder, folder, ignore=shutil.ignore_patterns(*without))
-        return Project(folder)
+        return Project(folder, self.variables)
 
     def write_params(self, params):
         yaml = YAML(typ="safe")
@@ -103,13 +103,13 @@ class Project:
         done = subprocess.run(
             list(map(str, command)),
             cwd=self.folder,
-            env=ENVIRONMENT | variables,
+            env=ENVIRONMENT | self.variables | variables,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
         )
         assert (done.returncode != 0) == fails, done.stdout
-        assert "Traceback" not in done.stdout
+        assert not re.search(r'Traceback|File ".*", line', done.stdout), done.stdout
         return done.stdout
 
     def snakemake(self, cores=2):

@@ -1,5 +1,7 @@
 """Cross-validate a model as the workflow does, without the workflow."""
 
+from functools import partial
+
 import numpy as np
 from project import DEFAULTS, ROOT
 
@@ -34,7 +36,7 @@ def settings_of(model, **own):
 def cross_validate(model, cases, folds=10, repeats=5, **own):
     settings = settings_of(model, **own)
     splits = each_split(cross_validation(cases, folds, repeats, seed=1), cases)
-    return fit_splits(lambda split: build_model(model, settings, cases, split.name), cases, splits)
+    return fit_splits(partial(build_model, model, settings, cases), cases, splits)
 
 
 def accuracy(*arguments, **keywords):

@@ -5,6 +5,7 @@ from typing import Any
 
 # Resolved on first use, so that planning a run does not pay for scikit-learn and numba.
 _HOMES = {
+    "SNAKEFILE": "provenance.keys",
     "all_reducts": "rough.reducts",
     "greedy_reduct": "rough.reducts",
     "ReductSelector": "rough.selector",

@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from importlib import import_module
 from importlib.metadata import version
 
+from roughdx.commands.reading import add_reading_options, reading_settings
 from roughdx.errors import explained
 
 
@@ -20,6 +21,31 @@ def parser() -> ArgumentParser:
 
     def command(name: str, about: str) -> ArgumentParser:
         return commands.add_parser(name, help=about, description=about[0].upper() + about[1:] + ".")
+
+    def columns(parser: ArgumentParser, label_required: bool) -> None:
+        parser.add_argument("--label", metavar="COL", required=label_required, help="the diagnosis")
+        parser.add_argument("--positive", metavar="VALUE", help="of two classes, the disease")
+        parser.add_argument("--id", metavar="COL", help="rows with one id stay in one fold")
+        add_reading_options(parser)
+
+    init = command("init", "make a study folder from your table")
+    init.add_argument("folder", metavar="DIR", help="nothing in it is overwritten")
+    init.add_argument("--data", metavar="FILE", help="the table (default: the Wisconsin records)")
+    columns(init, label_required=False)
+
+    inspect = command("inspect", "show how a table will be read")
+    inspect.add_argument("file", metavar="FILE", help="delimited text, Excel, ARFF or Parquet")
+    inspect.add_argument("--json", action="store_true", help="print JSON")
+    columns(inspect, label_required=True)
+
+    predict = command("predict", "predict new cases with a model fitted on all of a study's rows")
+    predict.add_argument("file", metavar="FILE", help="the cases; columns are matched by name")
+    predict.add_argument("--study", help="default: the one whose columns the file has")
+    predict.add_argument("--model", help="a model's name or its .skops file (default: auto)")
+    predict.add_argument("--id", metavar="COL", help="the column to keep (default: the study's id)")
+    predict.add_argument("-o", "--output", metavar="CSV", help="default: standard output")
+    predict.add_argument("--force", action="store_true", help="replace the output if it exists")
+    add_reading_options(predict)
 
     trace = command("trace", "show where a reported number came from")
     trace.add_argument("id", metavar="ID", help="such as wisconsin.rs_ga_bp.accuracy")
@@ -37,7 +63,12 @@ def parser() -> ArgumentParser:
 def main() -> None:
     if hasattr(signal, "SIGPIPE"):  # End quietly when piped to `head`.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    options = parser().parse_args()
+    top = parser()
+    options = top.parse_args()
+    if options.command == "init":
+        described = options.label or options.positive or options.id or reading_settings(options)
+        if (options.data and not options.label) or (described and not options.data):
+            top.error("init needs --data and --label together")
     try:
         with explained():
             import_module(f"roughdx.commands.{options.command}").run(options)

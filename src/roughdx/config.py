@@ -14,6 +14,7 @@ from roughdx.errors import RoughdxError, choices
 from roughdx.papers import papers
 from roughdx.settings import GA, SHARED, Network, Reduct, Section, refuse
 from roughdx.study import Study
+from roughdx.tables.spec import Data
 
 PARAMS = Path("params.yaml")
 # Fact ids are <study>.<model>.… or <study>.<one of these>.…, and reports/ has folders of its own.
@@ -150,6 +151,12 @@ def check_params(given: Any) -> Params:
     return params
 
 
+def check_data(given: dict[str, Any]) -> Data:
+    """A table's settings, from a command's options."""
+    with _reported("data", source="options"):
+        return Data.model_validate(given)
+
+
 def _names(key: str, names: Iterable[str]) -> None:
     for name in names:
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name in RESERVED:
@@ -169,7 +176,7 @@ def _among(key: str, names: list[str] | None, allowed: list[str]) -> None:
 
 
 @contextmanager
-def _reported(*home: str) -> Iterator[None]:
+def _reported(*home: str, source: str = str(PARAMS)) -> Iterator[None]:
     """Restate pydantic's errors with the dotted key that the user typed."""
     try:
         yield
@@ -184,5 +191,5 @@ def _reported(*home: str) -> Iterator[None]:
             else:
                 wanted = error["msg"].removeprefix("Input ").split(" or instance of")[0]
                 reason = f"{wanted}, not {error['input']!r}."
-            lines.append(f"{PARAMS}: {'.'.join(path) or 'the file'}: {reason}")
+            lines.append(f"{source}: {'.'.join(path) or 'the file'}: {reason}")
         raise RoughdxError("\n".join(lines)) from None

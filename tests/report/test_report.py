@@ -2,47 +2,19 @@
 
 import json
 import re
-import shutil
 from hashlib import md5, sha256
 
 import polars as pl
 import pytest
+from pages import opened
 from project import SAMPLE
 
 from roughdx.provenance.ledger import Ledger
-
-QUIET = [
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-    *("--disable-quic", "--no-first-run", "--disable-gpu"),
-]
 
 
 @pytest.fixture
 def project(study):
     return study
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-def opened(browser, project, width=1280, height=720, anchor=""):
-    page = browser.new_page(viewport={"width": width, "height": height})
-    address = (project / "reports/report.html").as_uri()
-    page.faults = []
-    page.on("console", lambda message: page.faults.append(message.text))
-    page.on("pageerror", lambda error: page.faults.append(error))
-    page.on("request", lambda sent: sent.url.startswith(address) or page.faults.append(sent.url))
-    page.goto(address + anchor)
-    page.wait_for_selector("body[data-drawn]")
-    return page
 
 
 @pytest.mark.parametrize("width", [1280, 375])

@@ -9,7 +9,7 @@ from roughdx.provenance.changes import basis, changes
 from roughdx.provenance.keys import file_hash, source
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.publish import published_files
-from roughdx.provenance.records import RECORD, intact_record, intact_records
+from roughdx.provenance.records import MODELS, RECORD, intact_record, intact_records
 
 AGAIN = "Run `snakemake --cores all`, or undo the change."
 
@@ -62,10 +62,12 @@ def artifacts(ledger: Ledger, plan: Plan) -> str:
 
 
 def copies(plan: Plan) -> str:
-    files = published_files([intact_record(step.folder) for step in plan.steps])
-    for name, origin in files.items():
-        _same(REPORTS / name, origin)
-    return f"the {len(files)} files in reports/ are the ones that the run wrote"
+    records = [intact_record(step.folder) for step in plan.steps]
+    files = {REPORTS / name: origin for name, origin in published_files(records).items()}
+    files |= {Path(MODELS, name): path for name, path in published_files(records, MODELS).items()}
+    for copy, origin in files.items():
+        _same(copy, origin)
+    return f"the {len(files)} files in reports/ and models/ are the ones that the run wrote"
 
 
 def _same(copy: Path, origin: Path) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from roughdx.config import PARAMS
 from roughdx.errors import RoughdxError
-from roughdx.provenance.keys import HOME
+from roughdx.provenance.keys import SNAKEFILE
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 
 
@@ -49,7 +49,7 @@ def _rebuild(ledger: Ledger) -> Ledger:
             if not link.exists():
                 link.symlink_to(raw.resolve())
         done = subprocess.run(
-            [sys.executable, "-m", "snakemake", "-s", HOME / "Snakefile", "--cores", "all"],
+            [sys.executable, "-m", "snakemake", "-s", SNAKEFILE, "--cores", "all"],
             cwd=folder,
             capture_output=True,
             text=True,

@@ -17,24 +17,24 @@ NOTES = ("n_weights", "work", "loss_curve", "ga_curve")
 
 
 def fit_splits(
-    build: Callable[[Split], Any], cases: Cases, splits: Iterable[Split]
+    build: Callable[[str], Any], cases: Cases, splits: Iterable[Split]
 ) -> tuple[Predictions, list[dict[str, Any]]]:
-    """Return the held-out predictions, and notes on each fit."""
+    """Return the held-out predictions, and notes on each fit. `build` takes a split's name."""
     frames, notes = [], []
     for split in splits:
-        model = fit_split(build(split), cases, split)
+        model = fit_split(build(split.name), cases, split)
         frames.append(predict_split(model, cases, split))
         notes.append(_notes(model.classifier_))
     return Predictions(pl.concat(frames)), notes
 
 
 @contextmanager
-def fitting(place: str) -> Iterator[None]:
+def fitting(place: str, work: str = "fit on") -> Iterator[None]:
     """An estimator refuses data or settings with a ValueError, whose message is for the user."""
     try:
         yield
     except ValueError as error:
-        raise RoughdxError(f"The fit on {place} failed: {error}") from None
+        raise RoughdxError(f"The {work} {place} failed: {error}") from None
 
 
 def fit_split(model: Any, cases: Cases, split: Split) -> Any:

@@ -75,14 +75,19 @@ def holdouts(
     return _table(cases.rows[used], drawn)
 
 
+def independent_cases(cases: Cases) -> np.ndarray:
+    """The groups of each class. A mixed group counts for its rarest class."""
+    return np.bincount(_strata(cases.y, cases.groups)[2], minlength=len(cases.classes))
+
+
 def require_cases(cases: Cases, folds: int) -> None:
     """Every fold must test every class, or its sensitivity would be undefined."""
-    counts = np.bincount(_strata(cases.y, cases.groups)[2], minlength=len(cases.classes))
+    counts = independent_cases(cases)
     if counts.min() < folds:
         raise RoughdxError(
             f"Too few cases: class {cases.classes[counts.argmin()]!r} has {counts.min()} "
-            f"independent ones, and evaluation.folds: {folds} needs one in each fold. "
-            "Add cases, merge classes with data.classes, or use fewer folds."
+            f"independent ones, and {folds} folds need one each. Add cases, or in params.yaml "
+            "merge classes with data.classes or lower evaluation.folds."
         )
 
 

@@ -91,7 +91,29 @@ def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
     for column in np.argsort(-missing, kind="stable")[: np.count_nonzero(missing)]:
         cells = {"name": cases.features[column], "missing": missing[column]}
         gaps.add(f"{study}.data.attribute.{column + 1}", cells, [])
-    return [counts, classes, gaps]
+    return [counts, classes, gaps, remarks_table(study, account)]
+
+
+def remarks_table(study: str, account: Account) -> Table:
+    """The columns that a reader should know something about."""
+    table = Table(
+        "remarks",
+        {
+            "name": Column("Column", "name"),
+            "role": Column("Role", "name"),
+            "reason": Column("Why", "name"),
+            "censored": Column("Censored values", "count", "Values of {name} read as their bound."),
+            "warning": Column("Warning", "text", "{name} alone tells the label all but perfectly."),
+        },
+    )
+    for place, column in enumerate(account.columns, 1):
+        if column.role in ("id", "set aside") or column.censored or column.gives_away:
+            cells = {
+                key: getattr(column, key) or None for key in ("name", "role", "reason", "censored")
+            }
+            cells["warning"] = "gives the label away" if column.gives_away else None
+            table.add(f"{study}.data.column.{place}", cells, [])
+    return table
 
 
 def design_table(study: str, scheme: str, splits: pl.DataFrame) -> Table:

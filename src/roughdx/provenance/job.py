@@ -13,6 +13,7 @@ from roughdx.errors import RoughdxError, explained
 from roughdx.provenance.keys import file_hash, software, source
 from roughdx.provenance.records import (
     ORDER,
+    PUBLISH,
     RECORD,
     DamagedResult,
     discard,
@@ -25,13 +26,14 @@ from roughdx.provenance.records import (
 
 @dataclass(frozen=True)
 class Job:
-    """`params` goes by the last part of each key. Files in `out / "publish"` reach `reports/`."""
+    """`params` goes by the last part of each key. `order` is the step as it was planned."""
 
     study: str
     name: str
     params: dict[str, Any]
     inputs: dict[str, Path]
     out: Path
+    order: dict[str, Any]
 
     def each(self, prefix: str) -> dict[str, Path]:
         """The inputs whose role is `<prefix>/<name>`, by name."""
@@ -41,8 +43,9 @@ class Job:
             if role.startswith(f"{prefix}/")
         }
 
-    def published(self, name: str) -> Path:
-        path = self.out / "publish" / name
+    def published(self, name: str, shelf: str = PUBLISH) -> Path:
+        """Where to write a file that is to reach `reports/` or, on that shelf, `models/`."""
+        path = self.out / shelf / name
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
@@ -62,7 +65,7 @@ def running() -> Iterator[Job]:
             raise discard(damage) from None
         _unchanged(order)
         try:
-            yield Job(study, name, params, inputs, Path(draft))
+            yield Job(study, name, params, inputs, Path(draft), order)
         except RoughdxError as error:
             raise RoughdxError(f"{order['id']}: {error}") from None
         _unchanged(order)

@@ -16,8 +16,11 @@ from typing import Any
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package.
 HOME = PACKAGE if (PACKAGE / "Snakefile").exists() else PACKAGE.parents[1]
+SNAKEFILE = HOME / "Snakefile"
 RESULTS = Path("results")
 LIBRARIES = (
+    "charset-normalizer",
+    "fastexcel",
     "llvmlite",
     "numba",
     "numpy",
@@ -59,11 +62,11 @@ def source(path: str) -> dict[str, str]:
 
 def code_hash(report: bool = False) -> str:
     """Hash all code that can change a number or, with `report`, the code that displays them."""
-    files = {"Snakefile": HOME / "Snakefile"}
+    files = {"Snakefile": SNAKEFILE, "published.yaml": PACKAGE / "published.yaml"}
     for root, folder in ((PACKAGE, PACKAGE), (HOME, HOME / "workflow")):
         for path in folder.rglob("[!.]*.*"):
             name = path.relative_to(root).as_posix()
-            if path.suffix in (".py", ".smk", ".yaml", ".html", ".css", ".js"):
+            if path.suffix in (".py", ".smk", ".html", ".css", ".js"):
                 files[name] = path
     wanted = (name for name in files if name.startswith("report/") == report)
     return digest({name: file_hash(files[name]) for name in wanted})

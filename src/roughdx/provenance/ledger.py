@@ -9,7 +9,7 @@ from typing import Any
 
 from roughdx.errors import RoughdxError
 from roughdx.provenance.facts import FACTS, Fact, Facts, Row, by_line
-from roughdx.provenance.records import RECORD, read_json
+from roughdx.provenance.records import RECORD, read_json, reproducible
 
 FORMAT = 1
 LEDGER = "provenance.json"
@@ -32,7 +32,8 @@ class Ledger:
         records = list(_lineage(folders, {}).values())
         ids = {record["folder"]: record["id"] for record in records}
         steps = {
-            record["id"]: {key: record[key] for key in ("folder", "params", "sources", "outputs")}
+            record["id"]: {key: record[key] for key in ("folder", "params", "sources")}
+            | {"outputs": reproducible(record)}
             | {"inputs": {role: ids[folder] for role, folder in record["inputs"].items()}}
             for record in records
         }

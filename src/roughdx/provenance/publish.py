@@ -7,7 +7,14 @@ from typing import Any
 
 from roughdx.provenance.keys import RESULTS
 from roughdx.provenance.ledger import REPORTS
-from roughdx.provenance.records import DamagedResult, discard, intact_records, write_whole
+from roughdx.provenance.records import (
+    MODELS,
+    PUBLISH,
+    DamagedResult,
+    discard,
+    intact_records,
+    write_whole,
+)
 
 LOGS = Path("logs")
 PREVIEWS = REPORTS / "preview"
@@ -15,21 +22,27 @@ PREVIEWS = REPORTS / "preview"
 MANIFEST = ".published"
 
 
-def published_files(records: list[dict[str, Any]]) -> dict[str, Path]:
-    """Where each file of reports/ is copied from."""
+def published_files(records: list[dict[str, Any]], shelf: str = PUBLISH) -> dict[str, Path]:
+    """Where each file of reports/, or of models/, is copied from."""
     return {
-        name.removeprefix("publish/"): Path(record["folder"], name)
+        name.removeprefix(f"{shelf}/"): Path(record["folder"], name)
         for record in records
         for name in record["outputs"]
-        if name.startswith("publish/")
+        if name.startswith(f"{shelf}/")
     }
 
 
 def publish(folders: list[Path], target: Path) -> None:
     try:
-        files = published_files(intact_records(folders))
+        records = intact_records(folders)
     except DamagedResult as damage:
         raise discard(damage) from None
+    if target == REPORTS:
+        _replace(Path(MODELS), published_files(records, MODELS))
+    _replace(target, published_files(records))
+
+
+def _replace(target: Path, files: dict[str, Path]) -> None:
     manifest = target / MANIFEST
     earlier = set(manifest.read_text().splitlines() if manifest.exists() else ())
     # The plots are in git, so a fresh clone has them and no manifest.

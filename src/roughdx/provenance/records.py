@@ -10,6 +10,8 @@ from roughdx.provenance.keys import digest, file_hash
 
 RECORD = "record.json"
 ORDER = "order.json"
+# The folders of a result that are copied to reports/ and to models/.
+PUBLISH, MODELS = "publish", "models"
 
 
 class DamagedResult(RoughdxError):
@@ -51,8 +53,14 @@ def intact_record(folder: Path) -> dict[str, Any]:
     return record
 
 
+def reproducible(record: dict[str, Any]) -> dict[str, str]:
+    """The outputs whose bytes a rerun repeats. A saved model holds dates and memory addresses."""
+    outputs = record["outputs"].items()
+    return {name: sha256 for name, sha256 in outputs if not name.startswith(f"{MODELS}/")}
+
+
 def output_hash(record: dict[str, Any]) -> str:
-    return digest(record["outputs"])
+    return digest(reproducible(record))
 
 
 def intact_records(folders: list[Path]) -> list[dict[str, Any]]:

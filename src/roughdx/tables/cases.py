@@ -16,7 +16,8 @@ class Cases:
     """`X` has NaN for a missing cell and, in a categorical column, the index of the level.
 
     `y` indexes `classes`; with two classes, 1 is the positive one. Cases that share a `groups`
-    number stay on one side of a split. `rows` are 1-based data rows of the raw file.
+    number stay on one side of a split. `rows` are 1-based data rows of the raw file, and
+    `id` names its id column.
     """
 
     X: np.ndarray
@@ -26,6 +27,7 @@ class Cases:
     features: list[str]
     levels: list[list[str] | None]
     classes: list[str]
+    id: str | None = None
 
     @property
     def categorical(self) -> tuple[int, ...]:
@@ -52,7 +54,7 @@ class Cases:
         frame = pl.DataFrame({"row": self.rows, "group": self.groups, "class": self.y, **columns})
         frame.write_parquet(folder / "cases.parquet")
         names = {"features": self.features, "levels": self.levels, "classes": self.classes}
-        (folder / "names.json").write_text(json.dumps(names, indent=1))
+        (folder / "names.json").write_text(json.dumps(names | {"id": self.id}, indent=1))
 
     @classmethod
     def load(cls, folder: Path) -> "Cases":

@@ -32,4 +32,7 @@ with its row and any fault, and the contact sheets show the outlines.</p>
 {% endif %}
 </div>
 </div>
+{% if v.rows("remarks") %}
+{{ table(v.rows("remarks"), ("name", "role", "reason", "censored", "warning")) }}
+{% endif %}
 """

@@ -1,0 +1,1 @@
+"""What `roughdx init` puts in a new study folder."""

@@ -1,0 +1,69 @@
+"""A commented params.yaml for one study, made from the shipped one."""
+
+import io
+import re
+from textwrap import indent
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+
+from roughdx.config import RESERVED
+from roughdx.evaluation.splits import independent_cases, require_cases
+from roughdx.provenance.keys import HOME
+from roughdx.tables.cases import Cases
+
+SAMPLE = HOME / "data/samples/breast-cancer-wisconsin.data"
+FEWEST_FOLDS = 5
+MODELS = ["bp", "rs_bp", "ga_bp", "rs_ga_bp", "svm", "logistic", "naive_bayes", "random_forest"]
+COMMENTS = {
+    "path": "after a change to this file, run `dvc add` on it",
+    "label": "the column of diagnoses",
+    "positive": "what sensitivity is about",
+    "id": "rows with one id stay in one fold",
+}
+
+
+def _shipped() -> tuple[str, str]:
+    shared, _, studies = (HOME / "params.yaml").read_text("utf-8").partition("\nstudies:\n")
+    return shared.replace(
+        "docs/parameters.md", "The manual's parameters.md"
+    ) + "\nstudies:\n", studies
+
+
+def wisconsin_params() -> str:
+    shared, studies = _shipped()
+    first = studies.partition("\n\n")[0]
+    return shared + re.sub(r"path: .*", f"path: data/raw/{SAMPLE.name}", first, count=1) + "\n"
+
+
+def study_name(folder: str) -> str:
+    """
+    >>> study_name("My-Study 2"), study_name("2024"), study_name("data")
+    ('my_study_2', 'study', 'study')
+    """
+    name = re.sub(r"^[^a-z]+", "", re.sub(r"[^a-z0-9]+", "_", folder.lower()))[:40].strip("_")
+    return name if name and name not in RESERVED else "study"
+
+
+def own_params(name: str, data: dict[str, Any], cases: Cases) -> str:
+    require_cases(cases, FEWEST_FOLDS)
+    shared = _shipped()[0]
+    for key, value in _suited(cases).items():
+        shared = re.sub(rf"(?m)^(  {key}: )\S+", rf"\g<1>{value}", shared, count=1)
+    block, text = CommentedMap(data), io.StringIO()
+    for key in COMMENTS.keys() & data.keys():
+        block.yaml_add_eol_comment(COMMENTS[key], key, column=0)
+    YAML().dump(block, text)
+    return (
+        f"{shared}  {name}:\n    data:\n{indent(text.getvalue(), ' ' * 6)}"
+        f"    models: [{', '.join(MODELS)}]\n"
+    )
+
+
+def _suited(cases: Cases) -> dict[str, Any]:
+    """Settings that depend on the table's size, never on a score."""
+    return {
+        "folds": min(10, independent_cases(cases).min()),
+        "search": "genetic" if len(cases.features) <= 30 else "greedy",
+    }
