@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from roughdx.errors import RoughdxError, choices
+from roughdx.tables.account import Account, ColumnAccount
 from roughdx.tables.cases import Cases
+from roughdx.tables.labels import class_codes, classes_of
+from roughdx.tables.leaks import gives_away
 from roughdx.tables.spec import Data
 
 
@@ -22,21 +24,16 @@ class Records:
     failed: pl.Series | None = None
 
 
-@dataclass(frozen=True)
-class Account:
-    """`flags` has a line for each data row of the file: `row`, and a Boolean for each remark."""
-
-    flags: pl.DataFrame
-
-
-def assemble(records: Records, spec: Data) -> tuple[Cases, Account]:
+def assemble(records: Records, spec: Data, *, need_positive: bool = True) -> tuple[Cases, Account]:
     flags = pl.DataFrame({"row": np.arange(1, len(records.X) + 1)})
     flags = flags.with_columns(unlabelled=records.labels.is_null())
     if records.failed is not None:
         flags = flags.with_columns(failed=records.failed & ~flags["unlabelled"])
     used = flags.select(~pl.any_horizontal(pl.exclude("row"))).to_series()
     rows, X = np.flatnonzero(used) + 1, records.X[used.to_numpy()]
-    classes, y = _classes(records.labels.filter(used), rows, spec)
+    labels = records.labels.set(~used, None)
+    classes = classes_of(labels, spec, need_positive)
+    y = class_codes(labels, spec, classes).drop_nulls().to_numpy()
     ids = pl.Series(rows).cast(str) + "\0"
     if records.ids is not None:
         ids = records.ids.filter(used).fill_null(ids)
@@ -51,24 +48,23 @@ def assemble(records: Records, spec: Data) -> tuple[Cases, Account]:
         exact_repeat=~pl.struct(pl.all()).is_first_distinct(),
     )
     flags = flags.join(remarks, "row", "left", maintain_order="left").fill_null(False)
-    return Cases(X, y, groups, rows, records.features, records.levels, classes), Account(flags)
+    cases = Cases(X, y, groups, rows, records.features, records.levels, classes)
+    return cases, Account(
+        flags, _features(cases), None if records.ids is None else records.ids.filter(used)
+    )
 
 
-def _classes(cells: pl.Series, rows: np.ndarray, spec: Data) -> tuple[list[str], np.ndarray]:
-    if spec.classes:
-        unknown = ~cells.is_in(list(spec.classes))
-        if unknown.any():
-            at = unknown.arg_true()[0]
-            raise RoughdxError(
-                f"{spec.path}, row {rows[at]}: the label {cells[at]!r} is not in data.classes. "
-                + choices(cells[at], spec.classes)
-            )
-        cells = cells.replace(spec.classes)
-    classes = sorted(cells.unique(), key=lambda name: (name == spec.positive, name))
-    if len(classes) < 2:
-        raise RoughdxError(f"{spec.path} needs two classes or more, and has {len(classes)}.")
-    if len(classes) == 2 and spec.positive not in classes:
-        raise RoughdxError(
-            f"data.positive must name the disease. {choices(spec.positive, classes)}"
+def _features(cases: Cases) -> list[ColumnAccount]:
+    independent = len(np.unique(cases.groups))
+    return [
+        ColumnAccount(
+            name,
+            "number" if levels is None else "category",
+            "feature",
+            missing=int(np.isnan(values).sum()),
+            gives_away=gives_away(
+                values, levels is None, cases.y, independent, len(cases.features)
+            ),
         )
-    return classes, cells.replace_strict(classes, range(len(classes))).to_numpy()
+        for name, levels, values in zip(cases.features, cases.levels, cases.X.T, strict=True)
+    ]

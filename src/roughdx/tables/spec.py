@@ -1,7 +1,7 @@
 """What params.yaml says about a study's table."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -15,6 +15,20 @@ def _as_typed(value: Any) -> Any:
 
 Text = Annotated[str, BeforeValidator(_as_typed)]
 
+_SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
+
+IMAGES_ONLY = ("masks", "id_pattern")
+TABLE_ONLY = (
+    *("label", "id", "columns", "range", "group_duplicates"),
+    *("sheet", "encoding", "delimiter", "decimal", "header"),
+    *("missing", "ignore", "categorical", "numeric"),
+)
+
+
+def setting(key: str) -> str:
+    """A setting as a message names it, for params.yaml and for the command line."""
+    return f"data.{key} (--{key})"
+
 
 class Data(Section):
     path: str
@@ -26,6 +40,16 @@ class Data(Section):
     columns: list[Text] | None = None
     classes: dict[Text, Text] | None = None
     range: list[float] | None = Field(None, min_length=2, max_length=2)
+    group_duplicates: bool = True
+    sheet: Text | None = None
+    encoding: Text | None = None
+    delimiter: str | None = None
+    decimal: Literal[".", ","] | None = None
+    header: bool | int | None = None
+    missing: list[Text] = Field([])
+    ignore: list[Text] = Field([])
+    categorical: list[Text] = Field([])
+    numeric: list[Text] = Field([])
     masks: bool = True
     id_pattern: str | None = None
 
@@ -41,4 +65,17 @@ class Data(Section):
             raise refuse("id_pattern", f"is not a regular expression: {error}.") from None
         if self.id is not None and self.id == self.label:
             raise refuse("id", "should be another column than the label.")
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise refuse("delimiter", "should be one character, or tab, or space.")
+        if self.header is not None and self.header < 0:
+            raise refuse("header", "should be true, false or the number of the header's row.")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise refuse("encoding", "should be an encoding, such as utf-8 or gbk.") from None
         return self
+
+    @property
+    def separator(self) -> str | None:
+        """The character that `delimiter` stands for."""
+        return self.delimiter and _SPELT_OUT.get(self.delimiter, self.delimiter)

@@ -1,0 +1,125 @@
+"""What a column holds, and whether the models may use it."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from roughdx.errors import RoughdxError
+from roughdx.tables.account import ColumnAccount, Type
+from roughdx.tables.identifiers import Identifier, identifier, words_of
+from roughdx.tables.numbers import NumberReader, Numbers
+from roughdx.tables.spec import setting
+from roughdx.tables.spelling import codes_of, levels_of
+
+MAX_LEVELS = 50
+MAX_DECLARED_LEVELS = 1000
+
+_DATE = (
+    r"(?i)^(?:[0-9]{4}[-/.年][0-9]{1,2}(?:[-/.月][0-9]{1,2}|月)|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{2}(?:[0-9]{2})?\b"
+    r"|[0-9]{1,2}\.?[- ]?\p{L}{3,9}\.?[- ,]*[0-9]{2,4}\b|\p{L}{3,9}\.? [0-9]{1,2},? [0-9]{4}"
+    r"|(?:19|20)[0-9]{2}-[01][0-9]$|[0-9]{1,2}:[0-9]{2}:[0-9]{2})"
+)
+_DATE_NAME = re.compile(r"\b(?:date|dob|birthdate|birthday|fecha|timestamp)\b|datum|日期")
+_PROSE_NAME = re.compile(
+    r"(?:patient|pt|subject|first|last|full|family|given|sur|vor|nach)?name|nom|nombre|initials"
+    r"|(?:患者|病人)?姓名|comments?|notes?|remarks?|备注"
+)
+_CONTACT_NAME = re.compile(
+    r"(?:tele)?phone(?:no|number)?|address|email|(?:zip|post|postal)code|电话|地址"
+)
+_ID_REASONS = {
+    Identifier.PERSON: "looks like an id",
+    Identifier.RECORD: "looks like an id",
+    Identifier.ROW_NUMBER: "numbers the rows",
+    Identifier.CODE: "named as an id",
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    """`values` and `levels` are those of a feature, as in `Cases`."""
+
+    account: ColumnAccount
+    values: np.ndarray = field(default_factory=lambda: np.empty(0))
+    levels: list[str] | None = None
+    identifier: Identifier | None = None
+
+
+def judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: bool) -> Column:
+    """`declared` is the setting that lists the column, if one does."""
+    if not cells.count():
+        return _aside(cells, "empty", "has no values")
+    if declared == "categorical":
+        return _category(cells, reader)
+    numbers = reader.read(cells)
+    if declared == "numeric":
+        return _number(cells, numbers, reader)
+    values = numbers.values[~np.isnan(numbers.values) & ~numbers.censored]
+    kind = _type(cells, numbers, values)
+    if declared:
+        return _aside(cells, kind, "ignored on request")
+    if kind == "date":
+        return _aside(cells, kind, "holds dates")
+    if found := identifier(cells, values, first):
+        return _aside(cells, "number" if kind == "number" else "text", _ID_REASONS[found], found)
+    name = "".join(words_of(cells.name))
+    if _CONTACT_NAME.fullmatch(name) or (kind != "number" and _PROSE_NAME.fullmatch(name)):
+        return _aside(cells, "text", "holds names, addresses or notes")
+    if kind == "text":
+        return _aside(cells, kind, "free text, or too many different values for categories")
+    return _number(cells, numbers, reader) if kind == "number" else _category(cells, reader)
+
+
+def _type(cells: pl.Series, numbers: Numbers, values: np.ndarray) -> Type:
+    if _DATE_NAME.search(" ".join(words_of(cells.name))) and len(values) and values.min() > 5000:
+        return "date"  # A spreadsheet's serial numbers, or 20240131.
+    if cells.dtype != pl.String or (len(values) and not numbers.wrong.any()):
+        return "number"
+    filled, words = cells.count(), cells.filter(numbers.wrong)
+    if words.str.contains(_DATE).sum() > filled / 2:
+        return "date"
+    # Numbers with some mistakes, or with a frequent remark such as "not done".
+    if len(values) >= max(1, len(words)) or len(np.unique(values)) > max(5, words.n_unique()):
+        return "number"
+    if numbers.censored.sum() > filled / 2 and len(values):
+        return "number"
+    if cells.n_unique() > 10 * MAX_LEVELS:
+        return "text"
+    levels = len(levels_of(cells))
+    return "text" if levels > min(MAX_LEVELS, max(8, filled / 2)) else "category"
+
+
+def _aside(cells: pl.Series, kind: Type, reason: str, found: Identifier | None = None) -> Column:
+    account = ColumnAccount(cells.name, kind, "set aside", reason, cells.null_count())
+    return Column(account, identifier=found)
+
+
+def _number(cells: pl.Series, numbers: Numbers, reader: NumberReader) -> Column:
+    remedy = (
+        f" If the column is no measurement, list it in {setting('categorical')} "
+        f"or {setting('ignore')}."
+    )
+    reader.require(cells, numbers, remedy)
+    if reader.spec.range:
+        low, high = reader.spec.range
+        if (outside := (numbers.values < low) | (numbers.values > high)).any():
+            reason = f"is not a number from {low:g} to {high:g}, as data.range demands."
+            raise reader.fault(cells, outside, reason)
+    missing, censored = int(np.isnan(numbers.values).sum()), int(numbers.censored.sum())
+    return Column(
+        ColumnAccount(cells.name, "number", "feature", "", missing, censored), numbers.values
+    )
+
+
+def _category(cells: pl.Series, reader: NumberReader) -> Column:
+    cells = cells.cast(pl.String)
+    if cells.drop_nulls().n_unique() > MAX_DECLARED_LEVELS:
+        raise RoughdxError(
+            f"{reader.spec.path}, column {cells.name!r}: {setting('categorical')} allows "
+            f"{MAX_DECLARED_LEVELS:,} different values at most."
+        )
+    levels = levels_of(cells)
+    account = ColumnAccount(cells.name, "category", "feature", "", cells.null_count())
+    return Column(account, codes_of(cells, levels).cast(pl.Float64).to_numpy(), levels)

@@ -1,0 +1,100 @@
+"""CSV and other delimited text, in any encoding."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import chardet
+import numpy as np
+import polars as pl
+from clevercsv import Detector
+
+from roughdx.errors import RoughdxError
+from roughdx.tables.grid import Grid, require_size, trimmed
+from roughdx.tables.spec import Data, setting
+
+# A table holds too few letters to tell one single-byte encoding from another.
+ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "gb18030",
+    "cp1252",
+]
+DELIMITERS = [",", ";", "\t", "|", " "]
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 200_000
+_BATCH = 500_000
+_AFTER_QUOTE = re.compile(r'" +(?=[,;\t|]|$)')
+
+
+def read_delimited(spec: Data) -> Grid:
+    lines = (_AFTER_QUOTE.sub('"', line) if '" ' in line else line for line in lines_of(spec))
+    sample = list(islice(lines, _SAMPLE_LINES))
+    delimiter = spec.separator or _delimiter(sample)
+    raw = Path(spec.path).read_bytes()
+    require_size(spec.path, raw.count(delimiter.encode()) + raw.count(b"\n"), 0)
+    del raw
+    return split(chain(sample, lines), spec.path, delimiter=delimiter)
+
+
+def lines_of(spec: Data) -> Iterator[str]:
+    path = Path(spec.path)
+    try:
+        with path.open(encoding=spec.encoding or _encoding(path)) as file:
+            for line in file:
+                yield line.removeprefix("\ufeff").replace("\0", "").replace("\x1a", "")
+    except UnicodeError:
+        raise RoughdxError(
+            f"{path} cannot be decoded. It is cut short, or needs another {setting('encoding')}."
+        ) from None
+
+
+def _encoding(path: Path) -> str:
+    raw = path.read_bytes()
+    found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)["encoding"]
+    if found is None:
+        raise RoughdxError(
+            f"{path} is not delimited text, xlsx, xls, ARFF or Parquet, or it is cut short. "
+            f"If it is text, name its encoding with {setting('encoding')}."
+        )
+    return found
+
+
+def _delimiter(sample: list[str]) -> str:
+    text = "".join(sample)[:_SAMPLE_CHARACTERS]
+    dialect = Detector().detect(text[: text.rfind("\n") + 1] or text, delimiters=DELIMITERS)
+    return (dialect and dialect.delimiter) or ","
+
+
+def split(lines: Iterable[str], path: str, **dialect: Any) -> Grid:
+    """The standard parser, since polars pads a short row and so would hide a truncated file."""
+    reader = csv.reader(lines, skipinitialspace=True, strict=True, **dialect)
+    cells = pl.Series(dtype=pl.String)
+    counts: list[int] = []
+    batch: list[str] = []
+    try:
+        for row in reader:
+            counts.append(len(row))
+            batch += row
+            if len(batch) >= _BATCH:
+                cells.append(trimmed(pl.Series(batch, dtype=pl.String)))
+                batch = []
+    except csv.Error as error:
+        raise RoughdxError(
+            f"{path}, row {len(counts) + 1} of the file: a quotation mark is out of place or never "
+            f"closed ({error}). Is the file cut short, or does it need {setting('delimiter')}?"
+        ) from None
+    cells.append(trimmed(pl.Series([*batch, ""], dtype=pl.String)))
+    fields = np.array(counts, dtype=int)
+    width = int(fields.max(initial=0))
+    require_size(path, len(fields) * width, width)
+    starts, blank = np.cumsum(fields) - fields, len(cells) - 1
+    cells = cells.rechunk()
+    columns = {str(at): cells[np.where(at < fields, starts + at, blank)] for at in range(width)}
+    return Grid.of(pl.DataFrame(columns), fields)

@@ -1,0 +1,65 @@
+"""Two ways in which a table can hand a model its answers."""
+
+import numpy as np
+
+MISSED = 0.02  # The mean share of a class that a column may get wrong and still give it away.
+CHANCE = 0.001  # Of a false alarm in a whole table.
+PER_VALUE = 5  # Fewer cases for each value may be the visits of one patient.
+COARSE = 10  # A column with no more values than this is a score, and ties by chance.
+
+
+def gives_away(
+    values: np.ndarray, ordered: bool, y: np.ndarray, independent: int, features: int
+) -> bool:
+    """Whether one simple rule on this column tells nearly every label, and not by chance.
+
+    A rule gives a class to each value, or to each of a few ranges, or goes by what is missing.
+    It counts only if it says more about `independent` labels than it takes to state the rule.
+    """
+    missing, k = np.isnan(values), int(y.max()) + 1
+    distinct, level = np.unique(values[~missing], return_inverse=True)
+    counts = np.bincount(level * k + y[~missing], minlength=len(distinct) * k).reshape(-1, k)
+    rules = [(counts, 0.0), (counts.sum(axis=0, keepdims=True), 0.0)]
+    if ordered and len(distinct) > k:
+        rules.append((_ranges(counts), (k - 1) * np.log(len(distinct))))
+    absent = np.bincount(y[missing], minlength=k)
+    for parts, cost in rules:
+        table = np.vstack([parts, absent]) if missing.any() else parts
+        shares = table / table.sum(axis=0)
+        if len(table) * PER_VALUE > independent or 1 - shares.max(axis=1).sum() / k > MISSED:
+            continue
+        calls = np.zeros((k, k))
+        np.add.at(calls, shares.argmax(axis=1), table / len(y))
+        told = _entropy(calls.sum(axis=0)) + _entropy(calls.sum(axis=1)) - _entropy(calls)
+        if independent * told > cost + len(table) * np.log(k) + np.log(features / CHANCE):
+            return True
+    return False
+
+
+def _ranges(counts: np.ndarray) -> np.ndarray:
+    """Merge sorted values into ranges, cut where neighbouring classes part best."""
+    below = counts.cumsum(axis=0) / np.maximum(counts.sum(axis=0), 1)
+    below = below[:, np.argsort(-below.sum(axis=0), kind="stable")]
+    cuts = (below[:-1, :-1] - below[:-1, 1:]).argmax(axis=0) + 1
+    return np.add.reduceat(counts, np.union1d([0], cuts))
+
+
+def _entropy(shares: np.ndarray) -> float:
+    shares = shares[shares > 0]
+    return float(-(shares * np.log(shares)).sum())
+
+
+def copies(X: np.ndarray) -> np.ndarray | None:
+    """For each row the first that equals it, if some repeat and chance cannot explain it."""
+    seen: dict[bytes, int] = {}
+    plain = np.where(np.isnan(X), np.nan, X + 0.0)  # One pattern of bits for zero, and one for NaN.
+    firsts = np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(plain)])
+    originals = np.unique(firsts)
+    if len(originals) == len(X):
+        return None
+    ties = len(originals) ** 2 / 2
+    for column in X.T:
+        counts = np.unique(column[originals], return_counts=True)[1]
+        if len(counts) > COARSE + np.isnan(column).any():
+            ties *= ((counts / len(originals)) ** 2).sum()
+    return firsts if ties < 0.01 else None

@@ -1,0 +1,82 @@
+"""When two spellings mean the same column, label or category."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+_INVISIBLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
+_NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?(e[+-]?\d{1,2})?")
+# Between digits a gap counts: x1_1 is not x11.
+_GAP = re.compile(r"(?<!\d)[ _.]|[ _.](?!\d)")
+
+
+def tidy(text: str) -> str:
+    """On one line, with single spaces and composed accents."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub(" ", text).strip())
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", tidy(text)).casefold()
+
+
+def name_key(name: str) -> str:
+    """
+    >>> name_key("Cell  Size ") == name_key("cell_size") == name_key("CellSize")
+    True
+    """
+    return re.sub("[ .]", "_", _GAP.sub("", _folded(name)))
+
+
+def value_key(value: str) -> tuple[bool, float, str]:
+    """Equal for spellings of one value. It sorts numbers by size, and then words.
+
+    >>> value_key("4") == value_key("4.0"), value_key(" Benign") == value_key("benign.")
+    (True, True)
+    """
+    folded = _folded(value).removesuffix(".")
+    if _NUMBER.fullmatch(folded):
+        return False, float(folded.replace(",", ".")), ""
+    return True, 0, folded
+
+
+def levels_of(cells: pl.Series) -> list[str]:
+    """The distinct values in the order of their keys, each in its commonest spelling."""
+    counts = cells.drop_nulls().alias("cell").value_counts()
+    spellings = counts.sort("count", "cell", descending=[False, True])["cell"]
+    commonest = {value_key(cell): cell for cell in spellings}
+    return [tidy(commonest[key]) for key in sorted(commonest)]
+
+
+def codes_of(cells: pl.Series, levels: Sequence[str]) -> pl.Series:
+    """Each cell's place in `levels`, and null where it has none."""
+    places = {value_key(level): place for place, level in enumerate(levels)}
+    codes = {cell: places.get(value_key(cell)) for cell in cells.drop_nulls().unique()}
+    if not codes:
+        return pl.Series(cells.name, [None] * len(cells), pl.Int64)
+    return cells.replace_strict(codes, default=None, return_dtype=pl.Int64)
+
+
+def unnamed(place: int | str) -> str:
+    """The name of a column that has none. Places count from 1."""
+    return f"column_{place}"
+
+
+class Names:
+    """Finds a table's column by any spelling of its name, or by its number if it has none."""
+
+    def __init__(self, columns: Iterable[str]):
+        self._columns = {name_key(column): column for column in columns}
+
+    def find(self, name: str | None) -> str | None:
+        if name is None:
+            return None
+        found = self._columns.get(name_key(name))
+        return self._columns.get(name_key(unnamed(name))) if found is None else found
+
+
+def quoted(cell: object) -> str:
+    """A cell for a message."""
+    text = str(cell)
+    return repr(text if len(text) <= 40 else text[:40] + "…")

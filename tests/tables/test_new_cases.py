@@ -1,0 +1,46 @@
+"""New cases for a fitted model."""
+
+import numpy as np
+import pytest
+
+from roughdx.errors import RoughdxError
+from roughdx.tables.new_cases import class_codes, read_new
+
+MODEL = ["cell size", "grade"], [None, ["1", "2", "high"]]
+
+
+def test_columns_are_matched_by_name_and_every_row_is_kept(saved):
+    content = "Grade;extra;ID;Cell_Size\n2.0;x;007;1,5\nHIGH;;008;>9\n3;;;?\n;;010;4\n"
+    new = read_new(saved(content, id="id"), *MODEL)
+    np.testing.assert_array_equal(new.X, [[1.5, 1], [9, 2], [np.nan] * 2, [4, np.nan]])
+    assert np.argwhere(new.unseen).tolist() == [[2, 1]]
+    assert new.ids.to_list() == ["007", "008", None, "010"]
+    assert new.labels is None
+
+
+@pytest.mark.parametrize("content", ["cell size,grade,dx\n3,,\n", "3,,\n"])
+def test_one_row_is_enough(saved, content):
+    new = read_new(saved(content, columns=[*MODEL[0], "dx"], id="id"), *MODEL)
+    np.testing.assert_array_equal(new.X, [[3, np.nan]])
+    assert (new.ids, new.labels.to_list()) == (None, [None])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a,b\n1,2\n", "'cell size', 'grade'"),
+        ("cell size,grade\nbig,1\n", "row 1, column 'cell size': 'big'"),
+        ("3,1\n", "no header and 2 columns"),
+    ],
+)
+def test_a_fault_is_named(saved, content, message):
+    with pytest.raises(RoughdxError, match=message):
+        read_new(saved(content, columns=[*MODEL[0], "dx"]), *MODEL)
+
+
+def test_labels_are_matched_as_in_training(saved):
+    spec = saved("cell size,grade,dx\n1,1,4.0\n1,1,\n1,1,2\n", classes={"2": "well", "4": "ill"})
+    labels = read_new(spec, *MODEL).labels
+    assert class_codes(labels, spec, ["Well", "ill"]).to_list() == [1, None, 0]
+    with pytest.raises(RoughdxError, match=r"row 3.*'well'"):
+        class_codes(labels, spec, ["other", "ill"])
