@@ -19,7 +19,7 @@ from roughdx.tables.reading import read_table
 
 RAW = (ROOT / "data/samples/breast-cancer-wisconsin.data").read_text()
 RECORDS = [line.split(",") for line in RAW.split()]
-NAMES = ["PatientID", "Größe", *"bcdefghi", "dx"]
+NAMES = ["PatientID", "Gravité", *"bcdefghi", "dx"]
 TABLE = [NAMES, *RECORDS]
 TITLE = [["Biopsies, 1992"], ["dx"], []]
 
@@ -100,7 +100,7 @@ def test_the_699_records_in_any_form(saved, wisconsin, form):
     assert cases.groups.tolist() == [ids.index(row[0]) for row in RECORDS]
     assert cases.rows.tolist() == list(range(1, 700))
     assert cases.features[0] == {"GBK": "肿块厚度"}.get(
-        form, "Größe" if label == "DX" else "column_2"
+        form, "Gravité" if label == "DX" else "column_2"
     )
     assert len(account.ids) == 699
 
@@ -211,3 +211,16 @@ def test_a_file_past_a_limit_is_refused(saved, monkeypatch, limit, form):
     monkeypatch.setattr(grid, limit, 10)
     with pytest.raises(RoughdxError, match="limit"):
         read_table(saved(FORMS[form]()))
+
+
+@settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.sampled_from([*'12,,,;\n\n\n" ?.-é\0\\', "dx", "id", "1,5", "a,dx\n1,x\n2,y\n"]))
+)
+def test_any_text_gives_cases_or_a_message(saved, pieces):
+    try:
+        cases, _ = clean(saved("".join(pieces)), need_positive=False)
+    except RoughdxError as error:
+        assert "t.csv" in str(error)
+    else:
+        assert cases.X.shape == (len(cases.y), len(cases.features))
