@@ -153,7 +153,7 @@ def check_params(given: Any) -> Params:
 
 def check_data(given: dict[str, Any]) -> Data:
     """A table's settings, from a command's options."""
-    with _reported("data", source="options"):
+    with _reported(source="--"):
         return Data.model_validate(given)
 
 
@@ -176,7 +176,7 @@ def _among(key: str, names: list[str] | None, allowed: list[str]) -> None:
 
 
 @contextmanager
-def _reported(*home: str, source: str = str(PARAMS)) -> Iterator[None]:
+def _reported(*home: str, source: str = f"{PARAMS}: ") -> Iterator[None]:
     """Restate pydantic's errors with the dotted key that the user typed."""
     try:
         yield
@@ -191,5 +191,5 @@ def _reported(*home: str, source: str = str(PARAMS)) -> Iterator[None]:
             else:
                 wanted = error["msg"].removeprefix("Input ").split(" or instance of")[0]
                 reason = f"{wanted}, not {error['input']!r}."
-            lines.append(f"{source}: {'.'.join(path) or 'the file'}: {reason}")
+            lines.append(f"{source}{'.'.join(path) or 'the file'}: {reason}")
         raise RoughdxError("\n".join(lines)) from None

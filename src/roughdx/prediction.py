@@ -45,7 +45,7 @@ def _flags(model: SavedModel, new: NewCases) -> dict[str, Any]:
     return {
         "out_of_range": outside.any(axis=1),
         "out_of_range_columns": pl.Series(
-            ["; ".join(names[at]) or None for at in outside], dtype=str
+            ["; ".join(names[at]) or None for at in outside], dtype=pl.String
         ),
         "missing_values": (np.isnan(new.X) & ~new.unseen).sum(axis=1),
     }

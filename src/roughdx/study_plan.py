@@ -7,10 +7,9 @@ from roughdx.catalog import KINDS
 from roughdx.config import Params, dotted, plain
 from roughdx.errors import RoughdxError
 from roughdx.provenance.keys import Step, source
+from roughdx.tables.spec import IMAGES_ONLY, TABLE_ONLY
 
 Settings = dict[str, Any]
-TABLE_ONLY = ("label", "id", "columns", "range")
-IMAGES_ONLY = ("masks", "id_pattern")
 
 
 class StudyPlan:

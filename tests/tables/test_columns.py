@@ -92,7 +92,7 @@ def test_levels_ignore_case_spaces_and_the_order_of_rows(judged):
     ],
 )
 def test_the_role_of_a_column(judged, name, cells, role):
-    cases, columns = judged({name: cells}, group_duplicates=False)
+    cases, columns = judged({name: cells})
     assert columns[name].role == role
     assert (name in cases.features) == (role == "feature")
     assert len(set(cases.groups)) == (len(set(cells)) if role == "id" else ROWS)
@@ -110,14 +110,11 @@ def test_a_patient_groups_rows_before_a_sample(judged):
     assert cases.groups.tolist() == [0, 0, 1, 2]
 
 
-@pytest.mark.parametrize(
-    ("values", "settings", "groups"),
-    [(10**4, {}, ROWS), (10**4, {"group_duplicates": False}, ROWS + 1), (5, {}, ROWS + 1)],
-)
-def test_equal_rows_are_grouped_unless_chance_explains_them(judged, values, settings, groups):
+@pytest.mark.parametrize(("values", "groups"), [(10**4, ROWS), (5, ROWS + 1)])
+def test_equal_rows_are_grouped_unless_chance_explains_them(judged, values, groups):
     cells = np.random.default_rng(0).integers(values, size=(4, ROWS)) / 10
     table = {name: [*one, one[0]] for name, one in zip(("a", "b", "c", "dose"), cells, strict=True)}
-    assert len(set(judged(table, **settings)[0].groups)) == groups
+    assert len(set(judged(table)[0].groups)) == groups
 
 
 def test_a_column_that_gives_the_label_away_is_named_and_kept(judged):

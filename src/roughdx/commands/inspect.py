@@ -8,26 +8,19 @@ from typing import Any
 from unicodedata import east_asian_width
 
 import numpy as np
-from pydantic import ValidationError
 
 from roughdx.commands.reading import reading_settings
-from roughdx.errors import RoughdxError
+from roughdx.config import check_data
 from roughdx.tables.account import Account, ColumnAccount
 from roughdx.tables.cases import Cases
 from roughdx.tables.clean import clean
-from roughdx.tables.spec import Data
 
 _LEVELS_SHOWN = 6
 
 
 def run(options: Namespace) -> None:
     named = {"label": options.label, "id": options.id, "positive": options.positive}
-    try:
-        spec = Data(path=str(options.file), **named, **reading_settings(options))
-    except ValidationError as error:
-        fault = error.errors()[0]
-        key = fault.get("ctx", {}).get("key") or fault["loc"][0]
-        raise RoughdxError(f"--{key}: {fault['msg']}") from None
+    spec = check_data({"path": str(options.file)} | named | reading_settings(options))
     cases, account = clean(spec, need_positive=False)
     text = (
         json.dumps(_summary(cases, account), indent=2) if options.json else describe(cases, account)

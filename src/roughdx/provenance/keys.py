@@ -19,7 +19,8 @@ HOME = PACKAGE if (PACKAGE / "Snakefile").exists() else PACKAGE.parents[1]
 SNAKEFILE = HOME / "Snakefile"
 RESULTS = Path("results")
 LIBRARIES = (
-    "charset-normalizer",
+    "chardet",
+    "clevercsv",
     "fastexcel",
     "llvmlite",
     "numba",

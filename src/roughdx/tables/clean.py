@@ -44,6 +44,10 @@ def clean(spec: Data, *, need_positive: bool = True) -> tuple[Cases, Account]:
         reason = "" if "id" in given else accounts[id_name].reason
         accounts[id_name] = replace(accounts[id_name], role="id", reason=reason)
     order = table.columns
+    # Row numbers group nothing, but they still name a case in a file of predictions.
+    naming = id_name or next(
+        (name for name, one in columns.items() if one.identifier == Identifier.ROW_NUMBER), None
+    )
     del table, body
 
     features = [name for name in order if accounts[name].role == "feature"]
@@ -59,12 +63,14 @@ def clean(spec: Data, *, need_positive: bool = True) -> tuple[Cases, Account]:
     X[at] = np.array([columns[name].values for name in features]).T
     levels = [columns[name].levels for name in features]
     del columns
-    records = Records(X, features, levels, labels, _group_keys(ids, X, at, spec))
+    records = Records(X, features, levels, labels, _group_keys(ids, X, at))
     cases, account = assemble(records, spec, need_positive=need_positive)
     for feature in account.columns:
         accounts[feature.name] = replace(feature, censored=accounts[feature.name].censored)
     ids = None if ids is None else ids.filter(labelled)
-    return cases, Account(account.flags, [accounts[name] for name in order], ids)
+    return replace(cases, id=naming), Account(
+        account.flags, [accounts[name] for name in order], ids
+    )
 
 
 def _declared(columns: list[str], spec: Data) -> dict[str, str]:
@@ -102,13 +108,11 @@ def _best_id(columns: dict[str, Column], body: pl.DataFrame) -> str | None:
     return min(claims, key=lambda name: claims[name], default=None)
 
 
-def _group_keys(
-    ids: pl.Series | None, X: np.ndarray, at: np.ndarray, spec: Data
-) -> pl.Series | None:
+def _group_keys(ids: pl.Series | None, X: np.ndarray, at: np.ndarray) -> pl.Series | None:
     if ids is not None:
         keys = ids.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s", "")
         return keys.str.replace(r"^0*([0-9]+)(?:[.,]0+)?$", "$1")
-    if spec.group_duplicates and (firsts := copies(X[at])) is not None:
+    if (firsts := copies(X[at])) is not None:
         originals = np.zeros(len(X), dtype=int)
         originals[at] = firsts
         return pl.Series(originals).cast(pl.String)

@@ -19,7 +19,7 @@ _SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
 
 IMAGES_ONLY = ("masks", "id_pattern")
 TABLE_ONLY = (
-    *("label", "id", "columns", "range", "group_duplicates"),
+    *("label", "id", "columns", "range"),
     *("sheet", "encoding", "delimiter", "decimal", "header"),
     *("missing", "ignore", "categorical", "numeric"),
 )
@@ -40,7 +40,6 @@ class Data(Section):
     columns: list[Text] | None = None
     classes: dict[Text, Text] | None = None
     range: list[float] | None = Field(None, min_length=2, max_length=2)
-    group_duplicates: bool = True
     sheet: Text | None = None
     encoding: Text | None = None
     delimiter: str | None = None
