@@ -28,6 +28,7 @@ include: "workflow/rules/reduct.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/experiments.smk"
 include: "workflow/rules/score.smk"
+include: "workflow/rules/external.smk"
 include: "workflow/rules/report.smk"
 
 

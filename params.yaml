@@ -6,6 +6,10 @@ evaluation: # stratified cross-validation, grouped by id
   folds: 10
   repeats: 5
 
+tuning: # a list in place of a model's setting, as in `hidden: [4, 10]`, gives candidates
+  folds: 5 # inner folds, which choose candidates, blends and thresholds
+  score: brier # or accuracy, or auc
+
 network: # shared by all networks, so that they compete on equal settings
   hidden: 10 # hidden nodes
   epochs: 1000
@@ -35,7 +39,10 @@ models: # a model may override any shared setting that it uses, as in {kind: bp,
   rs_ga_bp: {kind: ga_bp, inputs: reduct}
   svm: {kind: svm}
   logistic: {kind: logistic}
+  logistic_tuned: {kind: logistic, c: [0.1, 1, 10]}
   naive_bayes: {kind: naive_bayes}
+  binned_bayes: {kind: binned_bayes}
+  boosting: {kind: boosting}
   random_forest: {kind: random_forest}
   union_core: {kind: union_core}
   rule_network: {kind: rule_network, pruning: weight}
@@ -43,6 +50,7 @@ models: # a model may override any shared setting that it uses, as in {kind: bp,
   hidden_reduct: {kind: hidden_reduct}
   ga_auc: {kind: ga_auc}
   binary_ga_bp: {kind: binary_ga_bp} # the GA also picks the number of hidden nodes
+  auto: {kind: auto} # a blend of networks and baselines, made inside each training fold
 
 studies:
   wisconsin:
@@ -78,6 +86,7 @@ studies:
       - rule_network
       - rough_neuron
       - hidden_reduct
+      - auto
     networks: # compare the networks by accuracy, weights and work
       baseline: bp
       variants: # trained on the same folds, for that comparison only
@@ -95,7 +104,11 @@ studies:
 
   wdbc:
     data: {path: data/samples/wdbc.csv, label: diagnosis, positive: malignant}
-    models: [bp, ga_bp, rs_ga_bp, svm, logistic, naive_bayes, ga_auc]
+    models: [bp, ga_bp, rs_ga_bp, svm, logistic, logistic_tuned, naive_bayes, ga_auc, auto]
+    threshold: # set inside the training folds; or give miss_cost, in false alarms
+      sensitivity: 0.99
+      models: [bp, logistic, auto]
+    prevalence: 0.1 # an example, for predictive values
     learning_curve:
       models: [naive_bayes]
       pool: 400 # training sets are drawn from these cases
@@ -125,7 +138,7 @@ studies:
 
   thyroid:
     data: {path: data/samples/thyroid.csv, label: diagnosis}
-    models: [bp, ga_bp, rs_ga_bp, binary_ga_bp, svm, logistic, naive_bayes]
+    models: [bp, ga_bp, rs_ga_bp, binary_ga_bp, svm, logistic, naive_bayes, auto]
     trainers: {model: binary_ga_bp} # every trainer, with and without the GA start
     claims: [ga_bp_cells]
 
@@ -138,6 +151,6 @@ studies:
       label: Class
       classes: {"0": none, "1": retinopathy}
       positive: retinopathy
-    models: [bp, ga_bp, svm, logistic, naive_bayes, ga_auc]
+    models: [bp, ga_bp, svm, logistic, naive_bayes, ga_auc, auto]
     ranking: {}
     claims: [pca_ranking]

@@ -9,6 +9,8 @@ from hypothesis import settings
 from pages import QUIET
 from project import Project, whole_study
 
+# Workers share the cores, and OpenMP spins for ever when its threads must wait for one.
+os.environ["OMP_NUM_THREADS"] = "1"
 ROOT = Path(__file__).parents[1]
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)

@@ -57,6 +57,14 @@ def whole_study():
     for name, study in (("wdbc", wdbc), ("thyroid", thyroid)):
         study["data"]["path"] = f"data/raw/{name}.csv"
         params["studies"][name] = study | {"models": ["naive_bayes"]}
+    params["tuning"] = {"folds": 2}
+    params["models"] |= {"auto": {"kind": "auto"}}
+    params["models"] |= {"rs_tuned": {"kind": "bp", "inputs": "reduct", "epochs": [5, 20]}}
+    params["studies"]["wdbc"] |= {
+        "models": ["naive_bayes", "rs_tuned", "auto"],
+        "threshold": {"sensitivity": 0.95, "models": ["auto"]},
+        "external": {"path": "data/raw/wdbc_later.csv"},
+    }
     return params
 
 
@@ -72,6 +80,10 @@ class Project:
         shutil.copy(SAMPLE, project / "data/raw/cases.csv")
         for name in params["studies"].keys() & {"wdbc", "thyroid"}:
             shutil.copy(SAMPLE.with_name(f"{name}.csv"), project / "data/raw")
+        if "external" in params["studies"].get("wdbc", ()):
+            header, *lines = (project / "data/raw/wdbc.csv").read_text().splitlines(keepends=True)
+            (project / "data/raw/wdbc.csv").write_text(header + "".join(lines[:500]))
+            (project / "data/raw/wdbc_later.csv").write_text(header + "".join(lines[500:]))
         project.write_params(params)
         for name in CODE if own_code else ():
             (project / name).parent.mkdir(exist_ok=True)

@@ -30,7 +30,7 @@ def made_up(X, y, groups=None):
 def settings_of(model, **own):
     models = DEFAULTS["models"] | {model: DEFAULTS["models"].get(model, {}) | own}
     used = check_params(DEFAULTS | {"models": models}).model(model)
-    return {"seed": 1} | plain(used)
+    return {"seed": 1, "folds": 3} | plain(used)
 
 
 def cross_validate(model, cases, folds=10, repeats=5, **own):

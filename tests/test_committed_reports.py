@@ -7,7 +7,7 @@ import pytest
 from project import ROOT
 
 from roughdx.config import load_params
-from roughdx.plan import Plan
+from roughdx.planning.run import Plan
 from roughdx.provenance.ledger import Ledger
 
 pytestmark = pytest.mark.skipif(

@@ -36,6 +36,17 @@ def changed(key, value):
         ("models.bp.population", 9, "Allowed: kind, inputs, hidden"),
         ("models.bp.bins", 3, "no such setting"),
         ("models.bp.hidden", 0, "greater than or equal to 1"),
+        ("models.bp.hidden", [4, 0], "greater than or equal to 1"),
+        ("models.bp.hidden", [], "no candidate"),
+        ("models.bp.hidden", list(range(1, 300)), "limit is 200"),
+        ("models.bp.kind", ["bp", "svm"], "takes no candidates"),
+        ("network.momentum", [0.5, 1], "less than 1"),
+        ("ga.elite", [1, 8], "below the population"),
+        ("tuning.score", "f1", "'brier'"),
+        ("studies.wisconsin.threshold.sensitivity", 99, "less than 1"),
+        ("studies.wisconsin.threshold.sensitivity", None, "or miss_cost"),
+        ("studies.wisconsin.prevalence", 5, "less than 1"),
+        ("studies.wisconsin.external.path", None, "or column"),
         ("models.data", {"kind": "bp"}, "is none of"),
         ("models.My Model", {"kind": "bp"}, "lower-case"),
         ("studies.wisconsin.models", ["svn"], "Did you mean 'svm'"),
@@ -73,8 +84,9 @@ def test_the_shipped_params_are_the_defaults():
     assert bare == load_params(ROOT / "params.yaml")
 
 
-@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
-def test_estimators_have_the_defaults_of_their_settings(kind):
+@pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if kind.maker])
+def test_estimators_have_the_defaults_of_their_settings(name):
+    kind = KINDS[name]
     signature = inspect.signature(resolve_name(f"roughdx.{kind.maker}")).parameters
     for section in kind.sections:
         for key, field in section.model_fields.items():

@@ -1,4 +1,4 @@
-"""The scikit-learn models that ours are compared with. Their inputs arrive standardised."""
+"""The scikit-learn models that ours are compared with."""
 
 from numbers import Real
 from typing import Any, ClassVar
@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 from sklearn.naive_bayes import GaussianNB
@@ -95,3 +95,16 @@ def naive_bayes(smoothing: float) -> BaseEstimator:
 
 def random_forest(trees: int, leaf: int) -> BaseEstimator:
     return RandomForestClassifier(trees, min_samples_leaf=leaf)
+
+
+def boosting(rounds: int, shrinkage: float, depth: int, leaf: int) -> BaseEstimator:
+    # Early stopping would hold out rows at random, and so divide a patient's.
+    return HistGradientBoostingClassifier(
+        max_iter=rounds,
+        learning_rate=shrinkage,
+        max_depth=depth,
+        min_samples_leaf=leaf,
+        l2_regularization=1.0,
+        max_bins=63,
+        early_stopping=False,
+    )

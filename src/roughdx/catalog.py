@@ -1,7 +1,7 @@
 """The kinds of model that params.yaml can name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
 
@@ -13,7 +13,7 @@ class Kind:
     """`maker` is imported on use, so that planning a run needs no scikit-learn.
 
     `unused` names the settings of its sections that it does not take. `form` is how it wants its
-    inputs: see `Preparer`.
+    inputs: see `Preparer`. A kind with `members` is a blend of those, and has no maker.
     """
 
     title: str
@@ -21,6 +21,7 @@ class Kind:
     sections: tuple[type[s.Section], ...]
     unused: tuple[str, ...] = ()
     form: str = "scaled"
+    members: Mapping[str, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def keys(self) -> list[str]:
@@ -29,13 +30,25 @@ class Kind:
 
     @property
     def is_network(self) -> bool:
-        return s.Network in self.sections
+        return s.Network in self.sections and not self.members
 
     def build(self, settings: Mapping[str, Any]) -> Any:
         return resolve_name(f"roughdx.{self.maker}")(**{key: settings[key] for key in self.keys})
 
 
 _NO_SEARCH = ("trainer", "search", "search_population", "search_generations")
+# One recipe for all data. The networks take the shared settings.
+_AUTO: dict[str, dict[str, Any]] = {
+    "bp": {"kind": "bp"},
+    "ga_bp": {"kind": "ga_bp"},
+    "logistic": {"kind": "logistic", "c": 1.0},
+    "logistic_loose": {"kind": "logistic", "c": 100.0},
+    "svm": {"kind": "svm", "c": 1.0, "width": 1.0},
+    "svm_wide": {"kind": "svm", "c": 10.0, "width": 3.0},
+    "naive_bayes": {"kind": "naive_bayes", "smoothing": 1e-9},
+    "binned_bayes": {"kind": "binned_bayes", "levels": 10, "pseudocount": 1.0},
+    "boosting": {"kind": "boosting", "rounds": 50, "shrinkage": 0.15, "depth": 3, "leaf": 10},
+}
 KINDS = {
     "bp": Kind("BP", "networks.backprop:BPClassifier", (s.Network,)),
     "ga_bp": Kind("GA-BP", "networks.ga_bp:GABPClassifier", (s.Network, s.GA)),
@@ -76,6 +89,9 @@ KINDS = {
     "logistic": Kind("Logistic regression", "baselines:logistic", (s.Logistic,)),
     "naive_bayes": Kind("Naive Bayes", "baselines:naive_bayes", (s.NaiveBayes,)),
     "random_forest": Kind("Random forest", "baselines:random_forest", (s.Forest,)),
+    "binned_bayes": Kind("Binned Bayes", "binned_bayes:BinnedBayes", (s.BinnedBayes,), form="raw"),
+    "boosting": Kind("Gradient boosting", "baselines:boosting", (s.Boosting,), form="raw"),
+    "auto": Kind("Auto", "", (s.Network, s.GA), members=_AUTO),
 }
 
 

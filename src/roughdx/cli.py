@@ -1,5 +1,6 @@
 """The `roughdx` command. Each command's module is imported on use, so that --help is quick."""
 
+import os
 import signal
 from argparse import ArgumentParser
 from importlib import import_module
@@ -63,6 +64,8 @@ def parser() -> ArgumentParser:
 def main() -> None:
     if hasattr(signal, "SIGPIPE"):  # End quietly when piped to `head`.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # On a busy machine, gradient boosting's threads spend minutes waiting for each other.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     top = parser()
     options = top.parse_args()
     if options.command == "init":

@@ -6,13 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
+from pydantic_core import PydanticCustomError
 from ruamel.yaml import YAML, YAMLError
 
-from roughdx.catalog import KINDS
+from roughdx.candidates import MAX_CANDIDATES, count, too_many, validated
+from roughdx.catalog import KINDS, Kind
 from roughdx.errors import RoughdxError, choices
 from roughdx.papers import papers
-from roughdx.settings import GA, SHARED, Network, Reduct, Section, refuse
+from roughdx.settings import GA, SHARED, Reduct, Section, Tuning, refuse
 from roughdx.study import Study
 from roughdx.tables.spec import Data
 
@@ -20,6 +22,7 @@ PARAMS = Path("params.yaml")
 # Fact ids are <study>.<model>.… or <study>.<one of these>.…, and reports/ has folders of its own.
 RESERVED = {"claims", "data", "design", "holdout", "leader", "learning", "networks", "plots"}
 RESERVED |= {"preview", "published", "ranking", "reduct", "rules", "trainers"}
+RESERVED |= {"decision", "demand", "external", "methods"}
 
 
 class Evaluation(Section):
@@ -37,11 +40,17 @@ class Model(Section):
 class Params(Section):
     seed: int = Field(1, ge=0)
     evaluation: Evaluation = Evaluation()
-    network: Network = Network()
-    ga: GA = GA()
-    reduct: Reduct = Reduct()
+    tuning: Tuning = Tuning()
+    network: dict[str, Any] = Field({}, validate_default=True)
+    ga: dict[str, Any] = Field({}, validate_default=True)
+    reduct: dict[str, Any] = Field({}, validate_default=True)
     models: dict[str, dict[str, Any]] = Field(min_length=1)
     studies: dict[str, Study] = Field(min_length=1)
+
+    @field_validator(*SHARED, mode="before")
+    @classmethod
+    def _with_candidates(cls, given: Any, field: ValidationInfo) -> dict[str, Any]:
+        return validated(SHARED[str(field.field_name)], given)
 
     @model_validator(mode="after")
     def _names_resolve(self) -> "Params":
@@ -59,25 +68,29 @@ class Params(Section):
         _among(f"{home}.claims", study.claims, list(papers()))
         if study.holdout:
             _among(f"{home}.holdout.models", study.holdout.models, self.models_of(name))
+        if study.threshold:
+            _among(f"{home}.threshold.models", study.threshold.models, self.models_of(name))
         if study.networks:
-            networks = [one for one in self.models_of(name) if self._uses(one, Network)]
+            networks = [one for one in self.models_of(name) if self._kind(one).is_network]
             _among(f"{home}.networks.baseline", [study.networks.baseline], networks)
             _names(f"{home}.networks.variants", study.networks.variants)
             for variant in study.networks.variants.keys() & self.models.keys():
                 raise refuse(f"{home}.networks.variants.{variant}", "a model has this name.")
         if study.trainers:
-            started = [one for one in known if self._uses(one, Network) and self._uses(one, GA)]
+            started = [one for one in known if self._kind(one).is_network]
+            started = [one for one in started if GA in self._kind(one).sections]
             _among(f"{home}.trainers.model", [study.trainers.model], started)
         if study.learning_curve:
             _among(f"{home}.learning_curve.models", study.learning_curve.models, known)
             _names(f"{home}.learning_curve.features", study.learning_curve.features)
         if study.ranking:
-            _among(f"{home}.ranking.models", study.ranking.models, known)
+            single = [one for one in known if not self._kind(one).members]
+            _among(f"{home}.ranking.models", study.ranking.models, single)
             rankings = list(map(str, study.ranking.rankings))
             _among(f"{home}.ranking.rankings", rankings, rankings)
 
-    def _uses(self, model: str, section: type[Section]) -> bool:
-        return section in KINDS[plain(self.model(model))["kind"]].sections
+    def _kind(self, model: str) -> Kind:
+        return KINDS[plain(self.model(model))["kind"]]
 
     def models_of(self, study: str) -> list[str]:
         return self.studies[study].models or list(self.models)
@@ -93,9 +106,11 @@ class Params(Section):
         return self._settings(self.models[name], f"models.{name}")
 
     def _settings(self, own: dict[str, Any], home: str) -> dict[str, Any]:
-        with _reported(home):
-            head = Model.model_validate({k: v for k, v in own.items() if k in Model.model_fields})
-        kind, selects = KINDS[head.kind], head.inputs == "reduct"
+        if isinstance(own.get("kind"), list):
+            reason = "takes no candidates. Give each kind a model, or use the kind auto."
+            raise RoughdxError(f"{PARAMS}: {home}.kind: {reason}")
+        head = _checked(Model, {k: v for k, v in own.items() if k in Model.model_fields}, home)
+        kind, selects = KINDS[head["kind"]], head["inputs"] != "all"
         keys = dict.fromkeys(
             [*Model.model_fields, *kind.keys, *list(Reduct.model_fields) * selects]
         )
@@ -103,16 +118,22 @@ class Params(Section):
             if key not in keys:
                 reason = f"no such setting for this model. {choices(key, keys)}"
                 raise RoughdxError(f"{PARAMS}: {home}.{key}: {reason}")
-        used = dotted(home, head)
+        used = {f"{home}.{key}": value for key, value in head.items()}
         for section in kind.sections + (Reduct,) * selects:
             shared = next((key for key, one in SHARED.items() if one is section), None)
             given = dict(getattr(self, shared)) if shared else {}
             given |= {key: own[key] for key in section.model_fields if key in own}
-            with _reported(home):
-                for key, value in section.model_validate(given):
-                    if key in keys:
-                        used[f"{shared if shared and key not in own else home}.{key}"] = value
+            for key, value in _checked(section, given, home).items():
+                if key in keys:
+                    used[f"{shared if shared and key not in own else home}.{key}"] = value
+        if count(used) > MAX_CANDIDATES:
+            raise RoughdxError(f"{PARAMS}: {home}: {too_many(count(used))}")
         return used
+
+
+def _checked(section: type[Section], given: dict[str, Any], home: str) -> dict[str, Any]:
+    with _reported(home):
+        return validated(section, given)
 
 
 def plain(settings: dict[str, Any]) -> dict[str, Any]:
@@ -193,3 +214,6 @@ def _reported(*home: str, source: str = f"{PARAMS}: ") -> Iterator[None]:
                 reason = f"{wanted}, not {error['input']!r}."
             lines.append(f"{source}{'.'.join(path) or 'the file'}: {reason}")
         raise RoughdxError("\n".join(lines)) from None
+    except PydanticCustomError as refusal:
+        key = ".".join([*home, (refusal.context or {})["key"]])
+        raise RoughdxError(f"{source}{key}: {refusal.message()}") from None

@@ -15,7 +15,8 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         self.preparer = preparer
         self.classifier = classifier
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> "Diagnoser":
+    def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> "Diagnoser":
+        """`groups` matter only to a model that splits its rows again."""
         self.preparer_ = clone(self.preparer).fit(X, y)
         classifier = clone(self.classifier)
         if pairs := getattr(classifier, "ranges", ()):

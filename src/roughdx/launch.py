@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 
 from roughdx.config import load_params
 from roughdx.errors import RoughdxError
-from roughdx.plan import Plan
+from roughdx.planning.run import Plan
 from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, Step, file_hash
 from roughdx.provenance.publish import LOGS
 from roughdx.provenance.records import ORDER, RECORD, write_json

@@ -28,9 +28,12 @@ def predict(model: SavedModel, spec: Data) -> pl.DataFrame:
     new = read_new(spec, model.features, model.levels)
     with fitting(spec.path, "prediction for"):
         scores = steady(model.estimator.predict_proba(new.X))
+    threshold = getattr(model.estimator, "threshold_", None)
+    called = scores.argmax(axis=1) if threshold is None else (scores[:, 1] >= threshold).astype(int)
     columns: dict[str, Any] = {
-        "predicted": np.array(model.classes)[scores.argmax(axis=1)],
+        "predicted": np.array(model.classes)[called],
         **{f"probability_{name}": one for name, one in zip(model.classes, scores.T, strict=True)},
+        **({} if threshold is None else {"threshold": threshold}),
         **_flags(model, new),
     }
     first: dict[str, Any] = {"row": np.arange(1, len(scores) + 1)}

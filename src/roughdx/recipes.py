@@ -3,12 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+from roughdx.candidates import members
 from roughdx.catalog import KINDS
 from roughdx.diagnoser import Diagnoser
 from roughdx.errors import RoughdxError
+from roughdx.evaluation.nested import Nested
 from roughdx.evaluation.seeds import seed_for
 from roughdx.preparation import Preparer
 from roughdx.tables.cases import Cases
+
+# A kernel machine's time grows with the square of the rows, and a blend fits many.
+BLENDED_SVM_ROWS = 5000
 
 
 def build_selector(settings: Mapping[str, Any], categorical: tuple[int, ...], split: str) -> Any:
@@ -31,11 +36,30 @@ def build_model(
     cases: Cases,
     split: str,
     reduct: list[int] | None = None,
-) -> Diagnoser:
+) -> Diagnoser | Nested:
     """`reduct` is the one already selected on this split's training rows, if there is one.
 
-    Nothing is learnt from `cases`: they give the names and types of the columns.
+    Nothing is learnt from `cases`: they give the table's size, and its columns' names and types.
     """
+    blend = bool(KINDS[settings["kind"]].members)
+    demand = {key: settings.get(key) for key in ("sensitivity", "miss_cost")}
+    choices = members(settings)
+    if len(choices) == 1 and not any(demand.values()):
+        return _diagnoser(name, settings, cases, split, reduct)
+    # Each member selects its own reduct: one made from all training rows has seen the inner folds.
+    built = {
+        label: _diagnoser(name, one, cases, split, None)
+        for label, one in choices.items()
+        if not (blend and one["kind"] == "svm" and len(cases.y) > BLENDED_SVM_ROWS)
+    }
+    criterion = "blend" if blend else settings.get("score", "brier")
+    seed = seed_for(settings["seed"], "inner", split)
+    return Nested(built, criterion, settings["folds"], **demand, random_state=seed)
+
+
+def _diagnoser(
+    name: str, settings: Mapping[str, Any], cases: Cases, split: str, reduct: list[int] | None
+) -> Diagnoser:
     kind = KINDS[settings["kind"]]
     if "ranges" in settings:
         settings = {**settings, "ranges": _ranges(cases, settings["ranges"])}

@@ -18,7 +18,9 @@ SUFFIX = ".skops"
 # Beside what skops trusts of NumPy and scikit-learn, loading builds these types and no others.
 TRUSTED = [
     "roughdx.baselines.CalibratedSvm",
+    "roughdx.binned_bayes.BinnedBayes",
     "roughdx.diagnoser.Diagnoser",
+    "roughdx.evaluation.nested.Nested",
     "roughdx.networks.backprop.BPClassifier",
     "roughdx.networks.binary_ga_bp.BinaryGABPClassifier",
     "roughdx.networks.ga_bp.GABPClassifier",
@@ -29,6 +31,7 @@ TRUSTED = [
     "roughdx.preparation.Preparer",
     "roughdx.ranking.ga_auc.GAAUCClassifier",
     "roughdx.rough.selector.ReductSelector",
+    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
     "sklearn.tree._tree.Tree",
 ]
 

@@ -92,6 +92,23 @@ class NaiveBayes(Section):
     smoothing: Positive = 1e-9
 
 
+class BinnedBayes(Section):
+    levels: int = Field(10, ge=2, le=1000)
+    pseudocount: Positive = 1.0
+
+
+class Boosting(Section):
+    rounds: int = Field(50, ge=1, le=10_000)
+    shrinkage: float = Field(0.15, gt=0, le=1)
+    depth: int = Field(3, ge=1, le=30)
+    leaf: int = Field(10, ge=1)
+
+
+class Tuning(Section):
+    folds: int = Field(5, ge=2, le=100)
+    score: Literal["brier", "accuracy", "auc"] = "brier"
+
+
 class Forest(Section):
     trees: int = Field(100, ge=1, le=10_000)
     leaf: int = Field(1, ge=1)

@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args
 from pydantic import Field, model_validator
 
 from roughdx.settings import Section, refuse
-from roughdx.tables.spec import Data, Text
+from roughdx.tables.spec import Data, External, Text
 
 Order = Literal["variance", "r2", "auc", "fisher"]
 
@@ -50,13 +50,35 @@ class Ranking(Section):
     repeats: int = Field(1, ge=1)
 
 
+class Threshold(Section):
+    sensitivity: float | None = Field(None, gt=0, lt=1)
+    miss_cost: float | None = Field(None, gt=0, le=1_000_000)
+    models: list[str] | None = Field(None, min_length=1)
+
+    @model_validator(mode="after")
+    def _one_demand(self) -> "Threshold":
+        if (self.sensitivity is None) == (self.miss_cost is None):
+            raise refuse("sensitivity", "give this or miss_cost, and not both.")
+        return self
+
+
 class Study(Section):
     enabled: bool = True
     data: Data
     models: list[str] | None = Field(None, min_length=1)
+    threshold: Threshold | None = None
+    prevalence: float | None = Field(None, gt=0, lt=1)
+    external: External | None = None
     holdout: Holdout | None = None
     networks: Networks | None = None
     trainers: Trainers | None = None
     learning_curve: LearningCurve | None = None
     ranking: Ranking | None = None
     claims: list[str] = Field([])
+
+    @model_validator(mode="after")
+    def _has_a_positive_class(self) -> "Study":
+        for key in ("threshold", "prevalence"):
+            if getattr(self, key) and self.data.positive is None:
+                raise refuse(key, "is for two classes, with the disease named by data.positive.")
+        return self

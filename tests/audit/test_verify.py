@@ -51,6 +51,8 @@ def test_a_fresh_run_passes_and_is_left_as_it_was(project):
         ("reports/wisconsin/predictions.csv", "benign,benign", "benign,malignant"),
         (SPLITS, r",1\n", ",2\n"),
         ("reports/wisconsin/splits.csv", r",1\n", ",2\n"),
+        ("data/raw/wdbc_later.csv", r"\.\d", ".00"),
+        ("reports/wdbc/external_predictions.csv", "benign,benign", "benign,malignant"),
         ("reports/metrics.json", r'"accuracy": 0\.\d', '"accuracy": 0.1'),
         ("reports/provenance.json", r'"accuracy": 0\.\d', '"accuracy": 0.1'),
         ("reports/provenance.json", r"\{", ""),
@@ -98,6 +100,13 @@ def test_a_forged_split_that_divides_an_id_is_caught(project):
 def test_a_metric_that_the_predictions_do_not_give_is_caught(project):
     ledger, _ = forge(PREDICTIONS, changed("predicted", 1, 1 - pl.col("predicted")))
     with pytest.raises(RoughdxError, match=r"wisconsin\.svm\.accuracy is .* scikit-learn"):
+        records.metrics(ledger)
+
+
+def test_a_threshold_that_does_not_give_the_reported_sensitivity_is_caught(project):
+    pattern = "results/wdbc/*/train_auto/*/predictions.csv"
+    ledger, _ = forge(pattern, lambda frame: frame.with_columns(threshold=0.999))
+    with pytest.raises(RoughdxError, match=r"wdbc\.auto\.threshold\.\w+ is .* scikit-learn"):
         records.metrics(ledger)
 
 

@@ -9,6 +9,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from studies import accuracy, cross_validate, made_up, shipped
 
 from roughdx.baselines import CalibratedSvm
+from roughdx.binned_bayes import BinnedBayes
 from roughdx.evaluation.metrics import estimates
 
 
@@ -63,6 +64,6 @@ def test_naive_bayes_takes_a_feature_that_is_constant_within_a_class():
     assert accuracy("naive_bayes", made_up(X, y), 4, 1) == 1
 
 
-@parametrize_with_checks([CalibratedSvm(random_state=0)])
+@parametrize_with_checks([CalibratedSvm(random_state=0), BinnedBayes()])
 def test_baselines_keep_the_estimator_contract(estimator, check):
     check(estimator)

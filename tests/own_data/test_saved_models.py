@@ -25,7 +25,7 @@ def saved(kind):
     settings = settings_of(
         "m", kind=kind, inputs="reduct", **{"trees": 5} if "forest" in kind else {}
     )
-    fitted = build_model("m", settings, cases, "all").fit(cases.X, cases.y)
+    fitted = build_model("m", settings, cases, "all").fit(cases.X, cases.y, cases.groups)
     ends = np.nanmin(cases.X, axis=0), np.nanmax(cases.X, axis=0)
     return SavedModel(fitted, cases.features, cases.levels, cases.classes, None, *ends, {})
 

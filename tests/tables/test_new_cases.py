@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from roughdx.errors import RoughdxError
-from roughdx.tables.new_cases import class_codes, read_new
+from roughdx.tables.labels import class_codes
+from roughdx.tables.new_cases import read_new
 
 MODEL = ["cell size", "grade"], [None, ["1", "2", "high"]]
 

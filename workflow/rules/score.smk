@@ -29,3 +29,25 @@ rule judge_claims:
         launch.log("judge_claims"),
     run:
         launch.run("judge_claims.py", output, log)
+
+
+rule score_use:
+    input:
+        launch.inputs,
+    output:
+        launch.record("score_use"),
+    log:
+        launch.log("score_use"),
+    run:
+        launch.run("score_use.py", output, log)
+
+
+rule write_methods:
+    input:
+        launch.inputs,
+    output:
+        launch.record("write_methods"),
+    log:
+        launch.log("write_methods"),
+    run:
+        launch.run("write_methods.py", output, log)

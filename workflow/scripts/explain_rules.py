@@ -1,6 +1,6 @@
 """Induce a rule network's rules from the whole table, for people to read."""
 
-from roughdx.evaluation.fitting import fitting
+from roughdx.evaluation.fitting import fit_all
 from roughdx.findings.rules import rule_tables
 from roughdx.provenance.facts import save_tables
 from roughdx.provenance.job import running
@@ -9,6 +9,5 @@ from roughdx.tables.cases import Cases
 
 with running() as job:
     cases = Cases.load(job.inputs["cases"])
-    with fitting("all cases"):
-        fitted = build_model(job.name, job.params, cases, "all").fit(cases.X, cases.y)
+    fitted = fit_all(build_model(job.name, job.params, cases, "all"), cases)
     save_tables(job.out, rule_tables(job.study, job.name, cases, fitted))

@@ -4,7 +4,7 @@ import sys
 
 from roughdx.config import load_params
 from roughdx.errors import RoughdxError, explained
-from roughdx.plan import Plan
+from roughdx.planning.run import Plan
 from roughdx.provenance.ledger import REPORTS
 from roughdx.provenance.publish import PREVIEWS, prune, publish
 

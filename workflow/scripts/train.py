@@ -2,8 +2,7 @@
 
 import json
 
-from roughdx.diagnoser import Diagnoser
-from roughdx.evaluation.fitting import fit_splits, fitting
+from roughdx.evaluation.fitting import fit_all, fit_splits, notes_on
 from roughdx.evaluation.splits import load_splits
 from roughdx.provenance.job import running
 from roughdx.provenance.records import MODELS, read_json
@@ -16,14 +15,14 @@ with running() as job:
     scheme, model = job.name.split(".")
     reducts = read_json(job.inputs["reducts"] / "reducts.json") if "reducts" in job.inputs else {}
 
-    def build(split: str) -> Diagnoser:
+    def build(split: str) -> object:
         return build_model(model, job.params, cases, split, reducts.get(split))
 
     predictions, notes = fit_splits(build, cases, load_splits(job.inputs["splits"], cases))
     predictions.save(job.out)
     (job.out / "notes.json").write_text(json.dumps(notes))
     if scheme == "cv":
-        with fitting("all cases"):
-            final = build("all").fit(cases.X, cases.y)
+        final = fit_all(build("all"), cases)
+        (job.out / "final.json").write_text(json.dumps(notes_on(final)))
         path = job.published(f"{job.study}/{model}{SUFFIX}", MODELS)
         SavedModel.of(final, cases, job.order).save(path)

@@ -8,6 +8,7 @@ import polars as pl
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.calls import CALLS
 from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.thresholds import at_threshold, has_threshold
 from roughdx.provenance.facts import Row
 from roughdx.provenance.keys import file_hash
 from roughdx.provenance.ledger import Ledger
@@ -50,9 +51,22 @@ def calls_path(ledger: Ledger, row: Row) -> Path:
     return checked(step, CALLS)
 
 
-def cases_of(ledger: Ledger, study: str) -> Cases:
-    checked(cleaning(ledger, study), "names.json")
-    return Cases.load(checked(cleaning(ledger, study), "cases.parquet").parent)
+def is_external(row: Row) -> bool:
+    """Whether a row of facts is about the external test set."""
+    return row.table["name"].startswith("external_")
+
+
+def reading(ledger: Ledger, row: Row) -> dict[str, Any]:
+    """The step that read the cases which a row of facts is about."""
+    study = row.id.partition(".")[0]
+    if is_external(row):
+        return ledger.steps[f"{study}/read_external/all"]
+    return cleaning(ledger, study)
+
+
+def cases_of(ledger: Ledger, row: Row) -> Cases:
+    checked(reading(ledger, row), "names.json")
+    return Cases.load(checked(reading(ledger, row), "cases.parquet").parent)
 
 
 def predictions_path(ledger: Ledger, row: Row) -> Path | None:
@@ -66,4 +80,11 @@ def predictions_path(ledger: Ledger, row: Row) -> Path | None:
 
 def predictions_of(ledger: Ledger, row: Row) -> Predictions | None:
     path = predictions_path(ledger, row)
-    return Predictions.load(path.parent) if path else None
+    return as_called(Predictions.load(path.parent), row) if path else None
+
+
+def as_called(made: Predictions, row: Row) -> Predictions:
+    """The calls that a row of facts is about: by the threshold, or by the likeliest class."""
+    table = row.table["name"].removeprefix("external_")
+    demanded = table in ("threshold", "predictive") and has_threshold(made)
+    return at_threshold(made) if demanded else made

@@ -5,7 +5,7 @@ from typing import Any
 
 from roughdx.config import load_params
 from roughdx.errors import RoughdxError
-from roughdx.plan import Plan
+from roughdx.planning.run import Plan
 from roughdx.provenance.changes import Basis, basis, changes, ledger_at
 from roughdx.provenance.facts import Fact
 from roughdx.provenance.ledger import Ledger

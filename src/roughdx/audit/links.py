@@ -4,7 +4,7 @@ from pathlib import Path
 
 from roughdx.audit.artifacts import checked
 from roughdx.errors import RoughdxError
-from roughdx.plan import WHOLE, Plan
+from roughdx.planning.run import WHOLE, Plan
 from roughdx.provenance.changes import basis, changes
 from roughdx.provenance.keys import file_hash, source
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger

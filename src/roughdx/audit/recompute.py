@@ -6,8 +6,13 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from scipy.optimize import bisect
+from scipy.special import expit, logit
 from sklearn import metrics
+from sklearn.calibration import calibration_curve
+from sklearn.linear_model import LogisticRegression
 
+from roughdx.evaluation.calibration import SUREST
 from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Row
 
@@ -15,10 +20,13 @@ Cells = dict[str, Any]
 
 
 class Rescored:
-    """One model's predictions, as the cells that each table of facts should have."""
+    """One model's predictions, as the cells that each table of facts should have.
 
-    def __init__(self, predictions: Predictions):
-        self.all = predictions
+    `stated` gives the value of another fact.
+    """
+
+    def __init__(self, predictions: Predictions, stated: Callable[[str], Any]):
+        self.all, self.stated = predictions, stated
         self.repeats = list(predictions.by("repeat"))
         self.labels = list(range(predictions.scores.shape[1]))
         self.scored = [1] if len(self.labels) == 2 else self.labels
@@ -104,6 +112,47 @@ class Rescored:
     def holdout_histogram(self, row: Row) -> Cells:
         return {"count": np.isclose(self._accuracies.round(4), row["accuracy"].value).sum()}
 
+    def threshold(self, row: Row) -> Cells:
+        thresholds = self.all.frame["threshold"]
+        ends = {"lowest": thresholds.min(), "highest": thresholds.max()} if "final" in row else {}
+        return self.performance(row) | ends
+
+    def predictive(self, row: Row) -> Cells:
+        """Weighted to the stated prevalence, precision is a predictive value."""
+        truth, called = self.all.truth, self.all.predicted
+        prevalence = self.stated(row.saved["uses"][0])
+        weights = np.where(truth, prevalence / truth.mean(), (1 - prevalence) / (1 - truth.mean()))
+        npv, ppv = metrics.precision_score(
+            truth, called, average=None, sample_weight=weights, zero_division=np.nan
+        )
+        return {"ppv": ppv, "npv": npv}
+
+    def calibration(self, row: Row) -> Cells:
+        label, each = int(row.id.rpartition(".")[2]) - 1, []
+        for made in self.repeats:
+            ill, chance = made.truth == label, made.scores[:, label]
+            odds = logit(chance.clip(SUREST, 1 - SUREST))
+            fit = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12, max_iter=1000)
+            slope = fit.fit(odds[:, None], ill).coef_.item() if "slope" in row else np.nan
+            shift = bisect(lambda a, x, y: (y - expit(a + x)).sum(), -60, 60, args=(odds, ill))
+            each.append((metrics.brier_score_loss(ill, chance), slope, shift))
+        return dict(zip(("brier", "slope", "intercept"), np.mean(each, axis=0), strict=True))
+
+    def calibration_curve(self, row: Row) -> Cells:
+        label, end = int(row.id.split(".")[-3]) - 1, row["end"].value
+        ill, chance = self.all.truth == label, self.all.scores[:, label]
+        inside = (chance >= row["start"].value) & ((chance < end) | (end == 1))
+        (observed,), (expected,) = calibration_curve(
+            ill[inside], chance[inside], n_bins=1, pos_label=True
+        )
+        return {"count": inside.sum(), "observed": observed, "expected": expected}
+
+    def decision(self, row: Row) -> Cells:
+        risk = row["risk"].value
+        treated = self.all.scores[:, 1] >= risk
+        (_, alarms), (_, found) = metrics.confusion_matrix(self.all.truth, treated, normalize="all")
+        return {"benefit": found - alarms * risk / (1 - risk)}
+
 
 def rescored_calls(calls: pl.DataFrame) -> Cells:
     truth, called = calls["truth"].to_numpy(), calls["predicted"].to_numpy()
@@ -121,5 +170,12 @@ RECOMPUTED: dict[str, Callable[[Rescored, Row], Cells]] = {
         Rescored.holdout,
         Rescored.holdout_spread,
         Rescored.holdout_histogram,
+        Rescored.threshold,
+        Rescored.predictive,
+        Rescored.calibration,
+        Rescored.calibration_curve,
+        Rescored.decision,
     )
 }
+# These come from an iteration, which two solvers end in different places.
+TOLERANCES = {"slope": 1e-5, "intercept": 1e-5}

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from roughdx.audit.artifacts import calls_path, predictions_path, survey_of
-from roughdx.audit.recompute import RECOMPUTED, Rescored, rescored_calls
+from roughdx.audit.artifacts import as_called, calls_path, predictions_path, survey_of
+from roughdx.audit.recompute import RECOMPUTED, TOLERANCES, Rescored, rescored_calls
 from roughdx.cells.folder import list_images
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.calls import CALLS, load_calls
@@ -19,14 +20,17 @@ from roughdx.findings.exports import named_predictions
 from roughdx.provenance.facts import FACTS
 from roughdx.provenance.ledger import REPORTS, Ledger
 from roughdx.provenance.records import read_json
+from roughdx.study import Study
 from roughdx.tables.cases import Cases
 from roughdx.tables.clean import clean
+from roughdx.tables.external import read_external
 from roughdx.tables.images import image_cases
-from roughdx.tables.spec import Data
 
 
-def _steps(ledger: Ledger, study: str, output: str) -> dict[str, dict[str, Any]]:
-    steps = ledger.steps.items()
+def _steps(
+    ledger: Ledger, study: str, output: str, external: bool = False
+) -> dict[str, dict[str, Any]]:
+    steps = ((id, s) for id, s in ledger.steps.items() if ("external" in s["inputs"]) == external)
     return {id: s for id, s in steps if id.startswith(f"{study}/") and output in s["outputs"]}
 
 
@@ -34,11 +38,11 @@ def _splits(step: dict[str, Any]) -> pl.DataFrame:
     return pl.read_csv(Path(step["folder"], "splits.csv"), glob=False)
 
 
-def raw_cases(ledger: Ledger, study: str, spec: Data) -> Cases:
+def raw_cases(ledger: Ledger, study: str, asked: Study) -> Cases:
     """Read afresh, because the saved cases are among the things to be checked."""
-    survey = survey_of(ledger, study)
+    survey, spec = survey_of(ledger, study), asked.data
     if survey is None:
-        return clean(spec)[0]
+        return clean(spec, asked.external)[0]
     listed = [(image.row, image.path, image.label) for image in list_images(Path(spec.path))]
     if listed != survey["row", "image", "label"].rows():
         raise RoughdxError(f"{spec.path} does not hold the images that were measured.")
@@ -52,24 +56,40 @@ def _true_labels(path: str, made: pl.DataFrame, cases: Cases) -> int:
     return len(made)
 
 
+def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> int:
+    count, exported = 0, {}
+    for id, step in _steps(ledger, study, "predictions.csv", external).items():
+        made, path = Predictions.load(Path(step["folder"])), f"{step['folder']}/predictions.csv"
+        count += _true_labels(path, made.frame, cases)
+        if (made.predicted != made.scores.argmax(axis=1)).any():
+            raise RoughdxError(f"{path}: a predicted class is not the one of highest score.")
+        if external and made.frame["row"].to_list() != cases.rows.tolist():
+            raise RoughdxError(f"{path} does not have the rows of the external test set.")
+        exported[id] = made
+    rule, prefix = ("score_external", "external_") if external else ("score_cv", "")
+    inputs = ledger.steps[f"{study}/{rule}/all"]["inputs"].items()
+    models = {role[6:]: exported[id] for role, id in inputs if role.startswith("model/")}
+    export = REPORTS / study / f"{prefix}predictions.csv"
+    if export.read_bytes() != named_predictions(cases.classes, models).write_csv().encode():
+        raise RoughdxError(f"{export} does not hold the predictions that were scored.")
+    return count
+
+
+def external_set(ledger: Ledger, study: str, asked: Study) -> Iterator[str]:
+    """Reading the set again repeats the check for overlap."""
+    if asked.external:
+        cases = read_external(asked.data, asked.external).cases
+        count = _predictions(ledger, study, cases, external=True)
+        yield f"{count:,} external predictions of {study} have the raw labels, with no overlap"
+
+
 def labels(ledger: Ledger, raw: dict[str, Cases]) -> str:
     count = 0
     for study, cases in raw.items():
         for step in _steps(ledger, study, CALLS).values():
             calls = load_calls(Path(step["folder"]))
             count += _true_labels(f"{step['folder']}/{CALLS}", calls, cases)
-        exported = {}
-        for id, step in _steps(ledger, study, "predictions.csv").items():
-            made, path = Predictions.load(Path(step["folder"])), f"{step['folder']}/predictions.csv"
-            count += _true_labels(path, made.frame, cases)
-            if (made.predicted != made.scores.argmax(axis=1)).any():
-                raise RoughdxError(f"{path}: a predicted class is not the one of highest score.")
-            exported[id] = made
-        inputs = ledger.steps[f"{study}/score_cv/all"]["inputs"].items()
-        models = {role[6:]: exported[id] for role, id in inputs if role.startswith("model/")}
-        export = REPORTS / study / "predictions.csv"
-        if export.read_bytes() != named_predictions(cases.classes, models).write_csv().encode():
-            raise RoughdxError(f"{export} does not hold the predictions that were scored.")
+        count += _predictions(ledger, study, cases, external=False)
     return f"{count:,} predictions have the raw file's labels"
 
 
@@ -103,22 +123,26 @@ def metrics(ledger: Ledger) -> str:
     for id, tables in ledger.tables.items():
         if read_json(saved := Path(ledger.steps[id]["folder"], FACTS)) != tables:
             raise RoughdxError(f"{REPORTS}/provenance.json does not hold the facts of {saved}.")
-    rescored = cache(lambda path: Rescored(Predictions.load(path.parent)))
-    count = 0
+    count, scorers = 0, dict[tuple[Path | None, str], Rescored]()
+    load = cache(lambda path: Predictions.load(path.parent))
     calls = cache(lambda path: load_calls(path.parent))
     for row in ledger.facts.rows:
         if "calls" in row.saved:
             path: Path | None = calls_path(ledger, row)
             cells = rescored_calls(calls(path).filter(**row.saved["calls"]))
-        elif row.table["name"] in RECOMPUTED:
+        elif (table := row.table["name"].removeprefix("external_")) in RECOMPUTED:
             path = predictions_path(ledger, row)
+            if (path, table) not in scorers:
+                made = as_called(load(path), row)
+                scorers[path, table] = Rescored(made, lambda id: ledger.facts[id].value)
             with warnings.catch_warnings(action="ignore"):
-                cells = RECOMPUTED[row.table["name"]](rescored(path), row)
+                cells = RECOMPUTED[table](scorers[path, table], row)
         else:
             continue
         for column, value in cells.items():
             stated = row[column].value if column in row else math.nan
-            if not np.isclose(stated, value, rtol=1e-8, atol=1e-12, equal_nan=True):
+            rtol, atol = TOLERANCES.get(column, 1e-8), TOLERANCES.get(column, 1e-12)
+            if not np.isclose(stated, value, rtol, atol, equal_nan=True):
                 raise RoughdxError(
                     f"{ledger.steps[row.step]['folder']}/{FACTS} says that {row.id}.{column} is "
                     f"{stated}, but scikit-learn makes it {value:.10g} from {path}."

@@ -33,6 +33,8 @@ def rerun(ledger: Ledger) -> str:
 def _moved(ledger: Ledger, rebuilt: Ledger) -> str:
     old, new = ({id: fact.value for id, fact in one.facts.items()} for one in (ledger, rebuilt))
     moved = (id for id in old | new if old.get(id) != new.get(id))
+    if rebuilt.libraries != ledger.libraries:
+        moved = (id for id in moved if not id.endswith(".methods.software.text"))
     return next((f"{id} is reported as {old.get(id)}, but is {new.get(id)}." for id in moved), "")
 
 

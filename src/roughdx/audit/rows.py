@@ -14,6 +14,7 @@ from roughdx.audit.artifacts import (
     cleaning,
     has_run,
     predictions_of,
+    reading,
     survey_of,
 )
 from roughdx.errors import RoughdxError
@@ -36,6 +37,7 @@ OUTCOMES = {
     "precision": ("false_alarms", "found"),
     "called": ("false_alarms", "found"),
     "f1": ("missed", "false_alarms", "found"),
+    "cost": ("missed", "false_alarms"),
 }
 
 
@@ -45,8 +47,9 @@ def raw_rows(ledger: Ledger, fact: Fact) -> list[dict[str, Any]]:
         return []
     if not has_run(ledger):
         raise RoughdxError(f"{NOT_RUN}.")
+    *_, raw = reading(ledger, fact.row)["sources"].values()
     groups: list[dict[str, Any]] = [
-        {"about": about, "rows": rows} for about, rows in _groups(ledger, fact)
+        {"about": about, "file": raw["path"], "rows": rows} for about, rows in _groups(ledger, fact)
     ]
     if (survey := survey_of(ledger, fact.id.partition(".")[0])) is not None:
         for group in groups:
@@ -56,7 +59,7 @@ def raw_rows(ledger: Ledger, fact: Fact) -> list[dict[str, Any]]:
 
 def _groups(ledger: Ledger, fact: Fact) -> Groups:
     row, study = fact.row, fact.id.partition(".")[0]
-    cases, table, last = cases_of(ledger, study), row.table["name"], row.id.rpartition(".")[2]
+    cases, table, last = cases_of(ledger, row), row.table["name"], row.id.rpartition(".")[2]
     flags = pl.read_csv(checked(cleaning(ledger, study), "account.csv"), glob=False)
     flag = FLAGS.get(fact.column, fact.column)
     if table == "account" and flag in flags.columns:
@@ -75,12 +78,33 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
         calls = load_calls(calls_path(ledger, row).parent).filter(**picked)
         for about, wanted in _outcomes(fact, cases):
             yield from _by_frequency(about, calls, wanted)
-    elif made := predictions_of(ledger, row):
+    elif table.endswith(("calibration_curve", "decision")) and (
+        made := predictions_of(ledger, row)
+    ):
+        for about, wanted in _by_probability(fact, cases):
+            yield from _by_frequency(about, made.frame, wanted)
+    elif not table.endswith(("calibration", "choices")) and (made := predictions_of(ledger, row)):
         frame = made.frame.filter(repeat=1) if table == "holdout" else made.frame
         for about, wanted in _outcomes(fact, cases):
             yield from _by_frequency(about, frame, wanted)
     else:
         yield "All cases", cases.rows.tolist()
+
+
+def _by_probability(fact: Fact, cases: Cases) -> list[tuple[str, pl.Expr]]:
+    """The cases in a calibration bin, or those that a decision curve would treat."""
+    row = fact.row
+    label = cases.classes.index(row["truth"].value) if "truth" in row else 1
+    chance, name = pl.col(f"score_{label}"), cases.classes[label]
+    if "risk" in row:
+        what, inside = "treated", chance >= row["risk"].value
+    else:
+        start, end = row["start"].value, row["end"].value
+        what, inside = "in the bin", (chance >= start) & ((chance < end) | (end == 1))
+    return [
+        (f"Other cases {what}", inside & TRUTH.ne(label)),
+        (f"{name} cases {what}", inside & TRUTH.eq(label)),
+    ]
 
 
 def _outcomes(fact: Fact, cases: Cases) -> list[tuple[str, pl.Expr]]:

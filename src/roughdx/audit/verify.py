@@ -7,7 +7,7 @@ from roughdx.audit.artifacts import NOT_RUN, has_run
 from roughdx.audit.rerun import rerun
 from roughdx.config import load_params
 from roughdx.errors import RoughdxError
-from roughdx.plan import Plan
+from roughdx.planning.run import Plan
 from roughdx.provenance.ledger import Ledger
 
 
@@ -24,11 +24,13 @@ def verify(rebuild: bool) -> Iterator[str]:
     if ran:
         yield links.artifacts(ledger, plan)
         raw = {
-            study: records.raw_cases(ledger, study, params.studies[study].data)
+            study: records.raw_cases(ledger, study, params.studies[study])
             for study in ledger.studies
         }
         yield records.labels(ledger, raw)
         yield records.splits(ledger, raw)
+        for study in ledger.studies:
+            yield from records.external_set(ledger, study, params.studies[study])
         yield records.metrics(ledger)
     yield shown.metrics_file(ledger)
     if ran:

@@ -61,10 +61,11 @@ def _by_study(options: Namespace) -> pl.DataFrame:
         raise RoughdxError(f"The file suits the studies {names}. Choose one with --study.")
     (((study, name), table),) = fitting.items()
     accuracy = ledger.fact(f"{study}.{name}.accuracy")
-    print(
-        f"Model {name} of study {study}, {accuracy.text} accurate in cross-validation.",
-        file=sys.stderr,
-    )
+    merit = f"{accuracy.text} accurate"
+    for row in ledger.facts.table(study, "threshold", model=name):
+        merit = f"at its threshold {row['sensitivity'].text} sensitive and "
+        merit += f"{row['specificity'].text} specific"
+    print(f"Model {name} of study {study}, {merit} in cross-validation.", file=sys.stderr)
     if changed := outdated(ledger, accuracy):
         print(f"It was fitted before these changed: {', '.join(changed)}", file=sys.stderr)
     return table

@@ -71,7 +71,7 @@ def _rows(found: dict[str, Any]) -> Iterator[str]:
     if not found["rows"]:
         yield "This is a published figure: no row of the data stands behind it."
         return
-    yield f"Data rows of {', '.join(raw['path'] for raw in found['sources'])}, counted from one."
+    yield f"Data rows of {found['rows'][0]['file']}, counted from one."
     for group in found["rows"]:
         yield f"{group['about']}:"
         if "images" in group:

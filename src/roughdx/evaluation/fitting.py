@@ -24,7 +24,7 @@ def fit_splits(
     for split in splits:
         model = fit_split(build(split.name), cases, split)
         frames.append(predict_split(model, cases, split))
-        notes.append(_notes(model.classifier_))
+        notes.append(notes_on(model))
     return Predictions(pl.concat(frames)), notes
 
 
@@ -39,7 +39,12 @@ def fitting(place: str, work: str = "fit on") -> Iterator[None]:
 
 def fit_split(model: Any, cases: Cases, split: Split) -> Any:
     with fitting(f"split {split.name}"):
-        return model.fit(cases.X[split.train], cases.y[split.train])
+        return model.fit(cases.X[split.train], cases.y[split.train], cases.groups[split.train])
+
+
+def fit_all(model: Any, cases: Cases) -> Any:
+    with fitting("all cases"):
+        return model.fit(cases.X, cases.y, cases.groups)
 
 
 def predict_split(model: Any, cases: Cases, split: Split) -> pl.DataFrame:
@@ -49,6 +54,7 @@ def predict_split(model: Any, cases: Cases, split: Split) -> pl.DataFrame:
         raise RoughdxError(
             f"The model gave no probabilities on split {split.name}: do inputs vary?"
         )
+    threshold = getattr(model, "threshold_", None)
     return pl.DataFrame(
         {
             "repeat": np.full(len(scores), split.repeat),
@@ -57,10 +63,13 @@ def predict_split(model: Any, cases: Cases, split: Split) -> pl.DataFrame:
             "truth": cases.y[split.test],
             "predicted": scores.argmax(axis=1),
             **{f"score_{label}": column for label, column in enumerate(scores.T)},
+            **({} if threshold is None else {"threshold": threshold}),
         }
     )
 
 
-def _notes(classifier: Any) -> dict[str, Any]:
+def notes_on(model: Any) -> dict[str, Any]:
+    classifier = getattr(getattr(model, "picked_", model), "classifier_", None)
     told = {name: getattr(classifier, f"{name}_", None) for name in NOTES}
+    told |= {name: getattr(model, f"{name}_", None) for name in ("weights", "threshold")}
     return {name: np.asarray(value).tolist() for name, value in told.items() if value is not None}

@@ -10,7 +10,7 @@ import polars as pl
 
 @dataclass(frozen=True)
 class Predictions:
-    """Columns: `repeat, fold, row, truth, predicted`, then `score_<class index>`."""
+    """Columns: `repeat, fold, row, truth, predicted`, `score_<class index>`, any `threshold`."""
 
     frame: pl.DataFrame
 

@@ -36,10 +36,10 @@ def deal(y: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray
     Shuffled groups are lined up by class and dealt like cards, the largest first. Unlike
     scikit-learn's `StratifiedGroupKFold`, which loops over groups, this takes a moment at any size.
     """
-    member, sizes, strata = _strata(y, groups)
+    member, sizes, classes = strata(y, groups)
     luck = np.random.default_rng(seed).permutation(len(sizes))
     fold = np.empty(len(sizes), dtype=int)
-    fold[np.lexsort((luck, -sizes, strata))] = np.arange(len(sizes)) % folds
+    fold[np.lexsort((luck, -sizes, classes))] = np.arange(len(sizes)) % folds
     return fold[member]
 
 
@@ -56,8 +56,8 @@ def holdouts(
     cases: Cases, test_share: float, repeats: int, complete_rows: bool, grouped: bool, seed: int
 ) -> pl.DataFrame:
     used = ~np.isnan(cases.X).any(axis=1) if complete_rows else np.ones(len(cases.y), dtype=bool)
-    member, _, strata = _strata(cases.y[used], (cases.groups if grouped else cases.rows)[used])
-    counts = np.bincount(strata, minlength=len(cases.classes))
+    member, _, classes = strata(cases.y[used], (cases.groups if grouped else cases.rows)[used])
+    counts = np.bincount(classes, minlength=len(cases.classes))
     tested = np.rint(test_share * counts).astype(int)
     for name, count, test in zip(cases.classes, counts, tested, strict=True):
         if test < 1 or count - test < 2:
@@ -68,16 +68,16 @@ def holdouts(
     drawn = []
     for repeat in range(1, repeats + 1):
         rng = np.random.default_rng(seed_for(seed, "holdout", repeat))
-        fold = np.zeros(len(strata), dtype=int)
+        fold = np.zeros(len(classes), dtype=int)
         for stratum, test in enumerate(tested):
-            fold[rng.permutation(np.flatnonzero(strata == stratum))[:test]] = 1
+            fold[rng.permutation(np.flatnonzero(classes == stratum))[:test]] = 1
         drawn.append(fold[member])
     return _table(cases.rows[used], drawn)
 
 
 def independent_cases(cases: Cases) -> np.ndarray:
     """The groups of each class. A mixed group counts for its rarest class."""
-    return np.bincount(_strata(cases.y, cases.groups)[2], minlength=len(cases.classes))
+    return np.bincount(strata(cases.y, cases.groups)[2], minlength=len(cases.classes))
 
 
 def require_cases(cases: Cases, folds: int) -> None:
@@ -102,13 +102,13 @@ def each_split(table: pl.DataFrame, cases: Cases) -> Iterator[Split]:
             yield Split(repeat, int(fold), at[folds != fold], at[folds == fold])
 
 
-def _strata(y: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def strata(y: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each case's group, each group's size, and the rarest class in each group."""
     _, member, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    strata = np.zeros(len(sizes), dtype=int)
+    classes = np.zeros(len(sizes), dtype=int)
     for label in np.argsort(-np.bincount(y), kind="stable"):
-        strata[member[y == label]] = label
-    return member, sizes, strata
+        classes[member[y == label]] = label
+    return member, sizes, classes
 
 
 def _table(rows: np.ndarray, drawn: list[np.ndarray]) -> pl.DataFrame:

@@ -16,6 +16,9 @@ COUNTS = {
     "failed": Column(
         "Set aside: not measured", "count", "{failed} of {records} images could not be measured."
     ),
+    "external": Column(
+        "Kept for the external test", "count", "{external} of {records} records; no fit sees them."
+    ),
     "cases": Column("Cases studied", "count", "{cases} of {records} records are used."),
     "features": Column("Attributes", "count", "Columns that the models may use."),
     "missing": Column(

@@ -10,7 +10,7 @@ from roughdx.tables.spreadsheet import as_text
 
 def named_predictions(classes: list[str], predictions: Mapping[str, Predictions]) -> pl.DataFrame:
     names = dict(enumerate(map(as_text, classes)))
-    return pl.concat(
+    frames = (
         made.frame.select(
             pl.lit(model).alias("model"),
             "repeat",
@@ -21,6 +21,8 @@ def named_predictions(classes: list[str], predictions: Mapping[str, Predictions]
                 pl.col(f"score_{label}").alias(f"score_{name}")
                 for label, name in enumerate(classes)
             ),
+            "^threshold$",
         )
         for model, made in predictions.items()
     )
+    return pl.concat(frames, how="diagonal")

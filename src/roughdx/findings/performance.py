@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 
 from roughdx.evaluation.comparison import interval
-from roughdx.evaluation.metrics import Estimates, confusion, per_class, roc
+from roughdx.evaluation.metrics import Estimate, Estimates, confusion, per_class, roc
 from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Column, Table
 
@@ -83,7 +84,7 @@ def metric_columns(classes: list[str], pooling: str, bounds: str) -> dict[str, C
     return columns
 
 
-def count_cells(predictions: Predictions, classes: list[str]) -> dict[str, object]:
+def count_cells(predictions: Predictions, classes: list[str]) -> dict[str, Any]:
     counts = confusion(predictions)
     cells = {
         "repeats": predictions.frame["repeat"].n_unique(),
@@ -97,6 +98,19 @@ def count_cells(predictions: Predictions, classes: list[str]) -> dict[str, objec
     return cells
 
 
+def metric_cells(estimated: Mapping[str, Estimate]) -> dict[str, Any]:
+    cells: dict[str, Any] = {}
+    for name, estimate in estimated.items():
+        low, high = interval(estimate, lowest=-1 if name == "mcc" else 0)
+        cells |= {name: estimate.value} | ends(name, low, high)
+    return cells
+
+
+def scheme_names(study: str, external: bool) -> tuple[str, str]:
+    """What starts a table's name, and the pattern of a model's ids."""
+    return ("external_", f"{study}.{{}}.external") if external else ("", f"{study}.{{}}")
+
+
 def performance_table(
     study: str,
     classes: list[str],
@@ -105,10 +119,7 @@ def performance_table(
 ) -> Table:
     table = Table("performance", metric_columns(classes, POOLED, FOLD_BOUNDS))
     for model in ranked(estimated):
-        cells: dict[str, object] = {"model": model}
-        for name, estimate in estimated[model].items():
-            low, high = interval(estimate, lowest=-1 if name == "mcc" else 0)
-            cells |= {name: estimate.value} | ends(name, low, high)
+        cells = {"model": model} | metric_cells(estimated[model])
         cells |= count_cells(predictions[model], classes)
         table.add(f"{study}.{model}", cells, [f"model/{model}"])
     return table

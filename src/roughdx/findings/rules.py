@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from roughdx.evaluation.nested import Nested
 from roughdx.findings.performance import MODEL
 from roughdx.provenance.facts import Column, Table
 from roughdx.tables.cases import Cases
@@ -29,7 +30,8 @@ COUNTS = {
 
 
 def rule_tables(study: str, model: str, cases: Cases, fitted: Any) -> list[Table]:
-    network, preparer = fitted.classifier_, fitted.preparer_
+    picked = fitted.picked_ if isinstance(fitted, Nested) else fitted
+    network, preparer = picked.classifier_, picked.preparer_
 
     def worded(input: int, low: float, high: float) -> str:
         column, level = preparer.columns_[input], preparer.levels_[input]

@@ -42,6 +42,12 @@ def sampled(steps: int, points: int = 18) -> np.ndarray:
     return np.unique(np.r_[0, np.geomspace(1, steps, points).round()]).astype(int)
 
 
+def curves_of(fits: list[dict[str, Any]], curve: str) -> np.ndarray:
+    """Tuning may train one fold for longer than another. A curve stays where it ended."""
+    longest = max(len(fit[curve]) for fit in fits)
+    return np.array([np.pad(fit[curve], (0, longest - len(fit[curve])), "edge") for fit in fits])
+
+
 def curve_table(study: str, notes: Notes, curve: str, step: str) -> Table:
     table = Table(
         curve,
@@ -55,7 +61,7 @@ def curve_table(study: str, notes: Notes, curve: str, step: str) -> Table:
     )
     for model, fits in notes.items():
         if curve in fits[0]:
-            middle = np.median([fit[curve] for fit in fits], axis=0)
+            middle = np.median(curves_of(fits, curve), axis=0)
             for at in sampled(len(middle) - 1):
                 cells = {"model": model, "step": at, "error": middle[at]}
                 table.add(f"{study}.{model}.{curve}.{at}", cells, [f"model/{model}"])
@@ -74,7 +80,7 @@ def start_table(study: str, notes: Notes, estimated: Estimates) -> Table:
         twins = notes.get(plain, [{}])
         if "ga_curve" not in fits[0] or "ga_curve" in twins[0] or "loss_curve" not in twins[0]:
             continue
-        ours, theirs = (np.array([fit["loss_curve"] for fit in side]) for side in (fits, twins))
+        ours, theirs = (curves_of(side, "loss_curve") for side in (fits, twins))
         target = NEAR * np.maximum(ours[:, -1], theirs[:, -1])
         extra = mean_note(fits, "work") / mean_note(twins, "work") - 1
         cells = {"model": model, "plain": plain, "ga_cost": extra * (theirs.shape[1] - 1)}

@@ -24,12 +24,18 @@ def fit_sigmoids(scores: np.ndarray, members: np.ndarray) -> np.ndarray:
     the slope stays finite when the scores separate the classes.
     """
     sigmoids = []
-    for values, member, mean, scale in zip(scores, members, *learn_scale(scores.T), strict=True):
+    for values, member in zip(scores, members, strict=True):
         inside, outside = member.sum(), (~member).sum()
         targets = np.where(member, (inside + 1) / (inside + 2), 1 / (outside + 2))
-        slope, offset = _newton((values - mean) / scale, targets)
-        sigmoids.append((slope / scale, offset - slope / scale * mean))
+        sigmoids.append(fit_sigmoid(values, targets))
     return np.array(sigmoids)
+
+
+def fit_sigmoid(values: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
+    """The slope and offset of a logistic regression on one variable."""
+    (mean,), (scale,) = learn_scale(values[:, None])
+    slope, offset = _newton((values - mean) / scale, targets)
+    return slope / scale, offset - slope / scale * mean
 
 
 def probabilities(scores: np.ndarray, sigmoids: np.ndarray) -> np.ndarray:

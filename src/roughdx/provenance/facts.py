@@ -25,6 +25,7 @@ _NUMBERS = {
     "error": "{:.4f}",
     "ratio": "{:,.2f}",
     "plain": "{:g}",
+    "score": "{:.3g}",
     "coefficient": "{:.4f}",
 }
 

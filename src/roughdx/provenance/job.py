@@ -43,6 +43,12 @@ class Job:
             if role.startswith(f"{prefix}/")
         }
 
+    def section(self, name: str) -> dict[str, Any]:
+        """The params of one section of the study, for a job whose sections have keys in common."""
+        home = f"studies.{self.study}.{name}."
+        params = self.order["params"].items()
+        return {key.removeprefix(home): value for key, value in params if key.startswith(home)}
+
     def published(self, name: str, shelf: str = PUBLISH) -> Path:
         """Where to write a file that is to reach `reports/` or, on that shelf, `models/`."""
         path = self.out / shelf / name

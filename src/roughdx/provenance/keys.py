@@ -103,9 +103,10 @@ class Step:
 
     @cached_property
     def home(self) -> Path:
-        """All that derives from one cleaning of a study lies together, so it can go together."""
+        """All that derives from one reading of raw data lies together, so it can go together."""
         inside = (step.home for step in self.inputs.values() if step.study == self.study)
-        return next(inside, RESULTS / self.study / self.key)
+        own = RESULTS / self.study / self.key
+        return own if self.sources else next(inside, own)
 
     @property
     def folder(self) -> Path:

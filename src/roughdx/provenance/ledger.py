@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,13 @@ from roughdx.provenance.records import RECORD, read_json, reproducible
 FORMAT = 1
 LEDGER = "provenance.json"
 REPORTS = Path("reports")
-HEADLINE = ("accuracy", "sensitivity", "specificity", "auc")
+# What metrics.json takes from each table of facts.
+HEADLINES = {
+    "performance": ("accuracy", "sensitivity", "specificity", "auc"),
+    "threshold": ("sensitivity", "specificity"),
+    "external_performance": ("accuracy", "sensitivity", "specificity", "auc"),
+    "external_threshold": ("sensitivity", "specificity"),
+}
 
 
 @dataclass(frozen=True)
@@ -92,19 +99,20 @@ class Ledger:
     def studies(self) -> list[str]:
         return list(dict.fromkeys(step.partition("/")[0] for step in self.steps))
 
-    def metrics(self) -> dict[str, dict[str, dict[str, float]]]:
+    def metrics(self) -> dict[str, Any]:
         """The content of metrics.json: few enough figures for `dvc metrics diff` to be read."""
-        return {
-            study: {
-                row["model"].value: {name: row[name].value for name in HEADLINE}
-                for row in self._by_name(study)
-            }
-            for study in self.studies
-        }
+        metrics: dict[str, Any] = {}
+        for study, (table, names) in product(self.studies, HEADLINES.items()):
+            for row in self._by_name(study, table):
+                place = metrics
+                for key in row.id.split("."):
+                    place = place.setdefault(key, {})
+                place.update({name: row[name].value for name in names})
+        return metrics
 
-    def _by_name(self, study: str) -> list[Row]:
+    def _by_name(self, study: str, table: str = "performance") -> list[Row]:
         """Not by rank, which would make a diff of every change."""
-        return sorted(self.facts.table(study, "performance"), key=lambda row: row.id)
+        return sorted(self.facts.table(study, table), key=lambda row: row.id)
 
     def plots(self) -> dict[str, str]:
         """Aggregates for `dvc plots`, as CSV text by path."""

@@ -38,14 +38,22 @@ def intervals(view: View, rows: list[Row], metric: str) -> Any:
     return line + base.mark_circle(size=90, opacity=1).encode(x=alt.X(f"{metric}:Q", **across))
 
 
-def lines(view: View, rows: list[Row], x: alt.X, y: alt.Y, by: str = "model", *more: str) -> Any:
+def lines(
+    view: View,
+    rows: list[Row],
+    x: alt.X,
+    y: alt.Y,
+    by: str = "model",
+    *more: str,
+    clip: bool = False,
+) -> Any:
     """A line for each value of `by`. Choosing one in the legend fades the others."""
     across, up = (str(channel.shorthand).partition(":")[0] for channel in (x, y))
     # Named, because Altair would number it, and the same facts must give the same bytes.
     chosen = alt.selection_point(name="chosen", fields=[by], bind="legend")
     return (
         view.marks(rows, up, across, by, *more)
-        .mark_line(point=alt.OverlayMarkDef(size=22), strokeWidth=1.5)
+        .mark_line(point=alt.OverlayMarkDef(size=22, clip=clip), strokeWidth=1.5, clip=clip)
         .encode(
             x=x,
             y=y,

@@ -12,8 +12,9 @@ from roughdx.report.traces import traces
 from roughdx.report.view import Page, View, name
 
 
-def render(ledger: Ledger) -> str:
-    page = Page(ledger.facts)
+def render(ledger: Ledger, page: Page | None = None) -> str:
+    """Pass a `page` to keep the charts."""
+    page = page or Page(ledger.facts)
     templates = Environment(
         loader=PackageLoader("roughdx.report"),
         autoescape=True,

@@ -14,6 +14,16 @@ PALETTE = (
     *("#332288", "#117733", "#882255", "#999933", "#44AA99", "#AA4499", "#CC6677", "#DDCC77"),
     *("#661100", "#6699CC"),
 )
+_LOOK = {
+    "autosize": {"type": "fit-x", "contains": "padding"},
+    "config": {
+        "font": "system-ui, sans-serif",
+        "axis": {"labelFontSize": 11, "labelLimit": 150, "gridColor": "#e8ebee"}
+        | {"titleFontSize": 12, "titleFontWeight": 600},
+        "legend": {"labelFontSize": 11, "symbolOpacity": 1},
+        "view": {"stroke": None},
+    },
+}
 
 
 class Page:
@@ -23,6 +33,7 @@ class Page:
         self.facts = facts
         self.shown: dict[str, Fact] = {}
         self.charts: list[dict[str, Any]] = []
+        self.chart_studies: list[str] = []
         self.datasets: dict[str, list[dict[str, Any]]] = {}
         # Confusion rows are in the order of params.yaml, which does not move with the scores.
         rows = (row for name in ("confusion", "learning") for row in facts.named[name])
@@ -89,7 +100,9 @@ class View:
     def figure(self, chart: Any, about: str, height: int = 240) -> Markup:
         sized = chart.properties(width="container", height=height, description=about)
         # Validation would take longer than all the rest; the tests draw every chart instead.
-        self.page.charts.append(sized.to_dict(validate=False) | {"datasets": self.page.datasets})
+        spec = sized.to_dict(validate=False) | _LOOK | {"datasets": self.page.datasets}
+        self.page.charts.append(spec)
+        self.page.chart_studies.append(self.study)
         self.page.datasets = {}
         box = Markup('<div class="chart" data-chart="{}" role="group" aria-label="{}"></div>')
         return box.format(len(self.page.charts) - 1, about)

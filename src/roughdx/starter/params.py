@@ -16,6 +16,12 @@ from roughdx.tables.cases import Cases
 SAMPLE = HOME / "data/samples/breast-cancer-wisconsin.data"
 FEWEST_FOLDS = 5
 MODELS = ["bp", "rs_bp", "ga_bp", "rs_ga_bp", "svm", "logistic", "naive_bayes", "random_forest"]
+MODELS += ["auto"]
+HINTS = """\
+    # threshold: {sensitivity: 0.99} # or {miss_cost: 10}; `predict` then uses it
+    # prevalence: 0.05 # of the disease where the model will be used
+    # external: {path: data/raw/other.csv} # or {column: site, values: [north]}
+"""
 COMMENTS = {
     "path": "after a change to this file, run `dvc add` on it",
     "label": "the column of diagnoses",
@@ -49,21 +55,23 @@ def study_name(folder: str) -> str:
 def own_params(name: str, data: dict[str, Any], cases: Cases) -> str:
     require_cases(cases, FEWEST_FOLDS)
     shared = _shipped()[0]
-    for key, value in _suited(cases).items():
-        shared = re.sub(rf"(?m)^(  {key}: )\S+", rf"\g<1>{value}", shared, count=1)
+    for setting, value in _suited(cases).items():
+        section, key = setting.split(".")
+        place = rf"(?m)^({section}:.*\n(?:  .*\n)*?  {key}: )\S+"
+        shared = re.sub(place, rf"\g<1>{value}", shared, count=1)
     block, text = CommentedMap(data), io.StringIO()
     for key in COMMENTS.keys() & data.keys():
         block.yaml_add_eol_comment(COMMENTS[key], key, column=0)
     YAML().dump(block, text)
     return (
         f"{shared}  {name}:\n    data:\n{indent(text.getvalue(), ' ' * 6)}"
-        f"    models: [{', '.join(MODELS)}]\n"
+        f"    models: [{', '.join(MODELS)}]\n{HINTS}"
     )
 
 
 def _suited(cases: Cases) -> dict[str, Any]:
     """Settings that depend on the table's size, never on a score."""
     return {
-        "folds": min(10, independent_cases(cases).min()),
-        "search": "genetic" if len(cases.features) <= 30 else "greedy",
+        "evaluation.folds": min(10, independent_cases(cases).min()),
+        "reduct.search": "genetic" if len(cases.features) <= 30 else "greedy",
     }

@@ -22,6 +22,7 @@ class Records:
     labels: pl.Series
     ids: pl.Series | None = None
     failed: pl.Series | None = None
+    external: pl.Series | None = None
 
 
 def assemble(records: Records, spec: Data, *, need_positive: bool = True) -> tuple[Cases, Account]:
@@ -29,15 +30,15 @@ def assemble(records: Records, spec: Data, *, need_positive: bool = True) -> tup
     flags = flags.with_columns(unlabelled=records.labels.is_null())
     if records.failed is not None:
         flags = flags.with_columns(failed=records.failed & ~flags["unlabelled"])
+    if records.external is not None:
+        unlabelled = flags["unlabelled"] & ~records.external
+        flags = flags.with_columns(unlabelled=unlabelled, external=records.external)
     used = flags.select(~pl.any_horizontal(pl.exclude("row"))).to_series()
     rows, X = np.flatnonzero(used) + 1, records.X[used.to_numpy()]
     labels = records.labels.set(~used, None)
     classes = classes_of(labels, spec, need_positive)
     y = class_codes(labels, spec, classes).drop_nulls().to_numpy()
-    ids = pl.Series(rows).cast(str) + "\0"
-    if records.ids is not None:
-        ids = records.ids.filter(used).fill_null(ids)
-    groups = ids.replace_strict(ids.unique(maintain_order=True), range(ids.n_unique())).to_numpy()
+    groups = group_numbers(rows, None if records.ids is None else records.ids.filter(used))
 
     cells = pl.DataFrame(X, orient="row").with_columns(group=groups, y=y)
     remarks = cells.select(
@@ -52,6 +53,13 @@ def assemble(records: Records, spec: Data, *, need_positive: bool = True) -> tup
     return cases, Account(
         flags, _features(cases), None if records.ids is None else records.ids.filter(used)
     )
+
+
+def group_numbers(rows: np.ndarray, keys: pl.Series | None) -> np.ndarray:
+    """A row without a key is a group of its own."""
+    own = pl.Series(rows).cast(str) + "\0"
+    keys = own if keys is None else keys.fill_null(own)
+    return keys.replace_strict(keys.unique(maintain_order=True), range(keys.n_unique())).to_numpy()
 
 
 def _features(cases: Cases) -> list[ColumnAccount]:

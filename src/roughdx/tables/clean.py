@@ -10,20 +10,30 @@ from roughdx.tables.account import Account, ColumnAccount
 from roughdx.tables.assemble import Records, assemble
 from roughdx.tables.cases import Cases
 from roughdx.tables.columns import Column, judge
+from roughdx.tables.held_out import held_out
 from roughdx.tables.identifiers import Identifier
 from roughdx.tables.labels import classes_of, require_few
 from roughdx.tables.leaks import copies
 from roughdx.tables.numbers import NumberReader
 from roughdx.tables.reading import advice, read_table
-from roughdx.tables.spec import Data, setting
+from roughdx.tables.spec import Data, External, setting
 from roughdx.tables.spelling import Names, tidy
 
 
-def clean(spec: Data, *, need_positive: bool = True) -> tuple[Cases, Account]:
+def clean(
+    spec: Data, external: External | None = None, *, need_positive: bool = True
+) -> tuple[Cases, Account]:
+    """Rows that `external` marks have no say in anything: not even in a column's type or levels."""
     table = read_table(spec)
     declared = _declared(table.columns, spec)
     given = {key: name for name, key in declared.items()}
     labels = table[given["label"]].cast(pl.String)
+    marked = held_out(table, spec.path, external) if external and external.column else None
+    if marked is not None:
+        if declared.get(marked.name) == "label":
+            raise RoughdxError("external.column: should be another column than the label.")
+        declared[marked.name] = "ignore"
+        labels, marked = labels.set(marked, None), marked & labels.is_not_null()
     require_few(labels, spec)
     classes_of(labels, spec, need_positive)  # A wrong label column explains any other fault.
 
@@ -40,6 +50,8 @@ def clean(spec: Data, *, need_positive: bool = True) -> tuple[Cases, Account]:
     ids = None if id_name is None else table[id_name].cast(pl.String)
     accounts = {name: column.account for name, column in columns.items()}
     accounts[labels.name] = ColumnAccount(labels.name, "category", "label")
+    if marked is not None:
+        accounts[marked.name] = replace(accounts[marked.name], reason="marks the external test set")
     if id_name is not None:
         reason = "" if "id" in given else accounts[id_name].reason
         accounts[id_name] = replace(accounts[id_name], role="id", reason=reason)
@@ -63,7 +75,7 @@ def clean(spec: Data, *, need_positive: bool = True) -> tuple[Cases, Account]:
     X[at] = np.array([columns[name].values for name in features]).T
     levels = [columns[name].levels for name in features]
     del columns
-    records = Records(X, features, levels, labels, _group_keys(ids, X, at))
+    records = Records(X, features, levels, labels, group_keys(ids, X, at), external=marked)
     cases, account = assemble(records, spec, need_positive=need_positive)
     for feature in account.columns:
         accounts[feature.name] = replace(feature, censored=accounts[feature.name].censored)
@@ -108,7 +120,8 @@ def _best_id(columns: dict[str, Column], body: pl.DataFrame) -> str | None:
     return min(claims, key=lambda name: claims[name], default=None)
 
 
-def _group_keys(ids: pl.Series | None, X: np.ndarray, at: np.ndarray) -> pl.Series | None:
+def group_keys(ids: pl.Series | None, X: np.ndarray, at: np.ndarray) -> pl.Series | None:
+    """What the rows of one patient share: an id however it is typed, or else all their values."""
     if ids is not None:
         keys = ids.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s", "")
         return keys.str.replace(r"^0*([0-9]+)(?:[.,]0+)?$", "$1")

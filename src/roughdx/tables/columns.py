@@ -102,11 +102,7 @@ def _number(cells: pl.Series, numbers: Numbers, reader: NumberReader) -> Column:
         f"or {setting('ignore')}."
     )
     reader.require(cells, numbers, remedy)
-    if reader.spec.range:
-        low, high = reader.spec.range
-        if (outside := (numbers.values < low) | (numbers.values > high)).any():
-            reason = f"is not a number from {low:g} to {high:g}, as data.range demands."
-            raise reader.fault(cells, outside, reason)
+    reader.require_range(cells, numbers)
     missing, censored = int(np.isnan(numbers.values).sum()), int(numbers.censored.sum())
     return Column(
         ColumnAccount(cells.name, "number", "feature", "", missing, censored), numbers.values

@@ -6,13 +6,10 @@ import numpy as np
 import polars as pl
 
 from roughdx.errors import RoughdxError
-from roughdx.tables.labels import class_codes
 from roughdx.tables.numbers import NumberReader
 from roughdx.tables.reading import advice, read_table
 from roughdx.tables.spec import Data
 from roughdx.tables.spelling import Names, codes_of
-
-__all__ = ["NewCases", "class_codes", "read_new"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +26,17 @@ class NewCases:
 
 def read_new(spec: Data, features: list[str], levels: list[list[str] | None]) -> NewCases:
     table = read_table(spec, features)
+    return as_new(table, np.arange(1, len(table) + 1), spec, features, levels)
+
+
+def as_new(
+    table: pl.DataFrame,
+    rows: np.ndarray,
+    spec: Data,
+    features: list[str],
+    levels: list[list[str] | None],
+) -> NewCases:
+    """`rows` are the numbers that the table's lines have in the file."""
     names = Names(table.columns)
     found = {feature: column for feature in features if (column := names.find(feature))}
     if absent := [feature for feature in features if feature not in found]:
@@ -36,7 +44,7 @@ def read_new(spec: Data, features: list[str], levels: list[list[str] | None]) ->
             f"{spec.path} lacks columns that the model needs: {', '.join(map(repr, absent))}. "
             f"{advice(table.columns)}".strip()
         )
-    reader = NumberReader(table, np.arange(1, len(table) + 1), spec)
+    reader = NumberReader(table, rows, spec)
     X = np.empty((len(table), len(features)))
     unseen = np.zeros(X.shape, dtype=bool)
     for place, (feature, known) in enumerate(zip(features, levels, strict=True)):
@@ -44,6 +52,7 @@ def read_new(spec: Data, features: list[str], levels: list[list[str] | None]) ->
         if known is None:
             numbers = reader.read(cells)
             reader.require(cells, numbers)
+            reader.require_range(cells, numbers)
             X[:, place] = numbers.values
         else:
             codes = codes_of(cells.cast(pl.String), known)

@@ -119,6 +119,13 @@ class NumberReader:
                 "file's decimal mark, '.' or ','.",
             )
 
+    def require_range(self, cells: pl.Series, numbers: Numbers) -> None:
+        if self.spec.range:
+            low, high = self.spec.range
+            if (outside := (numbers.values < low) | (numbers.values > high)).any():
+                reason = f"is not a number from {low:g} to {high:g}, as data.range demands."
+                raise self.fault(cells, outside, reason)
+
     def fault(self, cells: pl.Series, where: np.ndarray, reason: str) -> RoughdxError:
         at, more = int(where.argmax()), int(where.sum()) - 1
         return RoughdxError(

@@ -1,7 +1,7 @@
 """What params.yaml says about a study's table."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -30,21 +30,43 @@ def setting(key: str) -> str:
     return f"data.{key} (--{key})"
 
 
-class Data(Section):
+class Saved(Section):
+    """How a file was saved."""
+
+    columns: list[Text] | None = None
+    sheet: Text | None = None
+    encoding: Text | None = None
+    delimiter: str | None = None
+    decimal: Literal[".", ","] | None = None
+    header: bool | int | None = None
+
+    @model_validator(mode="after")
+    def _readable(self) -> Self:
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise refuse("delimiter", "should be one character, or tab, or space.")
+        if self.header is not None and self.header < 0:
+            raise refuse("header", "should be true, false or the number of the header's row.")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise refuse("encoding", "should be an encoding, such as utf-8 or gbk.") from None
+        return self
+
+    @property
+    def separator(self) -> str | None:
+        """The character that `delimiter` stands for."""
+        return self.delimiter and _SPELT_OUT.get(self.delimiter, self.delimiter)
+
+
+class Data(Saved):
     path: str
     url: str | None = Field(None, pattern=r"^https?://")
     sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
     label: Text | None = None
     positive: Text | None = None
     id: Text | None = None
-    columns: list[Text] | None = None
     classes: dict[Text, Text] | None = None
     range: list[float] | None = Field(None, min_length=2, max_length=2)
-    sheet: Text | None = None
-    encoding: Text | None = None
-    delimiter: str | None = None
-    decimal: Literal[".", ","] | None = None
-    header: bool | int | None = None
     missing: list[Text] = Field([])
     ignore: list[Text] = Field([])
     categorical: list[Text] = Field([])
@@ -64,17 +86,28 @@ class Data(Section):
             raise refuse("id_pattern", f"is not a regular expression: {error}.") from None
         if self.id is not None and self.id == self.label:
             raise refuse("id", "should be another column than the label.")
-        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
-            raise refuse("delimiter", "should be one character, or tab, or space.")
-        if self.header is not None and self.header < 0:
-            raise refuse("header", "should be true, false or the number of the header's row.")
-        try:
-            "".encode(self.encoding or "utf-8")
-        except (LookupError, ValueError):
-            raise refuse("encoding", "should be an encoding, such as utf-8 or gbk.") from None
         return self
 
-    @property
-    def separator(self) -> str | None:
-        """The character that `delimiter` stands for."""
-        return self.delimiter and _SPELT_OUT.get(self.delimiter, self.delimiter)
+
+class External(Saved):
+    """A test set: another file, or the rows of the study's file with these `values` in `column`.
+
+    An `id` of false says that the other file's patients cannot be the study's.
+    """
+
+    path: str | None = None
+    label: Text | None = None
+    id: Literal[False] | Text | None = None
+    column: Text | None = None
+    values: list[Text] | None = Field(None, min_length=1)
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.path is None) == (self.column is None):
+            raise refuse("path", "give this, or column and values, and not both.")
+        if (self.column is None) != (self.values is None):
+            raise refuse("values", "goes with column, and lists what marks the test rows there.")
+        given = (key for key, value in self if value is not None)
+        for key in (key for key in given if self.column and key not in ("column", "values")):
+            raise refuse(key, "is for a second file, named by path.")
+        return self

@@ -6,20 +6,26 @@ the study as `v` and the module's own functions.
 
 from roughdx.report.sections import (
     account,
+    calibration,
+    choices,
     comparison,
     errors,
+    external,
     holdout,
     learning,
     networks,
+    paper,
     ranking,
     reducts,
     rules,
+    thresholds,
     trainers,
     training,
 )
 
 SECTIONS = (
-    *(comparison, errors, holdout, reducts, training),
+    *(comparison, external, choices, thresholds, calibration, errors),
+    *(holdout, reducts, training),
     *(networks, rules, trainers, learning, ranking),
-    account,
+    *(account, paper),
 )

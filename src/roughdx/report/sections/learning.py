@@ -55,4 +55,5 @@ def curve(view: View, about: Row) -> Markup:
                 tooltip=tooltips(cited[0], "size", "accuracy"),
             )
         )
-    return view.figure(alt.layer(*layers), "Accuracy by number of training cases")
+    named = f"{about['model'].text}, {about['features'].value}"
+    return view.figure(alt.layer(*layers), f"Accuracy by training cases, {named}")

@@ -32,4 +32,4 @@ def curve(view: View, model: str, column: str) -> Markup:
     across = alt.X("size:Q", title="Components", axis=alt.Axis(tickMinStep=1))
     rows = view.rows("ranking_curve", model=model)
     chart = lines(view, rows, across, percent(column, title), "ranking")
-    return view.figure(chart, f"{title} by number of components", 170)
+    return view.figure(chart, f"{title} by components, {rows[0]['model'].text}", 170)

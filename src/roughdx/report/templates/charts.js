@@ -1,10 +1,4 @@
 const specs = JSON.parse(document.getElementById("charts").textContent);
-const config = {
-  font: "system-ui, sans-serif",
-  axis: { labelFontSize: 11, titleFontSize: 12, titleFontWeight: 600, gridColor: "#e8ebee", labelLimit: 150 },
-  legend: { labelFontSize: 11, symbolOpacity: 1 },
-  view: { stroke: null },
-};
 
 // A chart is one tab stop; the arrow keys move between its marks.
 function makeTraceable(box) {
@@ -22,8 +16,7 @@ function makeTraceable(box) {
 }
 
 for (const box of document.querySelectorAll("[data-chart]")) {
-  const spec = { ...specs[box.dataset.chart], config, autosize: { type: "fit-x", contains: "padding" } };
-  await vegaEmbed(box, spec, { renderer: "svg", actions: false });
+  await vegaEmbed(box, specs[box.dataset.chart], { renderer: "svg", actions: false });
   makeTraceable(box);
 }
 document.body.dataset.drawn = "yes";

@@ -1,8 +1,10 @@
-"""From params.yaml to the steps of a run."""
+"""The steps of a whole run."""
 
 from roughdx.config import Params
+from roughdx.planning.clinic import add_clinic
+from roughdx.planning.papers import add_papers
+from roughdx.planning.study import StudyPlan
 from roughdx.provenance.keys import Step, software
-from roughdx.study_plan import StudyPlan
 
 # Study names start with a letter, so this one cannot clash.
 WHOLE = "_whole"
@@ -18,15 +20,19 @@ class Plan:
         self.params = params
         self.software, self._display = software(), software(report=True)
         studies = {
-            name: StudyPlan(params, name, self.software).steps
-            for name, study in params.studies.items()
-            if study.enabled
+            name: self._study(name) for name, study in params.studies.items() if study.enabled
         }
         self.steps = self._reported([step for steps in studies.values() for step in steps], "all")
         self.report = self.steps[-1]
         self.previews = {
             name: self._reported(steps, f"{name}.alone") for name, steps in studies.items()
         }
+
+    def _study(self, name: str) -> list[Step]:
+        study = StudyPlan(self.params, name, self.software)
+        add_papers(study)
+        add_clinic(study)
+        return study.steps
 
     def _reported(self, steps: list[Step], name: str) -> list[Step]:
         used = {upstream for step in steps for upstream in step.inputs.values()}

@@ -1,0 +1,46 @@
+"""How far probabilities can be taken at their word, for one class against the rest."""
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit, logit
+
+from roughdx.numerics.platt import fit_sigmoid
+
+# Some models say 0 and 1, which have no log odds.
+SUREST = 1e-6
+
+
+def log_odds(chance: np.ndarray) -> np.ndarray:
+    return logit(np.clip(chance, SUREST, 1 - SUREST))
+
+
+def brier(positive: np.ndarray, chance: np.ndarray) -> float:
+    return float(((chance - positive) ** 2).mean())
+
+
+def slope(positive: np.ndarray, chance: np.ndarray) -> float:
+    """Of a logistic regression on the log odds. There is none unless the classes overlap."""
+    odds = log_odds(chance)
+    ill, well = odds[positive], odds[~positive]
+    if ill.min() >= well.max() or well.min() >= ill.max():
+        return np.nan
+    return float(fit_sigmoid(odds, positive.astype(float))[0])
+
+
+def intercept(positive: np.ndarray, chance: np.ndarray) -> float:
+    """The shift of the log odds that makes the mean probability right, at a slope of 1."""
+    odds, share = log_odds(chance), positive.mean()
+    return float(brentq(lambda shift: expit(odds + shift).mean() - share, -50, 50, xtol=1e-13))
+
+
+def bin_edges(chance: np.ndarray, least: int) -> list[float]:
+    """Tenths, joined to their neighbours until each bin has `least` values. It holds its low end.
+
+    >>> bin_edges(np.array([0.0, 0.05, 0.3, 0.55, 0.6, 1.0]), 2)
+    [0.0, 0.1, 0.6, 1.0]
+    """
+    edges = [0.0]
+    for edge in (tenth / 10 for tenth in range(1, 10)):
+        if min(((chance >= edges[-1]) & (chance < edge)).sum(), (chance >= edge).sum()) >= least:
+            edges.append(edge)
+    return [*edges, 1.0]

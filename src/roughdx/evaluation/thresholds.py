@@ -1,0 +1,56 @@
+"""The score from which a case is called positive."""
+
+import math
+
+import numpy as np
+import polars as pl
+
+from roughdx.evaluation.predictions import Predictions
+
+
+def for_sensitivity(positive: np.ndarray, score: np.ndarray, sensitivity: float) -> float:
+    """The threshold that a new positive case reaches with this chance.
+
+    A new case falls below the k-th lowest of n with chance k / (n + 1). Between two ranks the
+    threshold is interpolated, so that it does not jump from the folds' size to the whole table's.
+    With too few positive cases for the first rank, it is the lowest of their scores.
+
+    >>> for_sensitivity(np.ones(19, dtype=bool), np.arange(1, 20) / 20, 0.9)
+    0.1
+    """
+    scores = np.sort(score[positive])
+    rank = min(max(round((len(scores) + 1) * (1 - sensitivity), 9), 1), len(scores))
+    low, high, part = scores[math.floor(rank) - 1], scores[math.ceil(rank) - 1], rank % 1
+    # On a log scale, as low scores are spread, and without the bits in which CPUs differ.
+    return float(np.clip(float(np.float32(low ** (1 - part) * high**part)), low, high))
+
+
+def for_cost(positive: np.ndarray, score: np.ndarray, miss_cost: float) -> float:
+    """The threshold of least cost, where a false alarm costs 1.
+
+    Of equally good ones, it is the nearest to 1 / (1 + `miss_cost`), the best for true chances.
+
+    >>> for_cost(np.array([False, True, False, True]), np.array([0.1, 0.3, 0.6, 0.9]), 4)
+    0.2
+    """
+    levels, rank = np.unique(score, return_inverse=True)
+    missed, cleared = (
+        np.r_[0, np.bincount(rank[side], minlength=len(levels)).cumsum()]
+        for side in (positive, ~positive)
+    )
+    cost = np.round(miss_cost * missed - cleared, 9)
+    ideal = 1 / (1 + miss_cost)
+    # Any threshold above one level, and up to the next, makes the same calls.
+    nearest = np.clip(ideal, np.r_[0, np.nextafter(levels, 2)], np.r_[levels, 2])
+    cheapest = nearest[cost == cost.min()]
+    return float(cheapest[np.abs(cheapest - ideal).argmin()])
+
+
+def has_threshold(predictions: Predictions) -> bool:
+    return "threshold" in predictions.frame.columns
+
+
+def at_threshold(predictions: Predictions) -> Predictions:
+    """The same scores, called by the threshold of their fold and not by the likelier class."""
+    called = (pl.col("score_1") >= pl.col("threshold")).cast(pl.Int64)
+    return Predictions(predictions.frame.with_columns(predicted=called))

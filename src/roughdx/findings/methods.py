@@ -1,0 +1,163 @@
+"""A methods paragraph, from the settings of the steps that ran."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+from roughdx.catalog import KINDS, title
+from roughdx.config import plain
+from roughdx.evaluation.comparison import ALPHA, LEVEL
+from roughdx.evaluation.one_test import DRAWS
+from roughdx.provenance.facts import Column, Facts, Table
+
+# A name, a text, and the inputs that it describes.
+Sentences = Iterator[tuple[str, str, list[str]]]
+COLUMNS = {"text": Column("Methods", "text", "Written from the settings of these steps.")}
+_NOT_OWN = ("seed", "kind", "inputs", "folds", "score", "sensitivity", "miss_cost")
+_SCORES = {"brier": "the Brier score", "accuracy": "accuracy", "auc": "the AUC"}
+
+
+@dataclass(frozen=True)
+class Ran:
+    """`params` are by the role of each input. `finals` are notes on each saved model."""
+
+    study: str
+    params: Mapping[str, dict[str, Any]]
+    facts: Facts
+    finals: Mapping[str, dict[str, Any]]
+    libraries: Mapping[str, str]
+
+    def fact(self, id: str) -> Any:
+        return self.facts[f"{self.study}.{id}"].value
+
+    def settings(self, model: str) -> dict[str, Any]:
+        return plain(self.params[f"model/{model}"])
+
+
+def methods_table(ran: Ran) -> Table:
+    table = Table("methods", COLUMNS)
+    for part in (_data, _models, _nesting, _statistics, _external):
+        for name, text, inputs in part(ran):
+            table.add(f"{ran.study}.methods.{name}", {"text": text}, inputs)
+    used = ", ".join(f"{name} {ran.libraries[name]}" for name in ("scikit-learn", "numba"))
+    text = f"We used roughdx {version('roughdx')} with Python {ran.libraries['python']}, {used}."
+    table.add(f"{ran.study}.methods.software", {"text": text}, ["cases"])
+    return table
+
+
+def _listed(items: list[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
+def _data(ran: Ran) -> Sentences:
+    classes = ran.facts.table(ran.study, "classes")
+    counts = _listed([f"{row['cases'].text} {row['name'].value}" for row in classes])
+    cases, groups = ran.fact("data.cases"), ran.fact("data.groups")
+    text = f"We studied {cases:,} cases ({counts}) with {ran.fact('data.features'):,} attributes."
+    if len(classes) == 2:
+        text += f" The positive class was {classes[1]['name'].value}."
+    for key, why in (("unlabelled", "had no label"), ("failed", "could not be measured")):
+        if f"{ran.study}.data.{key}" in ran.facts and (count := ran.fact(f"data.{key}")):
+            text += f" Records that {why} were excluded (n = {count:,})."
+    if missing := ran.fact("data.missing"):
+        text += f" Missing values (n = {missing:,}) were imputed by the median or the mode"
+        ranged = [title(one) for one in ran.finals if ran.settings(one)["kind"] == "rough_neuron"]
+        text += f", except that {_listed(ranged)} took them as ranges." if ranged else "."
+    yield "data", text, ["cases"]
+    design = plain(ran.params["splits"])
+    text = f"Models were evaluated by {design['repeats']} × {design['folds']}-fold stratified "
+    text += f"cross-validation on shared folds (seed {design['seed']})"
+    if groups < cases:
+        text += f", with the cases of each of {groups:,} patients or samples kept in one fold"
+    text += ". All preprocessing and attribute selection was fitted on training rows only."
+    yield "design", text, ["splits"]
+
+
+def _models(ran: Ran) -> Sentences:
+    """A setting of a shared section is stated once, and a model's own with the model."""
+    shared: dict[str, dict[str, Any]] = {"network": {}, "ga": {}, "reduct": {}}
+    described = []
+    for model in ran.finals:
+        settings, own = ran.settings(model), dict[str, Any]()
+        for key, value in ran.params[f"model/{model}"].items():
+            section, name = key.partition(".")[0], key.rpartition(".")[2]
+            if name not in _NOT_OWN and value != {}:
+                shared.get(section, own)[name] = value
+        kind = KINDS[settings["kind"]].title
+        notes = [kind] * (kind not in title(model))
+        notes += [_settings({"inputs": settings["inputs"]})] * (settings["inputs"] != "all")
+        notes += [_settings(own)] * bool(own)
+        named = title(model) + (f" ({', '.join(notes)})" if notes else "")
+        described.append(named.replace(") (", ": "))
+    everyone = [f"model/{model}" for model in ran.finals]
+    yield "models", f"The models were {_listed(described)}.", everyone
+    parts = {"network": "the networks", "ga": "the genetic algorithm", "reduct": "rough sets"}
+    for section, values in shared.items():
+        if values:
+            text = f"Unless stated, {parts[section]} used {_settings(values)}."
+            yield section, text, everyone
+
+
+def _settings(values: Mapping[str, Any]) -> str:
+    def said(value: Any) -> str:
+        if isinstance(value, list):
+            return _listed(list(map(said, value)), "or")
+        return f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
+
+    return ", ".join(f"{said(key)} = {said(value)}" for key, value in values.items())
+
+
+def _nesting(ran: Ran) -> Sentences:
+    def having(key: str) -> list[str]:
+        return [model for model in ran.finals if key in ran.settings(model)]
+
+    def inner(model: str) -> str:
+        folds = ran.settings(model)["folds"]
+        return f"grouped {folds}-fold cross-validation inside each training fold"
+
+    if tuned := having("score"):
+        score = _SCORES[ran.settings(tuned[0])["score"]]
+        text = f"Alternative settings were chosen by {score} in {inner(tuned[0])}."
+        yield "tuning", text, [f"model/{model}" for model in tuned]
+    for model in (one for one in ran.finals if KINDS[ran.settings(one)["kind"]].members):
+        text = f"{title(model)} was a weighted mean of {'; '.join(ran.finals[model]['weights'])}, "
+        text += f"with weights chosen greedily for the Brier score by {inner(model)}."
+        yield f"blend.{model}", text, [f"model/{model}"]
+    for key, aim in (
+        ("sensitivity", "for a sensitivity of {:g}"),
+        ("miss_cost", "for the least cost, with a miss costing {:g} false alarms,"),
+    ):
+        if models := having(key):
+            text = f"For {_listed(list(map(title, models)))}, a threshold was also set "
+            text += f"{aim.format(ran.settings(models[0])[key])} by {inner(models[0])}."
+            yield "threshold", text, [f"model/{model}" for model in models]
+
+
+def _statistics(ran: Ran) -> Sentences:
+    text = (
+        "Cases were assigned to their most probable class. Metrics were pooled within each repeat "
+        f"and averaged, with {LEVEL:.0%} Wilson intervals on the variance of Nadeau and Bengio."
+    )
+    if len(ran.finals) > 1:
+        text += " Accuracies were compared by their corrected resampled t-test, with Holm's "
+        text += f"adjustment over all pairs, at {ALPHA}."
+    text += " Calibration was assessed by curves, slope, intercept and Brier score"
+    text += ", and usefulness by decision curves." * bool(ran.facts.table(ran.study, "decision"))
+    yield "statistics", text.removesuffix(".") + ".", ["splits"]
+    if prevalence := plain(ran.params["use"]).get("prevalence"):
+        yield "prevalence", f"Predictive values assume a prevalence of {prevalence:g}.", ["use"]
+
+
+def _external(ran: Ran) -> Sentences:
+    if "external" in ran.params:
+        asked = plain(ran.params["external"])
+        origin = "a separate file"
+        if asked["column"]:
+            origin = f"the records whose {asked['column']} was {_listed(asked['values'], 'or')}"
+        text = (
+            "Each model was then fitted on all these cases and tested on an external set of "
+            f"{ran.fact('external.cases'):,} cases from {origin}, with exact intervals for "
+            f"proportions and otherwise {DRAWS:,} bootstrap samples of patients."
+        )
+        yield "external", text, ["external"]

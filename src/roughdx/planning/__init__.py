@@ -1,0 +1,1 @@
+"""From params.yaml to the keyed steps of a run."""

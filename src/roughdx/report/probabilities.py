@@ -1,0 +1,56 @@
+"""Calibration and decision curves, for cross-validation and for an external test set alike."""
+
+from typing import Any
+
+import altair as alt
+from markupsafe import Markup
+
+from roughdx.report.charts import lines, tooltips
+from roughdx.report.view import View
+
+_GUIDE = "#55636f"
+_PERCENT = alt.Axis(format="~%", tickCount=5)
+
+
+def curves(view: View, external: bool = False) -> Markup:
+    prefix, where = ("external_", ", external") if external else ("", "")
+    classes = dict.fromkeys(row["truth"].value for row in view.rows(f"{prefix}calibration"))
+    figures = [
+        view.figure(
+            _calibration(view, prefix, truth),
+            f"Calibration{where}" + f" of {truth}" * (len(classes) > 1),
+            280,
+        )
+        for truth in classes
+    ]
+    if view.rows(f"{prefix}decision"):
+        figures.append(view.figure(_decision(view, prefix), f"Decision curves{where}", 280))
+    return Markup().join(figures)
+
+
+def _calibration(view: View, prefix: str, truth: str) -> Any:
+    rows, whole = view.rows(f"{prefix}calibration_curve", truth=truth), alt.Scale(domain=[0, 1])
+    x = alt.X("expected:Q", title=f"Predicted probability of {truth}", axis=_PERCENT, scale=whole)
+    y = alt.Y("observed:Q", title="Observed share", axis=_PERCENT, scale=whole)
+    ideal = view.marks(rows, "expected").mark_line(color=_GUIDE, strokeDash=[5, 3], strokeWidth=1)
+    diagonal = ideal.encode(x=x, y=alt.Y("expected:Q", title="Observed share"))
+    return diagonal + lines(view, rows, x, y, "model", "count")
+
+
+def _decision(view: View, prefix: str) -> Any:
+    rows, policies = view.rows(f"{prefix}decision"), view.rows(f"{prefix}policies")
+    x = alt.X("risk:Q", title=rows[0]["risk"].about["label"], axis=_PERCENT)
+    # Below zero a policy does harm, and how much is of no interest.
+    y = alt.Y("benefit:Q", title="Net benefit", scale=alt.Scale(domainMin=-0.05, nice=False))
+    legend = alt.Legend(title=None, orient="top", symbolType="stroke", symbolSize=500)
+    guides = (
+        view.marks(policies, "benefit", "risk", "policy")
+        .mark_line(color=_GUIDE, strokeWidth=1.5, clip=True)
+        .encode(
+            x=x,
+            y=y,
+            strokeDash=alt.StrokeDash("policy:N", legend=legend).scale(range=[[6, 3], [2, 2]]),
+            tooltip=tooltips(policies[0], "policy"),
+        )
+    )
+    return guides + lines(view, rows, x, y, clip=True)

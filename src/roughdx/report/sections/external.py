@@ -1,0 +1,37 @@
+"""The external test set, beside the cross-validation."""
+
+from roughdx.report.probabilities import curves
+
+__all__ = ["curves"]
+TITLE = "External validation"
+NEEDS = "external_performance"
+TEMPLATE = """
+{% from "parts.html" import calibration_table, cell %}
+{% macro beside(inner, outer, metrics) %}
+<div class="scroll"><table>
+<thead><tr><th rowspan="2">Model</th>
+{% for metric in metrics %}
+<th colspan="2">{{ v.row(inner)[metric].about.label }}</th>{% endfor %}</tr>
+<tr>{% for metric in metrics %}<th class="right">Cross-validated</th><th>External</th>
+{% endfor %}</tr></thead>
+{% for row in v.rows(inner) %}
+<tr>{{ cell(row, "model") }}{% for metric in metrics %}
+{{ cell(row, metric) }}{{ cell(v.row(outer, model=row.model.value), metric) }}{% endfor %}</tr>
+{% endfor %}
+</table></div>
+{% endmacro %}
+{% set set = v.row("external_account") %}
+<p>Each model was fitted on all the study's cases, and tested on {{ set.cases }} others that no fit
+has seen ({{ set.overlap }}). They form {{ set.groups }} independent groups, and have
+{{ set.missing }} missing cells and {{ set.unseen }} of a new category. Of the {{ set.records }}
+records, {{ set.unlabelled }} had no label and were set aside.</p>
+{{ beside("performance", "external_performance",
+          ("accuracy", "sensitivity", "specificity", "auc")) }}
+{% if v.rows("threshold") %}
+<h4>At the thresholds</h4>
+{{ beside("threshold", "external_threshold", ("sensitivity", "specificity")) }}
+{% endif %}
+<h4>Probabilities on the external cases</h4>
+<div class="grid">{{ curves(v, true) }}</div>
+{{ calibration_table(v, "external_calibration") }}
+"""

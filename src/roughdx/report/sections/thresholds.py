@@ -1,0 +1,25 @@
+"""Thresholds and predictive values."""
+
+TITLE = "In the clinic"
+NEEDS = "demand"
+TEMPLATE = """
+{% from "parts.html" import table %}
+{% set asked = v.row("demand") %}
+{% if v.rows("threshold") %}
+<h4>Thresholds</h4>
+<p>A case is called {{ v.row("threshold").positive }} when its probability reaches a threshold. Each
+training fold set its own,
+{% if "sensitivity" in asked %}to find {{ asked.sensitivity }} of those cases.
+{% else %}for the least cost when a miss counts as {{ asked.miss_cost }} false alarms.{% endif %}
+This is what they achieved on the cases held out. Elsewhere in this report a case goes to its
+likelier class.</p>
+{{ table(v.rows("threshold"), ("model", "sensitivity", "specificity", "verdict", "cost", "lowest",
+         "highest", "final")) }}
+{% endif %}
+{% if v.rows("predictive") %}
+<h4>Predictive values at a prevalence of {{ asked.prevalence }}</h4>
+<p>The chance that a positive call (PPV) or a negative call (NPV) is right, if sensitivity and
+specificity carry over to those patients.</p>
+{{ table(v.rows("predictive"), ("model", "rule", "ppv", "npv")) }}
+{% endif %}
+"""

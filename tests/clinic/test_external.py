@@ -1,0 +1,106 @@
+"""An external test set is read as the study was, and never overlaps it."""
+
+import numpy as np
+import polars as pl
+import pytest
+from project import Project, small
+
+from roughdx.errors import RoughdxError
+from roughdx.tables.clean import clean
+from roughdx.tables.external import read_external
+from roughdx.tables.spec import Data, External
+
+NORTH = External(column="site", values=["north"])
+
+
+def table():
+    rng, ill = np.random.default_rng(0), np.arange(120) % 2
+    return pl.DataFrame(
+        {
+            "patient": [f"P{number:03}" for number in range(120)],
+            "site": ["South"] * 90 + ["North"] * 30,
+            "size": (rng.normal(size=120) + 2 * ill).round(4),
+            "mass": rng.normal(size=120).round(4),
+            "girth": rng.normal(size=120).round(4),
+            "shape": [*rng.choice(["round", "oval"], 119), "star"],
+            "class": np.array(["well", "ill"])[ill],
+        }
+    )
+
+
+def saved(frame, path, **more):
+    frame.write_csv(path)
+    return Data(path=str(path), label="class", positive="ill", **more)
+
+
+def test_rows_marked_by_a_column_have_no_say_in_the_study(tmp_path):
+    data = saved(table(), tmp_path / "all.csv")
+    cases, account = clean(data, NORTH)
+    alone = clean(saved(table()[:90].drop("site"), tmp_path / "south.csv"))[0]
+    assert (cases.features, cases.levels) == (alone.features, alone.levels)
+    assert np.array_equal(cases.X, alone.X)
+    assert account.flags.select("external", "unlabelled").sum().row(0) == (30, 0)
+    external = read_external(data, NORTH)
+    assert external.cases.rows.tolist() == list(range(91, 121))
+    assert (external.unseen, external.ids_compared) == (1, True)
+
+
+def test_a_second_file_may_be_saved_another_way(tmp_path):
+    data = saved(table()[:90].drop("site"), tmp_path / "south.csv")
+    north = table()[90:].with_columns(pl.col("class").str.to_uppercase()).rename(str.title)
+    north[:, ::-1].write_csv(tmp_path / "north.csv", separator=";", decimal_comma=True)
+    got = read_external(data, External(path=str(tmp_path / "north.csv"))).cases
+    wanted = read_external(saved(table(), tmp_path / "all.csv"), NORTH).cases
+    assert np.array_equal(got.X, wanted.X, equal_nan=True)
+    assert np.array_equal(got.y, wanted.y)
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda north: north.with_columns(pl.col("patient").replace("P095", " p003")), "an id"),
+        (lambda north: pl.concat([north, table()[:1].with_columns(patient=pl.lit("X"))]), "values"),
+        (lambda north: north.drop("patient"), "external.id"),
+        (lambda north: north.drop("class"), "external.label"),
+        (lambda north: north.drop("mass"), "'mass'"),
+        (lambda north: north.filter(pl.col("class") == "ill"), "no case of 'well'"),
+        (lambda north: north.with_columns(pl.col("class").replace("ill", "sick")), "'sick'"),
+    ],
+)
+def test_an_unfit_second_file_is_refused(change, said, tmp_path):
+    data = saved(table()[:90].drop("site"), tmp_path / "south.csv", id="patient")
+    change(table()[90:]).write_csv(tmp_path / "north.csv")
+    with pytest.raises(RoughdxError, match=said):
+        read_external(data, External(path=str(tmp_path / "north.csv")))
+
+
+@pytest.mark.parametrize(
+    ("external", "said"),
+    [
+        (NORTH, "share an id.*data row 96 .* data row 4"),
+        (External(column="sight", values=["North"]), "Did you mean 'site'"),
+        (External(column="site", values=["Nort"]), "Did you mean 'North'"),
+        (External(column="site", values=["North", "South"]), "every row"),
+    ],
+)
+def test_an_unfit_column_is_refused(external, said, tmp_path):
+    moved = table().with_columns(pl.col("patient").replace("P095", "P003"))
+    with pytest.raises(RoughdxError, match=said):
+        read_external(saved(moved, tmp_path / "all.csv"), external)
+
+
+def test_other_external_labels_move_only_the_external_numbers(tmp_path):
+    data = {"path": "data/raw/cases.csv", "label": "class", "positive": "ill"}
+    external = {"column": "site", "values": ["North"]}
+    params = small("logistic_tuned", data=data, external=external, threshold={"miss_cost": 5})
+    project = Project.make(tmp_path / "study", params)
+    swapped = table()["class"][:90].append(table()["class"][90:].reverse())
+    found = []
+    for frame in (table(), table().with_columns(swapped)):
+        frame.write_csv(project / data["path"])
+        project.run()
+        found.append(project.metrics()["wisconsin"]["logistic_tuned"])
+    first, second = (one.pop("external") for one in found)
+    assert found[0] == found[1]
+    assert first["auc"] == pytest.approx(1 - second["auc"]) != 0.5
+    assert "Verified" in project.call("roughdx", "verify")

@@ -1,0 +1,121 @@
+"""Choices are made inside the training rows, and are the ones that a slow search makes."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from project import small
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from studies import accuracy, cross_validate, made_up, settings_of
+
+from roughdx.candidates import members
+from roughdx.config import check_params, plain
+from roughdx.evaluation.choosing import ROUNDS, blended
+from roughdx.evaluation.fitting import fit_all, fit_splits
+from roughdx.evaluation.nested import Nested
+from roughdx.evaluation.splits import cross_validation, deal, each_split
+from roughdx.recipes import build_model
+
+QUICK = {"epochs": 50, "population": 10, "generations": 5}
+TUNED = {"kind": "svm", "c": [0.1, 100], "width": [0.01, 1]}
+
+
+def noise(seed, rows=60):
+    rng = np.random.default_rng(seed)
+    return made_up(rng.normal(size=(rows, 20)), rng.permutation(rows) % 2)
+
+
+def repeated_patients(seed):
+    one = noise(seed, 40)
+    visits = np.repeat(np.arange(40), 4)
+    jitter = np.random.default_rng(seed).normal(0, 0.01, (160, 20))
+    return made_up(one.X[visits] + jitter, one.y[visits], visits)
+
+
+@pytest.mark.parametrize("table", [noise, repeated_patients])
+@pytest.mark.parametrize(("model", "own"), [("auto", QUICK), ("tuned", TUNED)])
+def test_labels_drawn_at_random_score_chance(table, model, own):
+    scores = [accuracy(model, table(seed), 3, 1, **own) for seed in range(5)]
+    assert np.mean(scores) == pytest.approx(0.5, abs=0.09)
+
+
+def test_inner_folds_keep_a_patient_together():
+    """With a patient on both sides, the forest that learns rows by heart would win."""
+    cases = repeated_patients(0)
+    settings = settings_of("m", kind="random_forest", trees=10, leaf=[1, 1000])
+    fit = partial(build_model("m", settings, cases, "all").fit, cases.X, cases.y)
+    assert fit(np.arange(160)).weights_["leaf = 1"] == 1
+    assert fit(cases.groups).weights_["leaf = 1000"] == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_candidate_picked_is_the_best_by_scikit_learn(seed):
+    cases = noise(seed)
+    X, y = cases.X + cases.y[:, None] * 0.3 * seed, cases.y
+    models = {str(c): LogisticRegression(C=c) for c in (0.01, 0.1, 1, 100)}
+    folds = PredefinedSplit(deal(y, cases.groups, 5, 7))
+    errors = {
+        name: (
+            (cross_val_predict(one, X, y, cv=folds, method="predict_proba")[:, 1] - y) ** 2
+        ).sum()
+        for name, one in models.items()
+    }
+    fitted = Nested(models, random_state=7).fit(X, y, cases.groups)
+    assert list(fitted.fitted_) == [min(errors, key=errors.get)]
+
+
+@given(st.integers(0, 9999), st.integers(2, 4))
+def test_a_blend_is_the_obvious_greedy_one(seed, classes):
+    rng = np.random.default_rng(seed)
+    scores, y = rng.dirichlet(np.ones(classes), (4, 30)), rng.integers(0, classes, 30)
+    picks = []
+    for _ in range(ROUNDS):
+        means = [scores[[*picks, one]].mean(axis=0) for one in range(4)]
+        picks.append(np.argmin([((mean - np.eye(classes)[y]) ** 2).sum() for mean in means]))
+    assert blended(scores, y) == pytest.approx(np.bincount(picks, minlength=4) / ROUNDS)
+
+
+def test_a_threshold_changes_no_probability():
+    cases = noise(0)
+    splits = list(each_split(cross_validation(cases, 3, 1, seed=1), cases))
+    plain, demanded = (
+        fit_splits(partial(build_model, "m", settings_of("rs_bp") | more, cases), cases, splits)[0]
+        for more in ({}, {"sensitivity": 0.9})
+    )
+    assert demanded.frame.drop("threshold").equals(plain.frame)
+    assert demanded.frame["threshold"].n_unique() == 3
+
+
+@pytest.mark.parametrize("y", [[0] * 20 + [1] * 2, [0] * 10 + [1] * 10 + [2] * 2])
+def test_auto_takes_a_class_of_two(y):
+    y = np.array(y)
+    X = np.random.default_rng(0).normal(size=(22, 3)) + 9 * y[:, None]
+    made, _ = cross_validate("auto", made_up(X, y), 2, 1, **QUICK)
+    assert made.scores.sum(axis=1) == pytest.approx(1)
+    assert (made.predicted == made.truth).mean() > 0.8
+
+
+def test_shared_candidates_reach_every_model_that_uses_them():
+    given = small("bp", "svm", "auto") | {"network": {"hidden": [2, 5]}}
+    given["models"]["fixed"] = {
+        "kind": "bp",
+        "hidden": 3,
+        "inputs": ["all", "reduct"],
+        "bins": [3, 4],
+    }
+    params = check_params(given)
+    labels = {name: list(members(plain(params.model(name)))) for name in params.models}
+    assert labels["bp"] == ["hidden = 2", "hidden = 5"]
+    assert labels["svm"] == [""]
+    assert {"GA-BP, hidden = 5", "Binned Bayes", "Gradient boosting"} <= set(labels["auto"])
+    assert labels["fixed"] == ["inputs = all", *(f"inputs = reduct, bins = {n}" for n in (3, 4))]
+
+
+def test_the_saved_blend_predicts_the_weighted_mean_of_its_members():
+    cases = noise(1)
+    fitted = fit_all(build_model("auto", settings_of("auto", **QUICK), cases, "all"), cases)
+    parts = [fitted.weights_[name] * m.predict_proba(cases.X) for name, m in fitted.fitted_.items()]
+    assert fitted.predict_proba(cases.X) == pytest.approx(sum(parts), abs=1e-6)
