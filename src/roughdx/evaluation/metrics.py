@@ -13,9 +13,11 @@ METRICS = ("accuracy", "sensitivity", "specificity", "precision", "f1", "mcc", "
 
 def confusion(predictions: Predictions) -> np.ndarray:
     """Counts, with the true class down and the predicted class across."""
-    size = predictions.scores.shape[1]
-    cells = predictions.truth * size + predictions.predicted
-    return np.bincount(cells, minlength=size * size).reshape(size, size)
+    return _confusion(predictions.truth, predictions.predicted, predictions.scores.shape[1])
+
+
+def _confusion(truth: np.ndarray, predicted: np.ndarray, size: int) -> np.ndarray:
+    return np.bincount(truth * size + predicted, minlength=size * size).reshape(size, size)
 
 
 def auc(positive: np.ndarray, score: np.ndarray) -> float:
@@ -48,7 +50,19 @@ def scored_classes(classes: int) -> range:
 
 
 def measure(predictions: Predictions) -> dict[str, float]:
-    counts, scores = confusion(predictions).astype(float), predictions.scores
+    return _measure(predictions.truth, predictions.predicted, predictions.scores)
+
+
+def _measure_by(predictions: Predictions, *columns: str) -> list[dict[str, float]]:
+    """Slices arrays, since reading the columns of each part costs more than measuring it."""
+    truth, predicted, scores = predictions.truth, predictions.predicted, predictions.scores
+    parts = predictions.frame.with_row_index("at").group_by(columns, maintain_order=True).agg("at")
+    places = (part.to_numpy() for part in parts["at"])
+    return [_measure(truth[at], predicted[at], scores[at]) for at in places]
+
+
+def _measure(truth: np.ndarray, predicted: np.ndarray, scores: np.ndarray) -> dict[str, float]:
+    counts = _confusion(truth, predicted, scores.shape[1]).astype(float)
     scored = scored_classes(len(counts))
     total, actual, called = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
     spread = np.sqrt((total**2 - (actual**2).sum()) * (total**2 - (called**2).sum()))
@@ -57,7 +71,7 @@ def measure(predictions: Predictions) -> dict[str, float]:
         "accuracy": float(np.trace(counts) / total),
         **{name: float(values[scored].mean()) for name, values in per_class(counts).items()},
         "mcc": float(covariance / spread) if spread else 0.0,
-        "auc": float(np.mean([auc(predictions.truth == k, scores[:, k]) for k in scored])),
+        "auc": float(np.mean([auc(truth == k, scores[:, k]) for k in scored])),
     }
 
 
@@ -91,8 +105,8 @@ Estimates = dict[str, dict[str, Estimate]]
 
 def estimates(predictions: Predictions) -> dict[str, Estimate]:
     """Each metric, pooled within a repeat and then averaged over repeats."""
-    repeats = [measure(part) for part in predictions.by("repeat")]
-    folds = [measure(part) for part in predictions.by("repeat", "fold")]
+    repeats = _measure_by(predictions, "repeat")
+    folds = _measure_by(predictions, "repeat", "fold")
     counts = confusion(predictions) / len(repeats)
     behind = dict.fromkeys(METRICS, counts.sum())
     if len(counts) == 2:
