@@ -11,10 +11,13 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from roughdx.evaluation.comparison import difference, exact_interval, holm, interval, paired_test
-from roughdx.evaluation.metrics import Estimate, estimates, measure, roc
+from roughdx.evaluation.metrics import METRICS, Estimate, estimates, measure, roc
 from roughdx.evaluation.predictions import Predictions, steady
+from roughdx.tables.cases import Cases
 
 SEEDS = st.integers(0, 9999)
+# One positive case in each of ten folds of 20.
+RARE = (np.arange(200) % 20 == 0).astype(int)
 
 
 def predictions(truth, scores, folds=2):
@@ -33,23 +36,70 @@ def drawn(seed, classes, count=48):
     return predictions(np.tile(truth, 2), scores / scores.sum(axis=1, keepdims=True))
 
 
+def called(truth, calls, folds=2):
+    return predictions(truth, np.eye(truth.max() + 1)[calls], folds)
+
+
+def grouped(truth, groups):
+    return Cases(np.empty((len(truth), 0)), truth, groups, np.arange(len(truth)), [], [], [])
+
+
+def by_scikit_learn(made):
+    y, call, classes = made.truth, made.predicted, made.scores.shape[1]
+    how = {"average": "binary" if classes == 2 else "macro", "zero_division": 0}
+    scored = [1] if classes == 2 else range(classes)
+    return {
+        "accuracy": metrics.accuracy_score(y, call),
+        "sensitivity": metrics.recall_score(y, call, **how),
+        "specificity": np.mean([metrics.recall_score(y != k, call != k) for k in scored]),
+        "precision": metrics.precision_score(y, call, **how),
+        "f1": metrics.f1_score(y, call, **how),
+        "mcc": metrics.matthews_corrcoef(y, call),
+        "auc": np.mean([metrics.roc_auc_score(y == k, made.scores[:, k]) for k in scored]),
+    }
+
+
+def wilson(hits, cases, folds):
+    """With Student's quantile in place of the normal one."""
+    alpha = 2 * stats.norm.sf(stats.t.ppf(0.975, folds - 1))
+    return proportion_confint(hits, cases, alpha, "wilson")
+
+
 @given(SEEDS, st.integers(2, 4))
 def test_metrics_match_scikit_learn(seed, classes):
     made = drawn(seed, classes)
-    y, call = made.truth, made.predicted
-    how = {"average": "binary" if classes == 2 else "macro", "zero_division": 0}
-    scored = [1] if classes == 2 else range(classes)
-    assert measure(made) == pytest.approx(
-        {
-            "accuracy": metrics.accuracy_score(y, call),
-            "sensitivity": metrics.recall_score(y, call, **how),
-            "specificity": np.mean([metrics.recall_score(y != k, call != k) for k in scored]),
-            "precision": metrics.precision_score(y, call, **how),
-            "f1": metrics.f1_score(y, call, **how),
-            "mcc": metrics.matthews_corrcoef(y, call),
-            "auc": np.mean([metrics.roc_auc_score(y == k, made.scores[:, k]) for k in scored]),
-        }
-    )
+    assert measure(made) == pytest.approx(by_scikit_learn(made))
+
+
+@pytest.mark.parametrize("calls", [RARE, 1 - RARE, 0 * RARE, 0 * RARE + 1])
+def test_perfect_inverted_and_constant_calls_of_a_rare_class(calls):
+    made = called(RARE, calls, folds=10)
+    expected = by_scikit_learn(made)
+    for name, estimate in estimates(made).items():
+        assert estimate.value == pytest.approx(expected[name])
+        low, high = interval(estimate, -1 if name == "mcc" else 0)
+        assert low <= estimate.value <= high
+        assert low < high
+        assert vars(difference(estimate, estimate)) == {"value": 0, "low": 0, "high": 0, "p": 1}
+
+
+@given(SEEDS)
+def test_the_auc_is_mann_and_whitneys_statistic(seed):
+    made = drawn(seed, 2)
+    sick, well = (made.scores[made.truth == label, 1] for label in (1, 0))
+    wins = stats.mannwhitneyu(sick, well).statistic
+    assert measure(made)["auc"] == pytest.approx(wins / (len(sick) * len(well)))
+
+
+def test_estimates_pool_each_repeat_and_keep_each_fold():
+    repeats = [drawn(seed, 3).frame.with_columns(repeat=seed) for seed in (1, 2)]
+    made = Predictions(pl.concat(repeats).sample(fraction=1, shuffle=True, seed=0))
+    pooled = [by_scikit_learn(part) for part in made.by("repeat")]
+    folds = [by_scikit_learn(part) for part in made.by("repeat", "fold")]
+    for name, estimate in estimates(made).items():
+        assert estimate.value == pytest.approx(np.mean([one[name] for one in pooled]))
+        assert estimate.folds == pytest.approx([one[name] for one in folds])
+        assert estimate.test_to_train == 1
 
 
 @given(SEEDS)
@@ -69,8 +119,50 @@ def test_an_interval_holds_its_estimate_and_stays_on_its_scale(seed, classes):
 
 def test_perfect_predictions_get_wilsons_interval_for_the_cases_there_are():
     low, high = interval(Estimate(1.0, np.ones(50), cases=200, test_to_train=1 / 9))
-    alpha = 2 * stats.norm.sf(stats.t.ppf(0.975, 49))
-    assert (low, high) == pytest.approx(proportion_confint(200, 200, alpha, "wilson"))
+    assert (low, high) == pytest.approx(wilson(200, 200, folds=50))
+
+
+def test_noisy_folds_get_wilsons_interval_for_the_cases_their_variance_is_worth():
+    folds = np.tile([0.7, 0.9], 25)
+    worth = 0.8 * 0.2 / (stats.tvar(folds) * (1 / 10 + 1 / 9))
+    ours = interval(Estimate(0.8, folds, cases=1000, test_to_train=1 / 9))
+    assert ours == pytest.approx(wilson(0.8 * worth, worth, folds=50))
+
+
+@pytest.mark.parametrize("name", ["sensitivity", "precision", "f1"])
+def test_a_perfect_score_on_a_rare_class_rests_on_its_few_cases(name):
+    estimate = estimates(called(RARE, RARE, folds=10))[name]
+    assert interval(estimate) == pytest.approx(wilson(10, 10, folds=10))
+
+
+@pytest.mark.parametrize("name", ["mcc", "auc"])
+def test_a_score_of_both_classes_rests_on_the_harmonic_mean_of_their_sizes(name):
+    assert estimates(called(RARE, RARE))[name].cases == pytest.approx(2 * stats.hmean([10, 190]))
+
+
+@given(SEEDS, st.integers(2, 3))
+def test_copies_of_a_patients_row_do_not_narrow_an_interval(seed, classes):
+    once = drawn(seed, classes)
+    thrice = predictions(once.truth.repeat(3), once.scores.repeat(3, axis=0))
+    copied = estimates(thrice, grouped(thrice.truth, np.arange(len(once.truth)).repeat(3)))
+    for name, estimate in estimates(once).items():
+        assert copied[name].cases == pytest.approx(estimate.cases)
+        assert interval(copied[name], -1) == pytest.approx(interval(estimate, -1))
+
+
+def test_a_patient_with_many_rows_counts_by_kishs_formula():
+    visits = np.array([9, 1, 1, 1] * 2)
+    truth = np.array([0, 0, 1, 1] * 2).repeat(visits)
+    estimated = estimates(called(truth, truth), grouped(truth, np.arange(8).repeat(visits)))
+    assert estimated["accuracy"].cases == pytest.approx(visits.sum() ** 2 / (visits**2).sum())
+    assert estimated["sensitivity"].cases == 4
+
+
+def test_repeats_add_no_cases():
+    once = drawn(0, 2)
+    twice = Predictions(pl.concat([once.frame.with_columns(repeat=n) for n in (1, 2)]))
+    for name in METRICS:
+        assert estimates(twice)[name].cases == estimates(once)[name].cases
 
 
 @given(SEEDS)
@@ -78,8 +170,16 @@ def test_the_paired_test_is_students_with_a_wider_variance(seed):
     gaps = np.random.default_rng(seed).normal(0.01, 0.02, 50)
     plain = stats.ttest_1samp(gaps, 0)
     assert paired_test(gaps.mean(), gaps, 0, 0).p == pytest.approx(plain.pvalue)
-    corrected = 2 * stats.t.sf(abs(plain.statistic) / np.sqrt(1 + 50 / 9), 49)
-    assert paired_test(gaps.mean(), gaps, 1 / 9, 0).p == pytest.approx(corrected)
+    ours = paired_test(gaps.mean(), gaps, 1 / 9, 0)
+    corrected = stats.t(49, scale=stats.tstd(gaps) * np.sqrt(1 / 10 + 1 / 9))
+    assert ours.p == pytest.approx(2 * corrected.sf(abs(gaps.mean())))
+    assert (ours.low, ours.high) == pytest.approx(gaps.mean() + np.array(corrected.interval(0.95)))
+
+
+def test_a_perfect_model_clearly_beats_one_that_is_always_wrong():
+    right, wrong = (estimates(called(RARE, calls))["accuracy"] for calls in (RARE, 1 - RARE))
+    assert difference(right, wrong).p < 0.001
+    assert difference(wrong, right).value == -1
 
 
 def test_identical_predictions_do_not_differ():

@@ -23,7 +23,13 @@ class Difference:
 
 
 def corrected_variance(folds: np.ndarray, test_to_train: float) -> float:
-    return float((1 / len(folds) + test_to_train) * folds.var(ddof=1))
+    """Nadeau and Bengio's variance, with credit for the folds of one repeat only.
+
+    Cases train each other, so two of them are often wrong together. Dealing the same cases again
+    does not average that away.
+    """
+    one_fold = max(1 / len(folds), test_to_train / (1 + test_to_train))
+    return float((one_fold + test_to_train) * folds.var(ddof=1))
 
 
 def interval(estimate: Estimate, lowest: float = 0.0) -> tuple[float, float]:

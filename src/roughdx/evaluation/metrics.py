@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from roughdx.evaluation.predictions import Predictions
+from roughdx.tables.cases import Cases
 
 METRICS = ("accuracy", "sensitivity", "specificity", "precision", "f1", "mcc", "auc")
 
@@ -91,7 +92,7 @@ def roc(predictions: Predictions, false_positive_rates: np.ndarray) -> np.ndarra
 
 @dataclass(frozen=True)
 class Estimate:
-    """A cross-validated figure, its value in each fold, and the cases that stand behind it."""
+    """A cross-validated figure, its value in each fold, and the independent cases behind it."""
 
     value: float
     folds: np.ndarray
@@ -103,19 +104,14 @@ class Estimate:
 Estimates = dict[str, dict[str, Estimate]]
 
 
-def estimates(predictions: Predictions) -> dict[str, Estimate]:
-    """Each metric, pooled within a repeat and then averaged over repeats."""
+def estimates(predictions: Predictions, cases: Cases | None = None) -> dict[str, Estimate]:
+    """Each metric, pooled within a repeat and then averaged over repeats.
+
+    `cases` tells which rows belong to one patient. Without it, every row counts as a patient.
+    """
     repeats = _measure_by(predictions, "repeat")
     folds = _measure_by(predictions, "repeat", "fold")
-    counts = confusion(predictions) / len(repeats)
-    behind = dict.fromkeys(METRICS, counts.sum())
-    if len(counts) == 2:
-        negatives, positives = counts.sum(axis=1)
-        called = counts[:, 1].sum()
-        behind |= {"sensitivity": positives, "specificity": negatives, "precision": max(called, 1)}
-        behind["f1"] = positives + counts[0, 1]
-    else:  # A mean of class rates is as noisy as its small classes make it.
-        behind["sensitivity"] = len(counts) ** 2 / (1 / counts.sum(axis=1)).sum()
+    behind = _cases_behind(predictions, cases, len(repeats))
     return {
         name: Estimate(
             value=float(np.mean([repeat[name] for repeat in repeats])),
@@ -124,6 +120,36 @@ def estimates(predictions: Predictions) -> dict[str, Estimate]:
             test_to_train=1 / (len(folds) / len(repeats) - 1),
         )
         for name in METRICS
+    }
+
+
+def _cases_behind(predictions: Predictions, cases: Cases | None, repeats: int) -> dict[str, float]:
+    """The most independent cases that each metric can be worth, however alike its folds look."""
+    truth, predicted = predictions.truth, predictions.predicted
+    rows = predictions.frame["row"].to_numpy()
+    patients = rows if cases is None else cases.groups[cases.positions(rows)]
+
+    def worth(lines: np.ndarray) -> float:
+        """Kish's effective number: at worst, the rows of a patient are right or wrong together."""
+        if not lines.any():
+            return 1
+        apart, together = (
+            (np.unique(unit[lines], return_counts=True)[1] ** 2).sum() for unit in (rows, patients)
+        )
+        return max(lines.sum() / repeats * (apart / together), 1)
+
+    sizes = np.array([worth(truth == label) for label in range(predictions.scores.shape[1])])
+    # A score that weighs the classes alike is as noisy as its small classes make it.
+    balanced = len(sizes) ** 2 / (1 / sizes).sum()
+    everyone = worth(np.ones(len(rows), dtype=bool))
+    behind = dict.fromkeys(METRICS, balanced) | {"accuracy": everyone}
+    if len(sizes) > 2:
+        return behind | {"specificity": everyone}
+    return behind | {
+        "sensitivity": sizes[1],
+        "specificity": sizes[0],
+        "precision": worth(predicted == 1),
+        "f1": worth((truth == 1) | (predicted == 1)),
     }
 
 
