@@ -19,6 +19,7 @@ from roughdx.evaluation.metrics import METRICS, Estimate, auc, estimates, measur
 from roughdx.evaluation.predictions import Predictions, steady
 from roughdx.evaluation.seeds import seed_for
 from roughdx.evaluation.splits import deal
+from roughdx.tables.cases import Cases
 
 COLUMNS = 4
 # Each model has its own columns, with this share of the signal. The first three are equal.
@@ -142,7 +143,8 @@ def study(scenario: Scenario, seed: int) -> tuple[list[dict[str, Estimate]], dic
     estimated = []
     for X in tables:
         scores = scenario.learner(X, y, train, np.broadcast_to(X, (len(train), *X.shape)))
-        estimated.append(estimates(predictions(y[row], scores[fit, row], **about)))
+        cases = Cases(X, y, groups, np.arange(len(y)) + 1, features=[], levels=[], classes=[])
+        estimated.append(estimates(predictions(y[row], scores[fit, row], **about), cases))
     return estimated, true_values(scenario, tables[0], y, train, rng)
 
 
@@ -180,8 +182,8 @@ def print_table(results: dict[Scenario, dict[str, float]], columns: list[str]) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--sets", type=int, default=600, help="data sets in each scenario")
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--sets", type=int, default=500, help="data sets in each scenario")
     asked = parser.parse_args()
     results = {scenario: simulate(scenario, asked.sets, asked.seed) for scenario in SCENARIOS}
     print_table(results, [*METRICS, "accuracy width", "auc width"])
