@@ -26,10 +26,12 @@ def test_every_fact_and_every_metric_traces_to_a_raw_file_or_a_citation(study, l
         found = trace(ledger, fact)
         assert found["sources"] or found["citations"], fact.id
         assert "(undefined)" not in found["definition"], fact.id
-    for name, models in study.metrics().items():
-        for model, metrics in models.items():
-            for metric, value in metrics.items():
-                assert ledger.fact(f"{name}.{model}.{metric}").value == value
+    waiting = list(study.metrics().items())
+    for id, value in waiting:
+        if isinstance(value, dict):
+            waiting += [(f"{id}.{key}", part) for key, part in value.items()]
+        else:
+            assert ledger.fact(id).value == value
 
 
 def test_a_trace_holds_only_what_is_upstream(ledger):

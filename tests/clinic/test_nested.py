@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from project import small
+from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
 from studies import accuracy, cross_validate, made_up, settings_of
 
 from roughdx.candidates import members
@@ -43,12 +45,11 @@ def test_labels_drawn_at_random_score_chance(table, model, own):
 
 
 def test_inner_folds_keep_a_patient_together():
-    """With a patient on both sides, the forest that learns rows by heart would win."""
+    """With a patient on both sides, the model that learns rows by heart would win."""
     cases = repeated_patients(0)
-    settings = settings_of("m", kind="random_forest", trees=10, leaf=[1, 1000])
-    fit = partial(build_model("m", settings, cases, "all").fit, cases.X, cases.y)
-    assert fit(np.arange(160)).weights_["leaf = 1"] == 1
-    assert fit(cases.groups).weights_["leaf = 1000"] == 1
+    nested = Nested({"by heart": KNeighborsClassifier(1), "chance": DummyClassifier()})
+    assert nested.fit(cases.X, cases.y, np.arange(160)).weights_["by heart"] == 1
+    assert fit_all(nested, cases).weights_["chance"] == 1
 
 
 @pytest.mark.parametrize("seed", range(4))

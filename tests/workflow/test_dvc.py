@@ -25,7 +25,9 @@ def test_a_changed_setting_reruns_only_its_jobs_and_shows_in_the_diffs(project):
         "collect_facts/all",
         "render_report/all",
         "score_cv/all",
+        "score_use/all",
         "train_network/cv.ga_bp",
+        "write_methods/all",
     ]
     moved = json.loads(project.call("dvc", "metrics", "diff", "--json"))["reports/metrics.json"]
     assert {key.rpartition(".")[0] for key in moved} == {"wisconsin.ga_bp"}

@@ -16,7 +16,7 @@ with running() as job:
     study, cases = job.study, Cases.load(job.inputs["cases"])
     predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
     notes = {model: read_json(folder / "notes.json") for model, folder in job.each("model").items()}
-    estimated = {model: estimates(made) for model, made in predictions.items()}
+    estimated = {model: estimates(made, cases) for model, made in predictions.items()}
     tables = [
         performance_table(study, cases.classes, predictions, estimated),
         *leader_tables(study, estimated),

@@ -10,5 +10,6 @@ from roughdx.tables.cases import Cases
 with running() as job:
     calls = {model: load_calls(folder) for model, folder in job.each("model").items()}
     notes = {model: read_json(folder / "notes.json") for model, folder in job.each("model").items()}
-    order = order_table(job.study, Cases.load(job.inputs["cases"]), job.params["rankings"])
-    save_tables(job.out, [order, *procedure_tables(job.study, calls, notes)])
+    cases = Cases.load(job.inputs["cases"])
+    order = order_table(job.study, cases, job.params["rankings"])
+    save_tables(job.out, [order, *procedure_tables(job.study, cases, calls, notes)])

@@ -34,6 +34,7 @@ def fold_accuracies(calls: pl.DataFrame) -> np.ndarray:
     )
 
 
-def accuracy_estimate(calls: pl.DataFrame) -> Estimate:
-    value, cases = accuracy_cells(calls)["accuracy"], calls["row"].n_unique()
-    return Estimate(value, fold_accuracies(calls), cases, 1 / (calls["fold"].n_unique() - 1))
+def accuracy_estimate(calls: pl.DataFrame, cases: Cases) -> Estimate:
+    sizes = np.bincount(cases.groups)
+    value, worth = accuracy_cells(calls)["accuracy"], sizes.sum() ** 2 / (sizes**2).sum()
+    return Estimate(value, fold_accuracies(calls), worth, 1 / (calls["fold"].n_unique() - 1))

@@ -7,7 +7,7 @@ from roughdx.evaluation.metrics import Estimates
 from roughdx.findings.performance import MODEL, ranked
 from roughdx.provenance.facts import Column, Table
 
-TEST = "Nadeau and Bengio's corrected t-test on the same folds"
+TEST = "Nadeau and Bengio's corrected t-test on the same folds, with no credit for repeats"
 GAPS = {
     "model": MODEL,
     "leader": MODEL,

@@ -137,7 +137,8 @@ def _nesting(ran: Ran) -> Sentences:
 def _statistics(ran: Ran) -> Sentences:
     text = (
         "Cases were assigned to their most probable class. Metrics were pooled within each repeat "
-        f"and averaged, with {LEVEL:.0%} Wilson intervals on the variance of Nadeau and Bengio."
+        f"and averaged, with {LEVEL:.0%} Wilson intervals on the variance of Nadeau and Bengio, "
+        "taken for the folds of one repeat."
     )
     if len(ran.finals) > 1:
         text += " Accuracies were compared by their corrected resampled t-test, with Holm's "

@@ -9,6 +9,7 @@ from roughdx.findings.leader import TEST
 from roughdx.findings.performance import ACCURACY, FOLD_BOUNDS, MODEL, ends, with_ends
 from roughdx.findings.training import Notes, mean_note
 from roughdx.provenance.facts import Column, Table
+from roughdx.tables.cases import Cases
 
 SIZES = (
     {"model": MODEL, **ACCURACY}
@@ -33,9 +34,9 @@ AGAINST = {
 
 
 def network_tables(
-    study: str, baseline: str, predictions: Mapping[str, Predictions], notes: Notes
+    study: str, cases: Cases, baseline: str, predictions: Mapping[str, Predictions], notes: Notes
 ) -> list[Table]:
-    accuracy = {model: estimates(made)["accuracy"] for model, made in predictions.items()}
+    accuracy = {model: estimates(made, cases)["accuracy"] for model, made in predictions.items()}
     work = {model: mean_note(fits, "work") for model, fits in notes.items()}
     others = [model for model in predictions if model != baseline]
     sizes, against = Table("networks", SIZES), Table("against_baseline", AGAINST)

@@ -57,7 +57,7 @@ COUNTS = {
 
 
 ACCURACY = {"accuracy": _ANY["accuracy"]} | {key: COUNTS[key] for key in ("correct", "predictions")}
-FOLD_BOUNDS = "Wilson's interval, with the Nadeau–Bengio variance of the folds."
+FOLD_BOUNDS = "Wilson's interval, with the Nadeau–Bengio variance and no credit for repeats."
 
 
 def with_ends(name: str, column: Column, bounds: str) -> dict[str, Column]:

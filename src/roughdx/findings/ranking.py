@@ -60,7 +60,7 @@ def order_table(study: str, cases: Cases, rankings: list[str]) -> Table:
 
 
 def procedure_tables(
-    study: str, calls: Mapping[str, pl.DataFrame], notes: Mapping[str, dict[str, Any]]
+    study: str, cases: Cases, calls: Mapping[str, pl.DataFrame], notes: Mapping[str, dict[str, Any]]
 ) -> list[Table]:
     results, curve = Table("ranking", RESULTS), Table("ranking_curve", CURVE)
     tests = {}
@@ -70,7 +70,7 @@ def procedure_tables(
             home = f"{study}.ranking.{model}.{ranking}"
             about = {"model": model, "ranking": TITLES[ranking]}
             picked = {"ranking": ranking, "size": CHOSEN}
-            estimate = estimated[ranking] = accuracy_estimate(made.filter(**picked))
+            estimate = estimated[ranking] = accuracy_estimate(made.filter(**picked), cases)
             cells = accuracy_cells(made.filter(**picked)) | ends("accuracy", *interval(estimate))
             cells |= {"sd": estimate.folds.std(ddof=1), "size": np.mean(note["sizes"])}
             cells["subset"] = " ".join(str(component + 1) for component in note["subset"])

@@ -77,7 +77,7 @@ def threshold_table(
         if not has_threshold(made):
             continue
         called, thresholds = at_threshold(made), made.frame["threshold"]
-        cells = metric_cells(estimates(called)) | count_cells(called, cases.classes)
+        cells = metric_cells(estimates(called, cases)) | count_cells(called, cases.classes)
         cells |= {"lowest": thresholds.min(), "highest": thresholds.max()}
         cells |= {"model": model, "final": finals[model]["threshold"]}
         if cost := asked.get("miss_cost"):
@@ -98,7 +98,7 @@ def predictive_table(
     if prevalence is None:
         return table
     for model, made in predictions.items():
-        estimated = estimates(at_threshold(made) if has_threshold(made) else made)
+        estimated = estimates(at_threshold(made) if has_threshold(made) else made, cases)
         found, cleared = estimated["sensitivity"], estimated["specificity"]
         low, high = (
             predictive_values(*rates, prevalence)

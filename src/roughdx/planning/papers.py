@@ -29,7 +29,7 @@ def _networks(plan: StudyPlan) -> None:
             if kind_of(settings).is_network
         }
         baseline = {f"{plan.home}.networks.baseline": asked.baseline}
-        plan.add("compare_networks", params=baseline, inputs=trained)
+        plan.add("compare_networks", params=baseline, inputs={"cases": plan.cases} | trained)
 
 
 def _trainers(plan: StudyPlan) -> None:
