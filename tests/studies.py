@@ -6,7 +6,7 @@ import numpy as np
 from project import DEFAULTS, ROOT
 
 from roughdx.config import check_params, plain
-from roughdx.evaluation.fitting import fit_splits
+from roughdx.evaluation.fitting import fit_split, predict_splits
 from roughdx.evaluation.metrics import estimates
 from roughdx.evaluation.splits import cross_validation, each_split
 from roughdx.recipes import build_model
@@ -31,6 +31,12 @@ def settings_of(model, **own):
     models = DEFAULTS["models"] | {model: DEFAULTS["models"].get(model, {}) | own}
     used = check_params(DEFAULTS | {"models": models}).model(model)
     return {"seed": 1, "folds": 3} | plain(used)
+
+
+def fit_splits(build, cases, splits):
+    splits = list(splits)
+    fitted = (fit_split(build(split.name), cases, split) for split in splits)
+    return predict_splits(fitted, cases, splits)
 
 
 def cross_validate(model, cases, folds=10, repeats=5, **own):

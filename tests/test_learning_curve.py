@@ -22,7 +22,14 @@ PUBLISHED = PowerLaw(-0.7515, -0.4936, 1.034)
 
 def curve(cases, pool, test, step, draws, build=None):
     build = build or partial(build_model, "naive_bayes", settings_of("naive_bayes"), cases)
-    return learning_calls(build, cases, pool_and_test(cases, pool, test, True, 1), step, draws, 1)
+    return learning_calls(
+        build,
+        cases,
+        pool_and_test(cases, pool, test, True, 1),
+        range(step, pool + 1, step),
+        draws,
+        1,
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from math import prod
 from typing import Any
 
 from roughdx.catalog import KINDS, title
+from roughdx.limits import BLENDED_SVM_ROWS
 from roughdx.settings import Reduct, Section, refuse
 
 MAX_CANDIDATES = 200
@@ -55,7 +56,7 @@ def too_many(found: int) -> str:
     return f"the candidates make {found:,} combinations, and the limit is {MAX_CANDIDATES}."
 
 
-def members(settings: Mapping[str, Any]) -> dict[str, Settings]:
+def members(settings: Mapping[str, Any], rows: int = 0) -> dict[str, Settings]:
     """The settings of each model that a model chooses among, by a label. It may be just itself.
 
     >>> list(members({"kind": "svm", "inputs": "all", "c": [1.0, 10.0], "width": 1.0}))
@@ -66,6 +67,7 @@ def members(settings: Mapping[str, Any]) -> dict[str, Settings]:
         return {
             f"{title(name)}, {label}" if label else title(name): one
             for name, own in kind.members.items()
+            if own["kind"] != "svm" or rows <= BLENDED_SVM_ROWS
             for label, one in members({**settings, **own}).items()
         }
     keys = dict.fromkeys(["inputs", *kind.keys, *Reduct.model_fields])

@@ -13,7 +13,10 @@ from ruamel.yaml import YAML
 
 from roughdx.config import load_params
 from roughdx.errors import RoughdxError
+from roughdx.planning.needs import Needs, needs_of
+from roughdx.planning.preflight import require_within_limits
 from roughdx.planning.run import Plan
+from roughdx.planning.shape import shape_of
 from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, Step, file_hash
 from roughdx.provenance.publish import LOGS
 from roughdx.provenance.records import ORDER, RECORD, write_json
@@ -43,6 +46,10 @@ class Launch:
         self.plan = Plan(params)
         steps = chain(self.plan.steps, *self.plan.previews.values())
         self._by_key = {step.key: step for step in steps}
+        self._shapes = {
+            name: shape_of(params.studies[name], step) for name, step in self.plan.readings.items()
+        }
+        require_within_limits(self.plan.steps, self._shapes)
         self._lock = FileLock(RESULTS / ".lock", timeout=0)
 
     @staticmethod
@@ -53,15 +60,35 @@ class Launch:
     def log(rule: str) -> str:
         return f"{LOGS}/{{study}}/{{data}}/{rule}/{{name}}-{{key}}.log"
 
-    def run(self, script: str, output: list[str], log: list[str]) -> None:
-        if code := run_script(SCRIPTS / script, [str(output[0])], str(log[0])):
+    @staticmethod
+    def timing(rule: str) -> str:
+        """Among the logs: a time differs from run to run, so it is no result."""
+        return f"{LOGS}/{{study}}/{{data}}/{rule}/{{name}}-{{key}}.tsv"
+
+    def threads(self, wildcards: Any) -> int:
+        return self._needs(wildcards).threads
+
+    def megabytes(self, wildcards: Any, threads: int, attempt: int) -> int:
+        return attempt * self._needs(wildcards).megabytes(threads)
+
+    def minutes(self, wildcards: Any, threads: int, attempt: int) -> int:
+        return attempt * self._needs(wildcards).minutes(threads)
+
+    def _needs(self, wildcards: Any) -> Needs:
+        return needs_of(self._step(wildcards), self._shapes.get(wildcards.study))
+
+    def run(self, script: str, output: list[str], log: list[str], threads: int) -> None:
+        if code := run_script(SCRIPTS / script, [str(output[0]), str(threads)], str(log[0])):
             # The job has said why. Snakemake adds a traceback to any failure but its shell's.
             self._shell(f"exit {code} # from {script}")
 
     def inputs(self, wildcards: Any) -> list[str]:
+        return [_record(step) for step in self._step(wildcards).inputs.values()]
+
+    def _step(self, wildcards: Any) -> Step:
         if wildcards.key not in self._by_key:
             raise RoughdxError("This result is not one of the current params, data and code.")
-        return [_record(step) for step in self._by_key[wildcards.key].inputs.values()]
+        return self._by_key[wildcards.key]
 
     def targets(self, study: str | None = None) -> list[str]:
         """The report, and any result behind it that was deleted: Snakemake would not miss those."""

@@ -12,9 +12,6 @@ from roughdx.evaluation.seeds import seed_for
 from roughdx.preparation import Preparer
 from roughdx.tables.cases import Cases
 
-# A kernel machine's time grows with the square of the rows, and a blend fits many.
-BLENDED_SVM_ROWS = 5000
-
 
 def build_selector(settings: Mapping[str, Any], categorical: tuple[int, ...], split: str) -> Any:
     from roughdx.rough.selector import ReductSelector  # Most jobs need no numba.
@@ -43,15 +40,11 @@ def build_model(
     """
     blend = bool(KINDS[settings["kind"]].members)
     demand = {key: settings.get(key) for key in ("sensitivity", "miss_cost")}
-    choices = members(settings)
+    choices = members(settings, len(cases.y))
     if len(choices) == 1 and not any(demand.values()):
         return _diagnoser(name, settings, cases, split, reduct)
     # Each member selects its own reduct: one made from all training rows has seen the inner folds.
-    built = {
-        label: _diagnoser(name, one, cases, split, None)
-        for label, one in choices.items()
-        if not (blend and one["kind"] == "svm" and len(cases.y) > BLENDED_SVM_ROWS)
-    }
+    built = {label: _diagnoser(name, one, cases, split, None) for label, one in choices.items()}
     criterion = "blend" if blend else settings.get("score", "brier")
     seed = seed_for(settings["seed"], "inner", split)
     return Nested(built, criterion, settings["folds"], **demand, random_state=seed)

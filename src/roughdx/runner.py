@@ -5,6 +5,7 @@ Importing scikit-learn and numba takes longer than most jobs do.
 
 import multiprocessing
 import os
+import resource
 import runpy
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import TextIO
 
 # Not polars, which must not be forked, and not roughdx, which each job checks and imports afresh.
 PRELOADED = ["snakemake.cli", "numba", "sklearn.ensemble", "skops.io", "pydantic.main"]
-# Snakemake shares out the cores, one to a job.
+# Snakemake shares out the cores, and a job with several runs a process on each.
 CAPPED = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS")
 
 
@@ -21,7 +22,7 @@ def run_script(script: Path, arguments: list[str], log: str) -> int:
     os.environ.update(dict.fromkeys((*CAPPED, "PYTHONSAFEPATH"), "1"))
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(PRELOADED)
-    job = context.Process(target=_work, args=(script, arguments, log), daemon=True)
+    job = context.Process(target=_work, args=(script, arguments, log))
     job.start()
     job.join()
     code = job.exitcode or 0
@@ -29,9 +30,14 @@ def run_script(script: Path, arguments: list[str], log: str) -> int:
 
 
 def _work(script: Path, arguments: list[str], log: str) -> None:
-    sys.stdout = sys.stderr = _Both(Path(log).open("w", encoding="utf-8"), sys.stderr)  # noqa: SIM115
+    file = Path(log).open("w", encoding="utf-8")  # noqa: SIM115
+    sys.stdout = sys.stderr = _Both(file, sys.stderr)
     sys.argv = [str(script), *arguments]
     runpy.run_path(str(script), run_name="__main__")
+    # Snakemake's benchmark has the job's time, but the memory of all that is running.
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    print(f"Peak memory: {peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB", file=file)
+    file.flush()
 
 
 class _Both:

@@ -11,12 +11,12 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
-from studies import accuracy, cross_validate, made_up, settings_of
+from studies import accuracy, cross_validate, fit_splits, made_up, settings_of
 
 from roughdx.candidates import members
 from roughdx.config import check_params, plain
 from roughdx.evaluation.choosing import ROUNDS, blended
-from roughdx.evaluation.fitting import fit_all, fit_splits
+from roughdx.evaluation.fitting import fit_all
 from roughdx.evaluation.nested import Nested
 from roughdx.evaluation.splits import cross_validation, deal, each_split
 from roughdx.recipes import build_model

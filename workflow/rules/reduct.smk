@@ -5,8 +5,14 @@ rule select_reduct:
         launch.record("select_reduct"),
     log:
         launch.log("select_reduct"),
+    benchmark:
+        launch.timing("select_reduct")
+    threads: launch.threads
+    resources:
+        mem_mb=launch.megabytes,
+        runtime=launch.minutes,
     run:
-        launch.run("select_reduct.py", output, log)
+        launch.run("select_reduct.py", output, log, threads)
 
 
 rule explain_reduct:
@@ -16,8 +22,14 @@ rule explain_reduct:
         launch.record("explain_reduct"),
     log:
         launch.log("explain_reduct"),
+    benchmark:
+        launch.timing("explain_reduct")
+    threads: launch.threads
+    resources:
+        mem_mb=launch.megabytes,
+        runtime=launch.minutes,
     run:
-        launch.run("explain_reduct.py", output, log)
+        launch.run("explain_reduct.py", output, log, threads)
 
 
 rule explain_rules:
@@ -27,5 +39,11 @@ rule explain_rules:
         launch.record("explain_rules"),
     log:
         launch.log("explain_rules"),
+    benchmark:
+        launch.timing("explain_rules")
+    threads: launch.threads
+    resources:
+        mem_mb=launch.megabytes,
+        runtime=launch.minutes,
     run:
-        launch.run("explain_rules.py", output, log)
+        launch.run("explain_rules.py", output, log, threads)

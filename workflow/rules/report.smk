@@ -5,8 +5,14 @@ rule collect_facts:
         launch.record("collect_facts"),
     log:
         launch.log("collect_facts"),
+    benchmark:
+        launch.timing("collect_facts")
+    threads: launch.threads
+    resources:
+        mem_mb=launch.megabytes,
+        runtime=launch.minutes,
     run:
-        launch.run("collect_facts.py", output, log)
+        launch.run("collect_facts.py", output, log, threads)
 
 
 rule render_report:
@@ -16,8 +22,14 @@ rule render_report:
         launch.record("render_report"),
     log:
         launch.log("render_report"),
+    benchmark:
+        launch.timing("render_report")
+    threads: launch.threads
+    resources:
+        mem_mb=launch.megabytes,
+        runtime=launch.minutes,
     run:
-        launch.run("render_report.py", output, log)
+        launch.run("render_report.py", output, log, threads)
 
 
 for study in launch.plan.previews:

@@ -1,7 +1,7 @@
 """Train one GA-BP model with every trainer, on the folds of the first repeat."""
 
 from roughdx.evaluation.calls import CALLS
-from roughdx.evaluation.splits import load_splits
+from roughdx.evaluation.splits import Splits
 from roughdx.experiments.trainers import trainer_calls
 from roughdx.findings.trainers import trainer_tables
 from roughdx.provenance.facts import save_tables
@@ -11,11 +11,11 @@ from roughdx.tables.cases import Cases
 
 with running() as job:
     cases = Cases.load(job.inputs["cases"])
-    splits = (split for split in load_splits(job.inputs["splits"], cases) if split.repeat == 1)
+    splits = Splits.load(job.inputs["splits"], cases, repeats=1)
 
     def build(split: str, **settings: object) -> object:
         return build_model(job.name, job.params | settings, cases, split)
 
-    calls, fits = trainer_calls(build, cases, splits)
+    calls, fits = trainer_calls(build, cases, job.counting(splits, len(splits)))
     calls.write_parquet(job.out / CALLS)
     save_tables(job.out, trainer_tables(job.study, job.name, calls, fits))

@@ -17,7 +17,10 @@ with running() as job:
         cases = cases.keeping(cases.columns(names, "learning_curve.features"))
     whole = pool_and_test(cases, p["pool"], p["test"], p["in_file_order"], p["seed"])
     build = partial(build_model, model, p, cases)
-    calls = learning_calls(build, cases, whole, p["step"], p["draws"], p["seed"])
+    sizes = range(p["step"], p["pool"] + 1, p["step"])
+    calls = learning_calls(
+        build, cases, whole, job.counting(sizes, len(sizes)), p["draws"], p["seed"]
+    )
     calls.write_parquet(job.out / CALLS)
     about = {key: p[key] for key in ("pool", "test", "draws")}
     about |= {"model": model, "features": features, "attributes": len(cases.features)}

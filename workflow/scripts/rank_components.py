@@ -3,7 +3,7 @@
 from functools import partial
 
 from roughdx.evaluation.calls import CALLS
-from roughdx.evaluation.splits import load_splits
+from roughdx.evaluation.splits import Splits
 from roughdx.experiments.ranking import ranking_calls
 from roughdx.provenance.job import running
 from roughdx.provenance.records import write_json
@@ -12,8 +12,9 @@ from roughdx.tables.cases import Cases
 
 with running() as job:
     p, cases = job.params, Cases.load(job.inputs["cases"])
-    splits = (one for one in load_splits(job.inputs["splits"], cases) if one.repeat <= p["repeats"])
+    splits = Splits.load(job.inputs["splits"], cases, p["repeats"])
     build = partial(build_model, job.name, p, cases)
-    calls, notes = ranking_calls(build, cases, splits, p["rankings"], p["components"])
+    counted = job.counting(splits, len(splits))
+    calls, notes = ranking_calls(build, cases, counted, p["rankings"], p["components"])
     calls.write_parquet(job.out / CALLS)
     write_json(job.out / "notes.json", notes)

@@ -1,6 +1,6 @@
 """Fit a model on each training split and predict the rows held out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,20 +9,19 @@ import polars as pl
 
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.predictions import Predictions, steady
-from roughdx.evaluation.splits import Split
+from roughdx.evaluation.splits import Split, whole
 from roughdx.tables.cases import Cases
 
 # What a fitted classifier may tell about its training, by the name of its attribute.
 NOTES = ("n_weights", "work", "loss_curve", "ga_curve")
 
 
-def fit_splits(
-    build: Callable[[str], Any], cases: Cases, splits: Iterable[Split]
+def predict_splits(
+    models: Iterable[Any], cases: Cases, splits: Iterable[Split]
 ) -> tuple[Predictions, list[dict[str, Any]]]:
-    """Return the held-out predictions, and notes on each fit. `build` takes a split's name."""
+    """Return the held-out predictions of each split's fitted model, and notes on each fit."""
     frames, notes = [], []
-    for split in splits:
-        model = fit_split(build(split.name), cases, split)
+    for split, model in zip(splits, models, strict=False):
         frames.append(predict_split(model, cases, split))
         notes.append(notes_on(model))
     return Predictions(pl.concat(frames)), notes
@@ -38,13 +37,12 @@ def fitting(place: str, work: str = "fit on") -> Iterator[None]:
 
 
 def fit_split(model: Any, cases: Cases, split: Split) -> Any:
-    with fitting(f"split {split.name}"):
+    with fitting(f"split {split.name}" if len(split.test) else "all cases"):
         return model.fit(cases.X[split.train], cases.y[split.train], cases.groups[split.train])
 
 
 def fit_all(model: Any, cases: Cases) -> Any:
-    with fitting("all cases"):
-        return model.fit(cases.X, cases.y, cases.groups)
+    return fit_split(model, cases, whole(cases))
 
 
 def predict_split(model: Any, cases: Cases, split: Split) -> pl.DataFrame:

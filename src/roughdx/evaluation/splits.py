@@ -27,7 +27,7 @@ class Split:
 
     @property
     def name(self) -> str:
-        return f"{self.repeat}.{self.fold}"
+        return f"{self.repeat}.{self.fold}" if len(self.test) else "all"
 
 
 def deal(y: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
@@ -91,8 +91,28 @@ def require_cases(cases: Cases, folds: int) -> None:
         )
 
 
-def load_splits(folder: Path, cases: Cases) -> Iterator[Split]:
-    return each_split(pl.read_csv(folder / "splits.csv", glob=False), cases)
+@dataclass(frozen=True)
+class Splits:
+    """Made one at a time, because all of a large table's would not fit in memory."""
+
+    table: pl.DataFrame
+    cases: Cases
+
+    @classmethod
+    def load(cls, folder: Path, cases: Cases, repeats: int | None = None) -> "Splits":
+        table = pl.read_csv(folder / "splits.csv", glob=False)
+        return cls(table.filter(pl.col("repeat") <= repeats) if repeats else table, cases)
+
+    def __iter__(self) -> Iterator[Split]:
+        return each_split(self.table, self.cases)
+
+    def __len__(self) -> int:
+        return self.table.filter(pl.col("fold") > 0).n_unique(["repeat", "fold"])
+
+
+def whole(cases: Cases) -> Split:
+    """The split that trains on every case."""
+    return Split(0, 0, np.arange(len(cases.y)), np.arange(0))
 
 
 def each_split(table: pl.DataFrame, cases: Cases) -> Iterator[Split]:

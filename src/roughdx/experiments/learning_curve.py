@@ -1,6 +1,6 @@
 """Accuracy against the number of training cases, on one fixed test set."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,11 +33,16 @@ def pool_and_test(cases: Cases, pool: int, test: int, in_file_order: bool, seed:
 
 
 def learning_calls(
-    build: Callable[[str], Any], cases: Cases, whole: Split, step: int, draws: int, seed: int
+    build: Callable[[str], Any],
+    cases: Cases,
+    whole: Split,
+    sizes: Iterable[int],
+    draws: int,
+    seed: int,
 ) -> pl.DataFrame:
     """Each draw is a `repeat`. All models get the same draws."""
     frames = []
-    for size in range(step, len(whole.train) + 1, step):
+    for size in sizes:
         rng = np.random.default_rng(seed_for(seed, "learning", size))
         for draw in range(1, draws + 1):
             split = Split(

@@ -13,7 +13,8 @@ WHOLE = "_whole"
 class Plan:
     """`steps` are in an order in which they can run; the last renders the report.
 
-    `previews` has, for each study, the steps that end in a report of that study alone.
+    `previews` has, for each study, the steps that end in a report of that study alone, and
+    `readings` the step that reads its data.
     """
 
     def __init__(self, params: Params):
@@ -24,6 +25,7 @@ class Plan:
         }
         self.steps = self._reported([step for steps in studies.values() for step in steps], "all")
         self.report = self.steps[-1]
+        self.readings = {name: steps[0] for name, steps in studies.items()}
         self.previews = {
             name: self._reported(steps, f"{name}.alone") for name, steps in studies.items()
         }

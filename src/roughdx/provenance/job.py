@@ -3,11 +3,11 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from roughdx.errors import RoughdxError, explained
 from roughdx.provenance.keys import file_hash, software, source
@@ -22,6 +22,9 @@ from roughdx.provenance.records import (
     read_json,
     write_json,
 )
+from roughdx.provenance.workers import with_progress
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class Job:
     inputs: dict[str, Path]
     out: Path
     order: dict[str, Any]
+    threads: int
+
+    def counting(self, items: Iterable[T], total: int) -> Iterator[T]:
+        return with_progress(items, total, self.order["id"])
 
     def each(self, prefix: str) -> dict[str, Path]:
         """The inputs whose role is `<prefix>/<name>`, by name."""
@@ -71,7 +78,7 @@ def running() -> Iterator[Job]:
             raise discard(damage) from None
         _unchanged(order)
         try:
-            yield Job(study, name, params, inputs, Path(draft), order)
+            yield Job(study, name, params, inputs, Path(draft), order, int(sys.argv[2]))
         except RoughdxError as error:
             raise RoughdxError(f"{order['id']}: {error}") from None
         _unchanged(order)

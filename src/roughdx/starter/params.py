@@ -15,6 +15,7 @@ from roughdx.tables.cases import Cases
 
 SAMPLE = HOME / "data/samples/breast-cancer-wisconsin.data"
 FEWEST_FOLDS = 5
+LARGE, HUGE = 2_000, 10_000
 MODELS = ["bp", "rs_bp", "ga_bp", "rs_ga_bp", "svm", "logistic", "naive_bayes", "random_forest"]
 MODELS += ["auto"]
 HINTS = """\
@@ -65,13 +66,27 @@ def own_params(name: str, data: dict[str, Any], cases: Cases) -> str:
     YAML().dump(block, text)
     return (
         f"{shared}  {name}:\n    data:\n{indent(text.getvalue(), ' ' * 6)}"
-        f"    models: [{', '.join(MODELS)}]\n{HINTS}"
+        f"    models: [{', '.join(_models(cases))}]\n{HINTS}"
     )
+
+
+def _size(cases: Cases) -> float:
+    """In rows. A wide table costs as much as a longer one of fifty columns."""
+    return len(cases.y) * max(1, cases.inputs / 50)
 
 
 def _suited(cases: Cases) -> dict[str, Any]:
     """Settings that depend on the table's size, never on a score."""
+    large, huge = _size(cases) > LARGE, _size(cases) > HUGE
     return {
-        "evaluation.folds": min(10, independent_cases(cases).min()),
-        "reduct.search": "genetic" if len(cases.features) <= 30 else "greedy",
+        "evaluation.folds": min(5 if huge else 10, independent_cases(cases).min()),
+        "reduct.search": "genetic" if len(cases.features) <= 30 and not huge else "greedy",
+        **({"evaluation.repeats": 1, "tuning.folds": 3} if large else {}),
+        **({"ga.generations": 30} if huge else {}),
     }
+
+
+def _models(cases: Cases) -> list[str]:
+    if len(cases.y) * _size(cases) <= HUGE**2:  # A kernel has a cell for each pair of rows.
+        return MODELS
+    return ["boosting" if name == "random_forest" else name for name in MODELS if name != "svm"]

@@ -33,6 +33,11 @@ class Cases:
     def categorical(self) -> tuple[int, ...]:
         return tuple(column for column, levels in enumerate(self.levels) if levels is not None)
 
+    @property
+    def inputs(self) -> int:
+        """A model gets an indicator for each level of a category."""
+        return sum(len(levels) if levels else 1 for levels in self.levels)
+
     def columns(self, names: Iterable[str], setting: str) -> list[int]:
         """The places of the attributes that a setting names."""
         for name in names:

@@ -1,0 +1,13 @@
+"""The sizes past which a method is refused. They stand here so that planning needs no numba."""
+
+# Its time grows with the square of the rows, or faster.
+SVM_MAX_ROWS = 20_000
+# A blend fits many of them, and goes without above this.
+BLENDED_SVM_ROWS = 5_000
+# The search is over all subsets of the attributes.
+ALL_REDUCTS_MAX_ATTRIBUTES = 20
+# An epoch takes time in proportion to rows * weights**2 + weights**3.
+LM_MAX_WEIGHTS = 1_000
+LM_MAX_ROWS = 20_000
+RULES_MAX_ROWS = 5_000
+RULES_MAX_ATTRIBUTES = 100

@@ -1,0 +1,30 @@
+"""Share a job's fits among its threads, and say how far it has come."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed
+
+T = TypeVar("T")
+QUIET_SECONDS = 15
+
+
+def in_parallel(
+    function: Callable[..., T], tasks: Iterable[tuple[Any, ...]], workers: int
+) -> Iterator[T]:
+    """Results come in the order of the tasks. Arrays go by pipe, so no patient row reaches /tmp."""
+    run = Parallel(workers, return_as="generator", max_nbytes=None, pre_dispatch="n_jobs + 1")
+    return run(delayed(function)(*task) for task in tasks)
+
+
+def with_progress(
+    items: Iterable[T], total: int, name: str, clock: Callable[[], float] = time.monotonic
+) -> Iterator[T]:
+    """An item is done when the next is asked for."""
+    start = said = clock()
+    for done, item in enumerate(items, 1):
+        yield item
+        if (now := clock()) - said >= QUIET_SECONDS and done < total:
+            left, said = (now - start) * (total - done) / done, now
+            print(f"{name}: {done} of {total} done, about {left:,.0f} s to go", flush=True)
