@@ -93,7 +93,7 @@ class Launch:
     def targets(self, study: str | None = None) -> list[str]:
         """The report, and any result behind it that was deleted: Snakemake would not miss those."""
         records = list(map(_record, self.plan.previews[study] if study else self.plan.steps))
-        return records if Path(records[-1]).exists() else records[-1:]
+        return records if any(Path(end).exists() for end in records[-2:]) else records[-2:]
 
     def publishing(self, study: str | None = None) -> str:
         report = self.plan.previews[study][-1] if study else self.plan.report

@@ -10,9 +10,9 @@ from roughdx.numerics.scale import learn_scale
 
 def typical_values(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
     """What fills a missing cell: the column's median, or its commonest level."""
-    typical = np.zeros(X.shape[1])
-    for column, values in enumerate(X.T):
-        known = values[~np.isnan(values)]
+    typical = np.median(np.array(X.T, order="C"), axis=1, overwrite_input=True)
+    for column in {*categorical, *np.flatnonzero(np.isnan(typical)).tolist()}:
+        known, typical[column] = X[~np.isnan(X[:, column]), column], 0
         if len(known) and column in categorical:
             typical[column] = np.bincount(known.astype(int)).argmax()
         elif len(known):

@@ -11,8 +11,6 @@ import sys
 from pathlib import Path
 from typing import TextIO
 
-# Not polars, which must not be forked, and not roughdx, which each job checks and imports afresh.
-PRELOADED = ["snakemake.cli", "numba", "sklearn.ensemble", "skops.io", "pydantic.main"]
 # Snakemake shares out the cores, and a job with several runs a process on each.
 CAPPED = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS")
 
@@ -21,7 +19,7 @@ def run_script(script: Path, arguments: list[str], log: str) -> int:
     """Return the exit code, as a shell would give it."""
     os.environ.update(dict.fromkeys((*CAPPED, "PYTHONSAFEPATH"), "1"))
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(PRELOADED)
+    context.set_forkserver_preload(["roughdx.preloaded"])
     job = context.Process(target=_work, args=(script, arguments, log))
     job.start()
     job.join()

@@ -23,6 +23,7 @@ def test_a_changed_setting_reruns_only_its_jobs_and_shows_in_the_diffs(project):
     project.edit("params.yaml", "population: 8", "population: 12")
     assert jobs(project.run()) == [
         "collect_facts/all",
+        "draw_figures/all",
         "render_report/all",
         "score_cv/all",
         "score_use/all",

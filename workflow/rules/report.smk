@@ -15,6 +15,40 @@ rule collect_facts:
         launch.run("collect_facts.py", output, log, threads)
 
 
+rule bundle_scripts:
+    input:
+        launch.inputs,
+    output:
+        launch.record("bundle_scripts"),
+    log:
+        launch.log("bundle_scripts"),
+    benchmark:
+        launch.timing("bundle_scripts")
+    threads: launch.threads
+    resources:
+        mem_mb=launch.megabytes,
+        runtime=launch.minutes,
+    run:
+        launch.run("bundle_scripts.py", output, log, threads)
+
+
+rule draw_figures:
+    input:
+        launch.inputs,
+    output:
+        launch.record("draw_figures"),
+    log:
+        launch.log("draw_figures"),
+    benchmark:
+        launch.timing("draw_figures")
+    threads: launch.threads
+    resources:
+        mem_mb=launch.megabytes,
+        runtime=launch.minutes,
+    run:
+        launch.run("draw_figures.py", output, log, threads)
+
+
 rule render_report:
     input:
         launch.inputs,

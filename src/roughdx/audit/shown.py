@@ -6,7 +6,7 @@ from typing import Any
 
 from roughdx.errors import RoughdxError
 from roughdx.provenance.ledger import REPORTS, Ledger
-from roughdx.report.page import render
+from roughdx.report.page import render, scripts
 
 
 def metrics_file(ledger: Ledger) -> str:
@@ -54,6 +54,6 @@ def report(ledger: Ledger) -> str:
         right = ledger.facts[id].text if id in ledger.facts else "no fact"
         if text != right:
             raise RoughdxError(f"{path} shows {text} for {id}, which is {right}.")
-    if page != render(ledger):
+    if page != render(ledger, scripts()):
         raise RoughdxError(f"{path} has words or chart values that the facts do not give.")
     return f"the {len(shown.found):,} figures in {path}, and its charts, are those facts"

@@ -11,7 +11,7 @@ WHOLE = "_whole"
 
 
 class Plan:
-    """`steps` are in an order in which they can run; the last renders the report.
+    """`steps` are in an order in which they can run; the last two are figures and report.
 
     `previews` has, for each study, the steps that end in a report of that study alone, and
     `readings` the step that reads its data.
@@ -20,6 +20,7 @@ class Plan:
     def __init__(self, params: Params):
         self.params = params
         self.software, self._display = software(), software(report=True)
+        self._scripts = Step(WHOLE, "bundle_scripts", "all", self._display)
         studies = {
             name: self._study(name) for name, study in params.studies.items() if study.enabled
         }
@@ -40,5 +41,7 @@ class Plan:
         used = {upstream for step in steps for upstream in step.inputs.values()}
         ends = {step.id: step for step in steps if step not in used}
         facts = Step(WHOLE, "collect_facts", name, self.software, inputs=ends)
-        report = Step(WHOLE, "render_report", name, self._display, inputs={"facts": facts})
-        return [*steps, facts, report]
+        figures = Step(WHOLE, "draw_figures", name, self._display, inputs={"facts": facts})
+        parts = {"facts": facts, "scripts": self._scripts}
+        report = Step(WHOLE, "render_report", name, self._display, inputs=parts)
+        return [*steps, facts, self._scripts, figures, report]

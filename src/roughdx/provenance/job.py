@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from roughdx.errors import RoughdxError, explained
-from roughdx.provenance.keys import file_hash, software, source
+from roughdx.provenance.keys import REPORT_LIBRARIES, file_hash, software, source
 from roughdx.provenance.records import (
     ORDER,
     PUBLISH,
@@ -94,7 +94,7 @@ def running() -> Iterator[Job]:
 def _unchanged(order: dict[str, Any]) -> None:
     """A result made from other code or data than its key names would be stale for ever."""
     changed = [raw["path"] for raw in order["sources"].values() if source(raw["path"]) != raw]
-    now = software(report="/render_report/" in order["id"])
+    now = software(report=REPORT_LIBRARIES[0] in order["libraries"])
     changed += [f"The {part}" for part in now if now[part] != order[part]]
     if changed:
         raise RoughdxError(

@@ -4,6 +4,8 @@ import re
 
 import vl_convert
 
+from roughdx.provenance.ledger import Ledger
+from roughdx.report.page import render
 from roughdx.report.view import Page
 
 WIDTH = 480
@@ -11,8 +13,10 @@ WIDTH = 480
 FONT = "Helvetica, Arial, sans-serif"
 
 
-def figures(page: Page) -> dict[str, str]:
+def figures(ledger: Ledger) -> dict[str, str]:
     """SVG text by path."""
+    page = Page(ledger.facts)
+    render(ledger, "", page)
     files: dict[str, str] = {}
     for study, spec in zip(page.chart_studies, page.charts, strict=True):
         # A description can hold a user's class names, so only plain letters reach the path.

@@ -1,5 +1,6 @@
 """Assemble the report: one file that needs no network."""
 
+from functools import cache
 from types import ModuleType
 
 import vl_convert
@@ -12,8 +13,13 @@ from roughdx.report.traces import traces
 from roughdx.report.view import Page, View, name
 
 
-def render(ledger: Ledger, page: Page | None = None) -> str:
-    """Pass a `page` to keep the charts."""
+@cache
+def scripts() -> str:
+    return vl_convert.javascript_bundle(None)  # type: ignore[arg-type]
+
+
+def render(ledger: Ledger, vega: str, page: Page | None = None) -> str:
+    """`vega` is the text of `scripts()`. Pass a `page` to keep the charts."""
     page = page or Page(ledger.facts)
     templates = Environment(
         loader=PackageLoader("roughdx.report"),
@@ -24,9 +30,10 @@ def render(ledger: Ledger, page: Page | None = None) -> str:
         lstrip_blocks=True,
     )
     templates.filters["name"] = name
+    compiled = cache(templates.from_string)
 
     def section(module: ModuleType, view: View) -> Markup:
-        return Markup(templates.from_string(module.TEMPLATE).render(vars(module), v=view))
+        return Markup(compiled(module.TEMPLATE).render(vars(module), v=view))
 
     return templates.get_template("report.html").render(
         views=[View(page, study) for study in ledger.studies],
@@ -34,5 +41,5 @@ def render(ledger: Ledger, page: Page | None = None) -> str:
         section=section,
         page=page,
         traces=lambda: traces(ledger, page.shown.values()),
-        vega=Markup(vl_convert.javascript_bundle(None)),  # type: ignore[arg-type]
+        vega=Markup(vega),
     )
