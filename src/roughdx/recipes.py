@@ -12,6 +12,9 @@ from roughdx.evaluation.seeds import seed_for
 from roughdx.preparation import Preparer
 from roughdx.tables.cases import Cases
 
+# Past this many inputs, factorising the Hessian takes far longer than conjugate gradients do.
+WIDE = 200
+
 
 def build_selector(settings: Mapping[str, Any], categorical: tuple[int, ...], split: str) -> Any:
     from roughdx.rough.selector import ReductSelector  # Most jobs need no numba.
@@ -59,6 +62,8 @@ def _diagnoser(
     classifier = kind.build(settings)
     if "random_state" in classifier.get_params():
         classifier.set_params(random_state=seed_for(settings["seed"], name, split))
+    if settings["kind"] == "logistic" and cases.inputs > WIDE:
+        classifier.set_params(solver="newton-cg")
     selects = settings["inputs"] == "reduct" and reduct is None
     selector = build_selector(settings, cases.categorical, split) if selects else None
     return Diagnoser(Preparer(cases.categorical, selector, reduct, kind.form), classifier)

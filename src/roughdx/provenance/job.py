@@ -22,7 +22,7 @@ from roughdx.provenance.records import (
     read_json,
     write_json,
 )
-from roughdx.provenance.workers import with_progress
+from roughdx.provenance.workers import dismiss_workers, with_progress
 
 T = TypeVar("T")
 
@@ -81,6 +81,8 @@ def running() -> Iterator[Job]:
             yield Job(study, name, params, inputs, Path(draft), order, int(sys.argv[2]))
         except RoughdxError as error:
             raise RoughdxError(f"{order['id']}: {error}") from None
+        finally:
+            dismiss_workers()
         _unchanged(order)
         outputs = {}
         for path in sorted(path for path in Path(draft).rglob("*") if path.is_file()):

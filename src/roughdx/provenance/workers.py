@@ -1,10 +1,12 @@
 """Share a job's fits among its threads, and say how far it has come."""
 
+import multiprocessing
 import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
+from joblib.externals.loky import get_reusable_executor
 
 T = TypeVar("T")
 QUIET_SECONDS = 15
@@ -16,6 +18,12 @@ def in_parallel(
     """Results come in the order of the tasks. Arrays go by pipe, so no patient row reaches /tmp."""
     run = Parallel(workers, return_as="generator", max_nbytes=None, pre_dispatch="n_jobs + 1")
     return run(delayed(function)(*task) for task in tasks)
+
+
+def dismiss_workers() -> None:
+    """Or the job would wait, as it ends, for the five minutes that joblib keeps them."""
+    if multiprocessing.active_children():
+        get_reusable_executor(reuse=True).shutdown(kill_workers=True)
 
 
 def with_progress(

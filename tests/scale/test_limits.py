@@ -1,0 +1,83 @@
+"""A method that cannot take a table is refused before any job, and a job asks for what it needs."""
+
+from pathlib import Path
+
+import pytest
+from project import Project, jobs, small
+
+from roughdx.config import check_params
+from roughdx.errors import RoughdxError
+from roughdx.planning.needs import needs_of
+from roughdx.planning.preflight import require_within_limits
+from roughdx.planning.run import Plan
+from roughdx.planning.shape import Shape
+from roughdx.provenance.workers import in_parallel, with_progress
+
+LONG, WIDE = Shape(20_001, 9, 9, 2), Shape(500, 100, 101, 2)
+LM = {"kind": "bp", "hidden": 10, "trainer": ["momentum", "levenberg_marquardt"]}
+
+
+def steps(model, **study):
+    params = small(**study) | {"models": {"m": model}}
+    params["studies"]["wisconsin"]["data"]["path"] = str(Path(__file__))
+    return Plan(check_params(params)).steps
+
+
+@pytest.mark.parametrize(
+    ("model", "study", "shape", "said"),
+    [
+        (
+            {"kind": "svm"},
+            {},
+            LONG,
+            "SVM takes at most 20,000 rows.* 20,001. Use the kind boosting",
+        ),
+        ({"kind": "union_core"}, {}, WIDE, "all reducts takes at most 20 .* inputs: reduct"),
+        ({"kind": "rule_network"}, {}, LONG, "induction takes at most 5,000 rows"),
+        ({"kind": "rule_network"}, {}, WIDE, "induction takes at most 100 inputs"),
+        (LM, {}, LONG, "20,000 rows.* adaptive"),
+        (LM, {}, WIDE, "1,000 weights, and here there are 1,031"),
+        ({"kind": "ga_bp"}, {"trainers": {"model": "m"}}, LONG, "m in trainers: Levenberg"),
+    ],
+)
+def test_a_limit_is_named_with_its_alternative(model, study, shape, said):
+    planned = steps(model, **study)
+    require_within_limits(planned, {"wisconsin": Shape(5000, 20, 20, 2)})
+    with pytest.raises(RoughdxError, match=said):
+        require_within_limits(planned, {"wisconsin": shape})
+
+
+def test_auto_goes_without_what_cannot_scale():
+    huge = Shape(700_000, 50, 50, 2)
+    assert require_within_limits(steps({"kind": "auto"}), {"wisconsin": huge}) is None
+
+
+def test_a_table_past_a_limit_starts_no_job(tmp_path):
+    project = Project.make(tmp_path, small("bp", "rule_network"))
+    (project / "data/raw/cases.csv").write_text((project / "data/raw/cases.csv").read_text() * 8)
+    output = project.run(fails=True)
+    assert "model rule_network: rule induction takes at most 5,000 rows" in output
+    assert jobs(output) == []
+
+
+def test_needs_grow_with_the_table():
+    model = {"kind": "auto", "epochs": 1000}
+    (step,) = (step for step in steps(model) if step.rule == "train_auto")
+    little, large = needs_of(step, Shape(699, 9, 9, 2)), needs_of(step, Shape(100_000, 50, 50, 2))
+    assert little.threads == 1 < large.threads
+    assert little.megabytes(1) < large.megabytes(1) < large.megabytes(2)
+    assert little.minutes(1) < large.minutes(2) < large.minutes(1)
+
+
+def test_workers_give_the_results_in_order():
+    tasks = [(base, 3) for base in range(9)]
+    assert list(in_parallel(pow, iter(tasks), 2)) == [base**3 for base in range(9)]
+
+
+def test_a_long_job_says_how_far_it_is_and_a_short_one_nothing(capsys):
+    assert list(with_progress("abcde", 5, "short", iter(range(9)).__next__)) == list("abcde")
+    list(with_progress("abcde", 5, "long", iter(range(0, 90, 10)).__next__))
+    assert capsys.readouterr().out.splitlines() == [
+        "long: 2 of 5 done, about 30 s to go",
+        "long: 4 of 5 done, about 10 s to go",
+    ]
