@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import nullcontext
 from pathlib import Path
 
 import polars as pl
@@ -9,6 +10,7 @@ import pytest
 from project import Project, small
 
 from roughdx.audit import records
+from roughdx.audit.rerun import compare
 from roughdx.audit.verify import verify
 from roughdx.config import load_params
 from roughdx.errors import RoughdxError
@@ -123,6 +125,30 @@ def test_a_forger_who_leaves_every_hash_right_is_caught_by_a_rerun(tmp_path):
     output = project.call("roughdx", "verify", "--rerun", fails=True)
     assert "ok  the" in output
     assert re.search(r"cv\.logistic-\w+/\S+ differs from a rebuild", output)
+
+
+@pytest.mark.parametrize(
+    ("id", "step", "passes"),
+    [
+        ("wisconsin.svm.calibration.2.brier", 1e-8, True),
+        ("wisconsin.svm.calibration.2.brier", 1e-5, False),
+        ("wisconsin.svm.auc", 1e-8, False),
+    ],
+)
+def test_a_rerun_tolerates_last_digits_in_the_named_facts_alone(project, study, id, step, passes):
+    ledger = Ledger.load()
+    fact = ledger.fact(id)
+    fact.row.saved["cells"][fact.column] += step
+    with nullcontext() if passes else pytest.raises(RoughdxError, match=id):
+        assert "gives the same" in compare(ledger, study.folder)
+
+
+def test_a_rerun_tolerates_the_last_bit_of_a_probability(project, study):
+    ledger, _ = forge(PREDICTIONS, changed("score_1", 1, pl.col("score_1") * (1 + 1e-7)))
+    assert "within 1e-06 in 1 files" in compare(ledger, study.folder)
+    ledger, _ = forge(PREDICTIONS, changed("score_1", 1, pl.col("score_1") + 1e-5))
+    with pytest.raises(RoughdxError, match="differs from a rebuild"):
+        compare(ledger, study.folder)
 
 
 def test_a_clone_that_has_not_been_run_says_what_to_do(study, tmp_path):

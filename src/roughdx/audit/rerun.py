@@ -1,44 +1,99 @@
 """Rebuild a study from its raw data in a temporary folder, and compare."""
 
+import math
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import polars as pl
 
 from roughdx.config import PARAMS
 from roughdx.errors import RoughdxError
+from roughdx.provenance.facts import FACTS
 from roughdx.provenance.keys import SNAKEFILE
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
+from roughdx.provenance.records import read_json
+
+# scikit-learn's probabilities pass through BLAS and libm, whose last bits depend on the CPU. They
+# are rounded to single precision, which hides that for all but about one value in a million.
+TOLERANCE = 1e-6
+PROBABILITIES = ("predictions.csv", "notes.json", "final.json")
+# The facts that are made of their values. Every other needs only their order, and must be exact.
+TOLERATED = {
+    "calibration": ("brier", "slope", "intercept"),
+    "calibration_curve": ("expected",),
+    "threshold": ("lowest", "highest", "final"),
+}
 
 
 def rerun(ledger: Ledger) -> str:
-    rebuilt = _rebuild(ledger)
+    with _rebuilt(ledger) as folder:
+        return compare(ledger, folder)
+
+
+def compare(ledger: Ledger, folder: Path) -> str:
+    """Against the run in another folder."""
+    rebuilt = Ledger.load(folder / REPORTS / LEDGER)
     # Other library versions may write other bytes for the same numbers.
     same_libraries = rebuilt.libraries == ledger.libraries
+    moved, near = _moved(ledger, rebuilt), 0
     for id, step in rebuilt.steps.items() if same_libraries else ():
         ours = ledger.steps[id]
         for name, expected in step["outputs"].items():
-            if ours["outputs"].get(name) != expected:
-                moved = _moved(ledger, rebuilt)
-                raise RoughdxError(f"{ours['folder']}/{name} differs from a rebuild. {moved}")
-    if moved := _moved(ledger, rebuilt):
+            if name != FACTS and ours["outputs"].get(name) != expected:
+                path, near = Path(ours["folder"], name), near + 1
+                if not _alike(path, folder / step["folder"] / name):
+                    raise RoughdxError(f"{path} differs from a rebuild. {moved}")
+    if moved:
         cause = "" if same_libraries else " The library versions differ too."
         raise RoughdxError(f"{REPORTS / LEDGER} differs from a rebuild. {moved}{cause}")
     artifacts = "artifacts and the same " if same_libraries else ""
-    return f"a rebuild from the raw data gives the same {artifacts}{len(ledger.facts):,} facts"
+    but = f", but for probabilities within {TOLERANCE:g} in {near} files" * bool(near)
+    return f"a rebuild from the raw data gives the same {artifacts}{len(ledger.facts):,} facts{but}"
+
+
+def _alike(ours: Path, theirs: Path) -> bool:
+    if not ours.name.endswith(PROBABILITIES):
+        return False
+    if not ours.exists():  # A clone that has not been run has only the facts.
+        return True
+    if ours.suffix == ".json":
+        return _near(read_json(ours), read_json(theirs))
+    old, new = (pl.read_csv(one, glob=False, infer_schema_length=None) for one in (ours, theirs))
+    return _near(old.to_dict(as_series=False), new.to_dict(as_series=False))
+
+
+def _near(old: Any, new: Any) -> bool:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return _near(list(old.items()), list(new.items()))
+    if isinstance(old, list | tuple) and isinstance(new, list | tuple):
+        return old == new or (len(old) == len(new) and all(map(_near, old, new)))
+    if isinstance(old, float) and isinstance(new, float):
+        return math.isclose(old, new, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+    return old == new
 
 
 def _moved(ledger: Ledger, rebuilt: Ledger) -> str:
     old, new = ({id: fact.value for id, fact in one.facts.items()} for one in (ledger, rebuilt))
-    moved = (id for id in old | new if old.get(id) != new.get(id))
-    if rebuilt.libraries != ledger.libraries:
-        moved = (id for id in moved if not id.endswith(".methods.software.text"))
-    return next((f"{id} is reported as {old.get(id)}, but is {new.get(id)}." for id in moved), "")
+    for id, fact in (rebuilt.facts | ledger.facts).items():
+        was, now = old.get(id), new.get(id)
+        tolerated = fact.column in TOLERATED.get(
+            fact.row.table["name"].removeprefix("external_"), ()
+        )
+        versions = id.endswith(".methods.software.text") and rebuilt.libraries != ledger.libraries
+        if not (was == now or versions or (tolerated and _near(was, now))):
+            return f"{id} is reported as {was}, but is {now}."
+    return ""
 
 
-def _rebuild(ledger: Ledger) -> Ledger:
+@contextmanager
+def _rebuilt(ledger: Ledger) -> Iterator[Path]:
     raws = {Path(raw["path"]) for step in ledger.steps.values() for raw in step["sources"].values()}
     with tempfile.TemporaryDirectory(prefix="roughdx-") as temporary:
         # Deep enough that a path such as ../cases.csv stays inside.
@@ -58,4 +113,4 @@ def _rebuild(ledger: Ledger) -> Ledger:
         )
         if done.returncode:
             raise RoughdxError(f"The rebuild failed:\n{done.stderr[-2000:]}")
-        return Ledger.load(folder / REPORTS / LEDGER)
+        yield folder
