@@ -12,6 +12,11 @@ def aucs(positives: np.ndarray, negatives: np.ndarray) -> np.ndarray:
     [0.875]
     """
     high, low = (np.array(scores, dtype=float, order="C") for scores in (positives, negatives))
+    return aucs_in_place(high, low)
+
+
+def aucs_in_place(high: np.ndarray, low: np.ndarray) -> np.ndarray:
+    """`aucs` of C-contiguous doubles, whose rows it sorts."""
     # NumPy's sort is several times faster than numba's, and every sort gives the same values.
     high.sort()
     low.sort()

@@ -12,10 +12,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughdx.genetic import Evolution, Reals, evolve
+from roughdx.numerics.blocks import row_blocks
 from roughdx.numerics.linear import product
 from roughdx.numerics.platt import fit_sigmoids, memberships, probabilities
 from roughdx.numerics.scale import learn_scale
-from roughdx.ranking.auc import aucs
+from roughdx.ranking.auc import aucs_in_place
 
 
 class _Directions(Reals):
@@ -83,20 +84,19 @@ class GAAUCClassifier(ClassifierMixin, BaseEstimator):
                 f"Training needs two classes or more, but y has one class: {labels[0]}"
             )
         self.mean_, self.scale_ = learn_scale(table)
-        inputs = self._standardise(table)
         members = memberships(codes, len(self.classes_))
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        found = [self._evolve(inputs, member, rng) for member in members]
+        found = [self._evolve(table, member, rng) for member in members]
         self.coef_ = np.array([each.best for each in found], dtype=float)
         self.coef_[:, np.isinf(self.scale_)] = 0
         self.auc_ = float(np.mean([-each.cost for each in found]))
-        self.sigmoids_ = fit_sigmoids(product(self.coef_, inputs), members)
+        self.sigmoids_ = fit_sigmoids(self._scores(table), members)
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "coef_")
         table = validate_data(self, X, dtype=np.float64, reset=False)
-        return probabilities(product(self.coef_, self._standardise(table)), self.sigmoids_)
+        return probabilities(self._scores(table), self.sigmoids_)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         likeliest = self.predict_proba(X).argmax(axis=1)
@@ -106,13 +106,32 @@ class GAAUCClassifier(ClassifierMixin, BaseEstimator):
         """Return one row for each input, so that sums are vectorised across cases."""
         return ((table - self.mean_) / self.scale_).T
 
-    def _evolve(
-        self, inputs: np.ndarray, member: np.ndarray, rng: np.random.Generator
-    ) -> Evolution:
-        inside, outside = (np.ascontiguousarray(inputs[:, side]) for side in (member, ~member))
+    def _scores(self, table: np.ndarray) -> np.ndarray:
+        blocks = (self._standardise(table[rows]) for rows in row_blocks(table))
+        return np.hstack([product(self.coef_, inputs) for inputs in blocks])
+
+    def _gather(self, table: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+        """Return `_standardise(table[chosen])` in C order."""
+        cases = np.flatnonzero(chosen)
+        inputs = np.empty((table.shape[1], len(cases)))
+        for rows in row_blocks(inputs.T, 64):
+            inputs[:, rows] = self._standardise(table[cases[rows]])
+        return inputs
+
+    def _evolve(self, table: np.ndarray, member: np.ndarray, rng: np.random.Generator) -> Evolution:
+        inside, outside = self._gather(table, member), self._gather(table, ~member)
+        # Fresh memory for every generation's scores would cost more than computing them.
+        high, low = (np.empty((self.population, side.shape[1])) for side in (inside, outside))
+
+        def cost(weights: np.ndarray) -> np.ndarray:
+            count = len(weights)
+            return -aucs_in_place(
+                product(weights, inside, high[:count]), product(weights, outside, low[:count])
+            )
+
         return evolve(
-            _Directions(len(inputs)),
-            lambda weights: -aucs(product(weights, inside), product(weights, outside)),
+            _Directions(table.shape[1]),
+            cost,
             population=self.population,
             generations=self.generations,
             rng=rng,
