@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roughdx.networks.descent import descend
-from roughdx.networks.forward import count_weights, fill_outputs, population_errors
+from roughdx.networks.forward import SPAN, count_weights, fill_outputs, population_errors
 from roughdx.networks.gradient import error_and_gradient
 from roughdx.networks.lanes import LANES
 from roughdx.networks.tiles import make_batch, make_nodes, tile, untile
@@ -105,3 +105,22 @@ def test_descent_follows_the_stated_objective_with_momentum():
     curve = descend(weights, make_batch(X, targets), make_nodes(4, 2), 10, 0.3, 0.8, 2.0)
     assert weights == pytest.approx(path[-1], abs=1e-5)
     assert curve == pytest.approx([plain_error(point, X, targets, 4) for point in path], abs=1e-5)
+
+
+@pytest.mark.parametrize("features", [SPAN, SPAN + 1, 2 * SPAN + 3])
+def test_more_inputs_than_one_span(features):
+    rng = np.random.default_rng(0)
+    X, targets = rng.normal(size=(70, features)), rng.integers(0, 2, (70, 2))
+    weights = rng.uniform(-0.3, 0.3, count_weights(features, 3, 2))
+    gradient = np.full_like(weights, np.nan)
+    error = error_and_gradient(weights, make_batch(X, targets), make_nodes(3, 2), gradient)
+    assert error == pytest.approx(plain_error(weights, X, targets, 3), abs=1e-5)
+    expected = finite_differences(lambda point: plain_error(point, X, targets, 3), weights)
+    assert gradient == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_long_table_is_converted_and_tiled_block_by_block():
+    X = np.random.default_rng(0).normal(size=(5_001, 40))
+    tiles = tile(X, convert=lambda block: 2 * block[:, :7])
+    assert np.array_equal(untile(tiles, len(X)), 2 * X[:, :7])
+    assert not tiles[-1, :, len(X) % LANES :].any()

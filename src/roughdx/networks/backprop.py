@@ -89,21 +89,20 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         table, labels = validate_data(self, X, y, dtype=np.float64, order="C")
         targets = self._learn_classes(labels)
         self._learn_scale(table)
-        inputs = self._standardise(table)
         self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
         self.n_weights_ = count_weights(self.n_features_in_, self.n_hidden_, self.n_outputs_)
         if self.trainer == "levenberg_marquardt":
-            check_size(self.n_weights_, len(inputs))  # Before a GA spends its time.
-        weights, passes = self._start(inputs, targets, self._generator())
-        passes += self._train(weights, inputs, targets)
+            check_size(self.n_weights_, len(table))  # Before a GA spends its time.
+        weights, passes = self._start(table, targets, self._generator())
+        passes += self._train(weights, table, targets)
         self.weights_ = weights
-        self.work_ = passes * self.n_weights_ * len(inputs)
+        self.work_ = passes * self.n_weights_ * len(table)
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "weights_")
         table = validate_data(self, X, dtype=np.float64, reset=False)
-        inputs = tile(self._standardise(table))
+        inputs = tile(table, convert=self._standardise)
         tiled = np.empty((len(inputs), self.n_outputs_, inputs.shape[2]))
         fill_outputs(self.weights_, inputs, make_nodes(self.n_hidden_, self.n_outputs_), tiled)
         return probabilities(untile(tiled, len(table)))
@@ -116,22 +115,24 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         return np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
 
     def _start(
-        self, inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator
+        self, table: np.ndarray, targets: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, int]:
         """Return the initial weights, and the passes over the rows that finding them took."""
         return 2 * rng.random(self.n_weights_) - 1, 0
 
-    def _train(self, weights: np.ndarray, inputs: np.ndarray, targets: np.ndarray) -> int:
+    def _train(self, weights: np.ndarray, table: np.ndarray, targets: np.ndarray) -> int:
         """Improve `weights` in place, and return the passes over the rows that it took."""
-        batch, nodes = make_batch(inputs, targets), make_nodes(self.n_hidden_, self.n_outputs_)
+        batch = make_batch(table, targets, convert=self._standardise)
+        nodes = make_nodes(self.n_hidden_, self.n_outputs_)
         epochs, rate, decay = int(self.epochs), float(self.learning_rate), float(self.weight_decay)
         momentum = 0.0 if self.trainer == "gradient" else float(self.momentum)
         if self.trainer == "levenberg_marquardt":
             self.loss_curve_, work = levenberg_marquardt(weights, batch, nodes, epochs, decay)
-            passes = math.ceil(work / (len(weights) * len(inputs)))
+            passes = math.ceil(work / (len(weights) * len(table)))
         elif self.trainer == "sequential":
             # A stream of its own, so that the order owes nothing to the initial weights.
             rng = self._generator().spawn(1)[0]
+            inputs = self._standardise(table)
             self.loss_curve_ = descend_by_row(
                 weights, inputs, targets, nodes, epochs, rate, momentum, decay, rng
             )

@@ -69,10 +69,10 @@ class BinaryGABPClassifier(GABPClassifier):
         self.bits = bits
 
     def _start(
-        self, inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator
+        self, table: np.ndarray, targets: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, int]:
-        layout = make_layout(inputs.shape[1], self.n_hidden_, self.n_outputs_, int(self.bits))
-        batch = make_batch(inputs, targets, np.float32)
+        layout = make_layout(table.shape[1], self.n_hidden_, self.n_outputs_, int(self.bits))
+        batch = make_batch(table, targets, np.float32, self._standardise)
         nodes = make_nodes(self.n_hidden_, self.n_outputs_, np.float32)
         visits = []
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from roughdx.compiled import kernel
-from roughdx.networks.forward import count_weights, population_errors
-from roughdx.networks.lanes import inlined
+from roughdx.networks.forward import count_weights, forward, residual
+from roughdx.networks.lanes import inlined, total
 from roughdx.networks.tiles import Batch, Nodes
 
 # Single precision holds a weight of this many bits exactly.
@@ -71,10 +71,23 @@ def chromosome_errors(
 
     `batch` and `nodes` are in single precision, and `nodes` has room for the largest network.
     """
-    errors, visited = np.empty(len(chromosomes)), 0
-    for member in range(len(chromosomes)):
-        hidden, weights = decode(chromosomes[member], layout)
-        used = Nodes(nodes.hidden[:hidden], nodes.outputs)
-        errors[member] = population_errors(weights[None], batch, used)[0]
+    members = len(chromosomes)
+    errors, visited = np.zeros(members), 0
+    sizes = np.empty(members, np.int64)
+    networks = np.empty((members, (layout.length - layout.size_bits) // layout.bits), np.float32)
+    for member in range(members):
+        sizes[member], weights = decode(chromosomes[member], layout)
+        for i in range(len(weights)):
+            networks[member, i] = weights[i]
         visited += len(weights)
+    # Tiles go outermost, so that a large table is read from memory once.
+    for tile in range(len(batch.inputs)):
+        for member in range(members):
+            used = Nodes(nodes.hidden[: sizes[member]], nodes.outputs)
+            forward(networks[member], batch.inputs, tile, used)
+            for k in range(layout.outputs):
+                miss = residual(batch, tile, used, k)
+                errors[member] += total(miss * miss)
+    for member in range(members):
+        errors[member] /= batch.rows
     return errors, visited

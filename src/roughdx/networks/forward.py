@@ -12,6 +12,9 @@ from roughdx.compiled import kernel
 from roughdx.networks.lanes import clamp, inlined, load, splat, store, total
 from roughdx.networks.tiles import Batch, Nodes
 
+# This many of a tile's inputs stay in the first-level cache while every node reads them.
+SPAN = 50
+
 
 def count_weights(features: int, hidden: int, outputs: int) -> int:
     return hidden * (features + 1) + outputs * (hidden + 1)
@@ -40,12 +43,39 @@ def weigh(weights: np.ndarray, at: int, sources: np.ndarray, first: int, count: 
 
 
 @inlined
+def activate(
+    weights: np.ndarray,
+    inputs: np.ndarray,
+    first: int,
+    count: int,
+    out: np.ndarray,
+    nodes: int,
+    stagger: int,
+) -> None:
+    """Write the activations of the first `nodes` nodes, which read `count` inputs from `first` on.
+
+    Odd nodes begin `stagger` inputs later. The sums are those of `weigh`, a `SPAN` at a time.
+    """
+    start = 0
+    while start < count:
+        stop = min(start + SPAN, count)
+        for j in range(nodes):
+            at, own = j * (count + 1), first + (j & 1) * stagger
+            net = load(out, j) if start else splat(weights, at)
+            for i in range(start, stop):
+                net = net + splat(weights, at + 1 + i) * load(inputs, own + i)
+            store(out, j, net)
+        start = stop
+    # In a loop of its own, one node's division overlaps the next node's polynomials.
+    for j in range(nodes):
+        store(out, j, tanh(load(out, j)))
+
+
+@inlined
 def forward(weights: np.ndarray, inputs: np.ndarray, tile: int, nodes: Nodes) -> None:
     """Fill `nodes` with the activations for one tile."""
     features, hidden = inputs.shape[1], len(nodes.hidden)
-    for j in range(hidden):
-        net = weigh(weights, j * (features + 1), inputs, tile * features, features)
-        store(nodes.hidden, j, tanh(net))
+    activate(weights, inputs, tile * features, features, nodes.hidden, hidden, 0)
     for k in range(len(nodes.outputs)):
         net = weigh(weights, hidden * (features + 1) + k * (hidden + 1), nodes.hidden, 0, hidden)
         store(nodes.outputs, k, 0.5 + 0.5 * tanh(0.5 * net))

@@ -64,10 +64,10 @@ class GABPClassifier(BPClassifier):
         self.elite = elite
 
     def _start(
-        self, inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator
+        self, table: np.ndarray, targets: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, int]:
         # Single precision is enough to rank chromosomes, and twice as fast.
-        batch = make_batch(inputs, targets, np.float32)
+        batch = make_batch(table, targets, np.float32, self._standardise)
         nodes = make_nodes(self.n_hidden_, self.n_outputs_, np.float32)
         found = evolve(
             Reals(self.n_weights_),

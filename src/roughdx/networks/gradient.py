@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from roughdx.compiled import kernel
-from roughdx.networks.forward import forward, residual
-from roughdx.networks.lanes import inlined, load, splat, store, total
+from roughdx.networks.forward import SPAN, forward, residual
+from roughdx.networks.lanes import inlined, load, prefetch, splat, store, total
 from roughdx.networks.tiles import Batch, Nodes
 
 
@@ -18,6 +18,33 @@ def _credit(
     gradient[at] += total(delta)
     for i in range(count):
         gradient[at + 1 + i] += total(delta * load(sources, first + i))
+
+
+@inlined
+def credit_layer(
+    gradient: np.ndarray,
+    inputs: np.ndarray,
+    first: int,
+    count: int,
+    deltas: np.ndarray,
+    nodes: int,
+    stagger: int,
+) -> None:
+    """The reverse of `activate`, given the error's slope at each node's sum."""
+    for j in range(nodes):
+        gradient[j * (count + 1)] += total(load(deltas, j))
+    start = line = 0
+    while start < count:
+        stop = min(start + SPAN, count)
+        for j in range(nodes):
+            at, own = j * (count + 1) + 1, first + (j & 1) * stagger
+            delta = load(deltas, j)
+            for i in range(start, stop):
+                gradient[np.uintp(at + i)] += total(delta * load(inputs, own + i))
+                # The next tile arrives from memory while this one is worked on.
+                prefetch(inputs, first + inputs.shape[1], line)
+                line += 1
+        start = stop
 
 
 @kernel
@@ -45,6 +72,6 @@ def error_and_gradient(
                 link = splat(weights, top + k * (hidden + 1) + 1 + j)
                 blame = blame + link * load(nodes.outputs, k)
             activation = load(nodes.hidden, j)
-            delta = blame * (1.0 - activation * activation)
-            _credit(gradient, j * (features + 1), batch.inputs, tile * features, features, delta)
+            store(nodes.hidden, j, blame * (1.0 - activation * activation))
+        credit_layer(gradient, batch.inputs, tile * features, features, nodes.hidden, hidden, 0)
     return error / batch.rows

@@ -9,10 +9,9 @@ from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import validate_data
 
 from roughdx.compiled import kernel
-from roughdx.networks.forward import count_weights, tanh, weigh
+from roughdx.networks.forward import activate, count_weights
 from roughdx.networks.gradient import error_and_gradient
-from roughdx.networks.lanes import store
-from roughdx.networks.tiles import Batch, make_batch, make_nodes, untile
+from roughdx.networks.tiles import Batch, make_batch, make_nodes
 from roughdx.networks.variant import BPVariant
 from roughdx.rough.discretise import cut_points, discretise
 from roughdx.rough.reducts import greedy_reduct
@@ -68,7 +67,7 @@ class HiddenReductClassifier(BPVariant):
         table, labels = validate_data(self, X, y, dtype=np.float64, order="C")
         targets = self._learn_classes(labels)
         self._learn_scale(table)
-        batch = make_batch(self._standardise(table), targets)
+        batch = make_batch(table, targets, convert=self._standardise)
         self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
         count = count_weights(self.n_features_in_, self.n_hidden_, self.n_outputs_)
         self._train_nodes(self._begin(count), batch, self.epochs)
@@ -91,7 +90,7 @@ class HiddenReductClassifier(BPVariant):
         tiled = np.empty((len(batch.inputs), hidden, batch.inputs.shape[2]))
         fill_hidden(lower, batch.inputs, tiled)
         self.work_ += len(lower) * batch.rows
-        activations = untile(tiled, batch.rows)
+        activations = tiled.transpose(1, 0, 2).reshape(hidden, -1)[:, : batch.rows].T
         codes = discretise(activations, cut_points(activations, "equal_width", self.bins))
         kept = np.array(greedy_reduct(codes, labels) or range(hidden))
         upper = upper.reshape(self.n_outputs_, hidden + 1).copy()
@@ -106,6 +105,4 @@ def fill_hidden(weights: np.ndarray, inputs: np.ndarray, out: np.ndarray) -> Non
     """Write every tile's hidden activations to the tiled array `out`."""
     features, hidden = inputs.shape[1], out.shape[1]
     for tile in range(len(inputs)):
-        for j in range(hidden):
-            net = weigh(weights, j * (features + 1), inputs, tile * features, features)
-            store(out, tile * hidden + j, tanh(net))
+        activate(weights, inputs, tile * features, features, out[tile], hidden, 0)

@@ -22,6 +22,7 @@ from numba.extending import (
 )
 
 LANES = 64
+CACHE_LINE = 64
 
 # For the parts of a kernel. A real call would pass lanes through memory and count references.
 inlined = register_jitable(forceinline=True, error_model="numpy")
@@ -113,6 +114,24 @@ def clamp(_: Any, lanes: Any, limit: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", low, capped), low, capped)
 
     return lanes(lanes, limit), emit
+
+
+@_primitive
+def prefetch(_: Any, array: Any, index: Any, line: Any) -> Any:
+    """Ask for the cache line `line` lines past `load(array, index)`. Any index is safe."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(array)(context, builder, args[0]).data
+        first = builder.gep(data, [builder.mul(args[1], args[1].type(LANES))])
+        address = cgutils.pointer_add(
+            builder, first, builder.mul(args[2], args[2].type(CACHE_LINE)), cgutils.voidptr_t
+        )
+        flag = ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+        call = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(call, [address, flag(0), flag(2), flag(1)])  # Read, into level 2, as data.
+
+    return (types.void(array, types.intp, types.intp), emit) if _is_flat(array) else None
 
 
 @_primitive

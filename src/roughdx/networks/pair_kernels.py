@@ -12,8 +12,8 @@ import numpy as np
 from numba.extending import intrinsic
 
 from roughdx.compiled import kernel
-from roughdx.networks.forward import tanh, weigh
-from roughdx.networks.gradient import _credit
+from roughdx.networks.forward import activate, weigh
+from roughdx.networks.gradient import _credit, credit_layer
 from roughdx.networks.lanes import inlined, load, store
 from roughdx.networks.output_node import blame, logistic, output_to_delta
 from roughdx.networks.tiles import Batch, Nodes
@@ -41,9 +41,8 @@ def _forward(
 ) -> None:
     """Fill `nodes.hidden` with the halves' activations, and after them the neurons' outputs."""
     halves, reads = len(nodes.hidden) // 2, wiring[2]
-    for half in range(halves):
-        first = tile * inputs.shape[1] + wiring[half % 2]
-        store(nodes.hidden, half, tanh(weigh(weights, half * (reads + 1), inputs, first, reads)))
+    first = tile * inputs.shape[1] + wiring[0]
+    activate(weights, inputs, first, reads, nodes.hidden, halves, wiring[1] - wiring[0])
     for half in range(0, halves, 2):
         upper, lower = load(nodes.hidden, half), load(nodes.hidden, half + 1)
         store(nodes.hidden, halves + half, _if_negative(upper - lower, lower, upper))
@@ -81,13 +80,15 @@ def error_and_gradient(
             error += output_to_delta(batch, tile, nodes, k)
             delta = load(nodes.outputs, k)
             _credit(gradient, top + k * (halves + 1), nodes.hidden, halves, halves, delta)
-        for half in range(halves):
+        for half in range(0, halves, 2):
+            upper, lower = load(nodes.hidden, half), load(nodes.hidden, half + 1)
+            larger = blame(weights, top + 1 + half, halves + 1, nodes)
+            smaller = blame(weights, top + 2 + half, halves + 1, nodes)
             # Where the halves crossed, each answers for the other's output.
-            gap = load(nodes.hidden, half & ~1) - load(nodes.hidden, half | 1)
-            crossed = blame(weights, top + 1 + (half ^ 1), halves + 1, nodes)
-            slope = _if_negative(gap, crossed, blame(weights, top + 1 + half, halves + 1, nodes))
-            activation = load(nodes.hidden, half)
-            delta = slope * (1.0 - activation * activation)
-            first = tile * batch.inputs.shape[1] + wiring[half % 2]
-            _credit(gradient, half * (reads + 1), batch.inputs, first, reads, delta)
+            slope = _if_negative(upper - lower, smaller, larger)
+            store(nodes.hidden, half, slope * (1.0 - upper * upper))
+            slope = _if_negative(upper - lower, larger, smaller)
+            store(nodes.hidden, half + 1, slope * (1.0 - lower * lower))
+        first, stagger = tile * batch.inputs.shape[1] + wiring[0], wiring[1] - wiring[0]
+        credit_layer(gradient, batch.inputs, first, reads, nodes.hidden, halves, stagger)
     return error / batch.rows

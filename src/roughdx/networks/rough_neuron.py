@@ -14,6 +14,7 @@ from roughdx.networks.forward import count_weights, probabilities
 from roughdx.networks.pair_kernels import Wiring, error_and_gradient, fill_outputs
 from roughdx.networks.tiles import make_batch, make_nodes, tile, untile
 from roughdx.networks.variant import BPVariant
+from roughdx.numerics.blocks import by_column
 
 LINKS = ("full", "excitatory", "inhibitory")
 _CELLS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
@@ -81,7 +82,8 @@ class RoughNeuronClassifier(BPVariant):
         self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
         self.wiring_ = _wiring(self.links, len(self.ends_))
         weights = self._begin(count_weights(self.wiring_[2], 2 * self.n_hidden_, self.n_outputs_))
-        batch = make_batch(self._lows_then_highs(table), targets)
+        self._require_ordered(table)
+        batch = make_batch(table, targets, convert=self._lows_then_highs)
         nodes = make_nodes(4 * self.n_hidden_, self.n_outputs_)
         measure = partial(error_and_gradient, batch, self.wiring_, nodes)
         self._descend(measure, weights, len(table), self.epochs)
@@ -90,7 +92,8 @@ class RoughNeuronClassifier(BPVariant):
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "weights_")
         table = validate_data(self, X, reset=False, **_CELLS)
-        inputs = tile(self._lows_then_highs(table))
+        self._require_ordered(table)
+        inputs = tile(table, convert=self._lows_then_highs)
         tiled = np.empty((len(inputs), self.n_outputs_, inputs.shape[2]))
         nodes = make_nodes(4 * self.n_hidden_, self.n_outputs_)
         fill_outputs(self.weights_, inputs, self.wiring_, nodes, tiled)
@@ -98,9 +101,9 @@ class RoughNeuronClassifier(BPVariant):
 
     def _learn_ranges(self, table: np.ndarray) -> None:
         """Learn one scale for both ends of an input, so that its width keeps its meaning."""
-        learnt = []
+        learnt, columns = [], by_column(table)
         for ends in self.ends_:
-            values = table[:, ends].ravel()
+            values = np.column_stack([columns[end] for end in ends]).ravel()
             known = values[~np.isnan(values)]
             # An input that was never seen counts as a constant one, which has no say.
             known = known if len(known) else np.zeros(1)
@@ -108,14 +111,18 @@ class RoughNeuronClassifier(BPVariant):
             learnt.append((known.min(), known.max(), self.mean_[0], self.scale_[0]))
         self.least_, self.greatest_, self.mean_, self.scale_ = np.array(learnt).T.copy()
 
-    def _lows_then_highs(self, table: np.ndarray) -> np.ndarray:
-        low, high = table[:, self.ends_[:, 0]], table[:, self.ends_[:, 1]]
+    def _require_ordered(self, table: np.ndarray) -> None:
+        ends = self.ends_[self.ends_[:, 0] != self.ends_[:, 1]]
+        low, high = table[:, ends[:, 0]], table[:, ends[:, 1]]
         if (low > high).any():
             row, at = np.argwhere(low > high)[0]
             raise ValueError(
-                f"ranges: in row {row}, the low end {low[row, at]} (column {self.ends_[at, 0]}) is "
-                f"above the high end {high[row, at]} (column {self.ends_[at, 1]})"
+                f"ranges: in row {row}, the low end {low[row, at]} (column {ends[at, 0]}) is "
+                f"above the high end {high[row, at]} (column {ends[at, 1]})"
             )
+
+    def _lows_then_highs(self, table: np.ndarray) -> np.ndarray:
+        low, high = table[:, self.ends_[:, 0]], table[:, self.ends_[:, 1]]
         # The known end may lie outside the training range, and the other must not cross it.
         low = np.where(np.isnan(low), np.fmin(self.least_, high), low)
         high = np.where(np.isnan(high), np.fmax(self.greatest_, low), high)

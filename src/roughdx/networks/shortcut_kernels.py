@@ -6,8 +6,8 @@ Weights are laid out as in `roughdx.networks.forward`, followed by each output's
 import numpy as np
 
 from roughdx.compiled import kernel
-from roughdx.networks.forward import tanh, weigh
-from roughdx.networks.gradient import _credit
+from roughdx.networks.forward import activate, weigh
+from roughdx.networks.gradient import _credit, credit_layer
 from roughdx.networks.lanes import inlined, load, splat, store, total
 from roughdx.networks.output_node import blame, logistic, output_to_delta
 from roughdx.networks.tiles import Batch, Nodes
@@ -19,9 +19,7 @@ def _forward(
 ) -> None:
     features, hidden, outputs = inputs.shape[1], len(nodes.hidden), len(nodes.outputs)
     direct = len(weights) - outputs * len(core)
-    for j in range(hidden):
-        net = weigh(weights, j * (features + 1), inputs, tile * features, features)
-        store(nodes.hidden, j, tanh(net))
+    activate(weights, inputs, tile * features, features, nodes.hidden, hidden, 0)
     for k in range(outputs):
         net = weigh(weights, hidden * (features + 1) + k * (hidden + 1), nodes.hidden, 0, hidden)
         for i in range(len(core)):
@@ -64,5 +62,6 @@ def error_and_gradient(
         for j in range(hidden):
             activation = load(nodes.hidden, j)
             delta = blame(weights, top + 1 + j, hidden + 1, nodes) * (1.0 - activation * activation)
-            _credit(gradient, j * (features + 1), batch.inputs, tile * features, features, delta)
+            store(nodes.hidden, j, delta)
+        credit_layer(gradient, batch.inputs, tile * features, features, nodes.hidden, hidden, 0)
     return error / batch.rows

@@ -64,7 +64,7 @@ class UnionCoreClassifier(BPVariant):
         self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
         layered = count_weights(len(self.inputs_), self.n_hidden_, self.n_outputs_)
         weights = self._begin(layered + self.n_outputs_ * len(self.core_))
-        batch = make_batch(self._standardise(table)[:, self.inputs_], targets)
+        batch = make_batch(table, targets, convert=self._read)
         nodes = make_nodes(self.n_hidden_, self.n_outputs_)
         measure = partial(error_and_gradient, batch, self._core_inputs(), nodes)
         self._descend(measure, weights, len(table), self.epochs)
@@ -73,7 +73,7 @@ class UnionCoreClassifier(BPVariant):
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "weights_")
         table = validate_data(self, X, dtype=np.float64, reset=False)
-        inputs = tile(self._standardise(table)[:, self.inputs_])
+        inputs = tile(table, convert=self._read)
         tiled = np.empty((len(inputs), self.n_outputs_, inputs.shape[2]))
         nodes = make_nodes(self.n_hidden_, self.n_outputs_)
         fill_outputs(self.weights_, inputs, self._core_inputs(), nodes, tiled)
@@ -91,6 +91,9 @@ class UnionCoreClassifier(BPVariant):
         shortest = [reduct for reduct in reducts if len(reduct) == len(reducts[0])]
         self.inputs_ = tuple(sorted(set.union(*shortest) or columns))
         self.core_ = tuple(sorted(set.intersection(*reducts)))
+
+    def _read(self, table: np.ndarray) -> np.ndarray:
+        return self._standardise(table)[:, self.inputs_]
 
     def _core_inputs(self) -> np.ndarray:
         return np.searchsorted(self.inputs_, self.core_)
