@@ -82,3 +82,12 @@ def test_bad_input_to_cut_points(arguments, message):
 def test_bad_input_to_discretise(X, message):
     with pytest.raises(ValueError, match=message):
         discretise(X, [np.array([0.5])])
+
+
+@pytest.mark.parametrize("bins", [4, 40])
+def test_a_table_of_many_blocks_is_binned_as_its_columns_are(bins):
+    X = np.random.default_rng(0).integers(0, 81, (9_000, 35)).astype(float)
+    cuts = cut_points(X, "equal_width", bins)
+    for column, own, codes in zip(X.T, cuts, discretise(X, cuts).T, strict=True):
+        assert np.array_equal(own, np.linspace(0, 80, bins + 1)[1:-1])
+        assert np.array_equal(codes, np.searchsorted(own, column))

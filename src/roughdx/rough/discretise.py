@@ -6,7 +6,10 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
+from roughdx.numerics.blocks import by_column, extremes, row_blocks
+
 METHODS = ("equal_width", "equal_frequency", "none")
+_FEW_CUTS, _STRIP = 16, 16
 
 
 def cut_points(
@@ -21,7 +24,8 @@ def cut_points(
     >>> cut_points([[1], [2], [10]], "equal_width", 4)
     [array([3.25, 5.5 , 7.75])]
     """
-    columns = _columns(X)
+    table = _table(X)
+    columns = table.T
     if method not in METHODS:
         raise ValueError(f"discretisation must be one of {', '.join(METHODS)}, not {method!r}")
     if method != "none" and not (isinstance(bins, Integral) and bins >= 2):
@@ -33,11 +37,16 @@ def cut_points(
             raise ValueError(f"categorical column {index} is not in 0 to {len(columns) - 1}")
     if columns.shape[1] == 0:
         raise ValueError("X has no rows to place the cuts by")
-    cut = _equal_width if method == "equal_width" else _equal_frequency
-    return [
-        _gaps(np.unique(column)) if method == "none" or index in categorical else cut(column, bins)
-        for index, column in enumerate(columns)
-    ]
+    if method == "equal_width":
+        spans = zip(*extremes(table), strict=True)
+        cuts = [_equal_width(low, high, bins) for low, high in spans]
+    elif method == "equal_frequency":
+        cuts = [_equal_frequency(column, bins) for column in by_column(table)]
+    else:
+        return [_gaps(np.unique(column)) for column in by_column(table)]
+    for index in categorical:
+        cuts[index] = _gaps(np.unique(columns[index]))
+    return cuts
 
 
 def discretise(X: ArrayLike, cuts: Sequence[np.ndarray]) -> np.ndarray:
@@ -48,26 +57,36 @@ def discretise(X: ArrayLike, cuts: Sequence[np.ndarray]) -> np.ndarray:
     >>> discretise([[-50], [5.5], [6], [99]], [np.array([3.25, 5.5, 7.75])]).ravel().tolist()
     [0, 1, 2, 3]
     """
-    columns = _columns(X)
-    if len(columns) != len(cuts):
-        raise ValueError(f"X has {len(columns)} columns, but there are cuts for {len(cuts)}")
-    codes = np.empty(columns.shape, dtype=np.int32)
-    for index, column in enumerate(columns):
-        codes[index] = np.searchsorted(cuts[index], column)
+    table = _table(X)
+    if table.shape[1] != len(cuts):
+        raise ValueError(f"X has {table.shape[1]} columns, but there are cuts for {len(cuts)}")
+    codes = np.empty(table.shape[::-1], dtype=np.int32)
+    # A few columns go in each strip, and a few thousand rows, so that both stay in cache.
+    for first in range(0, len(cuts), _STRIP):
+        strip = table[:, first : first + _STRIP]
+        for rows in row_blocks(strip):
+            for index, column in enumerate(by_column(strip[rows]), first):
+                codes[index, rows] = _bins(column, cuts[index])
     return codes.T
 
 
-def _columns(X: ArrayLike) -> np.ndarray:
+def _bins(column: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    if len(cuts) > _FEW_CUTS:
+        return np.searchsorted(cuts, column)
+    # A search mispredicts a branch for most values, and a comparison has none.
+    return (column > np.asarray(cuts)[:, None]).sum(axis=0, dtype=np.uint8)
+
+
+def _table(X: ArrayLike) -> np.ndarray:
     table = np.asarray(X, dtype=float)
     if table.ndim != 2:
         raise ValueError(f"X must be a table of rows and columns, not of shape {table.shape}")
-    if not np.isfinite(table).all():
+    if not all(np.isfinite(table[rows]).all() for rows in row_blocks(table)):
         raise ValueError("X holds NaN or infinity: impute those cells or drop their rows first")
-    return table.T
+    return table
 
 
-def _equal_width(column: np.ndarray, bins: int) -> np.ndarray:
-    low, high = column.min(), column.max()
+def _equal_width(low: float, high: float, bins: int) -> np.ndarray:
     cuts = np.unique(low + (high - low) * np.arange(1, bins) / bins)
     return cuts[cuts < high]
 

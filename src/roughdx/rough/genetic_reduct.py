@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from roughdx.genetic import Bits, evolve
-from roughdx.rough.partitions import tally
+from roughdx.rough.buckets import tallies
 from roughdx.rough.reducts import reduct_from
 from roughdx.rough.table import DecisionTable, decision_table
 
@@ -103,7 +103,7 @@ class _Scorer:
 
     def _tally(self, subsets: np.ndarray) -> np.ndarray:
         table = self.table
-        return tally(subsets, table.words, table.labels, table.word, table.shift, table.field)
+        return tallies(subsets, table.words, table.labels, table.word, table.shift, table.field)
 
     def _fitness(self, share_dropped: float, positive: int, pairs: int) -> float:
         share_missed = (pairs - self.fewest_pairs) / max(self.discernible, 1)

@@ -23,6 +23,26 @@ def mask_of(
 
 
 @kernel
+def digests(words: np.ndarray, mask: np.ndarray, down: int, out: np.ndarray) -> None:
+    """Write the 32 bits from bit `down` up of each row's hash under the mask."""
+    rows, length = words.shape
+    shift, half = np.uint64(down), np.uint64(32)
+    if length == 1:
+        # The usual case, in a loop that vectorises.
+        bits = mask[0]
+        for row in range(rows):
+            mixed = (words[row, 0] & bits) * _GOLDEN_RATIO
+            out[row] = ((mixed ^ mixed >> half) * _GOLDEN_RATIO) >> shift
+        return
+    for row in range(rows):
+        mixed = np.uint64(0)
+        for index in range(length):
+            mixed = (mixed ^ (words[row, index] & mask[index])) * _GOLDEN_RATIO
+            mixed ^= mixed >> half
+        out[row] = (mixed * _GOLDEN_RATIO) >> shift
+
+
+@kernel
 def first_alike(words: np.ndarray, mask: np.ndarray) -> np.ndarray:
     """Return for each row the first row that equals it under the mask.
 
@@ -34,12 +54,7 @@ def first_alike(words: np.ndarray, mask: np.ndarray) -> np.ndarray:
         bits += 1
     first = np.empty(rows, dtype=np.uint32)
     # Hashing in a pass of its own lets the CPU overlap the cache misses of the next.
-    for row in range(rows):
-        mixed = np.uint64(0)
-        for index in range(length):
-            mixed = (mixed ^ (words[row, index] & mask[index])) * _GOLDEN_RATIO
-            mixed ^= mixed >> np.uint64(32)
-        first[row] = (mixed * _GOLDEN_RATIO) >> np.uint64(64 - bits)
+    digests(words, mask, 64 - bits, first)
     slots = np.zeros(1 << bits, dtype=np.uint32)  # A row's number plus one; zero is free.
     for row in range(rows):
         slot = first[row]
@@ -60,39 +75,28 @@ def first_alike(words: np.ndarray, mask: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def tally(
-    subsets: np.ndarray,
-    words: np.ndarray,
-    labels: np.ndarray,
-    word: np.ndarray,
-    shift: np.ndarray,
-    field: np.ndarray,
-) -> np.ndarray:
-    """Count for each subset its positive rows and the opposite-class pairs it leaves together.
+def tally(words: np.ndarray, labels: np.ndarray, mask: np.ndarray) -> tuple[int, int]:
+    """Count the positive rows, and the opposite-class pairs that the mask leaves together.
 
     Each class's rows must be adjacent.
     """
     rows = len(labels)
-    counts = np.empty((len(subsets), 2), dtype=np.int64)
-    size = np.empty(rows, dtype=np.int32)
-    rivals = np.empty(rows, dtype=np.int32)  # The block's rows of earlier classes.
-    latest = np.empty(rows, dtype=np.int32)
-    for index in range(len(subsets)):
-        first = first_alike(words, mask_of(subsets[index], word, shift, field))
-        for row in range(rows):
-            size[row], rivals[row], latest[row] = 0, 0, labels[row]
-        pairs = 0
-        for row in range(rows):
-            block = first[row]
-            if latest[block] != labels[row]:
-                latest[block], rivals[block] = labels[row], size[block]
-            pairs += rivals[block]
-            size[block] += 1
-        positive = 0
-        for block in range(rows):
-            positive += size[block] * (rivals[block] == 0)
-        counts[index, 0], counts[index, 1] = positive, pairs
-    return counts
+    size = np.empty(rows, dtype=np.uint32)
+    rivals = np.empty(rows, dtype=np.uint32)  # The block's rows of earlier classes.
+    latest = np.empty(rows, dtype=np.uint32)
+    first = first_alike(words, mask)
+    for row in range(rows):
+        size[row], rivals[row], latest[row] = 0, 0, labels[row]
+    pairs = positive = 0
+    for row in range(rows):
+        block = first[row]
+        if latest[block] != labels[row]:
+            latest[block], rivals[block] = labels[row], size[block]
+        pairs += rivals[block]
+        size[block] += 1
+    for block in range(rows):
+        positive += size[block] * (rivals[block] == 0)
+    return positive, pairs
 
 
 @kernel

@@ -83,7 +83,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):
                 generations=self.generations,
                 rng=np.random.default_rng(self.random_state),
             ).attributes
-        self.dependency_ = dependency(codes, y, self.reduct_)
+        # Packing the kept columns alone is quicker, and they have the dependency of all.
+        self.dependency_ = dependency(codes.T[self._get_support_mask()].T, y)
         return self
 
     def _get_support_mask(self) -> np.ndarray:

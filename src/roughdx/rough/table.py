@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from roughdx.rough.partitions import first_alike, mask_of
+from roughdx.numerics.blocks import extremes, row_blocks
+from roughdx.rough.buckets import blocks_of
+from roughdx.rough.partitions import mask_of
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class DecisionTable:
     def blocks(self, attributes: Iterable[int] | None = None) -> np.ndarray:
         """Return each row's block of indiscernible rows, named by its first row."""
         mask = mask_of(self.flags(attributes), self.word, self.shift, self.field)
-        return first_alike(self.words, mask)
+        return blocks_of(self.words, mask)
 
     def positive(self, attributes: Iterable[int] | None = None) -> np.ndarray:
         """Return whether each row's block holds one class only."""
@@ -88,7 +90,9 @@ def decision_table(X: ArrayLike, y: ArrayLike) -> DecisionTable:
         part = slice(edges[index], edges[index + 1])
         # Fields do not overlap, so packing is a dot product, and any overflow cancels.
         places = 1 << shift[part].astype(np.int64)
-        words[:, index] = codes[:, part] @ places - low[part] @ places
+        fields, base = codes[:, part], low[part] @ places
+        for rows in row_blocks(fields):
+            words[rows, index] = np.einsum("ij,j->i", fields[rows], places) - base
     field = np.array([(1 << count) - 1 for count in bits], dtype=np.uint64)
     labels, lowest, _ = _codes(classes[:, None])
     return DecisionTable(words, labels[:, 0] - lowest[0], word, shift, field)
@@ -112,7 +116,7 @@ def _codes(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return integers of a narrow range for the cells, and each column's least and greatest."""
     if cells.dtype.kind in "biuf":
         # Small whole numbers, the usual case, serve as they are and need no sorting.
-        low, high = cells.min(axis=0), cells.max(axis=0)
+        low, high = extremes(cells)
         limit = min(max(len(cells), 256), 2**30)
         if -limit <= float(low.min()) and float(high.max()) <= limit:
             whole = cells if cells.dtype.kind == "i" else cells.astype(np.int32)

@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+
+from roughdx.rough import buckets
+from roughdx.rough.table import decision_table
+
+
+@pytest.mark.parametrize("columns", [6, 70])
+@pytest.mark.parametrize("bucket_rows", [2, 50])
+def test_buckets_give_the_blocks_and_counts_of_comparing_all_pairs(
+    monkeypatch, columns, bucket_rows
+):
+    monkeypatch.setattr(buckets, "LONG", 0)
+    monkeypatch.setattr(buckets, "BUCKET_ROWS", bucket_rows)
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(0, 3, (200, columns)), np.sort(rng.integers(0, 3, 200))
+    table = decision_table(X, y)
+    subsets = rng.random((12, columns)) < np.arange(12)[:, None] / columns
+    counts = buckets.tallies(
+        subsets, table.words, table.labels, table.word, table.shift, table.field
+    )
+    for subset, (positive, pairs) in zip(subsets, counts, strict=True):
+        alike = (X[:, None, subset] == X[:, subset]).all(axis=2)
+        clash = alike & (y[:, None] != y)
+        assert np.array_equal(table.blocks(np.flatnonzero(subset)), alike.argmax(axis=1))
+        assert (positive, pairs) == ((~clash.any(axis=1)).sum(), clash.sum() // 2)
