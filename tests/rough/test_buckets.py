@@ -15,7 +15,7 @@ def test_buckets_give_the_blocks_and_counts_of_comparing_all_pairs(
     rng = np.random.default_rng(0)
     X, y = rng.integers(0, 3, (200, columns)), np.sort(rng.integers(0, 3, 200))
     table = decision_table(X, y)
-    subsets = rng.random((12, columns)) < np.arange(12)[:, None] / columns
+    subsets = rng.random((12, columns)) < np.arange(12)[:, None] ** 2 / columns / 2
     counts = buckets.tallies(
         subsets, table.words, table.labels, table.word, table.shift, table.field
     )
@@ -23,4 +23,5 @@ def test_buckets_give_the_blocks_and_counts_of_comparing_all_pairs(
         alike = (X[:, None, subset] == X[:, subset]).all(axis=2)
         clash = alike & (y[:, None] != y)
         assert np.array_equal(table.blocks(np.flatnonzero(subset)), alike.argmax(axis=1))
+        assert table.decides(np.flatnonzero(subset)) == (not clash.any())
         assert (positive, pairs) == ((~clash.any(axis=1)).sum(), clash.sum() // 2)

@@ -26,6 +26,13 @@ def blocks_of(words: np.ndarray, mask: np.ndarray) -> np.ndarray:
     return first
 
 
+def all_pure(words: np.ndarray, labels: np.ndarray, mask: np.ndarray) -> bool:
+    """Whether rows that are equal under the mask always share a label."""
+    long = len(words) > LONG
+    buckets = _Dealer(words, labels.astype(np.uint32)).deal(mask) if long else [(words, labels)]
+    return all(np.array_equal(own, own.take(first_alike(rows, mask))) for rows, own in buckets)
+
+
 def tallies(
     subsets: np.ndarray,
     words: np.ndarray,

@@ -28,7 +28,7 @@ def core(X: ArrayLike, y: ArrayLike) -> tuple[int, ...]:
     return tuple(
         candidate
         for candidate in reduct_from(table)
-        if not _enough(table, [other for other in table.attributes if other != candidate])
+        if not table.decides([other for other in table.attributes if other != candidate])
     )
 
 
@@ -75,13 +75,9 @@ def reduct_from(table: DecisionTable, preferred: Sequence[int] = ()) -> tuple[in
     # The last attribute resolved a block that all the others had left mixed.
     for candidate in reversed(chosen[:-1]):
         rest = [other for other in chosen if other != candidate]
-        if _enough(table, rest):
+        if table.decides(rest):
             chosen = rest
     return tuple(sorted(chosen))
-
-
-def _enough(table: DecisionTable, attributes: Sequence[int]) -> bool:
-    return np.array_equal(table.labels, table.labels.take(table.blocks(attributes)))
 
 
 def _grow(table: DecisionTable, preferred: Sequence[int]) -> list[int]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from roughdx.numerics.blocks import extremes, row_blocks
-from roughdx.rough.buckets import blocks_of
+from roughdx.rough.buckets import all_pure, blocks_of
 from roughdx.rough.partitions import mask_of
 
 
@@ -44,8 +44,11 @@ class DecisionTable:
 
     def blocks(self, attributes: Iterable[int] | None = None) -> np.ndarray:
         """Return each row's block of indiscernible rows, named by its first row."""
-        mask = mask_of(self.flags(attributes), self.word, self.shift, self.field)
-        return blocks_of(self.words, mask)
+        return blocks_of(self.words, self._mask(attributes))
+
+    def decides(self, attributes: Iterable[int]) -> bool:
+        """Return whether every block holds one class only."""
+        return all_pure(self.words, self.labels, self._mask(attributes))
 
     def positive(self, attributes: Iterable[int] | None = None) -> np.ndarray:
         """Return whether each row's block holds one class only."""
@@ -64,6 +67,9 @@ class DecisionTable:
         Attributes preserve the positive region exactly when they leave no mixed block in it.
         """
         return self._ordered_by(np.where(self.positive(), self.labels + 1, 0))
+
+    def _mask(self, attributes: Iterable[int] | None) -> np.ndarray:
+        return mask_of(self.flags(attributes), self.word, self.shift, self.field)
 
     def _ordered_by(self, labels: np.ndarray) -> "DecisionTable":
         # NumPy sorts narrow integers by radix, in linear time.
