@@ -1,0 +1,1 @@
+"""Speed against the peers, and growth with the table. Run `python -m benchmarks --help`."""
