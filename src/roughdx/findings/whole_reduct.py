@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from roughdx.limits import ALL_REDUCTS_MAX_ATTRIBUTES
 from roughdx.preparation import impute
 from roughdx.provenance.facts import Column, Table
 from roughdx.rough.approximations import dependency
 from roughdx.rough.discretise import cut_points, discretise
 from roughdx.rough.genetic_reduct import Fitness, fittest_subset
-from roughdx.rough.reducts import ALL_REDUCTS_MAX_ATTRIBUTES, all_reducts, core
+from roughdx.rough.reducts import all_reducts, core
 from roughdx.tables.cases import Cases
 
 FITNESSES = {

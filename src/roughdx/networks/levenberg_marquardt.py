@@ -2,15 +2,12 @@
 
 import numpy as np
 
+from roughdx.limits import LM_MAX_ROWS, LM_MAX_WEIGHTS
 from roughdx.networks.cholesky import solve, solve_cost
 from roughdx.networks.forward import population_errors
 from roughdx.networks.jacobian import normal_equations, normal_equations_cost
 from roughdx.networks.objective import objective
 from roughdx.networks.tiles import Batch, Nodes
-
-# An epoch takes time in proportion to rows * weights**2 + weights**3.
-LM_MAX_WEIGHTS = 1000
-LM_MAX_ROWS = 20_000
 
 _FIRST_DAMPING, _LEAST_DAMPING, _MOST_DAMPING = 1.0, 1e-9, 1e9
 _DAMPING_FACTOR = 4.0

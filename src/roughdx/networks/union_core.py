@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from roughdx.limits import ALL_REDUCTS_MAX_ATTRIBUTES
 from roughdx.networks.forward import count_weights, probabilities
 from roughdx.networks.shortcut_kernels import error_and_gradient, fill_outputs
 from roughdx.networks.tiles import make_batch, make_nodes, tile, untile
 from roughdx.networks.variant import BPVariant
 from roughdx.rough.discretise import cut_points, discretise
-from roughdx.rough.reducts import ALL_REDUCTS_MAX_ATTRIBUTES, all_reducts
+from roughdx.rough.reducts import all_reducts
 
 
 class UnionCoreClassifier(BPVariant):

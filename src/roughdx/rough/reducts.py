@@ -9,12 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from roughdx.limits import ALL_REDUCTS_MAX_ATTRIBUTES
 from roughdx.rough.partitions import minimal_subsets
 from roughdx.rough.refinement import purities, split
 from roughdx.rough.table import DecisionTable, decision_table
-
-# Both the search and the number of reducts grow exponentially with the attributes.
-ALL_REDUCTS_MAX_ATTRIBUTES = 20
 
 
 def core(X: ArrayLike, y: ArrayLike) -> tuple[int, ...]:

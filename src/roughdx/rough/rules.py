@@ -5,11 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from roughdx.limits import RULES_MAX_ATTRIBUTES, RULES_MAX_ROWS
 from roughdx.rough.table import decision_table
-
-# Noise needs nearly one rule a row, and each rule is a pass over the table.
-RULES_MAX_ROWS = 5_000
-RULES_MAX_ATTRIBUTES = 100
 
 
 class Rule(NamedTuple):
