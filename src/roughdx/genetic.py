@@ -57,7 +57,7 @@ class Reals:
         self, mothers: np.ndarray, fathers: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
         # A byte a gene gives 256 even steps across (-0.5, 1.5), for a quarter of the random bits.
-        noise = rng.integers(2**64, size=mothers.size // 8 + 1, dtype=np.uint64).view(np.uint8)
+        noise = rng.bit_generator.random_raw(mothers.size // 8 + 1).view(np.uint8)
         children = noise[: mothers.size].reshape(mothers.shape).astype(np.float32)
         children -= 63.5
         children *= 1 / 128
