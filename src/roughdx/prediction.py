@@ -5,10 +5,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from roughdx.candidates import members
 from roughdx.config import check_data, plain
 from roughdx.evaluation.fitting import fitting
 from roughdx.evaluation.predictions import steady
+from roughdx.recipes import ranges_in
 from roughdx.saved_model import SavedModel
+from roughdx.tables.cases import Cases
 from roughdx.tables.new_cases import NewCases, read_new
 from roughdx.tables.spec import Data
 
@@ -24,8 +27,15 @@ def data_spec(model: SavedModel, path: str, given: dict[str, Any]) -> Data:
     return check_data({"path": path} | carried | given)
 
 
+def require_ranges(model: SavedModel, cases: Cases) -> None:
+    for one in members(plain(model.provenance["step"]["params"])).values():
+        ranges_in(cases, one.get("ranges", {}))
+
+
 def predict(model: SavedModel, spec: Data) -> pl.DataFrame:
     new = read_new(spec, model.features, model.levels)
+    rows = np.arange(1, len(new.X) + 1)
+    require_ranges(model, Cases(new.X, rows, rows, rows, model.features, model.levels, []))
     with fitting(spec.path, "prediction for"):
         scores = steady(model.estimator.predict_proba(new.X))
     threshold = getattr(model.estimator, "threshold_", None)
@@ -36,7 +46,7 @@ def predict(model: SavedModel, spec: Data) -> pl.DataFrame:
         **({} if threshold is None else {"threshold": threshold}),
         **_flags(model, new),
     }
-    first: dict[str, Any] = {"row": np.arange(1, len(scores) + 1)}
+    first: dict[str, Any] = {"row": rows}
     if new.ids is not None:
         first[str(spec.id) if spec.id not in first | columns else "id"] = new.ids
     return pl.DataFrame(first | columns)

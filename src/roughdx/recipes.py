@@ -58,7 +58,7 @@ def _diagnoser(
 ) -> Diagnoser:
     kind = KINDS[settings["kind"]]
     if "ranges" in settings:
-        settings = {**settings, "ranges": _ranges(cases, settings["ranges"])}
+        settings = {**settings, "ranges": ranges_in(cases, settings["ranges"])}
     classifier = kind.build(settings)
     if "random_state" in classifier.get_params():
         classifier.set_params(random_state=seed_for(settings["seed"], name, split))
@@ -69,7 +69,8 @@ def _diagnoser(
     return Diagnoser(Preparer(cases.categorical, selector, reduct, kind.form), classifier)
 
 
-def _ranges(cases: Cases, named: dict[str, str]) -> tuple[tuple[int, ...], ...]:
+def ranges_in(cases: Cases, named: dict[str, str]) -> tuple[tuple[int, ...], ...]:
+    """The columns of each range, once its ends are seen to be in order in these cases."""
     pairs = tuple(tuple(cases.columns(pair, "ranges")) for pair in named.items())
     for low, high in pairs:
         ends = f"{cases.features[low]!r} and {cases.features[high]!r}"

@@ -154,6 +154,8 @@ def test_a_rerun_tolerates_the_last_bit_of_a_probability(project, study):
 def test_a_clone_that_has_not_been_run_says_what_to_do(study, tmp_path):
     clone = study.copy(tmp_path / "clone", without=("results", "report.html"))
     assert "snakemake --cores all" in clone.call("roughdx", "verify", fails=True)
+    clone.edit("reports/plots/accuracy.csv", ",0.9", ",0.1")
+    assert "plots/accuracy.csv" in clone.call("roughdx", "verify", "--rerun", fails=True)
     assert "Raw data" in clone.call("roughdx", "trace", "wisconsin.svm.auc")
 
 

@@ -114,8 +114,10 @@ def test_external_intervals_match_scipy():
     assert found["auc"] == pytest.approx(tuple(drawn_again.confidence_interval), abs=0.015)
 
 
-def test_repeating_each_patient_does_not_narrow_an_interval():
+@pytest.mark.parametrize("boldness", [1, 0.55, 0.4])
+def test_repeating_each_patient_does_not_narrow_an_interval(boldness):
     ill, chance = drawn(2, 80)
+    chance = chance * boldness
     once = intervals(predictions(ill, chance), np.arange(80), seed=0)
     visits = np.repeat(np.arange(80), 5)
     often = intervals(predictions(ill[visits], chance[visits]), visits, seed=0)

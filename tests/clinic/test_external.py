@@ -42,7 +42,7 @@ def test_rows_marked_by_a_column_have_no_say_in_the_study(tmp_path):
     assert account.flags.select("external", "unlabelled").sum().row(0) == (30, 0)
     external = read_external(data, NORTH)
     assert external.cases.rows.tolist() == list(range(91, 121))
-    assert (external.unseen, external.ids_compared) == (1, True)
+    assert (external.unseen, external.overlap) == (1, "no id is on both sides")
 
 
 def test_a_second_file_may_be_saved_another_way(tmp_path):
@@ -61,6 +61,7 @@ def test_a_second_file_may_be_saved_another_way(tmp_path):
         (lambda north: north.with_columns(pl.col("patient").replace("P095", " p003")), "an id"),
         (lambda north: pl.concat([north, table()[:1].with_columns(patient=pl.lit("X"))]), "values"),
         (lambda north: north.drop("patient"), "external.id"),
+        (lambda north: north.with_columns(patient=None), "external.id"),
         (lambda north: north.drop("class"), "external.label"),
         (lambda north: north.drop("mass"), "'mass'"),
         (lambda north: north.filter(pl.col("class") == "ill"), "no case of 'well'"),
@@ -87,6 +88,25 @@ def test_an_unfit_column_is_refused(external, said, tmp_path):
     moved = table().with_columns(pl.col("patient").replace("P095", "P003"))
     with pytest.raises(RoughdxError, match=said):
         read_external(saved(moved, tmp_path / "all.csv"), external)
+
+
+def test_ids_that_count_up_are_compared_too(tmp_path):
+    counted = table().drop("patient").with_columns(sample_id=np.r_[1:91, 1:31])
+    with pytest.raises(RoughdxError, match=r"share an id.* 30 in all"):
+        read_external(saved(counted, tmp_path / "all.csv"), NORTH)
+
+
+@pytest.mark.parametrize("cut", [200, 350, 600])
+def test_coarse_rows_may_agree_by_chance_but_not_be_exported_again(cut, wisconsin, tmp_path):
+    X, y = wisconsin
+    scores = pl.DataFrame(X, [f"score {at}" for at in "abcdefghi"], orient="row").fill_nan(None)
+    scores = scores.with_columns(pl.Series("class", np.array(["well", "ill"])[y]))
+    data, later = saved(scores[:cut], tmp_path / "study.csv"), tmp_path / "later.csv"
+    scores[cut:].write_csv(later)
+    assert len(read_external(data, External(path=str(later))).cases.y) == 699 - cut
+    scores[: cut + 50].write_csv(later)
+    with pytest.raises(RoughdxError, match="share all their values"):
+        read_external(data, External(path=str(later)))
 
 
 def test_other_external_labels_move_only_the_external_numbers(tmp_path):

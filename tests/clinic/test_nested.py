@@ -19,6 +19,7 @@ from roughdx.evaluation.choosing import ROUNDS, blended
 from roughdx.evaluation.fitting import fit_all
 from roughdx.evaluation.nested import Nested
 from roughdx.evaluation.splits import cross_validation, deal, each_split
+from roughdx.findings.training import differ_in_start
 from roughdx.recipes import build_model
 
 QUICK = {"epochs": 50, "population": 10, "generations": 5}
@@ -113,6 +114,13 @@ def test_shared_candidates_reach_every_model_that_uses_them():
     assert labels["svm"] == [""]
     assert {"GA-BP, hidden = 5", "Binned Bayes", "Gradient boosting"} <= set(labels["auto"])
     assert labels["fixed"] == ["inputs = all", *(f"inputs = reduct, bins = {n}" for n in (3, 4))]
+
+
+@pytest.mark.parametrize(
+    ("own", "alike"), [({}, True), ({"hidden": 20}, False), ({"population": [8, 9]}, False)]
+)
+def test_only_equal_networks_show_what_the_ga_start_changes(own, alike):
+    assert differ_in_start(settings_of("ga_bp", **own), settings_of("bp")) == alike
 
 
 def test_the_saved_blend_predicts_the_weighted_mean_of_its_members():

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from project import Project, jobs, small
 
+from roughdx.catalog import KINDS
 from roughdx.config import check_params
 from roughdx.errors import RoughdxError
 from roughdx.planning.needs import needs_of
@@ -67,6 +68,16 @@ def test_needs_grow_with_the_table():
     assert little.threads == 1 < large.threads
     assert little.megabytes(1) < large.megabytes(1) < large.megabytes(2)
     assert little.minutes(1) < large.minutes(2) < large.minutes(1)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_any_setting_with_candidates_has_needs(kind):
+    sections = {key: one for one in KINDS[kind].sections for key in one.model_fields}
+    for key in KINDS[kind].keys:
+        value = sections[key].model_fields[key].default
+        if isinstance(value, int | float):
+            model = {"kind": kind, key: [value, value + 1 if isinstance(value, int) else value / 2]}
+            assert all(needs_of(step, WIDE).minutes(1) > 0 for step in steps(model))
 
 
 def test_workers_give_the_results_in_order():

@@ -16,13 +16,14 @@ with running() as job:
     study, cases = job.study, Cases.load(job.inputs["cases"])
     predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
     notes = {model: read_json(folder / "notes.json") for model, folder in job.each("model").items()}
+    settings = {model: job.params_of(f"model/{model}") for model in notes}
     estimated = {model: estimates(made, cases) for model, made in predictions.items()}
     tables = [
         performance_table(study, cases.classes, predictions, estimated),
         *leader_tables(study, estimated),
         *class_tables(study, cases.classes, predictions),
         roc_table(study, predictions),
-        *training_tables(study, notes, estimated),
+        *training_tables(study, notes, estimated, settings),
     ]
     if "reducts" in job.inputs:
         reducts = read_json(job.inputs["reducts"] / "reducts.json")

@@ -21,6 +21,14 @@ def metrics_file(ledger: Ledger) -> str:
     return f"the {len(facts)} values in {path} are those facts"
 
 
+def plot_files(ledger: Ledger) -> str:
+    plots = ledger.plots()
+    for name, text in plots.items():
+        if (REPORTS / name).read_bytes() != text.encode():
+            raise RoughdxError(f"{REPORTS / name} has values that the facts do not give.")
+    return f"the {len(plots)} files in {REPORTS}/plots are those facts"
+
+
 def _flat(value: Any, home: str = "") -> dict[str, Any]:
     if not isinstance(value, dict):
         return {home[1:]: value}

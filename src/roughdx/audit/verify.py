@@ -33,6 +33,7 @@ def verify(rebuild: bool) -> Iterator[str]:
             yield from records.external_set(ledger, study, params.studies[study])
         yield records.metrics(ledger)
     yield shown.metrics_file(ledger)
+    yield shown.plot_files(ledger)
     if ran:
         yield shown.report(ledger)
         yield links.copies(plan)

@@ -28,17 +28,18 @@ def intervals(made: Predictions, groups: np.ndarray, seed: int) -> dict[str, tup
         among |= {"precision": made.predicted == 1}
     for name, rows in among.items():
         if rows.any():
-            found[name] = _proportion(right[rows], groups[rows], draws[name].var(ddof=1))
+            found[name] = _proportion(right[rows], groups[rows])
     return found
 
 
-def _proportion(right: np.ndarray, groups: np.ndarray, variance: float) -> tuple[float, float]:
+def _proportion(right: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
     """Clopper and Pearson's. Rows that share patients count for what their variance says."""
-    share, patients = right.mean(), len(np.unique(groups))
+    share, member = right.mean(), np.unique(groups, return_inverse=True)[1]
+    patients = int(member.max()) + 1
     if patients == len(right):
         return exact_interval(int(right.sum()), len(right))
-    worth = share * (1 - share) / variance if variance > 0 < share * (1 - share) else patients
-    cases = min(worth, len(right))
+    variance = ((np.bincount(member, right - share) / len(right)) ** 2).sum()
+    cases = min(share * (1 - share) / variance, len(right)) if variance > 1e-20 else patients
     return exact_interval(share * cases, cases)
 
 

@@ -40,7 +40,7 @@ def external_account(study: str, external: ExternalSet) -> Table:
         "groups": len(np.unique(cases.groups)),
         "missing": np.isnan(cases.X).sum() - external.unseen,
         "unseen": external.unseen,
-        "overlap": "no id is on both sides" if external.ids_compared else "ids were not compared",
+        "overlap": external.overlap,
     }
     table.add(f"{study}.external", cells, ["cases"])
     return table

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any
 
 from roughdx.catalog import KINDS, title
@@ -41,7 +40,9 @@ def methods_table(ran: Ran) -> Table:
         for name, text, inputs in part(ran):
             table.add(f"{ran.study}.methods.{name}", {"text": text}, inputs)
     used = ", ".join(f"{name} {ran.libraries[name]}" for name in ("scikit-learn", "numba"))
-    text = f"We used roughdx {version('roughdx')} with Python {ran.libraries['python']}, {used}."
+    text = (
+        f"We used roughdx {ran.libraries['roughdx']} with Python {ran.libraries['python']}, {used}."
+    )
     table.add(f"{ran.study}.methods.software", {"text": text}, ["cases"])
     return table
 
@@ -85,8 +86,11 @@ def _models(ran: Ran) -> Sentences:
             if name not in _NOT_OWN and value != {}:
                 shared.get(section, own)[name] = value
         kind = KINDS[settings["kind"]].title
-        notes = [kind] * (kind not in title(model))
-        notes += [_settings({"inputs": settings["inputs"]})] * (settings["inputs"] != "all")
+        # A name is the user's to choose, so it may suggest another kind or a reduct.
+        notes = [kind] * (title(model).removeprefix("RS-").partition(" (")[0] != kind)
+        if settings["inputs"] != "all" or title(model).startswith("RS-"):
+            notes.append(_settings({"inputs": settings["inputs"]}))
+        notes += ["its GA picks how many of the hidden nodes to use"] * ("bits" in settings)
         notes += [_settings(own)] * bool(own)
         named = title(model) + (f" ({', '.join(notes)})" if notes else "")
         described.append(named.replace(") (", ": "))
@@ -152,8 +156,11 @@ def _statistics(ran: Ran) -> Sentences:
 
 def _external(ran: Ran) -> Sentences:
     if "external" in ran.params:
-        asked = plain(ran.params["external"])
-        origin = "a separate file"
+        given = ran.params["external"].items()
+        asked = plain({key: value for key, value in given if ".external." in key})
+        origin = (
+            f"a separate table (sheet {asked['sheet']})" if asked["sheet"] else "a separate table"
+        )
         if asked["column"]:
             origin = f"the records whose {asked['column']} was {_listed(asked['values'], 'or')}"
         text = (

@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from roughdx.candidates import varied
 from roughdx.evaluation.comparison import paired_test
 from roughdx.evaluation.metrics import Estimates
 from roughdx.findings.leader import TEST
 from roughdx.findings.performance import MODEL
 from roughdx.provenance.facts import Column, Table
+from roughdx.settings import Network, Reduct
 
 Notes = Mapping[str, list[dict[str, Any]]]
+Settings = Mapping[str, Mapping[str, Any]]
 NEAR = 1.1
 ERROR = "Mean squared error on the training rows"
 
@@ -72,14 +75,21 @@ def epochs_to(curves: np.ndarray, targets: np.ndarray) -> np.ndarray:
     return (curves <= targets[:, None]).argmax(axis=1)
 
 
-def start_table(study: str, notes: Notes, estimated: Estimates) -> Table:
+def differ_in_start(started: Mapping[str, Any], plain: Mapping[str, Any]) -> bool:
+    """Whether two models' settings make the same network, with and without the GA."""
+    keys = ("inputs", *Network.model_fields, *Reduct.model_fields)
+    same = all(started.get(key) == plain.get(key) for key in keys)
+    return same and (started["kind"], plain["kind"]) == ("ga_bp", "bp") and not varied(started)
+
+
+def start_table(study: str, notes: Notes, estimated: Estimates, settings: Settings) -> Table:
     """Compare each model named `…ga_x` with its twin `…x`."""
     table = Table("ga_start", START)
     for model, fits in notes.items():
         plain = model.replace("ga_", "", 1)
-        twins = notes.get(plain, [{}])
-        if "ga_curve" not in fits[0] or "ga_curve" in twins[0] or "loss_curve" not in twins[0]:
+        if plain not in notes or not differ_in_start(settings[model], settings[plain]):
             continue
+        twins = notes[plain]
         ours, theirs = (curves_of(side, "loss_curve") for side in (fits, twins))
         target = NEAR * np.maximum(ours[:, -1], theirs[:, -1])
         extra = mean_note(fits, "work") / mean_note(twins, "work") - 1
@@ -95,11 +105,13 @@ def start_table(study: str, notes: Notes, estimated: Estimates) -> Table:
     return table
 
 
-def training_tables(study: str, notes: Notes, estimated: Estimates) -> list[Table]:
+def training_tables(
+    study: str, notes: Notes, estimated: Estimates, settings: Settings
+) -> list[Table]:
     return [
         curve_table(study, notes, "loss_curve", "epoch"),
         curve_table(study, notes, "ga_curve", "generation"),
-        start_table(study, notes, estimated),
+        start_table(study, notes, estimated, settings),
     ]
 
 

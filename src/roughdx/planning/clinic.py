@@ -26,7 +26,8 @@ def _external(plan: StudyPlan) -> None:
     home, sources = f"{plan.home}.external", dict(plan.cases.sources)
     if asked.path:
         sources["external"] = raw_source(asked.path, home)
-        if sources["external"]["sha256"] == sources["table"]["sha256"] and not asked.sheet:
+        same_sheet = asked.sheet == plan.study.data.sheet
+        if sources["external"]["sha256"] == sources["table"]["sha256"] and same_sheet:
             raise RoughdxError(f"params.yaml: {home}.path: this is the study's own table.")
     settings, study = plan.cases.params | dotted(home, asked), {"cases": plan.cases}
     cases = plan.add("read_external", params=settings, sources=sources, inputs=study)

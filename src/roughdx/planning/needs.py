@@ -45,7 +45,8 @@ def needs_of(step: Step, shape: Shape | None) -> Needs:
     seconds = 2e-6 * cells + 1e-5 * predicted
     if step.rule.startswith("train_"):
         seconds += (splits + 1) * _model_seconds(settings, shape)
-        memory += settings.get("trees", 0) * shape.rows * shape.classes * 200 / 1e6
+        trees = max(one.get("trees", 0) for one in members(settings).values())
+        memory += trees * shape.rows * shape.classes * 200 / 1e6
         threads = min(int(seconds / SECONDS_PER_THREAD), splits + 1, MOST_THREADS)
         return Needs(seconds, memory, max(threads, 1))
     return Needs(seconds + _other_seconds(step, settings, design, shape), memory)

@@ -1,8 +1,10 @@
 """The steps of the papers' experiments, and the judging of their claims."""
 
+from typing import Any
+
 from roughdx.candidates import first
 from roughdx.config import dotted, plain
-from roughdx.planning.study import StudyPlan, kind_of
+from roughdx.planning.study import Settings, StudyPlan, kind_of
 
 
 def add_papers(plan: StudyPlan) -> None:
@@ -39,6 +41,17 @@ def _trainers(plan: StudyPlan) -> None:
         plan.add("compare_trainers", asked.model, params=plan.seed | settings, inputs=plan.shared())
 
 
+def _ranges_among(settings: Settings, columns: list[str]) -> Settings:
+    """A range needs both its ends, and an experiment may give a model other columns."""
+
+    def kept(ranges: Any) -> Any:
+        if isinstance(ranges, list):
+            return list(map(kept, ranges))
+        return {low: high for low, high in ranges.items() if low in columns and high in columns}
+
+    return {key: kept(one) if key.endswith(".ranges") else one for key, one in settings.items()}
+
+
 def _curves(plan: StudyPlan) -> None:
     if asked := plan.study.learning_curve:
         home = f"{plan.home}.learning_curve"
@@ -46,6 +59,7 @@ def _curves(plan: StudyPlan) -> None:
         for model in asked.models:
             for name, features in asked.features.items():
                 settings = plan.nesting(plan.params.model(model)) | design
+                settings = _ranges_among(settings, features) if features else settings
                 settings[f"{home}.features"] = {name: features}
                 inputs = {"cases": plan.cases}
                 plan.add("learning_curve", f"{model}.{name}", params=settings, inputs=inputs)
@@ -58,7 +72,7 @@ def _ranking(plan: StudyPlan) -> None:
             f"model/{model}": plan.add(
                 "rank_components",
                 model,
-                params=plan.seed | first(plan.params.model(model)) | design,
+                params=plan.seed | first(_ranges_among(plan.params.model(model), [])) | design,
                 inputs=plan.shared(),
             )
             for model in asked.models

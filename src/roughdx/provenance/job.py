@@ -50,6 +50,10 @@ class Job:
             if role.startswith(f"{prefix}/")
         }
 
+    def params_of(self, role: str) -> dict[str, Any]:
+        """Those of the step that made an input."""
+        return _by_last_part(read_json(self.inputs[role] / RECORD)["params"])
+
     def section(self, name: str) -> dict[str, Any]:
         """The params of one section of the study, for a job whose sections have keys in common."""
         home = f"studies.{self.study}.{name}."
@@ -70,7 +74,7 @@ def running() -> Iterator[Job]:
     order = read_json(folder / ORDER)
     study, _, name = order["id"].split("/")
     inputs = {role: Path(place) for role, place in order["inputs"].items()}
-    params = {key.rpartition(".")[2]: value for key, value in order["params"].items()}
+    params = _by_last_part(order["params"])
     with explained(), tempfile.TemporaryDirectory(prefix=".draft", dir=folder) as draft:
         try:
             hashes = {role: output_hash(intact_record(place)) for role, place in inputs.items()}
@@ -91,6 +95,10 @@ def running() -> Iterator[Job]:
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.move(path, folder / file)
         write_json(folder / RECORD, {**order, "input_hashes": hashes, "outputs": outputs})
+
+
+def _by_last_part(params: dict[str, Any]) -> dict[str, Any]:
+    return {key.rpartition(".")[2]: value for key, value in params.items()}
 
 
 def _unchanged(order: dict[str, Any]) -> None:

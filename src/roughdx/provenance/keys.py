@@ -27,6 +27,7 @@ LIBRARIES = (
     "numpy",
     "pillow",
     "polars",
+    "roughdx",
     "scikit-image",
     "scikit-learn",
     "scipy",

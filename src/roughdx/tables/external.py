@@ -11,26 +11,29 @@ from roughdx.tables.cases import Cases
 from roughdx.tables.clean import clean, group_keys
 from roughdx.tables.held_out import held_out
 from roughdx.tables.labels import class_codes
-from roughdx.tables.leaks import copies
-from roughdx.tables.new_cases import NewCases, as_new
+from roughdx.tables.new_cases import as_new
+from roughdx.tables.overlap import require_other_ids, require_other_values
 from roughdx.tables.reading import read_table
 from roughdx.tables.spec import Data, External, Saved
-from roughdx.tables.spelling import Names
+from roughdx.tables.spelling import Names, unnamed
 
 
 @dataclass(frozen=True)
 class ExternalSet:
-    """`records` counts its rows, labelled or not, and `unseen` its cells of a new category."""
+    """`records` counts its rows, labelled or not, and `unseen` its cells of a new category.
+
+    `overlap` says what the comparison of ids found.
+    """
 
     cases: Cases
     records: int
     unseen: int
-    ids_compared: bool
+    overlap: str
 
 
 def read_external(data: Data, external: External) -> ExternalSet:
     study, account = clean(data, external)
-    spec = _spec(data, external, study.id if account.ids is not None else None)
+    spec = _spec(data, external, study.id)
     table = read_table(spec, study.features if external.path else ())
     label = Names(table.columns).find(spec.label)
     if label is None:
@@ -46,16 +49,24 @@ def read_external(data: Data, external: External) -> ExternalSet:
         raise RoughdxError(f"The external test set has no case of {name!r}; it needs every class.")
     rows = np.flatnonzero(labels.is_not_null()) + 1
     new = as_new(table.filter(labels.is_not_null()), rows, spec, study.features, study.levels)
-    if spec.id is not None and new.ids is None:
+    theirs = new.ids if new.ids is not None and new.ids.count() else None
+    if theirs is None and spec.id is not None and (account.ids is not None or external.id):
         raise RoughdxError(
-            f"external.id: {spec.path} has no column {spec.id!r}, so its patients cannot be told "
-            "from the study's. Name its id column, or set false if no patient can be in both."
+            f"external.id: {spec.path} has no ids in a column {spec.id!r}, so its patients cannot "
+            "be told from the study's. Name its id column, or set false if none can be in both."
         )
-    keys = group_keys(new.ids, new.X, np.arange(len(rows)))
+    keys = group_keys(theirs, new.X, np.arange(len(rows)))
     cases = replace(study, X=new.X, y=y, groups=group_numbers(rows, keys), rows=rows)
-    _require_apart(study, account.ids, cases, new, spec.path)
-    compared = account.ids is not None and new.ids is not None
-    return ExternalSet(cases, records, int(new.unseen.sum()), compared)
+    ours, overlap = account.ids, "ids were not compared"
+    if ours is None and study.id and not (external.path and study.id.startswith(unnamed(""))):
+        # Ids that count up look like row numbers, until the external set repeats some.
+        ours = read_table(data)[study.id].cast(pl.String).gather(study.rows - 1)
+    if ours is not None and theirs is not None:
+        require_other_ids(study, ours, cases, theirs, spec.path)
+        blank = ours.null_count() + theirs.null_count()
+        overlap = "no id is on both sides" + ", but some cases have none" * bool(blank)
+    require_other_values(study, cases, spec.path)
+    return ExternalSet(cases, records, int(new.unseen.sum()), overlap)
 
 
 def _spec(data: Data, external: External, id: str | None) -> Data:
@@ -66,22 +77,3 @@ def _spec(data: Data, external: External, id: str | None) -> Data:
         own |= {"columns": external.columns or data.columns, "path": external.path}
         own |= {"label": external.label or data.label}
     return data.model_copy(update=own)
-
-
-def _require_apart(
-    study: Cases, ids: pl.Series | None, cases: Cases, new: NewCases, path: str
-) -> None:
-    size = len(study.y)
-    both, every = np.vstack([study.X, cases.X]), np.arange(size + len(cases.y))
-    shared = {"all their values": copies(both)}
-    if ids is not None and new.ids is not None:
-        groups = group_numbers(every, group_keys(pl.concat([ids, new.ids]), both, every))
-        shared = {"an id": np.unique(groups, return_index=True)[1][groups]} | shared
-    for what, firsts in shared.items():
-        if firsts is not None and len(at := np.flatnonzero(firsts[size:] < size)):
-            raise RoughdxError(
-                f"External cases share {what} with cases that the models are trained on: "
-                f"{len(at):,} in all. The first is data row {cases.rows[at[0]]} of {path}, like "
-                f"the study's data row {study.rows[firsts[size + at[0]]]}. A patient must be on "
-                "one side only."
-            )

@@ -49,11 +49,16 @@ def _entropy(shares: np.ndarray) -> float:
     return float(-(shares * np.log(shares)).sum())
 
 
-def copies(X: np.ndarray) -> np.ndarray | None:
-    """For each row the first that equals it, if some repeat and chance cannot explain it."""
+def first_equals(X: np.ndarray) -> np.ndarray:
+    """For each row, the first that equals it."""
     seen: dict[bytes, int] = {}
     plain = np.where(np.isnan(X), np.nan, X + 0.0)  # One pattern of bits for zero, and one for NaN.
-    firsts = np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(plain)])
+    return np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(plain)])
+
+
+def copies(X: np.ndarray) -> np.ndarray | None:
+    """`first_equals`, if some rows repeat and chance cannot explain it."""
+    firsts = first_equals(X)
     originals = np.unique(firsts)
     if len(originals) == len(X):
         return None
