@@ -42,6 +42,8 @@ def changed(key, value):
         ("models.bp.kind", ["bp", "svm"], "takes no candidates"),
         ("network.momentum", [0.5, 1], "less than 1"),
         ("ga.elite", [1, 8], "below the population"),
+        ("studies.wisconsin.threshold", 0.3, "pairs from sensitivity, miss_cost"),
+        ("studies.wisconsin.models", "bp", "as in [bp]"),
         ("tuning.score", "f1", "'brier'"),
         ("studies.wisconsin.threshold.sensitivity", 99, "less than 1"),
         ("studies.wisconsin.threshold.sensitivity", None, "or miss_cost"),

@@ -207,6 +207,10 @@ def _reported(*home: str, source: str = f"{PARAMS}: ") -> Iterator[None]:
             path = [*home, *map(str, error["loc"])]
             if error["type"] == "refused":
                 path, reason = [*path, error["ctx"]["key"]], error["ctx"]["reason"]
+            elif path[-1:] == ["[key]"]:
+                path, reason = path[:-1], "no such setting. A list needs brackets, as in [1, 10]."
+            elif error["type"] == "list_type":
+                reason = f"should be a list in brackets, as in [{error['input']}]."
             elif error["type"] == "missing":
                 reason = "this setting is required."
             else:

@@ -16,7 +16,7 @@ from roughdx.errors import RoughdxError
 from roughdx.planning.needs import Needs, needs_of
 from roughdx.planning.preflight import require_within_limits
 from roughdx.planning.run import Plan
-from roughdx.planning.shape import shape_of
+from roughdx.planning.shape import require_readable, shape_of
 from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, Step, file_hash
 from roughdx.provenance.publish import LOGS
 from roughdx.provenance.records import ORDER, RECORD, write_json
@@ -49,6 +49,8 @@ class Launch:
         self._shapes = {
             name: shape_of(params.studies[name], step) for name, step in self.plan.readings.items()
         }
+        for step in (step for step in self.plan.steps if step.rule == "read_external"):
+            require_readable(params.studies[step.study], step)
         require_within_limits(self.plan.steps, self._shapes)
         self._lock = FileLock(RESULTS / ".lock", timeout=0)
 

@@ -42,7 +42,7 @@ def build_model(
     Nothing is learnt from `cases`: they give the table's size, and its columns' names and types.
     """
     blend = bool(KINDS[settings["kind"]].members)
-    demand = {key: settings.get(key) for key in ("sensitivity", "miss_cost")}
+    demand = {key: settings.get(key) for key in ("sensitivity", "miss_cost", "prevalence")}
     choices = members(settings, len(cases.y))
     if len(choices) == 1 and not any(demand.values()):
         return _diagnoser(name, settings, cases, split, reduct)

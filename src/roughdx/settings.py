@@ -25,6 +25,9 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict | cls | None):
+            keys = ", ".join(cls.model_fields)
+            raise PydanticCustomError("keys", f"should be `key: value` pairs from {keys}")
         for key in given if isinstance(given, dict) else ():
             if key not in cls.model_fields:
                 raise refuse(str(key), f"no such setting. {choices(key, cls.model_fields)}")

@@ -77,14 +77,17 @@ def test_predictive_values_at_the_sample_s_prevalence_are_its_precisions(seed):
     assert predictive_values(*recall[::-1], ill.mean()) == pytest.approx(tuple(precision[::-1]))
 
 
-@given(SEEDS, st.sampled_from([0.2, 1, 3, 50]))
-def test_no_threshold_costs_less(seed, miss_cost):
+@given(SEEDS, st.sampled_from([0.2, 1, 3, 50]), st.sampled_from([None, 0.02, 0.9]))
+def test_no_threshold_costs_less(seed, miss_cost, prevalence):
     ill, chance = drawn(seed, 40)
+    share = prevalence or ill.mean()
 
     def cost(threshold):
-        return miss_cost * (chance[ill] < threshold).sum() + (chance[~ill] >= threshold).sum()
+        missed, alarms = (chance[ill] < threshold).mean(), (chance[~ill] >= threshold).mean()
+        return miss_cost * share * missed + (1 - share) * alarms
 
-    assert cost(for_cost(ill, chance, miss_cost)) == pytest.approx(min(map(cost, [*chance, 2])))
+    found = for_cost(ill, chance, miss_cost, prevalence)
+    assert cost(found) == pytest.approx(min(map(cost, [*chance, 2])))
 
 
 @pytest.mark.parametrize(("cases", "asked"), [(190, 0.99), (212, 0.99), (30, 0.9), (25, 0.95)])

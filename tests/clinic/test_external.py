@@ -78,7 +78,7 @@ def test_an_unfit_second_file_is_refused(change, said, tmp_path):
 @pytest.mark.parametrize(
     ("external", "said"),
     [
-        (NORTH, "share an id.*data row 96 .* data row 4"),
+        (NORTH, "share an id.*data rows 96 .* data row 4"),
         (External(column="sight", values=["North"]), "Did you mean 'site'"),
         (External(column="site", values=["Nort"]), "Did you mean 'North'"),
         (External(column="site", values=["North", "South"]), "every row"),
@@ -88,6 +88,18 @@ def test_an_unfit_column_is_refused(external, said, tmp_path):
     moved = table().with_columns(pl.col("patient").replace("P095", "P003"))
     with pytest.raises(RoughdxError, match=said):
         read_external(saved(moved, tmp_path / "all.csv"), external)
+
+
+def test_other_units_and_spellings_are_named(tmp_path):
+    data = saved(table()[:90].drop("site"), tmp_path / "south.csv")
+    north = table()[90:].with_columns(pl.col("size") + 100, shape=pl.lit("O"), mass=None)
+    north.write_csv(tmp_path / "north.csv")
+    assert read_external(data, External(path=str(tmp_path / "north.csv"))).strange == {
+        "size": ("outside the study's range", 30),
+        "shape": ("of a new category", 30),
+        "mass": ("missing", 30),
+    }
+    assert read_external(saved(table(), tmp_path / "all.csv"), NORTH).strange == {}
 
 
 def test_ids_that_count_up_are_compared_too(tmp_path):

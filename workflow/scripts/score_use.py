@@ -1,6 +1,7 @@
 """How the models would serve in practice: choices, thresholds, calibration and net benefit."""
 
 from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.splits import Splits
 from roughdx.findings.calibration import calibration_tables
 from roughdx.findings.choices import choice_table
 from roughdx.findings.thresholds import demand_table, predictive_table, threshold_table
@@ -17,7 +18,7 @@ with running() as job:
     finals = {model: read_json(folder / "final.json") for model, folder in trained.items()}
     tables = [
         choice_table(study, notes, finals),
-        demand_table(study, job.params),
+        demand_table(study, job.params, Splits.load(job.inputs["splits"], cases)),
         threshold_table(study, cases, predictions, finals, job.params),
         predictive_table(study, cases, predictions, job.params.get("prevalence")),
         *calibration_tables(study, cases.classes, predictions),

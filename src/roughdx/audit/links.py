@@ -15,8 +15,8 @@ AGAIN = "Run `snakemake --cores all`, or undo the change."
 
 
 def raw_files(ledger: Ledger) -> str:
-    sources = [raw for step in ledger.steps.values() for raw in step["sources"].values()]
-    for raw in sources:
+    sources = {str(raw): raw for step in ledger.steps.values() for raw in step["sources"].values()}
+    for raw in sources.values():
         if not Path(raw["path"]).exists():
             raise RoughdxError(f"{raw['path']} is missing. If it is under DVC, run `dvc pull`.")
         if source(raw["path"]) != raw:

@@ -66,7 +66,7 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
         yield fact.about["label"], flags.filter(flag)["row"].to_list()
     elif table == "account" and flag == "records":
         yield "Records", flags["row"].to_list()
-    elif table == "classes":
+    elif table in ("classes", "external_classes"):
         yield f"Cases of {row['name'].value}", cases.rows[cases.y == int(last) - 1].tolist()
     elif table == "gaps":
         gaps = np.isnan(cases.X[:, int(last) - 1])

@@ -16,7 +16,8 @@ class Nested(ClassifierMixin, BaseEstimator):
     """Weigh `members`, set a threshold, and refit the members that have weight on all rows.
 
     `criterion` is "blend", or the score by which one member is picked. With two classes, one of
-    `sensitivity` and `miss_cost` asks for a `threshold_`. Rows of one group share an inner fold.
+    `sensitivity` and `miss_cost` asks for a `threshold_`. The cost is least at `prevalence`, or
+    else at that of the rows. Rows of one group share an inner fold.
     """
 
     def __init__(
@@ -26,6 +27,7 @@ class Nested(ClassifierMixin, BaseEstimator):
         folds: int = 5,
         sensitivity: float | None = None,
         miss_cost: float | None = None,
+        prevalence: float | None = None,
         random_state: int = 0,
     ):
         self.members = members
@@ -33,6 +35,7 @@ class Nested(ClassifierMixin, BaseEstimator):
         self.folds = folds
         self.sensitivity = sensitivity
         self.miss_cost = miss_cost
+        self.prevalence = prevalence
         self.random_state = random_state
 
     def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> Self:
@@ -77,7 +80,9 @@ class Nested(ClassifierMixin, BaseEstimator):
     def _threshold(self, positive: np.ndarray, score: np.ndarray) -> float | None:
         if self.sensitivity is not None:
             return for_sensitivity(positive, score, self.sensitivity)
-        return None if self.miss_cost is None else for_cost(positive, score, self.miss_cost)
+        return (
+            for_cost(positive, score, self.miss_cost, self.prevalence) if self.miss_cost else None
+        )
 
 
 def _mix(weights: Iterable[float], scores: Iterable[np.ndarray]) -> np.ndarray:

@@ -25,7 +25,9 @@ def for_sensitivity(positive: np.ndarray, score: np.ndarray, sensitivity: float)
     return float(np.clip(float(np.float32(low ** (1 - part) * high**part)), low, high))
 
 
-def for_cost(positive: np.ndarray, score: np.ndarray, miss_cost: float) -> float:
+def for_cost(
+    positive: np.ndarray, score: np.ndarray, miss_cost: float, prevalence: float | None = None
+) -> float:
     """The threshold of least cost, where a false alarm costs 1.
 
     Of equally good ones, it is the nearest to 1 / (1 + `miss_cost`), the best for true chances.
@@ -33,6 +35,8 @@ def for_cost(positive: np.ndarray, score: np.ndarray, miss_cost: float) -> float
     >>> for_cost(np.array([False, True, False, True]), np.array([0.1, 0.3, 0.6, 0.9]), 4)
     0.2
     """
+    if prevalence:  # Each positive case here then stands for more, or fewer, of those to come.
+        miss_cost *= prevalence / (1 - prevalence) * (~positive).sum() / positive.sum()
     levels, rank = np.unique(score, return_inverse=True)
     missed, cleared = (
         np.r_[0, np.bincount(rank[side], minlength=len(levels)).cumsum()]

@@ -29,6 +29,11 @@ ACCOUNT = {
         "Overlap", "text", "An id on both sides stops the run, as does a copied case."
     ),
 }
+STRANGE = {
+    "name": Column("Attribute", "name"),
+    "way": Column("Most values are", "text", "Listed if that holds in over half of the cases."),
+    "count": Column("External cases", "count", "Cases whose {name} is {way}."),
+}
 
 
 def external_account(study: str, external: ExternalSet) -> Table:
@@ -43,6 +48,23 @@ def external_account(study: str, external: ExternalSet) -> Table:
         "overlap": external.overlap,
     }
     table.add(f"{study}.external", cells, ["cases"])
+    return table
+
+
+def external_classes(study: str, cases: Cases) -> Table:
+    counted = Column("External cases", "count", "External cases labelled {name}.")
+    table = Table("external_classes", {"name": Column("Class", "name"), "cases": counted})
+    for label, name in enumerate(cases.classes):
+        cells = {"name": name, "cases": (cases.y == label).sum()}
+        table.add(f"{study}.external.class.{label + 1}", cells, ["cases"])
+    return table
+
+
+def strange_table(study: str, external: ExternalSet) -> Table:
+    table = Table("external_strange", STRANGE)
+    for name, (way, count) in external.strange.items():
+        id = f"{study}.external.attribute.{external.cases.features.index(name) + 1}"
+        table.add(id, {"name": name, "way": way, "count": count}, ["cases"])
     return table
 
 

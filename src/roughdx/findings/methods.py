@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from roughdx.candidates import members
 from roughdx.catalog import KINDS, title
 from roughdx.config import plain
 from roughdx.evaluation.comparison import ALPHA, LEVEL
 from roughdx.evaluation.one_test import DRAWS
-from roughdx.provenance.facts import Column, Facts, Table
+from roughdx.provenance.facts import Column, Facts, Row, Table
 
 # A name, a text, and the inputs that it describes.
 Sentences = Iterator[tuple[str, str, list[str]]]
 COLUMNS = {"text": Column("Methods", "text", "Written from the settings of these steps.")}
-_NOT_OWN = ("seed", "kind", "inputs", "folds", "score", "sensitivity", "miss_cost")
+_NOT_OWN = ("seed", "kind", "inputs", "folds", "score", "sensitivity", "miss_cost", "prevalence")
 _SCORES = {"brier": "the Brier score", "accuracy": "accuracy", "auc": "the AUC"}
 
 
@@ -29,6 +30,9 @@ class Ran:
 
     def fact(self, id: str) -> Any:
         return self.facts[f"{self.study}.{id}"].value
+
+    def has(self, table: str) -> bool:
+        return bool(self.facts.table(self.study, table))
 
     def settings(self, model: str) -> dict[str, Any]:
         return plain(self.params[f"model/{model}"])
@@ -51,9 +55,13 @@ def _listed(items: list[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, (", ".join(items[:-1]), items[-1])))
 
 
+def _counts(classes: list[Row]) -> str:
+    return _listed([f"{row['cases'].text} {row['name'].value}" for row in classes])
+
+
 def _data(ran: Ran) -> Sentences:
     classes = ran.facts.table(ran.study, "classes")
-    counts = _listed([f"{row['cases'].text} {row['name'].value}" for row in classes])
+    counts = _counts(classes)
     cases, groups = ran.fact("data.cases"), ran.fact("data.groups")
     text = f"We studied {cases:,} cases ({counts}) with {ran.fact('data.features'):,} attributes."
     if len(classes) == 2:
@@ -125,8 +133,13 @@ def _nesting(ran: Ran) -> Sentences:
         text = f"Alternative settings were chosen by {score} in {inner(tuned[0])}."
         yield "tuning", text, [f"model/{model}" for model in tuned]
     for model in (one for one in ran.finals if KINDS[ran.settings(one)["kind"]].members):
-        text = f"{title(model)} was a weighted mean of {'; '.join(ran.finals[model]['weights'])}, "
-        text += f"with weights chosen greedily for the Brier score by {inner(model)}."
+        tried: dict[str, None] = {}
+        for one in members(ran.settings(model), ran.fact("data.cases")).values():
+            kind = KINDS[one["kind"]]
+            own = "" if kind.is_network else f" ({_settings({key: one[key] for key in kind.keys})})"
+            tried[kind.title + own] = None
+        text = f"{title(model)} was a weighted mean of models chosen from {_listed(list(tried))}, "
+        text += f"greedily for the Brier score, by {inner(model)}."
         yield f"blend.{model}", text, [f"model/{model}"]
     for key, aim in (
         ("sensitivity", "for a sensitivity of {:g}"),
@@ -135,12 +148,22 @@ def _nesting(ran: Ran) -> Sentences:
         if models := having(key):
             text = f"For {_listed(list(map(title, models)))}, a threshold was also set "
             text += f"{aim.format(ran.settings(models[0])[key])} by {inner(models[0])}."
-            yield "threshold", text, [f"model/{model}" for model in models]
+            if prevalence := ran.settings(models[0]).get("prevalence"):
+                text += f" That cost was for a prevalence of {prevalence:g}."
+            if f"{ran.study}.demand.most" in ran.facts:
+                text += (
+                    " Where a fold had too few positive cases for that, it was their lowest score."
+                )
+            yield "threshold", text, ["use"]
 
 
 def _statistics(ran: Ran) -> Sentences:
-    text = (
-        "Cases were assigned to their most probable class. Metrics were pooled within each repeat "
+    text = "Except at these thresholds, cases" if ran.has("threshold") else "Cases"
+    text += " were assigned to their most probable class. "
+    if len(ran.facts.table(ran.study, "classes")) > 2:
+        text += "All metrics but accuracy and MCC were means of each class against the rest. "
+    text += (
+        "Metrics were pooled within each repeat "
         f"and averaged, with {LEVEL:.0%} Wilson intervals on the variance of Nadeau and Bengio, "
         "taken for the folds of one repeat."
     )
@@ -148,7 +171,7 @@ def _statistics(ran: Ran) -> Sentences:
         text += " Accuracies were compared by their corrected resampled t-test, with Holm's "
         text += f"adjustment over all pairs, at {ALPHA}."
     text += " Calibration was assessed by curves, slope, intercept and Brier score"
-    text += ", and usefulness by decision curves." * bool(ran.facts.table(ran.study, "decision"))
+    text += ", and usefulness by decision curves." * ran.has("decision")
     yield "statistics", text.removesuffix(".") + ".", ["splits"]
     if prevalence := plain(ran.params["use"]).get("prevalence"):
         yield "prevalence", f"Predictive values assume a prevalence of {prevalence:g}.", ["use"]
@@ -163,9 +186,14 @@ def _external(ran: Ran) -> Sentences:
         )
         if asked["column"]:
             origin = f"the records whose {asked['column']} was {_listed(asked['values'], 'or')}"
-        text = (
-            "Each model was then fitted on all these cases and tested on an external set of "
-            f"{ran.fact('external.cases'):,} cases from {origin}, with exact intervals for "
-            f"proportions and otherwise {DRAWS:,} bootstrap samples of patients."
-        )
+        cases, groups = ran.fact("external.cases"), ran.fact("external.groups")
+        classes = ran.facts.table(ran.study, "external_classes")
+        text = "Each model was then fitted on all these cases and tested on an external set of "
+        text += f"{cases:,} cases ({_counts(classes)}) from {origin}"
+        text += f", of {groups:,} patients or samples" * (groups < cases)
+        text += f" ({ran.fact('external.overlap')}). There, accuracy"
+        text += ", sensitivity, specificity and precision" * (len(classes) == 2)
+        text += " had Clopper–Pearson intervals"
+        text += " for the effective number of cases" * (groups < cases)
+        text += f", and other metrics intervals from {DRAWS:,} bootstrap samples of patients."
         yield "external", text, ["external"]

@@ -13,7 +13,7 @@ from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Column, Table
 
 MODEL = Column("Model", "model")
-POOLED = " Pooled within each of {repeats} repeats, then averaged."
+POOLED = " Pooled within each repeat, then averaged over {repeats}."
 # A fixed grid, finest where diagnostic tests work. A curve's own corners would be single patients.
 GRID = np.array([0, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100]) / 100
 

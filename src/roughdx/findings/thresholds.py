@@ -1,11 +1,13 @@
 """What the thresholds achieved on held-out cases, and predictive values at a stated prevalence."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from roughdx.evaluation.comparison import interval
 from roughdx.evaluation.metrics import estimates
 from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.splits import Splits
 from roughdx.evaluation.thresholds import at_threshold, has_threshold
 from roughdx.evaluation.usefulness import predictive_values
 from roughdx.findings.performance import (
@@ -26,6 +28,12 @@ DEMAND = {
     "sensitivity": Column("Sensitivity asked for", "percent", STATED),
     "miss_cost": Column("Cost of a miss, in false alarms", "plain", STATED),
     "prevalence": Column("Prevalence", "percent2", STATED),
+    "positives": Column("Positive cases", "count", "The fewest in any training fold."),
+    "most": Column(
+        "Most sensitivity that they support",
+        "percent",
+        "{positives} cases over one more than that.",
+    ),
 }
 SET = "of the thresholds that the training folds set."
 THRESHOLD = {
@@ -37,10 +45,11 @@ THRESHOLD = {
     "cost": Column(
         "Cost per hundred cases",
         "mean",
-        "{missed} misses at the stated cost and {false_alarms} false alarms, in {predictions}.",
+        "Misses at their stated cost, plus false alarms, from a sensitivity of {sensitivity} and a "
+        "specificity of {specificity}. It is at the stated prevalence, or else at the table's.",
     ),
     "verdict": Column(
-        "Sensitivity asked for",
+        "Target",
         "text",
         "Met if {sensitivity} reaches it, and missed if even {sensitivity_high} does not.",
     ),
@@ -57,10 +66,15 @@ PREDICTIVE = {
 }
 
 
-def demand_table(study: str, asked: Mapping[str, float]) -> Table:
-    table = Table("demand", DEMAND)
-    if asked:
-        table.add(f"{study}.demand", asked, ["cases"])
+def demand_table(study: str, asked: Mapping[str, float], splits: Splits) -> Table:
+    """`most` is given only if more than that was asked for."""
+    table, cells = Table("demand", DEMAND), dict(asked)
+    if "sensitivity" in asked:
+        fewest = min(splits.cases.y[split.train].sum() for split in splits)
+        if fewest / (fewest + 1) < asked["sensitivity"]:
+            cells |= {"positives": fewest, "most": fewest / (fewest + 1)}
+    if cells:
+        table.add(f"{study}.demand", cells, ["splits"])
     return table
 
 
@@ -72,7 +86,10 @@ def threshold_table(
     asked: Mapping[str, float],
 ) -> Table:
     pooling = " Each fold is called by a threshold from its training rows." + POOLED
-    table = Table("threshold", metric_columns(cases.classes, pooling, FOLD_BOUNDS) | THRESHOLD)
+    columns = metric_columns(cases.classes, pooling, FOLD_BOUNDS) | THRESHOLD
+    # Or 98.98% would read as the 99.0% that was asked for.
+    columns["sensitivity"] = replace(columns["sensitivity"], style="percent2")
+    table = Table("threshold", columns)
     for model, made in predictions.items():
         if not has_threshold(made):
             continue
@@ -81,7 +98,12 @@ def threshold_table(
         cells |= {"lowest": thresholds.min(), "highest": thresholds.max()}
         cells |= {"model": model, "final": finals[model]["threshold"]}
         if cost := asked.get("miss_cost"):
-            cells["cost"] = 100 * (cost * cells["missed"] + cells["false_alarms"]) / len(made.frame)
+            ill = asked.get("prevalence", cases.y.mean())
+            misses, alarms = (
+                ill * (1 - cells["sensitivity"]),
+                (1 - ill) * (1 - cells["specificity"]),
+            )
+            cells["cost"] = 100 * (cost * misses + alarms)
         elif round(cells["sensitivity"], 12) >= asked["sensitivity"]:
             cells["verdict"] = "met"
         else:

@@ -16,7 +16,7 @@ def _prevalence(plan: StudyPlan) -> Settings:
 
 
 def _use(plan: StudyPlan) -> None:
-    inputs = {"cases": plan.cases} | plan.trained()
+    inputs = plan.shared() | plan.trained()
     plan.add("score_use", params=plan.demand() | _prevalence(plan), inputs=inputs)
 
 

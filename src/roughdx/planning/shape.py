@@ -31,6 +31,15 @@ def shape_of(study: Study, reading: Step) -> Shape:
     return Shape(**read_json(path))
 
 
+def require_readable(study: Study, reading: Step) -> None:
+    """Try the external set once, so that a fault in it stops the run before any job."""
+    if study.external and not (done := reading.folder / ".readable").exists():
+        from roughdx.tables.external import read_external
+
+        read_external(study.data, study.external)
+        write_json(done, True)
+
+
 def _table(study: Study) -> Shape:
     from roughdx.tables.clean import clean  # A run with nothing to do needs no polars.
 

@@ -75,6 +75,7 @@ class StudyPlan:
         if not asked or (model and model not in (asked.models or self.models)):
             return {}
         given = dotted(f"{self.home}.threshold", asked, without=("models",))
+        given[f"{self.home}.prevalence"] = self.study.prevalence if asked.miss_cost else None
         return {key: value for key, value in given.items() if value is not None}
 
     def train(self, scheme: str, model: str, settings: Settings) -> Step:
@@ -108,6 +109,7 @@ def raw_source(path: str, home: str) -> dict[str, str]:
     if not Path(path).exists():
         raise RoughdxError(
             f"params.yaml: {home}.path: there is no file {path}. "
-            "If it is under DVC, run `dvc pull`."
+            "Paths start at the folder of params.yaml. If the file is under DVC, run `dvc pull`; "
+            "`dvc exp run --temp` sees it only after `dvc add`."
         )
     return source(path)

@@ -75,7 +75,7 @@ def trace(ledger: Ledger, fact: Fact) -> dict[str, Any]:
         "artifact": artifact(ledger, row.step) | cell,
         "uses": row.saved.get("uses", []),
         "steps": steps,
-        "sources": [source for step in steps for source in step["sources"]],
+        "sources": list({raw["path"]: raw for step in steps for raw in step["sources"]}.values()),
         "citations": list(found.citations),
         "code": ledger.code,
         "libraries": ledger.libraries,

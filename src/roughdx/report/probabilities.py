@@ -13,7 +13,8 @@ _PERCENT = alt.Axis(format="~%", tickCount=5)
 
 
 def curves(view: View, external: bool = False) -> Markup:
-    prefix, where = ("external_", ", external") if external else ("", "")
+    prefix = "external_" * external
+    where = _where(prefix)
     classes = dict.fromkeys(row["truth"].value for row in view.rows(f"{prefix}calibration"))
     figures = [
         view.figure(
@@ -28,21 +29,26 @@ def curves(view: View, external: bool = False) -> Markup:
     return Markup().join(figures)
 
 
+def _where(prefix: str) -> str:
+    return ", external" if prefix else ""
+
+
 def _calibration(view: View, prefix: str, truth: str) -> Any:
     rows, whole = view.rows(f"{prefix}calibration_curve", truth=truth), alt.Scale(domain=[0, 1])
     x = alt.X("expected:Q", title=f"Predicted probability of {truth}", axis=_PERCENT, scale=whole)
-    y = alt.Y("observed:Q", title="Observed share", axis=_PERCENT, scale=whole)
-    ideal = view.marks(rows, "expected").mark_line(color=_GUIDE, strokeDash=[5, 3], strokeWidth=1)
-    diagonal = ideal.encode(x=x, y=alt.Y("expected:Q", title="Observed share"))
-    return diagonal + lines(view, rows, x, y, "model", "count")
+    y = alt.Y("observed:Q", title="Observed share" + _where(prefix), axis=_PERCENT, scale=whole)
+    ideal = view.marks(rows[:1], "start").mark_rule(color=_GUIDE, strokeDash=[5, 3])
+    diagonal = ideal.encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(1), y2=alt.datum(1))
+    return lines(view, rows, x, y, "model", "count") + diagonal
 
 
 def _decision(view: View, prefix: str) -> Any:
     rows, policies = view.rows(f"{prefix}decision"), view.rows(f"{prefix}policies")
     x = alt.X("risk:Q", title=rows[0]["risk"].about["label"], axis=_PERCENT)
     # Below zero a policy does harm, and how much is of no interest.
-    y = alt.Y("benefit:Q", title="Net benefit", scale=alt.Scale(domainMin=-0.05, nice=False))
-    legend = alt.Legend(title=None, orient="top", symbolType="stroke", symbolSize=500)
+    scale = alt.Scale(domainMin=-0.05, nice=False)
+    y = alt.Y("benefit:Q", title="Net benefit" + _where(prefix), scale=scale)
+    legend = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=500)
     guides = (
         view.marks(policies, "benefit", "risk", "policy")
         .mark_line(color=_GUIDE, strokeWidth=1.5, clip=True)

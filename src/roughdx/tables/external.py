@@ -11,7 +11,7 @@ from roughdx.tables.cases import Cases
 from roughdx.tables.clean import clean, group_keys
 from roughdx.tables.held_out import held_out
 from roughdx.tables.labels import class_codes
-from roughdx.tables.new_cases import as_new
+from roughdx.tables.new_cases import NewCases, as_new
 from roughdx.tables.overlap import require_other_ids, require_other_values
 from roughdx.tables.reading import read_table
 from roughdx.tables.spec import Data, External, Saved
@@ -22,13 +22,15 @@ from roughdx.tables.spelling import Names, unnamed
 class ExternalSet:
     """`records` counts its rows, labelled or not, and `unseen` its cells of a new category.
 
-    `overlap` says what the comparison of ids found.
+    `overlap` says what the comparison of ids found. `strange` has, for each attribute that is
+    unlike the study's in most cases, the way and the count.
     """
 
     cases: Cases
     records: int
     unseen: int
     overlap: str
+    strange: dict[str, tuple[str, int]]
 
 
 def read_external(data: Data, external: External) -> ExternalSet:
@@ -44,7 +46,10 @@ def read_external(data: Data, external: External) -> ExternalSet:
     if external.column:
         marked = held_out(table, spec.path, external)
         labels, records = labels.set(~marked, None), int(marked.sum())
-    y = class_codes(labels, spec, study.classes).drop_nulls().to_numpy()
+    try:
+        y = class_codes(labels, spec, study.classes).drop_nulls().to_numpy()
+    except RoughdxError as error:
+        raise RoughdxError(f"{error} data.classes can give two labels one name.") from None
     for name in (name for code, name in enumerate(study.classes) if code not in y):
         raise RoughdxError(f"The external test set has no case of {name!r}; it needs every class.")
     rows = np.flatnonzero(labels.is_not_null()) + 1
@@ -66,7 +71,23 @@ def read_external(data: Data, external: External) -> ExternalSet:
         blank = ours.null_count() + theirs.null_count()
         overlap = "no id is on both sides" + ", but some cases have none" * bool(blank)
     require_other_values(study, cases, spec.path)
-    return ExternalSet(cases, records, int(new.unseen.sum()), overlap)
+    return ExternalSet(cases, records, int(new.unseen.sum()), overlap, _strange(study, new))
+
+
+def _strange(study: Cases, new: NewCases) -> dict[str, tuple[str, int]]:
+    """Other units and other spellings would otherwise pass for a failure of the models."""
+    lowest, highest = np.fmin.reduce(study.X), np.fmax.reduce(study.X)
+    usually_known = np.isnan(study.X).mean(axis=0) < 0.25
+    ways = {
+        "outside the study's range": (lowest > new.X) | (highest < new.X),
+        "of a new category": new.unseen,
+        "missing": np.isnan(new.X) & ~new.unseen & usually_known,
+    }
+    return {
+        study.features[column]: (way, int(cells[:, column].sum()))
+        for way, cells in ways.items()
+        for column in np.flatnonzero(cells.mean(axis=0) > 0.5)
+    }
 
 
 def _spec(data: Data, external: External, id: str | None) -> Data:

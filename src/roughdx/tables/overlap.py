@@ -47,9 +47,10 @@ def _refuse(
     """`firsts` has, for the study's cases and then the external ones, the first that is alike."""
     size = len(study.y)
     if len(at := np.flatnonzero(firsts[size:] < size)):
+        listed = ", ".join(map(str, cases.rows[at[:50]])) + ", …" * (len(at) > 50)
         raise RoughdxError(
             f"External cases share {what} with cases that the models are trained on: "
-            f"{len(at):,} in all. The first is data row {cases.rows[at[0]]} of {path}, like the "
-            f"study's data row {study.rows[firsts[size + at[0]]]}. A patient must be on one side "
-            f"only.{remedy}"
+            f"{len(at):,} in all, in data rows {listed} of {path}. The first is like the study's "
+            f"data row {study.rows[firsts[size + at[0]]]}. A patient must be on one side only: "
+            f"delete these rows, or empty their labels.{remedy}"
         )

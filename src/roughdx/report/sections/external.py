@@ -6,7 +6,7 @@ __all__ = ["curves"]
 TITLE = "External validation"
 NEEDS = "external_performance"
 TEMPLATE = """
-{% from "parts.html" import calibration_table, cell %}
+{% from "parts.html" import calibration_table, cell, table %}
 {% macro beside(inner, outer, metrics) %}
 <div class="scroll"><table>
 <thead><tr><th rowspan="2">Model</th>
@@ -21,10 +21,17 @@ TEMPLATE = """
 </table></div>
 {% endmacro %}
 {% set set = v.row("external_account") %}
-<p>Each model was fitted on all the study's cases, and tested on {{ set.cases }} others that no fit
-has seen ({{ set.overlap }}). They form {{ set.groups }} independent groups, and have
-{{ set.missing }} missing cells and {{ set.unseen }} of a new category. Of the {{ set.records }}
-records, {{ set.unlabelled }} had no label and were set aside.</p>
+<p>Each model was fitted on all the study's cases, and then tested on {{ set.cases }} external ones
+in {{ set.groups }} independent groups ({{ set.overlap }}).
+{% if set.unlabelled.value %}Another {{ set.unlabelled }} had no label.{% endif %}
+
+{% if set.missing.value %}Missing cells, filled in from the study: {{ set.missing }}.{% endif %}
+
+{% if set.unseen.value %}Cells of a new category, taken as missing: {{ set.unseen }}.{% endif %}
+
+{% if v.rows("per_class") %}Each figure but accuracy is a mean over the classes.{% endif %}</p>
+{% if v.rows("external_strange") %}{{ table(v.rows("external_strange"), ("name", "way", "count")) }}
+{% endif %}
 {{ beside("performance", "external_performance",
           ("accuracy", "sensitivity", "specificity", "auc")) }}
 {% if v.rows("threshold") %}

@@ -10,9 +10,16 @@ TEMPLATE = """
 <p>A case is called {{ v.row("threshold").positive }} when its probability reaches a threshold. Each
 training fold set its own,
 {% if "sensitivity" in asked %}to find {{ asked.sensitivity }} of those cases.
-{% else %}for the least cost when a miss counts as {{ asked.miss_cost }} false alarms.{% endif %}
+{% else %}for the least cost when a miss counts as {{ asked.miss_cost }} false alarms, at
+{{ "the stated prevalence" if "prevalence" in asked else "this table's prevalence" }}.
+{% endif %}
 This is what they achieved on the cases held out. Elsewhere in this report a case goes to its
 likelier class.</p>
+{% if "most" in asked %}
+<p class="warning">A training fold has as few as {{ asked.positives }} such cases, which support a
+sensitivity of at most {{ asked.most }}. The threshold there is the lowest of their scores, and
+rests on one patient.</p>
+{% endif %}
 {{ table(v.rows("threshold"), ("model", "sensitivity", "specificity", "verdict", "cost", "lowest",
          "highest", "final")) }}
 {% endif %}

@@ -23,7 +23,7 @@ def convergence(view: View) -> Markup:
     rows = view.rows("trainer_curves")
     error = alt.Y("error:Q", title="Training error", scale=alt.Scale(type="sqrt"))
     chart = lines(view, rows, doubling("step", "Epoch", rows), error, "trainer", "start")
-    legend = alt.Legend(title=None, orient="bottom", columns=1, symbolType="stroke", symbolSize=500)
+    legend = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=500)
     legend.symbolStrokeColor = "black"
     dashed = chart.encode(strokeDash=alt.StrokeDash("start:N", legend=legend))
     return view.figure(dashed, "Training error by trainer and start", 300)

@@ -37,7 +37,7 @@ function describe(id) {
       ...term("Link", make("span", link(id, `report.html#${id}`), " ", ...(navigator.clipboard ? [copy] : []))),
       ...(typeof value === "number" ? term("Value", String(value)) : []),
       ...traces.chains[chain].citations.flatMap((citation) => term("Citation", citation)),
-      ...steps.flatMap((one) => one.sources).flatMap((raw) =>
+      ...[...new Map(steps.flatMap((one) => one.sources).map((raw) => [raw.path, raw])).values()].flatMap((raw) =>
         term("Raw data", code(raw.path), code(`sha256 ${raw.sha256}`), code(`DVC md5 ${raw.md5}`))),
       ...term("Check", code(traces.check), code(`roughdx trace ${id}${steps.length ? " --rows" : ""}`)),
       ...term("Artifact", code(artifact.path), `table ${table}, row ${row}, column ${column}`, code(`sha256 ${artifact.sha256}`)),
