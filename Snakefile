@@ -4,8 +4,13 @@ from pathlib import Path
 # A checkout runs its own code, whichever copy of roughdx is installed.
 sys.path.insert(0, str(Path(str(workflow.current_basedir), "src")))
 
+import snakemake.benchmark
+
 from roughdx.errors import explained
 from roughdx.launch import Launch
+
+# Sampling every process's memory twice a second would cost a tenth of a short run.
+snakemake.benchmark.BENCHMARK_INTERVAL_SHORT = 30
 
 with explained():
     launch = Launch(overrides=config, shell=shell)

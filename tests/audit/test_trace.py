@@ -69,27 +69,31 @@ def test_an_unknown_id_suggests_near_ones(study):
     assert output.splitlines()[1].strip() == "wisconsin.svm.accuracy"
 
 
-def test_since_names_what_changed_upstream_and_only_that(tmp_path):
-    project = Project.make(tmp_path, small("ga_bp", "logistic"))
+@pytest.fixture(scope="module")
+def committed(tmp_path_factory):
+    project = Project.make(tmp_path_factory.mktemp("committed"), small("rs_ga_bp", "logistic"))
     project.run()
     project.commit()
+    return project
+
+
+def test_since_names_what_changed_upstream_and_only_that(committed, tmp_path):
+    project = committed.copy(tmp_path / "study")
     project.edit("params.yaml", "population: 8", "population: 12")
-    assert traced(project, "wisconsin.ga_bp.auc")["outdated"] == ["parameter ga.population"]
+    assert traced(project, "wisconsin.rs_ga_bp.auc")["outdated"] == ["parameter ga.population"]
     assert traced(project, "wisconsin.logistic.auc")["outdated"] == []
     project.run()
-    moved = traced(project, "wisconsin.ga_bp.auc", "--since", "HEAD")["since"]
+    moved = traced(project, "wisconsin.rs_ga_bp.auc", "--since", "HEAD")["since"]
     assert moved["old"] != moved["new"]
     assert moved["changes"] == [{"kind": "parameter", "name": "ga.population", "old": 8, "new": 12}]
     assert traced(project, "wisconsin.logistic.auc", "--since", "HEAD")["since"]["changes"] == []
-    lost = project.call("roughdx", "trace", "wisconsin.ga_bp.auc", "--since", "v9", fails=True)
+    lost = project.call("roughdx", "trace", "wisconsin.rs_ga_bp.auc", "--since", "v9", fails=True)
     assert "'v9'" in lost
 
 
-def test_the_commands_of_the_manual_work(study, tmp_path):
-    project = study.copy(tmp_path / "study")
-    project.commit()
+def test_the_commands_of_the_manual_work(committed):
     commands = re.findall(r"^\$ (.*)", (ROOT / "docs/auditing.md").read_text(), re.MULTILINE)
     assert len(commands) >= 5
     for command in commands:
         command = re.sub(r"data/samples/\S+", "data/raw/cases.csv", command)
-        assert project.call(*shlex.split(command)).strip()
+        assert committed.call(*shlex.split(command)).strip()

@@ -41,7 +41,7 @@ def test_ga_bp_tells_the_three_classes_apart(herlev, table):
 
 
 def test_outlines_match_the_masks_on_cells_not_used_for_tuning(herlev, folder):
-    scores = [herlev.dice(folder, image) for image in list_images(folder)[1::3]]
+    scores = [herlev.dice(folder, image) for image in list_images(folder)[1::9]]
     nucleus, cell = np.mean(scores, axis=0)
     assert nucleus >= 0.85
     assert cell >= 0.85

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from project import Project, small
 
+from roughdx.audit.verify import verify
 from roughdx.errors import RoughdxError
 from roughdx.tables.clean import clean
 from roughdx.tables.external import read_external
@@ -121,18 +122,16 @@ def test_coarse_rows_may_agree_by_chance_but_not_be_exported_again(cut, wisconsi
         read_external(data, External(path=str(later)))
 
 
-def test_other_external_labels_move_only_the_external_numbers(tmp_path):
+def test_a_column_keeps_its_rows_from_every_fit(tmp_path, monkeypatch):
     data = {"path": "data/raw/cases.csv", "label": "class", "positive": "ill"}
     external = {"column": "site", "values": ["North"]}
     params = small("logistic_tuned", data=data, external=external, threshold={"miss_cost": 5})
     project = Project.make(tmp_path / "study", params)
     swapped = table()["class"][:90].append(table()["class"][90:].reverse())
-    found = []
-    for frame in (table(), table().with_columns(swapped)):
-        frame.write_csv(project / data["path"])
-        project.run()
-        found.append(project.metrics()["wisconsin"]["logistic_tuned"])
-    first, second = (one.pop("external") for one in found)
-    assert found[0] == found[1]
-    assert first["auc"] == pytest.approx(1 - second["auc"]) != 0.5
-    assert "Verified" in project.call("roughdx", "verify")
+    table().with_columns(swapped).write_csv(project / data["path"])
+    project.run()
+    found = project.metrics()["wisconsin"]["logistic_tuned"]
+    assert found["external"]["auc"] < 0.2 < 0.8 < found["auc"]
+    assert pl.read_csv(project / "reports/wisconsin/splits.csv")["row"].max() == 90
+    monkeypatch.chdir(project.folder)
+    assert any("30 external predictions" in line for line in verify(rebuild=False))

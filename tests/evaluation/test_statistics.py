@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
@@ -192,6 +192,7 @@ def test_one_case_more_in_each_of_two_folds_is_no_proof():
     assert difference(better, worse).p > 0.2
 
 
+@settings(max_examples=8)  # statsmodels collects garbage on every call.
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
 def test_holm_matches_statsmodels(p_values):
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])

@@ -33,13 +33,13 @@ def test_a_saved_model_predicts_what_it_did(path):
     assert_frame_equal(made[then.columns], then, check_dtypes=False, abs_tol=1e-6)
 
 
-@pytest.mark.parametrize("path", HERE.glob("*/provenance.json"))
+@pytest.mark.parametrize("path", sorted(HERE.glob("*/provenance.json")))
 def test_provenance_gives_its_metrics_and_traces(path):
     saved = ledger.Ledger.load(path)
     assert saved.metrics() == json.loads(path.with_name("metrics.json").read_text())
     assert all(trace(saved, fact)["sources"] for fact in saved.facts.values())
 
 
-@pytest.mark.parametrize("path", HERE.glob("*/params.yaml"))
+@pytest.mark.parametrize("path", sorted(HERE.glob("*/params.yaml")))
 def test_params_are_still_accepted(path):
     assert load_params(path).model("rs_ga_bp")["ga.population"] == 50

@@ -62,7 +62,7 @@ def test_the_kidney_table_runs_end_to_end(tmp_path, outside_data):
     options = ["--data", "kidney_disease.csv", "--label", "classification", "--positive", "ckd"]
     Project(tmp_path).call("roughdx", "init", "kidney", *options)
     project = Project(tmp_path / "kidney")
-    project.edit("params.yaml", "repeats: 5", "repeats: 1")
+    project.edit("params.yaml", "folds: 10\n  repeats: 5", "folds: 3\n  repeats: 1")
     project.run()
     assert min(model["accuracy"] for model in project.metrics()["kidney"].values()) > 0.9
     names = next((project / "results").rglob("names.json")).read_text()

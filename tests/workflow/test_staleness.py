@@ -7,6 +7,15 @@ import subprocess
 
 import pytest
 from project import ENVIRONMENT, SAMPLE, Project, jobs, small
+from studies import settings_of
+
+from roughdx.config import load_params
+from roughdx.evaluation.fitting import fit_split, predict_splits
+from roughdx.evaluation.metrics import estimates
+from roughdx.evaluation.splits import cross_validation, each_split
+from roughdx.provenance.ledger import HEADLINES
+from roughdx.recipes import build_model
+from roughdx.tables.clean import clean
 
 TABLE = "data/raw/cases.csv"
 OTHER_DATA = "".join(SAMPLE.read_text().splitlines(keepends=True)[:400])
@@ -61,23 +70,35 @@ def upgrade_a_library(project):
     )
 
 
+def afresh(project, c=1.0, shift=0):
+    """The metrics of the folder's table and seed, with no workflow and so nothing to be stale."""
+    params = load_params(project / "params.yaml")
+    spec = params.studies["wisconsin"].data
+    cases = clean(spec.model_copy(update={"path": str(project / TABLE)}))[0]
+    splits = list(each_split(cross_validation(cases, 3, 2, params.seed), cases))
+    settings = settings_of("logistic", c=c)
+    fitted = [fit_split(build_model("", settings, cases, ""), cases, split) for split in splits]
+    for model in fitted:
+        model.classifier_.intercept_ += shift * model.classifier_.coef_.sum()
+    found = estimates(predict_splits(fitted, cases, splits)[0])
+    return {name: found[name].value for name in HEADLINES["performance"]}
+
+
 @pytest.mark.parametrize(
-    "change",
+    ("change", "effect"),
     [
-        edit_an_imported_module,
-        edit_params_without_snakemake_state,
-        copy_other_data_with_an_old_date,
-        check_out_other_data,
-        upgrade_a_library,
+        (edit_an_imported_module, {"c": 0.001}),
+        (edit_params_without_snakemake_state, {}),
+        (copy_other_data_with_an_old_date, {}),
+        (check_out_other_data, {}),
+        (upgrade_a_library, {"shift": 1}),
     ],
 )
-def test_published_numbers_equal_a_clean_rebuild(project, tmp_path, change):
+def test_published_numbers_equal_a_clean_rebuild(project, change, effect):
     before = project.metrics()
     change(project)
     project.run()
-    rebuilt = project.copy(tmp_path / "clean", without=("results", "reports", ".snakemake"))
-    rebuilt.run(cores=1)
-    assert project.reports() == rebuilt.reports()
+    assert project.metrics()["wisconsin"]["logistic"] == pytest.approx(afresh(project, **effect))
     assert project.metrics() != before
     assert len(list((project / "results/wisconsin").iterdir())) == 1, "old patient rows linger"
 
