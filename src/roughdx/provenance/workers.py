@@ -23,7 +23,8 @@ def in_parallel(
 def dismiss_workers() -> None:
     """Or the job would wait, as it ends, for the five minutes that joblib keeps them."""
     if multiprocessing.active_children():
-        get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+        # Not `shutdown`, which leaves joblib's tidying to exit handlers that a forked job skips.
+        get_reusable_executor(reuse=True).terminate(kill_workers=True)
 
 
 def with_progress(
