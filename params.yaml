@@ -28,7 +28,7 @@ ga: # the genetic algorithm that picks a network's initial weights
 reduct: # attribute reduction, for models with `inputs: reduct`
   discretisation: equal_width # or equal_frequency, or none
   bins: 4 # four gives the thesis's seven attributes
-  search: genetic # or greedy, which does better on dozens of columns
+  search: genetic # of genetic and greedy, the latter does better on dozens of columns
   search_population: 30
   search_generations: 40
 
@@ -43,6 +43,7 @@ models: # a model may override any shared setting that it uses, as in {kind: bp,
   naive_bayes: {kind: naive_bayes}
   binned_bayes: {kind: binned_bayes}
   boosting: {kind: boosting}
+  boosting_tuned: {kind: boosting, rounds: 200, depth: [3, 6]} # for thousands of rows
   random_forest: {kind: random_forest}
   union_core: {kind: union_core}
   rule_network: {kind: rule_network, pruning: weight}

@@ -5,7 +5,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from roughdx.catalog import KINDS, title
+from roughdx.catalog import KINDS, LONG_TABLES_ONLY, SHORT_TABLES_ONLY, title
 from roughdx.limits import BLENDED_SVM_ROWS
 from roughdx.settings import Reduct, Section, refuse
 
@@ -64,10 +64,11 @@ def members(settings: Mapping[str, Any], rows: int = 0) -> dict[str, Settings]:
     """
     kind = KINDS[settings["kind"]]
     if kind.members:
+        absent = SHORT_TABLES_ONLY if rows > BLENDED_SVM_ROWS else LONG_TABLES_ONLY
         return {
             f"{title(name)}, {label}" if label else title(name): one
             for name, own in kind.members.items()
-            if own["kind"] != "svm" or rows <= BLENDED_SVM_ROWS
+            if name not in absent
             for label, one in members({**settings, **own}).items()
         }
     keys = dict.fromkeys(["inputs", *kind.keys, *Reduct.model_fields])

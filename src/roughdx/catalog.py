@@ -48,7 +48,10 @@ _AUTO: dict[str, dict[str, Any]] = {
     "naive_bayes": {"kind": "naive_bayes", "smoothing": 1e-9},
     "binned_bayes": {"kind": "binned_bayes", "levels": 10, "pseudocount": 1.0},
     "boosting": {"kind": "boosting", "rounds": 50, "shrinkage": 0.15, "depth": 3, "leaf": 10},
+    "boosting_deep": {"kind": "boosting", "rounds": 200, "shrinkage": 0.15, "depth": 6, "leaf": 10},
 }
+# On a long table SVMs are too slow, and shallow trees miss the interactions that they would find.
+SHORT_TABLES_ONLY, LONG_TABLES_ONLY = ("svm", "svm_wide"), ("boosting_deep",)
 KINDS = {
     "bp": Kind("BP", "networks.backprop:BPClassifier", (s.Network,)),
     "ga_bp": Kind("GA-BP", "networks.ga_bp:GABPClassifier", (s.Network, s.GA)),

@@ -2,7 +2,7 @@
 
 # Its time grows with the square of the rows, or faster.
 SVM_MAX_ROWS = 20_000
-# A blend fits many of them, and goes without above this.
+# A blend fits many of them, and takes deeper trees instead above this.
 BLENDED_SVM_ROWS = 5_000
 # Both the search and the number of reducts grow exponentially with the attributes.
 ALL_REDUCTS_MAX_ATTRIBUTES = 20

@@ -45,6 +45,22 @@ def test_labels_drawn_at_random_score_chance(table, model, own):
     assert np.mean(scores) == pytest.approx(0.5, abs=0.09)
 
 
+def test_auto_finds_an_interaction_in_a_table_too_long_for_its_svms():
+    """Four columns decide together, which no tree of three levels can show."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(7000, 4))
+    y = (X > 0).sum(axis=1) % 2
+    cases = made_up(X[:5001], y[:5001])
+    settings = settings_of("auto", **QUICK) | {"folds": 2}
+    fitted = fit_all(build_model("auto", settings, cases, "all"), cases)
+    assert fitted.weights_.keys() ^ members(settings, 5000).keys() == {
+        "SVM",
+        "SVM (wide)",
+        "Gradient boosting (deep)",
+    }
+    assert (fitted.predict(X[5001:]) == y[5001:]).mean() > 0.9
+
+
 def test_inner_folds_keep_a_patient_together():
     """With a patient on both sides, the model that learns rows by heart would win."""
     cases = repeated_patients(0)

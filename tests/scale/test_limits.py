@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from project import Project, jobs, small
+from ruamel.yaml import YAML
+from studies import made_up
 
 from roughdx.catalog import KINDS
 from roughdx.config import check_params
@@ -13,6 +16,7 @@ from roughdx.planning.preflight import require_within_limits
 from roughdx.planning.run import Plan
 from roughdx.planning.shape import Shape
 from roughdx.provenance.workers import in_parallel, with_progress
+from roughdx.starter.params import own_params
 
 LONG, WIDE = Shape(20_001, 9, 9, 2), Shape(500, 100, 101, 2)
 LM = {"kind": "bp", "hidden": 10, "trainer": ["momentum", "levenberg_marquardt"]}
@@ -92,3 +96,19 @@ def test_a_long_job_says_how_far_it_is_and_a_short_one_nothing(capsys):
         "long: 2 of 5 done, about 30 s to go",
         "long: 4 of 5 done, about 10 s to go",
     ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "last"),
+    [
+        (500, 9, "random_forest"),
+        (3000, 600, "boosting"),
+        (20_001, 2, "boosting_tuned"),
+    ],
+)
+def test_init_chooses_models_that_can_take_the_table(rows, columns, last):
+    cases = made_up(np.zeros((rows, columns)), np.arange(rows) % 2)
+    text = own_params("own", {"path": __file__, "label": "y"}, cases)
+    params = check_params(YAML(typ="safe").load(text))
+    assert params.studies["own"].models[-2:] == [last, "auto"]
+    require_within_limits(Plan(params).steps, {"own": Shape(rows, columns, columns, 2)})

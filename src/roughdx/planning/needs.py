@@ -110,7 +110,8 @@ def _fit_seconds(settings: Mapping[str, Any], shape: Shape) -> float:
     if kind == "random_forest":
         seconds += used["trees"] * (1e-3 + 6e-8 * rows * log2(rows) * sqrt(inputs))
     if kind == "boosting":
-        seconds += used["rounds"] * (shape.classes - 1) * (5e-4 + 3e-9 * rows * inputs)
+        levels = used["rounds"] * (shape.classes - 1) * used["depth"]
+        seconds += levels * (5e-4 + 3e-9 * rows * inputs) / 3
     return seconds + (_reduct_seconds(settings, shape) if settings["inputs"] == "reduct" else 0)
 
 
