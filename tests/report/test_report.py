@@ -25,6 +25,9 @@ def test_every_chart_is_drawn_with_no_error_and_no_request(browser, project, wid
     for chart in charts:
         assert chart.locator("svg .role-mark > *").count() > 0
         assert chart.locator("svg .role-axis-title").count() == 2
+    keys = page.locator(".role-legend-symbol path[stroke-dasharray]").all()
+    assert keys
+    assert all(key.get_attribute("stroke") for key in keys)
     assert page.faults == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 

@@ -8,6 +8,7 @@ from roughdx.provenance.facts import Row
 from roughdx.report.view import View
 
 _FORMATS = {"percent": ".1%", "percent0": ".0%", "percent2": ".2%", "count": ",d", "mean": ",.1f"}
+SOLID, DASHED = [1, 0], [5, 3]
 
 
 def tooltips(row: Row, *columns: str) -> list[alt.Tooltip]:
@@ -63,6 +64,18 @@ def lines(
         )
         .add_params(chosen)
     )
+
+
+def with_dash_key(chart: Any, dashes: dict[str, list[int]]) -> Any:
+    """From a line that is not drawn: the legend of a line with dots shows no strokes."""
+    legend = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=500)
+    key = alt.Chart(alt.sequence(0, 0)).mark_line(color="#555")
+    key = key.encode(strokeDash=alt.StrokeDash("data:N", scale=dash_scale(dashes), legend=legend))
+    return alt.layer(chart, key).resolve_scale(strokeDash="independent")
+
+
+def dash_scale(dashes: dict[str, list[int]]) -> alt.Scale:
+    return alt.Scale(domain=list(dashes), range=list(dashes.values()))
 
 
 def _colour(rows: list[Row], by: str) -> alt.Color:

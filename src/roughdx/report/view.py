@@ -19,7 +19,7 @@ _LOOK = {
     "config": {
         "font": "system-ui, sans-serif",
         "axis": {"labelFontSize": 11, "labelLimit": 150, "gridColor": "#e8ebee"}
-        | {"titleFontSize": 12, "titleFontWeight": 600},
+        | {"labelSeparation": 4, "titleFontSize": 12, "titleFontWeight": 600},
         "legend": {"labelFontSize": 11, "symbolOpacity": 1}
         | {"layout": {"bottom": {"direction": "vertical", "margin": 6}}},
         "view": {"stroke": None},

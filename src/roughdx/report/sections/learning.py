@@ -4,7 +4,7 @@ import altair as alt
 from markupsafe import Markup
 
 from roughdx.provenance.facts import Row
-from roughdx.report.charts import percent, tooltips
+from roughdx.report.charts import DASHED, SOLID, percent, tooltips, with_dash_key
 from roughdx.report.view import View
 
 TITLE = "Learning curves"
@@ -44,11 +44,13 @@ def curve(view: View, about: Row) -> Markup:
             tooltip=tooltips(rows[0], "size", "accuracy"),
         ),
     ]
+    dashes = {"Fitted": SOLID}
     if model == "naive_bayes" and (cited := view.rows("published_curve")):
+        dashes["Published"] = DASHED
         dots = alt.OverlayMarkDef(size=12, color="#888")
         layers.append(
             view.marks(cited, "accuracy", "size")
-            .mark_line(color="#888", strokeDash=[5, 3], point=dots)
+            .mark_line(color="#888", strokeDash=DASHED, point=dots)
             .encode(
                 x=across,
                 y=percent("accuracy", "Accuracy"),
@@ -56,4 +58,5 @@ def curve(view: View, about: Row) -> Markup:
             )
         )
     named = f"{about['model'].text}, {about['features'].value}"
-    return view.figure(alt.layer(*layers), f"Accuracy by training cases, {named}")
+    chart = with_dash_key(alt.layer(*layers), dashes)
+    return view.figure(chart, f"Accuracy by training cases, {named}")

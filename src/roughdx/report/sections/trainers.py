@@ -3,7 +3,7 @@
 import altair as alt
 from markupsafe import Markup
 
-from roughdx.report.charts import doubling, lines
+from roughdx.report.charts import DASHED, SOLID, dash_scale, doubling, lines, with_dash_key
 from roughdx.report.view import View
 
 TITLE = "Trainers"
@@ -23,7 +23,8 @@ def convergence(view: View) -> Markup:
     rows = view.rows("trainer_curves")
     error = alt.Y("error:Q", title="Training error", scale=alt.Scale(type="sqrt"))
     chart = lines(view, rows, doubling("step", "Epoch", rows), error, "trainer", "start")
-    legend = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=500)
-    legend.symbolStrokeColor = "black"
-    dashed = chart.encode(strokeDash=alt.StrokeDash("start:N", legend=legend))
-    return view.figure(dashed, "Training error by trainer and start", 300)
+    dashes = dict(zip(sorted({row["start"].text for row in rows}), (SOLID, DASHED), strict=True))
+    dashed = chart.encode(
+        strokeDash=alt.StrokeDash("start:N", scale=dash_scale(dashes), legend=None)
+    )
+    return view.figure(with_dash_key(dashed, dashes), "Training error by trainer and start", 300)
