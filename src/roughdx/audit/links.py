@@ -41,8 +41,8 @@ def settings(ledger: Ledger, plan: Plan, same_libraries: bool = True) -> str:
     for id in sorted(asked.keys() ^ ledger.steps.keys()):
         state = "asks for" if id in asked else "no longer asks for"
         raise RoughdxError(f"params.yaml {state} the step {id}, unlike the reports. {AGAIN}")
-    libraries = " and the library versions" if same_libraries else ""
-    return f"params.yaml, the code{libraries} are those of all {len(asked)} steps"
+    rest = ", the code and the library versions" if same_libraries else " and the code"
+    return f"params.yaml{rest} are those of all {len(asked)} steps"
 
 
 def artifacts(ledger: Ledger, plan: Plan) -> str:
