@@ -6,7 +6,7 @@ from math import prod
 from typing import Any
 
 from roughdx.catalog import KINDS, LONG_TABLES_ONLY, SHORT_TABLES_ONLY, title
-from roughdx.limits import BLENDED_SVM_ROWS
+from roughdx.limits import LONG_TABLE_ROWS
 from roughdx.settings import Reduct, Section, refuse
 
 MAX_CANDIDATES = 200
@@ -64,7 +64,7 @@ def members(settings: Mapping[str, Any], rows: int = 0) -> dict[str, Settings]:
     """
     kind = KINDS[settings["kind"]]
     if kind.members:
-        absent = SHORT_TABLES_ONLY if rows > BLENDED_SVM_ROWS else LONG_TABLES_ONLY
+        absent = SHORT_TABLES_ONLY if rows > LONG_TABLE_ROWS else LONG_TABLES_ONLY
         return {
             f"{title(name)}, {label}" if label else title(name): one
             for name, own in kind.members.items()

@@ -2,8 +2,8 @@
 
 # Its time grows with the square of the rows, or faster.
 SVM_MAX_ROWS = 20_000
-# A blend fits many of them, and takes deeper trees instead above this.
-BLENDED_SVM_ROWS = 5_000
+# Above this a blend swaps its many SVMs for deeper trees, and `init` tunes their depth.
+LONG_TABLE_ROWS = 5_000
 # Both the search and the number of reducts grow exponentially with the attributes.
 ALL_REDUCTS_MAX_ATTRIBUTES = 20
 # An epoch takes time in proportion to rows * weights**2 + weights**3.

@@ -9,6 +9,7 @@ from roughdx.report.view import View
 
 _FORMATS = {"percent": ".1%", "percent0": ".0%", "percent2": ".2%", "count": ",d", "mean": ",.1f"}
 SOLID, DASHED = [1, 0], [5, 3]
+DASH_KEY = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=500)
 
 
 def tooltips(row: Row, *columns: str) -> list[alt.Tooltip]:
@@ -68,9 +69,8 @@ def lines(
 
 def with_dash_key(chart: Any, dashes: dict[str, list[int]]) -> Any:
     """From a line that is not drawn: the legend of a line with dots shows no strokes."""
-    legend = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=500)
     key = alt.Chart(alt.sequence(0, 0)).mark_line(color="#555")
-    key = key.encode(strokeDash=alt.StrokeDash("data:N", scale=dash_scale(dashes), legend=legend))
+    key = key.encode(strokeDash=alt.StrokeDash("data:N", scale=dash_scale(dashes), legend=DASH_KEY))
     return alt.layer(chart, key).resolve_scale(strokeDash="independent")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 from markupsafe import Markup
 
-from roughdx.report.charts import lines, tooltips
+from roughdx.report.charts import DASH_KEY, DASHED, lines, tooltips
 from roughdx.report.view import View
 
 _GUIDE = "#55636f"
@@ -37,7 +37,7 @@ def _calibration(view: View, prefix: str, truth: str) -> Any:
     rows, whole = view.rows(f"{prefix}calibration_curve", truth=truth), alt.Scale(domain=[0, 1])
     x = alt.X("expected:Q", title=f"Predicted probability of {truth}", axis=_PERCENT, scale=whole)
     y = alt.Y("observed:Q", title="Observed share" + _where(prefix), axis=_PERCENT, scale=whole)
-    ideal = view.marks(rows[:1], "start").mark_rule(color=_GUIDE, strokeDash=[5, 3])
+    ideal = view.marks(rows[:1], "start").mark_rule(color=_GUIDE, strokeDash=DASHED)
     diagonal = ideal.encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(1), y2=alt.datum(1))
     return lines(view, rows, x, y, "model", "count") + diagonal
 
@@ -48,14 +48,13 @@ def _decision(view: View, prefix: str) -> Any:
     # Below zero a policy does harm, and how much is of no interest.
     scale = alt.Scale(domainMin=-0.05, nice=False)
     y = alt.Y("benefit:Q", title="Net benefit" + _where(prefix), scale=scale)
-    legend = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=500)
     guides = (
         view.marks(policies, "benefit", "risk", "policy")
         .mark_line(color=_GUIDE, strokeWidth=1.5, clip=True)
         .encode(
             x=x,
             y=y,
-            strokeDash=alt.StrokeDash("policy:N", legend=legend).scale(range=[[6, 3], [2, 2]]),
+            strokeDash=alt.StrokeDash("policy:N", legend=DASH_KEY).scale(range=[[6, 3], [2, 2]]),
             tooltip=tooltips(policies[0], "policy"),
         )
     )

@@ -10,7 +10,7 @@ from ruamel.yaml.comments import CommentedMap
 
 from roughdx.config import RESERVED
 from roughdx.evaluation.splits import independent_cases, require_cases
-from roughdx.limits import BLENDED_SVM_ROWS
+from roughdx.limits import LONG_TABLE_ROWS
 from roughdx.provenance.keys import HOME
 from roughdx.tables.cases import Cases
 
@@ -90,5 +90,5 @@ def _suited(cases: Cases) -> dict[str, Any]:
 def _models(cases: Cases) -> list[str]:
     if len(cases.y) * _size(cases) <= HUGE**2:  # A kernel has a cell for each pair of rows.
         return MODELS
-    boosting = "boosting_tuned" if len(cases.y) > BLENDED_SVM_ROWS else "boosting"
+    boosting = "boosting_tuned" if len(cases.y) > LONG_TABLE_ROWS else "boosting"
     return [boosting if name == "random_forest" else name for name in MODELS if name != "svm"]

@@ -3,7 +3,7 @@
 import altair as alt
 from markupsafe import Markup
 
-from roughdx.report.charts import tooltips
+from roughdx.report.charts import DASHED, tooltips
 from roughdx.report.view import View
 
 TITLE = "One hold-out split"
@@ -47,7 +47,7 @@ def spread(view: View) -> Markup:
         )
     ]
     if cited := published(view):
-        line = view.marks(cited, "accuracy").mark_rule(strokeDash=[5, 3], strokeWidth=2)
+        line = view.marks(cited, "accuracy").mark_rule(strokeDash=DASHED, strokeWidth=2)
         layers.append(line.encode(x=across, tooltip=tooltips(cited[0], "accuracy")))
     height = 34 * len(view.rows("holdout"))
     return view.figure(alt.layer(*layers), "Accuracy over many hold-out splits", height)
