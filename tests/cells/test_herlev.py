@@ -1,6 +1,8 @@
 """The reference values on real cells. The benchmark gives them at full length."""
 
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,12 +12,12 @@ import pytest
 from roughdx.cells.folder import list_images
 from roughdx.cells.survey import survey
 
+SCRIPT = Path(__file__).parents[2] / "benchmarks/herlev.py"
+
 
 @pytest.fixture(scope="module")
 def herlev():
-    return SimpleNamespace(
-        **runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/herlev.py"))
-    )
+    return SimpleNamespace(**runpy.run_path(str(SCRIPT)))
 
 
 @pytest.fixture(scope="module")
@@ -45,3 +47,8 @@ def test_outlines_match_the_masks_on_cells_not_used_for_tuning(herlev, folder):
     nucleus, cell = np.mean(scores, axis=0)
     assert nucleus >= 0.85
     assert cell >= 0.85
+
+
+def test_the_benchmark_starts_as_a_script():
+    """Its neighbours are then importable, and must not hide a module that a library needs."""
+    assert "Herlev" in subprocess.check_output([sys.executable, SCRIPT, "--help"], text=True)

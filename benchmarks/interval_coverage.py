@@ -1,6 +1,6 @@
 """How often our 95% intervals cover the truth, and how often equal models are called different.
 
-    python benchmarks/coverage.py [--seed N] [--sets N]
+    python benchmarks/interval_coverage.py [--seed N] [--sets N]
 
 The truth is how the models fitted in the folds do on fresh patients: each predicts an equal share
 of a large sample. AUC is the mean over the models; the other metrics come from their pooled calls.
