@@ -39,6 +39,7 @@ def test_the_first_screen_gives_the_answer(browser, project):
     best = max(scores["accuracy"] for scores in project.metrics()["wisconsin"].values())
     assert f"{best:.1%}" in summary.inner_text()
     assert "noise" in summary.inner_text()
+    assert summary.inner_text().count("Auto is a blend") == 1
     assert "98.54%" in summary.inner_text()
     assert page.inner_text("main").count("medical device") == 1
 
