@@ -1,5 +1,6 @@
 import hashlib
 import math
+import struct
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from PIL import Image
 
 from roughdx.cells import sheet
 from roughdx.cells.measure import FEATURES
+from roughdx.cells.reading import read_image
 from roughdx.cells.survey import survey
 from roughdx.errors import RoughdxError
 
@@ -142,3 +144,29 @@ def test_sheets_show_outlines_and_faults_and_repeat_exactly(folder, drawn, tmp_p
     assert not second.exists()
     with pytest.raises(RoughdxError, match="would count as cells"):
         survey(folder, folder / "sheets")
+
+
+@pytest.mark.parametrize(
+    ("bits", "white_is_zero", "stored"),
+    [
+        (12, False, bytes.fromhex("333fff")),
+        (16, False, struct.pack("<2H", 819, 4095)),
+        (16, True, struct.pack("<2H", 52428, 0)),
+    ],
+)
+def test_a_deep_tiff_is_as_bright_as_it_looks(tmp_path, bits, white_is_zero, stored):
+    tags = {
+        256: 2,
+        257: 1,
+        258: bits,
+        259: 1,
+        262: int(not white_is_zero),
+        273: 8,
+        279: len(stored),
+    }
+    entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
+    header = (
+        b"II*\0" + struct.pack("<I", 12) + stored.ljust(4, b"\0") + struct.pack("<H", len(tags))
+    )
+    (tmp_path / "t.tif").write_bytes(header + entries + bytes(4))
+    assert read_image(tmp_path / "t.tif")[1].ravel().tolist() == pytest.approx([51, 255])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.TiffImagePlugin import BITSPERSAMPLE, PHOTOMETRIC_INTERPRETATION
 
 from roughdx.cells.measure import Regions, Unmeasurable
 
@@ -16,7 +17,7 @@ def read_image(path: Path) -> tuple[Image.Image, np.ndarray]:
     """The picture in RGB, and its BT.601 luma from 0 to 255. What is transparent is white."""
     image = _decode(path, "image")
     if image.mode.startswith("I;16"):
-        grey = np.asarray(image).astype(np.float32) / 257
+        grey = _deep_grey(image)
         return Image.fromarray(np.rint(grey).astype(np.uint8)).convert("RGB"), grey
     if image.mode in ("I", "F", "LAB"):
         raise Unmeasurable("image is not grey or RGB of 8 or 16 unsigned bits")
@@ -25,6 +26,16 @@ def read_image(path: Path) -> tuple[Image.Image, np.ndarray]:
         image = Image.alpha_composite(white, image.convert("RGBA"))
     picture = image.convert("RGB")
     return picture, np.asarray(picture.convert("F"))
+
+
+def _deep_grey(image: Image.Image) -> np.ndarray:
+    """Pillow leaves these values as they are stored, whichever of them means white."""
+    values, tags = np.asarray(image).astype(np.float32), image.info.get("tiff", {})
+    inverted = tags.get(PHOTOMETRIC_INTERPRETATION) == 0
+    # Cameras put 12 bits into files of 16, and no slide is that dark. One may well be that white.
+    twelve = tags.get(BITSPERSAMPLE) == (12,) or (not inverted and values.max() <= 4095)
+    grey = values / (4095 / 255 if twelve else 257)
+    return 255 - grey if inverted else grey
 
 
 def read_mask(path: Path, size: tuple[int, int]) -> Regions:
@@ -70,7 +81,10 @@ def _decode(path: Path, role: str) -> Image.Image:
             # A camera's JPEG may carry a preview as its second frame.
             if image.format != "MPO" and getattr(image, "is_animated", False):
                 raise Unmeasurable(f"{role} has several frames")
-            return ImageOps.exif_transpose(image)
+            tags = dict(getattr(image, "tag_v2", {}))
+            upright = ImageOps.exif_transpose(image)
+            upright.info["tiff"] = tags
+            return upright
     except Unmeasurable:
         raise
     except Image.DecompressionBombError:
