@@ -7,18 +7,20 @@ import pytest
 from studies import made_up, settings_of, shipped
 
 from roughdx.errors import RoughdxError
-from roughdx.findings.rules import LEAST_SUPPORT, rule_tables
+from roughdx.findings.coarsening import FEWEST_PATIENTS
+from roughdx.findings.rules import rule_tables
 from roughdx.recipes import build_model
 
 
 def rules_of(cases):
     model = build_model("rule_network", settings_of("rule_network"), cases, "all")
-    table = rule_tables("s", "rule_network", cases, model.fit(cases.X, cases.y))[1]
+    table = rule_tables("s", "rule_network", cases, model)[1]
     return [row["cells"] for row in table.rows]
 
 
-def test_a_printed_rule_has_its_printed_support_and_confidence():
-    cases = shipped("wisconsin")
+@pytest.mark.parametrize("study", ["wisconsin", "thyroid"])
+def test_a_printed_rule_has_its_printed_support_and_confidence(study):
+    cases = shipped(study)
     table = pl.DataFrame(np.nan_to_num(cases.X, nan=1), cases.features, orient="row")
     table = table.with_columns(dx=np.array(cases.classes)[cases.y])
     rules = rules_of(cases)
@@ -26,14 +28,20 @@ def test_a_printed_rule_has_its_printed_support_and_confidence():
     for rule in rules:
         where = re.sub(r"< (\w+) ≤", r"< \1 AND \1 ≤", rule["condition"]).replace("≤", "<=")
         met = table.sql(f"select dx from self where {where}")["dx"]
-        assert len(met) == rule["support"] >= LEAST_SUPPORT
+        assert len(met) == rule["support"] >= FEWEST_PATIENTS
         assert (met == rule["outcome"]).mean() == pytest.approx(rule["confidence"])
 
 
-def test_a_category_is_named():
+def test_a_category_is_numbered_and_never_named():
     level = np.arange(60) % 3
     cases = replace(made_up(level[:, None] * 1.0, (level == 2) * 1), levels=[["a", "b", "c"]])
-    assert {"0 is c", "0 is not c"} <= {rule["condition"] for rule in rules_of(cases)}
+    assert {"0 is level 3", "0 is not level 3"} <= {rule["condition"] for rule in rules_of(cases)}
+
+
+def test_the_visits_of_a_few_patients_make_no_rule():
+    cases = shipped("wisconsin")
+    few = np.where(cases.y, cases.rows % 4, cases.groups + 4)
+    assert {rule["outcome"] for rule in rules_of(replace(cases, groups=few))} == {"benign"}
 
 
 def test_a_range_is_named_by_its_columns():

@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from importlib import import_module
 from importlib.metadata import version
 
-from roughdx.commands.reading import add_reading_options, reading_settings
+from roughdx.commands.reading import add_reading_options, add_study_options, study_settings
 from roughdx.errors import explained
 
 
@@ -15,7 +15,7 @@ def parser() -> ArgumentParser:
         prog="roughdx",
         description="Compare diagnostic models on a table of cases, and audit the result. "
         "The study itself runs with `snakemake --cores all`.",
-        epilog="Exit codes: 0 done, 1 bad input or a failed check, 2 bad usage.",
+        epilog="Exit codes: 0 done, 1 bad input, an open question or a failed check, 2 bad usage.",
     )
     top.add_argument("--version", action="version", version=f"roughdx {version('roughdx')}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -23,21 +23,17 @@ def parser() -> ArgumentParser:
     def command(name: str, about: str) -> ArgumentParser:
         return commands.add_parser(name, help=about, description=about[0].upper() + about[1:] + ".")
 
-    def columns(parser: ArgumentParser, label_required: bool) -> None:
-        parser.add_argument("--label", metavar="COL", required=label_required, help="the diagnosis")
-        parser.add_argument("--positive", metavar="VALUE", help="of two classes, the disease")
-        parser.add_argument("--id", metavar="COL", help="rows with one id stay in one fold")
-        add_reading_options(parser)
-
     init = command("init", "make a study folder from your table")
     init.add_argument("folder", metavar="DIR", help="nothing in it is overwritten")
     init.add_argument("--data", metavar="FILE", help="the table (default: the Wisconsin records)")
-    columns(init, label_required=False)
+    add_study_options(init, label_required=False)
 
     inspect = command("inspect", "show how a table will be read")
-    inspect.add_argument("file", metavar="FILE", help="delimited text, Excel, ARFF or Parquet")
+    inspect.add_argument(
+        "file", metavar="FILE", help="text, Excel, ARFF, Parquet, SPSS, Stata or SAS"
+    )
     inspect.add_argument("--json", action="store_true", help="print JSON")
-    columns(inspect, label_required=True)
+    add_study_options(inspect, label_required=True)
 
     predict = command("predict", "predict new cases with a model fitted on all of a study's rows")
     predict.add_argument("file", metavar="FILE", help="the cases; columns are matched by name")
@@ -69,7 +65,7 @@ def main() -> None:
     top = parser()
     options = top.parse_args()
     if options.command == "init":
-        described = options.label or options.positive or options.id or reading_settings(options)
+        described = study_settings(options)
         if (options.data and not options.label) or (described and not options.data):
             top.error("init needs --data and --label together")
     try:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
-from ruamel.yaml import YAML
 
 from roughdx.config import load_params
 from roughdx.errors import RoughdxError
@@ -17,9 +16,10 @@ from roughdx.planning.needs import Needs, needs_of
 from roughdx.planning.preflight import require_within_limits
 from roughdx.planning.run import Plan
 from roughdx.planning.shape import require_readable, shape_of
-from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, Step, file_hash
+from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, Step
 from roughdx.provenance.publish import LOGS
 from roughdx.provenance.records import ORDER, RECORD, write_json
+from roughdx.provenance.versioning import in_git, record, require_samples
 from roughdx.runner import run_script
 from roughdx.tables.download import fetch
 
@@ -34,7 +34,7 @@ class Launch:
                 "--config and --configfile are invisible to DVC, so a result made with them could "
                 "not be traced. Edit params.yaml, or use `dvc exp run -S key=value`."
             )
-        _check_samples()
+        require_samples(SAMPLES)
         self._shell = shell
         if HOME != PACKAGE:  # Jobs import this checkout, also under `dvc exp run --temp`.
             paths = [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]
@@ -105,25 +105,16 @@ class Launch:
         return f"{line} {study or ''} 2>&1 | tee {{log:q}} >&2"
 
     def start(self) -> None:
-        """Take the folder for this run, and leave each job its order."""
+        """Take the folder for this run, record its data, and leave each job its order."""
         try:
             self._lock.acquire()
         except Timeout:
             raise RoughdxError("Another run is at work in this folder. Wait for it.") from None
+        for raw in self.plan.sources if in_git() else ():
+            record(raw)
         for step in self._by_key.values():
             write_json(step.folder / ORDER, step.describe())
 
 
 def _record(step: Step) -> str:
     return (step.folder / RECORD).as_posix()
-
-
-def _check_samples() -> None:
-    """The samples are in git, so a patient table copied over one would be committed."""
-    for pointer in SAMPLES.glob("*.dvc"):
-        sample, pin = pointer.with_suffix(""), YAML(typ="safe").load(pointer)["outs"][0]["md5"]
-        if sample.exists() and file_hash(sample, "md5") != pin:
-            raise RoughdxError(
-                f"{sample} is not the public sample, and git tracks it. Move your table to "
-                f"data/raw/, point data.path to it, and run `git restore {sample}`."
-            )

@@ -4,10 +4,13 @@ Importing scikit-learn and numba takes longer than most jobs do.
 """
 
 import multiprocessing
+import multiprocessing.util
 import os
 import resource
 import runpy
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 from typing import TextIO
 
@@ -18,6 +21,7 @@ CAPPED = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_
 def run_script(script: Path, arguments: list[str], log: str) -> int:
     """Return the exit code, as a shell would give it."""
     os.environ.update(dict.fromkeys((*CAPPED, "PYTHONSAFEPATH"), "1"))
+    _make_room_for_socket()
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["roughdx.preloaded"])
     job = context.Process(target=_work, args=(script, arguments, log))
@@ -25,6 +29,16 @@ def run_script(script: Path, arguments: list[str], log: str) -> int:
     job.join()
     code = job.exitcode or 0
     return code if code >= 0 else 128 - code
+
+
+@cache
+def _make_room_for_socket() -> None:
+    """The server's socket lies in a temporary folder, and its path may have about 100 bytes."""
+    usual = tempfile.gettempdir()
+    if len(os.fsencode(usual)) > 60:
+        tempfile.tempdir = "/tmp"
+        multiprocessing.util.get_temp_dir()
+        tempfile.tempdir = usual
 
 
 def _work(script: Path, arguments: list[str], log: str) -> None:

@@ -2,16 +2,19 @@
 
 import warnings
 import zipfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import skops.io
 
+from roughdx.config import plain
 from roughdx.errors import RoughdxError
-from roughdx.provenance.ledger import Ledger
-from roughdx.tables.cases import Cases
+from roughdx.reliance import reliance
+from roughdx.tables.cases import Cases, Conventions
+from roughdx.tables.new_cases import Schema
+from roughdx.tables.spec import EVERY_COLUMN
 
 FORMAT = 1
 SUFFIX = ".skops"
@@ -41,6 +44,7 @@ class SavedModel:
     """`id` names the id column. `lowest` and `highest` are each attribute's range in training.
 
     `provenance` has the `step` that fitted the model, and the `upstream` steps to the raw file.
+    It may have the study's `conventions`, and the model's `reliance` on each attribute.
     """
 
     estimator: Any
@@ -53,13 +57,35 @@ class SavedModel:
     provenance: dict[str, Any]
 
     @classmethod
-    def of(cls, estimator: Any, cases: Cases, order: dict[str, Any]) -> "SavedModel":
-        upstream = Ledger.collect([Path(order["inputs"]["cases"])]).steps
+    def of(
+        cls, estimator: Any, cases: Cases, order: dict[str, Any], upstream: dict[str, Any]
+    ) -> "SavedModel":
         ends = np.fmin.reduce(cases.X), np.fmax.reduce(cases.X)
-        provenance = {"step": order, "upstream": upstream}
+        provenance: dict[str, Any] = {"step": order, "upstream": upstream}
+        provenance["conventions"] = asdict(cases.conventions)
+        provenance["reliance"] = reliance(estimator, cases.X, len(cases.features))
         return cls(
             estimator, cases.features, cases.levels, cases.classes, cases.id, *ends, provenance
         )
+
+    @property
+    def cleaning(self) -> dict[str, Any]:
+        """The study's settings for its table."""
+        (step,) = self.provenance["upstream"].values()
+        return plain(step["params"])
+
+    @property
+    def schema(self) -> Schema:
+        marks = {EVERY_COLUMN: self.cleaning.get("missing", [])}
+        stated = {"decimal": self.cleaning.get("decimal"), "marks": marks}
+        usual = Conventions(**self.provenance.get("conventions", stated))
+        return Schema(self.features, self.levels, self.lowest, self.highest, usual)
+
+    @property
+    def reliance(self) -> np.ndarray:
+        if "reliance" in self.provenance:
+            return self.provenance["reliance"]
+        return reliance(self.estimator, None, len(self.features))
 
     def save(self, path: Path) -> None:
         skops.io.dump({"format": FORMAT, **vars(self)}, path, compression=zipfile.ZIP_DEFLATED)

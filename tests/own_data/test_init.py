@@ -42,7 +42,7 @@ def test_a_table_that_cannot_be_studied_leaves_no_folder(tmp_path, ill, drop, sa
 
 def test_odd_names_stay_text_and_a_giveaway_is_on_the_first_screen(tmp_path, browser):
     options = table(tmp_path, ill=15, chemo=["yes"] * 15 + ["no"] * 25)
-    Project(tmp_path).call("roughdx", "init", "a $study", *options)
+    Project(tmp_path).call("roughdx", "init", "a $study", *options, "--keep", "chemo")
     project = Project(tmp_path / "a $study")
     text = (project / "params.yaml").read_text().partition("    models: [")[0]
     (project / "params.yaml").write_text(text + "    models: [rs_bp]\n")

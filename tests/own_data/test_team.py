@@ -37,7 +37,7 @@ def team(tmp_path_factory, installed):
             TABLE.drop("Diagnosis").tail(5).write_csv(project / "new-cases.csv")
             shrink(project)
             continue
-        if line.startswith("dvc add"):
+        if line.startswith("snakemake") and (project / "reports").exists():
             project.first = project.metrics()
             TABLE.head(500).write_excel(project / "data/raw/cases.xlsx")
         project.call(*shlex.split(line))
@@ -110,6 +110,27 @@ def test_predict_flags_what_training_never_saw_and_keeps_text_inert(team):
     assert out["out_of_range"].to_list() == [False, True, False]
     assert out["out_of_range_columns"][1] == "mitoses; side"
     assert out["missing_values"].to_list() == [0, 0, 1]
+    assert out["missing_columns"].to_list() == [None, None, "mitoses"]
+
+
+def test_predict_makes_no_call_without_what_the_model_relies_on(team):
+    blank = [pl.lit(None).alias(name) for name in COLUMNS[1:-1]]
+    rows = [TABLE.head(1), TABLE.head(1).with_columns(blank)]
+    out = predicted(
+        team, pl.concat([*rows, rows[1].with_columns(side=None)], how="vertical_relaxed")
+    )
+    assert out["predicted"].to_list() == ["benign", None, None]
+    assert out["probability_benign"].is_null().to_list() == [False, True, True]
+    assert out["no_call"].is_null().to_list() == [True, False, False]
+
+
+@pytest.mark.parametrize("without", [(), ("results",)])
+def test_predict_checks_the_bytes_of_the_published_model(team, tmp_path, without):
+    other = team.copy(tmp_path / "other", without)
+    other.call("roughdx", "predict", "new-cases.csv")
+    with next((other / "models/my_study").iterdir()).open("ab") as model:
+        model.write(b" ")
+    assert "is not the model" in other.call("roughdx", "predict", "new-cases.csv", fails=True)
 
 
 def test_predict_refuses_a_missing_column_and_never_overwrites_its_input(team):

@@ -117,7 +117,7 @@ def test_equal_rows_are_grouped_unless_chance_explains_them(judged, values, grou
     assert len(set(judged(table)[0].groups)) == groups
 
 
-def test_a_column_that_gives_the_label_away_is_named_and_kept(judged):
+def test_a_column_that_gives_the_label_away_is_asked_about_until_it_is_kept(judged):
     ill = np.arange(ROWS) % 2
     table = {
         "score": drawn(0, 900) + 1000 * ill,
@@ -125,7 +125,9 @@ def test_a_column_that_gives_the_label_away_is_named_and_kept(judged):
         "grade": np.where(ill, drawn(1, 900).astype(str), ""),
         "marker": drawn(0, 900) + 600 * ill,
     }
-    cases, columns = judged(table)
+    with pytest.raises(RoughdxError, match=r"(?s)'score'.*--ignore.*--keep.*'therapy'.*'grade'"):
+        judged(table)
+    cases, columns = judged(table, keep=["score", "therapy", "grade"])
     assert [columns[name].gives_away for name in table] == [True, True, True, False]
     assert set(table) < set(cases.features)
 

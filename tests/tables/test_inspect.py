@@ -1,12 +1,11 @@
 """The `inspect` command and the reading options."""
 
 import json
-from argparse import ArgumentParser
 
 import pytest
 
+from roughdx.cli import parser
 from roughdx.commands.inspect import run
-from roughdx.commands.reading import add_reading_options
 from roughdx.errors import RoughdxError
 from roughdx.tables.spec import IMAGES_ONLY, TABLE_ONLY, Data
 
@@ -15,12 +14,8 @@ from roughdx.tables.spec import IMAGES_ONLY, TABLE_ONLY, Data
 def inspect(saved, capsys):
     def printed(*flags, as_json=False):
         table = {"MRN": [5, 5, 8, 9], "a": [">9", -1, 3, 4], "b": "xyxy", "dx": ["M", "B", "B", ""]}
-        parser = ArgumentParser()
-        add_reading_options(parser)
-        parser.set_defaults(
-            file=saved(table).path, label="dx", id=None, positive=None, json=as_json
-        )
-        run(parser.parse_args(flags))
+        options = ["inspect", saved(table).path, "--label", "dx", *["--json"] * as_json, *flags]
+        run(parser().parse_args(options))
         return capsys.readouterr().out
 
     return printed
@@ -36,7 +31,7 @@ def test_text(inspect):
     lines = [" ".join(line.split()) for line in inspect().splitlines()]
     assert "Rows: 4, of which 1 set aside for lack of a label" in lines
     assert "MRN number id 0 looks like an id" in lines
-    assert "a number feature 0 1 censored, read as the bound" in lines
+    assert "a number feature 0 -1 to 9 1 censored, read as the bound" in lines
     assert "b category feature 0 x, y" in lines
 
 
@@ -47,5 +42,5 @@ def test_a_bad_option_is_named(inspect, flag):
 
 
 def test_each_setting_says_which_sources_it_is_for():
-    shared = {"path", "url", "sha256", "positive", "classes"}
+    shared = {"path", "url", "sha256", "positive", "classes", "id_pattern"}
     assert {*TABLE_ONLY, *IMAGES_ONLY} == Data.model_fields.keys() - shared

@@ -1,6 +1,5 @@
 """Induce a rule network's rules from the whole table, for people to read."""
 
-from roughdx.evaluation.fitting import fit_all
 from roughdx.findings.rules import rule_tables
 from roughdx.provenance.facts import save_tables
 from roughdx.provenance.job import running
@@ -9,5 +8,5 @@ from roughdx.tables.cases import Cases
 
 with running() as job:
     cases = Cases.load(job.inputs["cases"])
-    fitted = fit_all(build_model(job.name, job.params, cases, "all"), cases)
-    save_tables(job.out, rule_tables(job.study, job.name, cases, fitted))
+    estimator = build_model(job.name, job.params, cases, "all")
+    save_tables(job.out, rule_tables(job.study, job.name, cases, estimator))

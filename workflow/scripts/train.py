@@ -6,6 +6,7 @@ from itertools import chain
 from roughdx.evaluation.fitting import fit_split, notes_on, predict_splits
 from roughdx.evaluation.splits import Splits, whole
 from roughdx.provenance.job import running
+from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.records import MODELS, read_json
 from roughdx.provenance.workers import in_parallel
 from roughdx.recipes import build_model
@@ -27,4 +28,5 @@ with running() as job:
     for final in fitted:
         (job.out / "final.json").write_text(json.dumps(notes_on(final)))
         path = job.published(f"{job.study}/{model}{SUFFIX}", MODELS)
-        SavedModel.of(final, cases, job.order).save(path)
+        upstream = Ledger.collect([job.inputs["cases"]]).steps
+        SavedModel.of(final, cases, job.order, upstream).save(path)

@@ -10,6 +10,7 @@ from roughdx.provenance.keys import file_hash, source
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.publish import published_files
 from roughdx.provenance.records import MODELS, RECORD, intact_record, intact_records
+from roughdx.provenance.versioning import in_git, is_recorded
 
 AGAIN = "Run `snakemake --cores all`, or undo the change."
 
@@ -21,7 +22,18 @@ def raw_files(ledger: Ledger) -> str:
             raise RoughdxError(f"{raw['path']} is missing. If it is under DVC, run `dvc pull`.")
         if source(raw["path"]) != raw:
             raise RoughdxError(f"{raw['path']} is not the data that the reports are of. {AGAIN}")
-    return f"raw inputs have their recorded sha256 and DVC hash: {len(sources)}"
+    return f"raw inputs have their recorded hashes: {len(sources)}"
+
+
+def versions(plan: Plan) -> str:
+    if not in_git():
+        return "this folder is not under git, so no commit has to give the data back"
+    for raw in (raw for raw in plan.sources if not is_recorded(raw)):
+        raise RoughdxError(
+            f"{raw['path']} is not the data that DVC has recorded, so no commit can give it back. "
+            f"Run `dvc add {raw['path']}`, and commit."
+        )
+    return "DVC or git has recorded each raw input that has no public address"
 
 
 def settings(ledger: Ledger, plan: Plan, same_libraries: bool = True) -> str:

@@ -106,7 +106,9 @@ def splits(ledger: Ledger, raw: dict[str, Cases]) -> str:
             if step["params"].get(f"studies.{study}.holdout.grouped", True):
                 divided = pl.col("fold").n_unique().over("repeat", "group") > 1
                 for row in table.join(groups, "row").filter(divided)["row"].sort()[:1]:
-                    raise RoughdxError(f"{path}: the id of row {row} is on both sides of a split.")
+                    raise RoughdxError(
+                        f"{path}: the group of row {row} is on both sides of a split."
+                    )
             count += table.filter(pl.col("fold") > 0).n_unique(["repeat", "fold"])
         for step in _steps(ledger, study, "predictions.csv").values():
             keys, origin = ["repeat", "fold", "row"], ledger.steps[step["inputs"]["splits"]]
@@ -116,7 +118,9 @@ def splits(ledger: Ledger, raw: dict[str, Cases]) -> str:
                     f"{step['folder']}/predictions.csv does not have the test rows of "
                     f"{origin['folder']}/splits.csv."
                 )
-    return f"no row, and no id where grouped, is on both sides of any of {count:,} splits"
+    return (
+        f"no row, and no group of rows where grouped, is on both sides of any of {count:,} splits"
+    )
 
 
 def metrics(ledger: Ledger) -> str:

@@ -21,6 +21,7 @@ def verify(rebuild: bool) -> Iterator[str]:
     params = load_params()
     plan = Plan(params)
     yield links.settings(ledger, plan, same_libraries=ran)
+    yield links.versions(plan)
     if ran:
         yield links.artifacts(ledger, plan)
         raw = {

@@ -3,7 +3,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from roughdx.commands.inspect import describe
-from roughdx.commands.reading import reading_settings
+from roughdx.commands.reading import study_settings
 from roughdx.config import check_data
 from roughdx.starter.folder import RAW, make_folder
 from roughdx.starter.params import SAMPLE, own_params, study_name, wisconsin_params
@@ -14,14 +14,12 @@ def run(options: Namespace) -> None:
     folder = Path(options.folder)
     if options.data:
         table = Path(options.data)
-        named = {key: getattr(options, key) for key in ("label", "positive", "id")}
-        given = {key: value for key, value in named.items() if value is not None}
-        given |= reading_settings(options)
+        given = study_settings(options)
         cases, account = clean(check_data({"path": options.data} | given))
         data = {"path": (RAW / table.name).as_posix()} | given
         make_folder(folder, own_params(study_name(folder.resolve().name), data, cases), table)
         print(describe(cases, account), end="\n\n")
     else:
         make_folder(folder, wisconsin_params(), SAMPLE)
-    print(f"The table is in {folder / RAW}, under DVC and out of git. Next:")
+    print(f"{folder} is a git repository. Its table is in {RAW}, under DVC and out of git. Next:")
     print(f"  cd {shlex.quote(str(folder))} && snakemake --cores all")

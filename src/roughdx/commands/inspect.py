@@ -1,36 +1,39 @@
 """Show how a table will be read."""
 
 import json
+import shlex
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 from unicodedata import east_asian_width
 
 import numpy as np
 
-from roughdx.commands.reading import reading_settings
+from roughdx.commands.reading import study_settings
 from roughdx.config import check_data
+from roughdx.findings.grouping import grouping_in_words
 from roughdx.tables.account import Account, ColumnAccount
 from roughdx.tables.cases import Cases
-from roughdx.tables.clean import clean
+from roughdx.tables.clean import examine, require_answers
 
-_LEVELS_SHOWN = 6
+_SHOWN = 6
 
 
 def run(options: Namespace) -> None:
-    named = {"label": options.label, "id": options.id, "positive": options.positive}
-    spec = check_data({"path": str(options.file)} | named | reading_settings(options))
-    cases, account = clean(spec, need_positive=False)
+    spec = check_data({"path": str(options.file)} | study_settings(options))
+    cases, account = examine(spec, need_positive=False)
     text = (
         json.dumps(_summary(cases, account), indent=2) if options.json else describe(cases, account)
     )
     encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
+    print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    require_answers(account, spec)
 
 
 def _summary(cases: Cases, account: Account) -> dict[str, Any]:
-    levels = dict(zip(cases.features, cases.levels, strict=True))
+    values = _values(cases)
     return {
         "rows": len(account.flags),
         "features": cases.features,
@@ -38,13 +41,26 @@ def _summary(cases: Cases, account: Account) -> dict[str, Any]:
         "missing": int(np.isnan(cases.X).sum()),
         "unlabelled": len(account.flags) - len(cases.y),
         "groups": len(np.unique(cases.groups)),
-        "columns": [asdict(one) | {"levels": levels.get(one.name)} for one in account.columns],
+        "grouping": asdict(account.grouping),
+        "columns": [
+            asdict(one) | {"levels": None, "range": None} | values.get(one.name, {})
+            for one in account.columns
+        ],
+        "questions": account.questions,
+    }
+
+
+def _values(cases: Cases) -> dict[str, dict[str, list[Any]]]:
+    ranges = np.c_[np.fmin.reduce(cases.X), np.fmax.reduce(cases.X)]
+    return {
+        name: {"levels": levels} if levels else {"range": ends.tolist()}
+        for name, levels, ends in zip(cases.features, cases.levels, ranges, strict=True)
+        if np.isfinite(ends).all()
     }
 
 
 def describe(cases: Cases, account: Account) -> str:
-    facts = _summary(cases, account)
-    joined = "equal rows" if account.ids is None else "rows with one id"
+    facts, values = _summary(cases, account), _values(cases)
     lines = [
         f"Rows: {facts['rows']}"
         + (
@@ -56,11 +72,17 @@ def describe(cases: Cases, account: Account) -> str:
         "Classes: " + ", ".join(f"{name} ({count})" for name, count in facts["classes"].items()),
         f"Missing cells: {facts['missing']}",
     ]
-    if facts["groups"] < len(cases.y):
-        lines.append(f"Groups: {facts['groups']}; {joined} stay in one fold")
-    levels = dict(zip(cases.features, cases.levels, strict=True))
-    rows = [("column", "type", "role", "missing", "note")] + [
-        (one.name, one.type, one.role, str(one.missing), _note(one, levels.get(one.name)))
+    repeats = facts["groups"] < len(cases.y)
+    lines.append(f"Groups: {facts['groups']}. {grouping_in_words(account.grouping, repeats)}")
+    rows = [("column", "type", "role", "missing", "values", "note")] + [
+        (
+            one.name,
+            one.type,
+            one.role,
+            str(one.missing),
+            _shown(**values.get(one.name, {})),
+            _note(one),
+        )
         for one in account.columns
     ]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
@@ -70,25 +92,35 @@ def describe(cases: Cases, account: Account) -> str:
             cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
         )
         lines.append("  ".join(cells).rstrip())
-    if leaks := [repr(one.name) for one in account.columns if one.gives_away]:
-        lines.append(
-            f"\nWarning: the label can be told from one column alone: {', '.join(leaks)}. If that "
-            "is known only after the diagnosis, set it aside with --ignore (data.ignore)."
-        )
+    if zeros := [one.name for one in account.columns if one.odd_zeros]:
+        example = shlex.quote(f"{zeros[0]}=0")
+        lines.append(f"\nIf a zero means that there is no value, say so: --missing {example}")
     return "\n".join(lines)
 
 
-def _note(column: ColumnAccount, levels: list[str] | None) -> str:
-    notes = [column.reason]
-    if levels:
-        notes.append(
-            ", ".join(levels[:_LEVELS_SHOWN]) + (", ..." if levels[_LEVELS_SHOWN:] else "")
-        )
-    if column.censored:
-        notes.append(f"{column.censored} censored, read as the bound")
-    if column.gives_away:
-        notes.append("gives the label away")
-    return "; ".join(filter(None, notes))
+def _shown(levels: Sequence[str] = (), range: Sequence[float] = ()) -> str:
+    if range:
+        return f"{range[0]:.6g} to {range[1]:.6g}"
+    return _some(levels)
+
+
+def _some(items: Sequence[object]) -> str:
+    more = f" and {len(items) - _SHOWN} more" if len(items) > _SHOWN else ""
+    return ", ".join(map(str, items[:_SHOWN])) + more
+
+
+def _note(column: ColumnAccount) -> str:
+    codes = ", ".join(f"{code:g}" for code in column.codes)
+    notes = {
+        column.reason: True,
+        f"{column.censored} censored, read as the bound": column.censored,
+        f"{column.coded} cells of {codes} read as missing": column.coded,
+        f"{column.odd_zeros} zeros, far below the other values": column.odd_zeros,
+        f"wild outlier in data row {_some(column.outliers)}": column.outliers,
+        "being missing predicts the label": column.gaps_predict,
+        "gives the label away": column.gives_away,
+    }
+    return "; ".join(note for note, applies in notes.items() if note and applies)
 
 
 def _width(text: str) -> int:

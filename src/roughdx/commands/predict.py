@@ -7,8 +7,9 @@ import polars as pl
 from roughdx.audit.history import outdated
 from roughdx.commands.reading import reading_settings
 from roughdx.errors import RoughdxError, choices
-from roughdx.prediction import data_spec, predict
+from roughdx.prediction import NO_CALL, data_spec, predict
 from roughdx.provenance.ledger import Ledger
+from roughdx.provenance.publish import is_as_published
 from roughdx.provenance.records import MODELS, write_whole
 from roughdx.saved_model import SUFFIX, SavedModel
 from roughdx.tables.spreadsheet import inert
@@ -26,6 +27,8 @@ def run(options: Namespace) -> None:
         table = _predicted(SavedModel.load(Path(options.model)), options)
     else:
         table = _by_study(options)
+    if withheld := table["predicted"].null_count():
+        print(f"No call for {withheld:,} of {len(table):,} rows: {NO_CALL}.", file=sys.stderr)
     text = inert(table).write_csv().encode()
     if output:
         write_whole(output, text)
@@ -84,9 +87,8 @@ def _model_name(ledger: Ledger, study: str, asked: str | None) -> str:
 def _published(ledger: Ledger, study: str, name: str) -> SavedModel:
     """The saved model that the published figures are about, and no other."""
     path = Path(MODELS, study, name + SUFFIX)
-    model = SavedModel.load(path) if path.exists() else None
     step = ledger.input_of(ledger.fact(f"{study}.{name}.accuracy").row, f"model/{name}")
-    if model is None or model.provenance["step"]["folder"] != step["folder"]:
-        fault = "is not the model that reports/ describes" if model else "is missing"
+    if not is_as_published(path, step["folder"]):
+        fault = "is not the model that reports/ describes" if path.exists() else "is missing"
         raise RoughdxError(f"{path} {fault}. Run `snakemake --cores all`.")
-    return model
+    return SavedModel.load(path)

@@ -1,13 +1,15 @@
 """The options that say how to read a table, for every command that reads one."""
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
 _LISTS = {
-    "missing": ("MARK", "more marks for a missing value, such as -999"),
+    "missing": ("MARK", "more marks for a missing value, such as n.d., or sodium=0 for one column"),
     "ignore": ("COL", "columns to set aside"),
     "categorical": ("COL", "columns to use as categories"),
     "numeric": ("COL", "columns to use as numbers"),
+    "keep": ("COL", "columns to use although they look like a leak, an id or codes for no value"),
 }
 _KEYS = ("sheet", "encoding", "delimiter", "decimal", "header", *_LISTS)
 
@@ -27,7 +29,41 @@ def add_reading_options(parser: ArgumentParser) -> None:
 
 def reading_settings(options: Namespace) -> dict[str, Any]:
     """The options that were given, under their keys in a study's `data`."""
-    return {key: value for key in _KEYS if (value := getattr(options, key)) is not None}
+    given = {key: value for key in _KEYS if (value := getattr(options, key)) is not None}
+    return given | ({"missing": _marks(given["missing"])} if "missing" in given else {})
+
+
+def add_study_options(parser: ArgumentParser, label_required: bool) -> None:
+    parser.add_argument("--label", metavar="COL", required=label_required, help="the diagnosis")
+    parser.add_argument("--positive", metavar="VALUE", help="of two classes, the disease")
+    ids = parser.add_mutually_exclusive_group()
+    ids.add_argument("--id", metavar="COL", help="rows with one id stay in one fold")
+    ids.add_argument(
+        "--no-id", dest="id", action="store_const", const=False, help="each row is another patient"
+    )
+    parser.add_argument(
+        "--id-pattern", metavar="REGEX", help="the patient's part of an id, such as '^(.+)_'"
+    )
+    add_reading_options(parser)
+
+
+def study_settings(options: Namespace) -> dict[str, Any]:
+    named = {key: getattr(options, key) for key in ("label", "positive", "id", "id_pattern")}
+    given = {key: value for key, value in named.items() if value is not None}
+    return given | reading_settings(options)
+
+
+def _marks(typed: list[str]) -> list[str] | dict[str, list[str]]:
+    """
+    >>> _marks(["-9", "<=0"]), _marks(["-9", "sodium=0"])
+    (['-9', '<=0'], {'*': ['-9'], 'sodium': ['0']})
+    """
+    marks: dict[str, list[str]] = {}
+    for text in typed:
+        found = re.fullmatch(r"(.*?[^<>!=])=(.+)", text)
+        column, mark = found.groups() if found else ("*", text)
+        marks.setdefault(column, []).append(mark)
+    return marks["*"] if list(marks) == ["*"] else marks
 
 
 def _header(text: str) -> bool | int:

@@ -4,8 +4,9 @@ import numpy as np
 import polars as pl
 
 from roughdx.evaluation.comparison import LEVEL
+from roughdx.findings.grouping import grouping_in_words
 from roughdx.provenance.facts import Column, Table
-from roughdx.tables.assemble import Account
+from roughdx.tables.account import Account
 from roughdx.tables.cases import Cases
 
 COUNTS = {
@@ -32,8 +33,7 @@ COUNTS = {
     "groups": Column(
         "Independent groups",
         "count",
-        "The {cases} cases form {groups} groups. Cases with the same id are one group, and no "
-        "grouped split divides a group.",
+        "The {cases} cases form {groups} groups. No grouped split divides a group.",
     ),
     "shared_id": Column(
         "Cases that share a group", "count", "{shared_id} of {cases} cases are not alone in theirs."
@@ -46,7 +46,7 @@ COUNTS = {
     "exact_repeat": Column(
         "Exact repeats, kept",
         "count",
-        "{exact_repeat} cases equal an earlier one in id, attributes and label.",
+        "{exact_repeat} cases equal an earlier one in group, attributes and label.",
     ),
     "distinct": Column(
         "Distinct sets of attribute values", "count", "{distinct} among the {cases} cases."
@@ -94,7 +94,17 @@ def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
     for column in np.argsort(-missing, kind="stable")[: np.count_nonzero(missing)]:
         cells = {"name": cases.features[column], "missing": missing[column]}
         gaps.add(f"{study}.data.attribute.{column + 1}", cells, [])
-    return [counts, classes, gaps, remarks_table(study, account)]
+    grouping = Table(
+        "grouping",
+        {
+            "text": Column(
+                "How rows were grouped", "text", "From the settings and the table itself."
+            )
+        },
+    )
+    words = grouping_in_words(account.grouping, account.flags["shared_id"].any())
+    grouping.add(f"{study}.data.grouping", {"text": words}, [])
+    return [counts, grouping, classes, gaps, remarks_table(study, account)]
 
 
 def remarks_table(study: str, account: Account) -> Table:
@@ -106,16 +116,40 @@ def remarks_table(study: str, account: Account) -> Table:
             "role": Column("Role", "name"),
             "reason": Column("Why", "name"),
             "censored": Column("Censored values", "count", "Values of {name} read as their bound."),
+            "coded": Column(
+                "Codes read as missing",
+                "count",
+                "Cells of {name} with a code for no value, far outside the other values.",
+            ),
+            "odd_zeros": Column(
+                "Doubtful zeros",
+                "count",
+                "Zeros that lie far below the other values of {name}. They were used as they are.",
+            ),
+            "outliers": Column(
+                "Wild outliers",
+                "count",
+                "Values far apart from the others of {name}. They were used as they are.",
+            ),
             "warning": Column("Warning", "text", "{name} alone tells the label all but perfectly."),
+            "gaps": Column(
+                "Missing cells",
+                "text",
+                "The classes differ by ten points or more, and beyond chance, in how often {name} "
+                "is missing.",
+            ),
         },
     )
     for place, column in enumerate(account.columns, 1):
-        if column.role in ("id", "set aside") or column.censored or column.gives_away:
-            cells = {
-                key: getattr(column, key) or None for key in ("name", "role", "reason", "censored")
-            }
-            cells["warning"] = "gives the label away" if column.gives_away else None
-            table.add(f"{study}.data.column.{place}", cells, [])
+        counts = {key: getattr(column, key) for key in ("censored", "coded", "odd_zeros")}
+        remarks = counts | {
+            "outliers": len(column.outliers),
+            "warning": "gives the label away" * column.gives_away,
+            "gaps": "being missing predicts the label" * column.gaps_predict,
+        }
+        if column.role in ("id", "set aside") or any(remarks.values()):
+            cells = {"name": column.name, "role": column.role, "reason": column.reason} | remarks
+            table.add(f"{study}.data.column.{place}", {k: v or None for k, v in cells.items()}, [])
     return table
 
 

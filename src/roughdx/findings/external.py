@@ -22,7 +22,9 @@ ACCOUNT = {
     "records": Column("External records", "count", "Data rows of the external test set."),
     "unlabelled": Column("Set aside: no label", "count", "{unlabelled} of {records} records."),
     "cases": Column("External cases", "count", "{cases} of {records} records are tested."),
-    "groups": Column("Independent groups", "count", "Cases with the same id are one group."),
+    "groups": Column(
+        "Independent groups", "count", "Cases with the same id or, without ids, the same values."
+    ),
     "missing": Column("Missing cells", "count", "They are filled in from the study's cases."),
     "unseen": Column("Cells of a new category", "count", "They are treated as missing."),
     "overlap": Column(

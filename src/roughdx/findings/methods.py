@@ -73,13 +73,16 @@ def _data(ran: Ran) -> Sentences:
         text += f" Missing values (n = {missing:,}) were imputed by the median or the mode"
         ranged = [title(one) for one in ran.finals if ran.settings(one)["kind"] == "rough_neuron"]
         text += f", except that {_listed(ranged)} took them as ranges." if ranged else "."
+    remarks = ran.facts.table(ran.study, "remarks")
+    if coded := sum(row["coded"].value for row in remarks if "coded" in row):
+        text += f" They include {coded:,} cells with a numeric code for no value."
     yield "data", text, ["cases"]
     design = plain(ran.params["splits"])
     text = f"Models were evaluated by {design['repeats']} × {design['folds']}-fold stratified "
     text += f"cross-validation on shared folds (seed {design['seed']})"
-    if groups < cases:
-        text += f", with the cases of each of {groups:,} patients or samples kept in one fold"
-    text += ". All preprocessing and attribute selection was fitted on training rows only."
+    text += f". {ran.fact('data.grouping.text')}"
+    text += f" That gave {groups:,} groups." * (groups < cases)
+    text += " All preprocessing and attribute selection was fitted on training rows only."
     yield "design", text, ["splits"]
 
 

@@ -31,6 +31,14 @@ class Plan:
             name: self._reported(steps, f"{name}.alone") for name, steps in studies.items()
         }
 
+    @property
+    def sources(self) -> list[dict[str, str]]:
+        """The raw files that only this folder has: not those with an address and a hash."""
+        studies = self.params.studies.values()
+        public = {study.data.path for study in studies if study.data.url}
+        raws = {raw["path"]: raw for step in self.steps for raw in step.sources.values()}
+        return [raw for path, raw in raws.items() if path not in public]
+
     def _study(self, name: str) -> list[Step]:
         study = StudyPlan(self.params, name, self.software)
         add_papers(study)

@@ -27,10 +27,13 @@ LIBRARIES = (
     "numpy",
     "pillow",
     "polars",
+    "pyreadstat",
+    "python-calamine",
     "roughdx",
     "scikit-image",
     "scikit-learn",
     "scipy",
+    "xlrd",
 )
 REPORT_LIBRARIES = ("altair", "jinja2", "vl-convert-python")
 

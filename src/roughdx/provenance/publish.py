@@ -1,18 +1,25 @@
 """Copy a finished run to the fixed names in reports/, and delete results of other data."""
 
+import re
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from roughdx.provenance.keys import RESULTS
-from roughdx.provenance.ledger import REPORTS
+from roughdx.errors import RoughdxError
+from roughdx.provenance.keys import RESULTS, file_hash
+from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.records import (
     MODELS,
+    ORDER,
     PUBLISH,
+    RECORD,
     DamagedResult,
     discard,
     intact_records,
+    read_json,
+    write_json,
     write_whole,
 )
 
@@ -20,6 +27,10 @@ LOGS = Path("logs")
 PREVIEWS = REPORTS / "preview"
 # Names what roughdx put in reports/, so that it never deletes a file of the user's.
 MANIFEST = ".published"
+# The hash of each published model, which outlives results/.
+HASHES = Path(MODELS, ".hashes.json")
+_KEY = "[0-9a-f]" * 16
+_BOOKKEEPING = re.compile(rf"{RECORD}|{ORDER}|shape.json|.readable|.draft.*|.*\.draft")
 
 
 def published_files(records: list[dict[str, Any]], shelf: str = PUBLISH) -> dict[str, Path]:
@@ -38,15 +49,27 @@ def publish(folders: list[Path], target: Path) -> None:
     except DamagedResult as damage:
         raise discard(damage) from None
     if target == REPORTS:
-        _replace(Path(MODELS), published_files(records, MODELS))
+        models = published_files(records, MODELS)
+        _replace(Path(MODELS), models)
+        write_json(HASHES, {path.as_posix(): file_hash(path) for path in models.values()})
     _replace(target, published_files(records))
+
+
+def is_as_published(model: Path, folder: str) -> bool:
+    """Whether a file of models/ has the bytes that the step in this folder wrote."""
+    with suppress(OSError, ValueError, LookupError):
+        if (record := Path(folder, RECORD)).exists():
+            return read_json(record)["outputs"][model.as_posix()] == file_hash(model)
+        return read_json(HASHES)[(folder / model).as_posix()] == file_hash(model)
+    return False
 
 
 def _replace(target: Path, files: dict[str, Path]) -> None:
     manifest = target / MANIFEST
     earlier = set(manifest.read_text().splitlines() if manifest.exists() else ())
     # The plots are in git, so a fresh clone has them and no manifest.
-    earlier |= {path.relative_to(target).as_posix() for path in target.glob("plots/roc/*.csv")}
+    with suppress(RoughdxError):
+        earlier |= set(Ledger.load(target / LEDGER).plots())
     write_whole(manifest, "\n".join(sorted(earlier | set(files))).encode())
     drafts = {}
     for name, origin in files.items():
@@ -74,9 +97,21 @@ def prune(homes: set[Path]) -> None:
     """Results hold patient rows, so those of replaced data and removed studies must not linger."""
     for manifest in list(PREVIEWS.glob(f"*/{MANIFEST}")):
         _remove(manifest.parent, [*manifest.read_text().splitlines(), MANIFEST])
-    for root in (RESULTS, LOGS):
-        for folder in root.glob("*/" + "[0-9a-f]" * 16):
-            if RESULTS / folder.relative_to(root) not in homes:
-                shutil.rmtree(folder)
-                if not any(folder.parent.iterdir()):
-                    folder.parent.rmdir()
+    for home in (home for home in list(RESULTS.glob(f"*/{_KEY}")) if home not in homes):
+        for folder in list(home.glob(f"*/*-{_KEY}")):
+            _remove(folder, _made_in(folder))
+    for log in list(LOGS.glob(f"*/{_KEY}/*/*-{_KEY}.*")):
+        if RESULTS.joinpath(*log.parts[1:3]) not in homes and log.suffix in (".log", ".tsv"):
+            _remove(log.parent, [log.name])
+
+
+def _made_in(folder: Path) -> list[str]:
+    """The files of a result. One that was cut short has no list, and all in it is its own."""
+    files = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
+    try:
+        listed = read_json(folder / RECORD)["outputs"]
+    except (OSError, ValueError, LookupError):
+        if (folder / ORDER).exists():
+            return files
+        listed = ()
+    return [name for name in files if name in listed or _BOOKKEEPING.fullmatch(name)]

@@ -2,12 +2,11 @@
 
 import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 from roughdx.errors import RoughdxError
 from roughdx.provenance.keys import HOME
+from roughdx.provenance.versioning import require
 
 RAW = Path("data/raw")
 FILES = {
@@ -64,18 +63,7 @@ def make_folder(folder: Path, params: str, table: Path) -> None:
     if not in_place:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(table, copy)
-    # This answers 1 inside a repository that takes the folder's files, which the study then joins.
-    if _call(folder, "git", "check-ignore", "--quiet", "params.yaml").returncode != 1:
-        _require(_call(folder, "git", "init", "--quiet"))
-    _require(_call(folder, sys.executable, "-m", "dvc", "add", "--quiet", str(RAW / table.name)))
-
-
-def _call(folder: Path, *command: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-
-
-def _require(done: subprocess.CompletedProcess[str]) -> None:
-    if done.returncode:
-        raise RoughdxError(
-            f"The files are written, but `{' '.join(done.args)}` failed: {done.stderr}"
-        )
+    # Always its own repository: in a larger one, `git add -A` would take the original table too.
+    context = "The files are written, but"
+    require("git", "init", "--quiet", folder=folder, context=context)
+    require("dvc", "add", "--", RAW / table.name, folder=folder, context=context)

@@ -25,7 +25,7 @@ HINTS = """\
     # external: {path: data/raw/other.csv} # or {column: site, values: [north]}
 """
 COMMENTS = {
-    "path": "after a change to this file, run `dvc add` on it",
+    "path": "each run records this file with DVC",
     "label": "the column of diagnoses",
     "positive": "what sensitivity is about",
     "id": "rows with one id stay in one fold",
@@ -62,7 +62,7 @@ def own_params(name: str, data: dict[str, Any], cases: Cases) -> str:
         place = rf"(?m)^({section}:.*\n(?:  .*\n)*?  {key}: )\S+"
         shared = re.sub(place, rf"\g<1>{value}", shared, count=1)
     block, text = CommentedMap(data), io.StringIO()
-    for key in COMMENTS.keys() & data.keys():
+    for key in (key for key in COMMENTS if data.get(key)):
         block.yaml_add_eol_comment(COMMENTS[key], key, column=0)
     YAML().dump(block, text)
     return (

@@ -1,16 +1,20 @@
 """What became of each row and each column of a source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import polars as pl
 
-Type = Literal["number", "category", "text", "date", "empty"]
+Type = Literal["number", "category", "text", "date", "empty", "stray", "bookkeeping"]
 
 
 @dataclass(frozen=True)
 class ColumnAccount:
-    """Counts are over the cases. `reason` goes into reports, so it has no cell and no digit."""
+    """Counts are over the cases. `reason` goes into reports, so it has no cell and no digit.
+
+    `coded` counts the cells that held one of `codes` and are now missing. `odd_zeros` counts zeros
+    that lie far below the other values, and `outliers` has the data rows of wild values.
+    """
 
     name: str
     type: Type
@@ -19,15 +23,36 @@ class ColumnAccount:
     missing: int = 0
     censored: int = 0
     gives_away: bool = False
+    gaps_predict: bool = False
+    codes: tuple[float, ...] = ()
+    coded: int = 0
+    odd_zeros: int = 0
+    outliers: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """How the rows of one patient were found. `blank` counts the cases that have no id."""
+
+    by: Literal[
+        "nothing", "declared none", "id", "behaviour", "equal rows", "image", "file name"
+    ] = "nothing"
+    column: str | None = None
+    pattern: str | None = None
+    filled_down: bool = False
+    blank: int = 0
 
 
 @dataclass(frozen=True)
 class Account:
     """`flags` has a line for each data row of the file: `row`, and a Boolean for each remark.
 
-    `columns` are in the file's order. `ids` has each case's id as text.
+    `columns` are in the file's order. `ids` has what each case shares with the others of its
+    patient, if a column says so. No study may be run while there are `questions`.
     """
 
     flags: pl.DataFrame
     columns: list[ColumnAccount]
     ids: pl.Series | None
+    grouping: Grouping = field(default_factory=Grouping)
+    questions: list[str] = field(default_factory=list)

@@ -8,7 +8,7 @@ import polars as pl
 from roughdx.tables.account import Account, ColumnAccount
 from roughdx.tables.cases import Cases
 from roughdx.tables.labels import class_codes, classes_of
-from roughdx.tables.leaks import gives_away
+from roughdx.tables.leaks import gaps_predict, gives_away
 from roughdx.tables.spec import Data
 
 
@@ -64,6 +64,7 @@ def group_numbers(rows: np.ndarray, keys: pl.Series | None) -> np.ndarray:
 
 def _features(cases: Cases) -> list[ColumnAccount]:
     independent = len(np.unique(cases.groups))
+    gappy = int(np.isnan(cases.X).any(axis=0).sum())
     return [
         ColumnAccount(
             name,
@@ -73,6 +74,7 @@ def _features(cases: Cases) -> list[ColumnAccount]:
             gives_away=gives_away(
                 values, levels is None, cases.y, independent, len(cases.features)
             ),
+            gaps_predict=gaps_predict(np.isnan(values), cases.y, independent, gappy),
         )
         for name, levels, values in zip(cases.features, cases.levels, cases.X.T, strict=True)
     ]

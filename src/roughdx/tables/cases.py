@@ -2,13 +2,26 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from roughdx.errors import RoughdxError, choices
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How a study writes its values, so that new cases can be read in the same way.
+
+    `marks` are as in `Data.marks`. `codes` are the numbers that were found to mean "missing".
+    """
+
+    decimal: Literal[".", ","] | None = None
+    marks: dict[str, list[str]] = field(default_factory=dict)
+    codes: list[float] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,7 @@ class Cases:
     levels: list[list[str] | None]
     classes: list[str]
     id: str | None = None
+    conventions: Conventions = field(default_factory=Conventions)
 
     @property
     def categorical(self) -> tuple[int, ...]:
@@ -59,15 +73,17 @@ class Cases:
         frame = pl.DataFrame({"row": self.rows, "group": self.groups, "class": self.y, **columns})
         frame.write_parquet(folder / "cases.parquet")
         names = {"features": self.features, "levels": self.levels, "classes": self.classes}
-        (folder / "names.json").write_text(json.dumps(names | {"id": self.id}, indent=1))
+        more = {"id": self.id, "conventions": asdict(self.conventions)}
+        (folder / "names.json").write_text(json.dumps(names | more, indent=1))
 
     @classmethod
     def load(cls, folder: Path) -> "Cases":
         frame = pl.read_parquet(folder / "cases.parquet", glob=False)
+        names = json.loads((folder / "names.json").read_text())
         return cls(
             X=frame.drop("row", "group", "class").to_numpy(order="c", writable=True),
             y=frame["class"].to_numpy(),
             groups=frame["group"].to_numpy(),
             rows=frame["row"].to_numpy(),
-            **json.loads((folder / "names.json").read_text()),
+            **names | {"conventions": Conventions(**names["conventions"])},
         )

@@ -1,7 +1,8 @@
 """What a column holds, and whether the models may use it."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -9,9 +10,12 @@ import polars as pl
 from roughdx.errors import RoughdxError
 from roughdx.tables.account import ColumnAccount, Type
 from roughdx.tables.identifiers import Identifier, identifier, words_of
+from roughdx.tables.marks import codes_in
 from roughdx.tables.numbers import NumberReader, Numbers
+from roughdx.tables.oddities import odd_zeros, usual_range
+from roughdx.tables.redcap import bookkeeping, record_column
 from roughdx.tables.spec import setting
-from roughdx.tables.spelling import codes_of, levels_of
+from roughdx.tables.spelling import codes_of, is_unnamed, levels_of
 
 MAX_LEVELS = 50
 MAX_DECLARED_LEVELS = 1000
@@ -29,6 +33,7 @@ _PROSE_NAME = re.compile(
 _CONTACT_NAME = re.compile(
     r"(?:tele)?phone(?:no|number)?|address|email|(?:zip|post|postal)code|电话|地址"
 )
+_ASIDE = {"ignore": "ignored on request", "external": "marks the external test set", "id": ""}
 _ID_REASONS = {
     Identifier.PERSON: "looks like an id",
     Identifier.RECORD: "looks like an id",
@@ -39,18 +44,67 @@ _ID_REASONS = {
 
 @dataclass(frozen=True)
 class Column:
-    """`values` and `levels` are those of a feature, as in `Cases`."""
+    """`values` and `levels` are those of a feature, as in `Cases`.
+
+    `declared` is the setting that lists the column. `whole` says that it has only whole numbers.
+    """
 
     account: ColumnAccount
     values: np.ndarray = field(default_factory=lambda: np.empty(0))
     levels: list[str] | None = None
     identifier: Identifier | None = None
+    declared: str | None = None
+    whole: bool = False
+
+    @property
+    def is_feature(self) -> bool:
+        return self.account.role == "feature"
 
 
-def judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: bool) -> Column:
-    """`declared` is the setting that lists the column, if one does."""
-    if not cells.count():
-        return _aside(cells, "empty", "has no values")
+def could_be_id(column: Column) -> bool:
+    if column.identifier or column.declared == "id":
+        return True
+    open_to_it = column.declared in (None, "ignore")
+    return open_to_it and (column.whole or column.account.type in ("category", "text"))
+
+
+def judge_all(
+    body: pl.DataFrame, reader: NumberReader, declared: dict[str, str], kept: Container[str | None]
+) -> dict[str, Column]:
+    """Every column but the label. `kept` are those whose values are all to be taken as they are."""
+    system, record = bookkeeping(body), record_column(body.columns)
+    headed = sum(map(is_unnamed, body.columns)) < body.width / 2
+    columns = {}
+    for place, cells in enumerate(body):
+        role, name = declared.get(cells.name), cells.name
+        if role == "label":
+            continue
+        if not cells.count():
+            column = _aside(cells, "empty", "has no values in the rows that have a label")
+        elif role is None and name == record:
+            column = _aside(cells, "text", _ID_REASONS[Identifier.PERSON], Identifier.PERSON)
+        elif role is None and name in system:
+            column = _aside(cells, "bookkeeping", "REDCap's own bookkeeping")
+        elif role is None and headed and is_unnamed(name) and cells.count() <= len(cells) / 10:
+            column = _aside(cells, "stray", "stray cells under no heading")
+        else:
+            column = _judge(cells, reader, role, first=place == 0)
+        columns[name] = replace(column, declared=role)
+    numbers = [name for name, one in columns.items() if one.is_feature and one.levels is None]
+    known: set[float] = set()
+    for name in numbers:
+        columns[name] = _checked(columns[name], reader.rows, None if name in kept else ())
+        known.update(columns[name].account.codes)
+    # A code that repeats in one column is a code in another, even if it stands there once.
+    for name in (name for name in numbers if known and name not in kept):
+        if np.isin(columns[name].values, list(known)).any():
+            columns[name] = _checked(columns[name], reader.rows, known)
+    for name in numbers:
+        reader.require_range(body[name], columns[name].values)
+    return columns
+
+
+def _judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: bool) -> Column:
     if declared == "categorical":
         return _category(cells, reader)
     numbers = reader.read(cells)
@@ -58,8 +112,11 @@ def judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: b
         return _number(cells, numbers, reader)
     values = numbers.values[~np.isnan(numbers.values) & ~numbers.censored]
     kind = _type(cells, numbers, values)
+    if declared == "keep":
+        return _number(cells, numbers, reader) if kind == "number" else _category(cells, reader)
+    whole = kind == "number" and bool((values == np.round(values)).all())
     if declared:
-        return _aside(cells, kind, "ignored on request")
+        return replace(_aside(cells, kind, _ASIDE[declared]), whole=whole)
     if kind == "date":
         return _aside(cells, kind, "holds dates")
     if found := identifier(cells, values, first):
@@ -69,7 +126,26 @@ def judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: b
         return _aside(cells, "text", "holds names, addresses or notes")
     if kind == "text":
         return _aside(cells, kind, "free text, or too many different values for categories")
-    return _number(cells, numbers, reader) if kind == "number" else _category(cells, reader)
+    if kind == "number":
+        return replace(_number(cells, numbers, reader), whole=whole)
+    return _category(cells, reader)
+
+
+def _checked(column: Column, rows: np.ndarray, known: Iterable[float] | None) -> Column:
+    """Blank the codes for a missing value, unless `known` is None, and note the odd values."""
+    values, account = column.values, column.account
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if codes := [] if known is None else codes_in(distinct, counts, known):
+        coded, usual = np.isin(values, codes), ~np.isin(distinct, codes)
+        values, distinct, counts = np.where(coded, np.nan, values), distinct[usual], counts[usual]
+        more = int(coded.sum())
+        account = replace(account, missing=account.missing + more, coded=account.coded + more)
+        account = replace(account, codes=(*account.codes, *codes))
+    zeros = odd_zeros(distinct, counts)
+    low, high = usual_range(distinct[bool(zeros) :], counts[bool(zeros) :])
+    wild = ((values < low) | (values > high)) & ((values != 0) | (not zeros))
+    account = replace(account, odd_zeros=zeros, outliers=tuple(rows[wild].tolist()))
+    return replace(column, account=account, values=values)
 
 
 def _type(cells: pl.Series, numbers: Numbers, values: np.ndarray) -> Type:
@@ -102,7 +178,6 @@ def _number(cells: pl.Series, numbers: Numbers, reader: NumberReader) -> Column:
         f"or {setting('ignore')}."
     )
     reader.require(cells, numbers, remedy)
-    reader.require_range(cells, numbers)
     missing, censored = int(np.isnan(numbers.values).sum()), int(numbers.censored.sum())
     return Column(
         ColumnAccount(cells.name, "number", "feature", "", missing, censored), numbers.values

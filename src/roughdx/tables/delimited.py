@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 import chardet
 import numpy as np
@@ -14,6 +13,7 @@ from clevercsv import Detector
 
 from roughdx.errors import RoughdxError
 from roughdx.tables.grid import Grid, require_size, trimmed
+from roughdx.tables.signatures import SUPPORTED
 from roughdx.tables.spec import Data, setting
 
 # A table holds too few letters to tell one single-byte encoding from another.
@@ -40,7 +40,8 @@ def read_delimited(spec: Data) -> Grid:
     raw = Path(spec.path).read_bytes()
     require_size(spec.path, raw.count(delimiter.encode()) + raw.count(b"\n"), 0)
     del raw
-    return split(chain(sample, lines), spec.path, delimiter=delimiter)
+    quote = _quote(sample, delimiter)
+    return gridded(_rows(chain(sample, lines), spec.path, delimiter, quote), spec.path)
 
 
 def lines_of(spec: Data) -> Iterator[str]:
@@ -60,7 +61,7 @@ def _encoding(path: Path) -> str:
     found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)["encoding"]
     if found is None:
         raise RoughdxError(
-            f"{path} is not delimited text, xlsx, xls, ARFF or Parquet, or it is cut short. "
+            f"{path} is not {SUPPORTED}, or it is cut short. "
             f"If it is text, name its encoding with {setting('encoding')}."
         )
     return found
@@ -72,24 +73,41 @@ def _delimiter(sample: list[str]) -> str:
     return (dialect and dialect.delimiter) or ","
 
 
-def split(lines: Iterable[str], path: str, **dialect: Any) -> Grid:
+def _quote(sample: list[str], delimiter: str) -> str:
+    """Apostrophes quote only if whole fields stand in them, and no field just starts with one."""
+    text, edge = "".join(sample), re.escape(delimiter)
+    opened = re.findall(rf"(?m)(?:^|{edge}) *'", re.sub(r"(?<=\w)'", "", text))
+    whole = re.findall(rf"(?m)(?:^|{edge}) *'(?:[^'\n]|'')*'(?={edge}|$)", text)
+    double = re.search(rf'(?m)(?:^|{edge}) *"', text)
+    return "'" if whole and len(whole) >= len(opened) and not double else '"'
+
+
+def _rows(lines: Iterable[str], path: str, delimiter: str, quote: str) -> Iterator[list[str]]:
     """The standard parser, since polars pads a short row and so would hide a truncated file."""
-    reader = csv.reader(lines, skipinitialspace=True, strict=True, **dialect)
+    read = 0
+    try:
+        for row in csv.reader(
+            lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
+        ):
+            read += 1
+            yield row
+    except csv.Error as error:
+        raise RoughdxError(
+            f"{path}, row {read + 1} of the file: a quotation mark is out of place or never "
+            f"closed ({error}). Is the file cut short, or does it need {setting('delimiter')}?"
+        ) from None
+
+
+def gridded(rows: Iterable[list[str]], path: str) -> Grid:
     cells = pl.Series(dtype=pl.String)
     counts: list[int] = []
     batch: list[str] = []
-    try:
-        for row in reader:
-            counts.append(len(row))
-            batch += row
-            if len(batch) >= _BATCH:
-                cells.append(trimmed(pl.Series(batch, dtype=pl.String)))
-                batch = []
-    except csv.Error as error:
-        raise RoughdxError(
-            f"{path}, row {len(counts) + 1} of the file: a quotation mark is out of place or never "
-            f"closed ({error}). Is the file cut short, or does it need {setting('delimiter')}?"
-        ) from None
+    for row in rows:
+        counts.append(len(row))
+        batch += row
+        if len(batch) >= _BATCH:
+            cells.append(trimmed(pl.Series(batch, dtype=pl.String)))
+            batch = []
     cells.append(trimmed(pl.Series([*batch, ""], dtype=pl.String)))
     fields = np.array(counts, dtype=int)
     width = int(fields.max(initial=0))

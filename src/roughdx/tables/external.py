@@ -8,13 +8,16 @@ import polars as pl
 from roughdx.errors import RoughdxError, choices
 from roughdx.tables.assemble import group_numbers
 from roughdx.tables.cases import Cases
-from roughdx.tables.clean import clean, group_keys
+from roughdx.tables.clean import clean
 from roughdx.tables.held_out import held_out
 from roughdx.tables.labels import class_codes
-from roughdx.tables.new_cases import NewCases, as_new
+from roughdx.tables.leaks import copies
+from roughdx.tables.marks import is_number, without_marks
+from roughdx.tables.new_cases import NewCases, Schema, as_new, read_like
 from roughdx.tables.overlap import require_other_ids, require_other_values
 from roughdx.tables.reading import read_table
-from roughdx.tables.spec import Data, External, Saved
+from roughdx.tables.sheet import id_keys
+from roughdx.tables.spec import EVERY_COLUMN, Data, External, Saved
 from roughdx.tables.spelling import Names, unnamed
 
 
@@ -36,12 +39,15 @@ class ExternalSet:
 def read_external(data: Data, external: External) -> ExternalSet:
     study, account = clean(data, external)
     spec = _spec(data, external, study.id)
-    table = read_table(spec, study.features if external.path else ())
-    label = Names(table.columns).find(spec.label)
+    schema, marks = Schema.of(study), study.conventions.marks
+    table = read_like(spec, schema) if external.path else read_table(data)
+    names = Names(table.columns)
+    label = names.find(spec.label)
     if label is None:
         hint = choices(spec.label, table.columns)
         raise RoughdxError(f"external.label: {spec.path} has no column {spec.label!r}. {hint}")
-    labels = table[label].cast(pl.String)
+    (own,) = (one.name for one in account.columns if one.role == "label")
+    labels = without_marks(table[label], marks.get(own, ())).cast(pl.String)
     records = len(table)
     if external.column:
         marked = held_out(table, spec.path, external)
@@ -53,33 +59,38 @@ def read_external(data: Data, external: External) -> ExternalSet:
     for name in (name for code, name in enumerate(study.classes) if code not in y):
         raise RoughdxError(f"The external test set has no case of {name!r}; it needs every class.")
     rows = np.flatnonzero(labels.is_not_null()) + 1
-    new = as_new(table.filter(labels.is_not_null()), rows, spec, study.features, study.levels)
-    theirs = new.ids if new.ids is not None and new.ids.count() else None
+    new = as_new(table.filter(labels.is_not_null()), rows, spec, schema)
+    theirs, how = None, account.grouping
+    if (column := names.find(spec.id or None)) and table[column][rows - 1].count():
+        words = [mark for mark in marks.get(EVERY_COLUMN, ()) if not is_number(mark)]
+        ids = without_marks(table[column], [*words, *marks.get(study.id or "", ())])
+        theirs = id_keys(ids, how.pattern, how.filled_down)[rows - 1]
     if theirs is None and spec.id is not None and (account.ids is not None or external.id):
         raise RoughdxError(
             f"external.id: {spec.path} has no ids in a column {spec.id!r}, so its patients cannot "
             "be told from the study's. Name its id column, or set false if none can be in both."
         )
-    keys = group_keys(theirs, new.X, np.arange(len(rows)))
+    keys = theirs
+    if theirs is None and (firsts := copies(new.X)) is not None:
+        keys = pl.Series(firsts).cast(pl.String)
     cases = replace(study, X=new.X, y=y, groups=group_numbers(rows, keys), rows=rows)
     ours, overlap = account.ids, "ids were not compared"
     if ours is None and study.id and not (external.path and study.id.startswith(unnamed(""))):
         # Ids that count up look like row numbers, until the external set repeats some.
-        ours = read_table(data)[study.id].cast(pl.String).gather(study.rows - 1)
+        ours = id_keys(read_table(data)[study.id])[study.rows - 1]
     if ours is not None and theirs is not None:
         require_other_ids(study, ours, cases, theirs, spec.path)
         blank = ours.null_count() + theirs.null_count()
         overlap = "no id is on both sides" + ", but some cases have none" * bool(blank)
     require_other_values(study, cases, spec.path)
-    return ExternalSet(cases, records, int(new.unseen.sum()), overlap, _strange(study, new))
+    return ExternalSet(cases, records, int(new.unseen.sum()), overlap, _strange(study, schema, new))
 
 
-def _strange(study: Cases, new: NewCases) -> dict[str, tuple[str, int]]:
+def _strange(study: Cases, schema: Schema, new: NewCases) -> dict[str, tuple[str, int]]:
     """Other units and other spellings would otherwise pass for a failure of the models."""
-    lowest, highest = np.fmin.reduce(study.X), np.fmax.reduce(study.X)
     usually_known = np.isnan(study.X).mean(axis=0) < 0.25
     ways = {
-        "outside the study's range": (lowest > new.X) | (highest < new.X),
+        "outside the study's range": (schema.lowest > new.X) | (schema.highest < new.X),
         "of a new category": new.unseen,
         "missing": np.isnan(new.X) & ~new.unseen & usually_known,
     }
@@ -93,6 +104,7 @@ def _strange(study: Cases, new: NewCases) -> dict[str, tuple[str, int]]:
 def _spec(data: Data, external: External, id: str | None) -> Data:
     """What the columns mean carries over to another file. How the study's was saved does not."""
     own: dict[str, object] = {"id": None if external.id is False else external.id or id}
+    own["missing"] = []  # The study's marks come with its schema, under the columns' names.
     if external.path:
         own |= {key: getattr(external, key) for key in Saved.model_fields}
         own |= {"columns": external.columns or data.columns, "path": external.path}

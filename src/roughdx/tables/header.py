@@ -1,6 +1,7 @@
 """Find the header among a file's first rows, and name the columns."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
@@ -11,7 +12,7 @@ from roughdx.errors import RoughdxError
 from roughdx.tables.grid import Grid
 from roughdx.tables.numbers import MISSING, NO_NUMBER
 from roughdx.tables.spec import Data, setting
-from roughdx.tables.spelling import name_key, quoted, tidy, unnamed
+from roughdx.tables.spelling import name_key, quoted, repeated, tidy, unnamed
 
 Row = Sequence[str | None]
 TOP = 50
@@ -23,7 +24,7 @@ def with_header(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
     if grid.cells.is_empty():
         raise RoughdxError(f"{spec.path} is empty.")
     at, is_header = _first_row(grid, spec, wanted)
-    start = at + is_header
+    names, start = _headings(grid, at, spec, wanted) if is_header else ([], at)
     body = grid.cells[start:]
     if body.is_empty():
         raise RoughdxError(f"{spec.path} has a header but no data rows.")
@@ -36,34 +37,74 @@ def with_header(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
                 f"{spec.path} has no header and {min(used, usual)} columns, but data.columns "
                 f"names {len(spec.columns)}. Give the file a header row."
             )
-        names: Row = spec.columns or [None] * usual
-        return named(body[:, : len(names)], names, spec)
+        names = spec.columns or [None] * usual
+        return named(body[:, : len(names)], names)
 
-    names = grid.cells.row(at)
     width = body.width if grid.fields is None else int(grid.fields[at])
     if used == usual == width + 1 and body.to_series().is_unique().all():
-        names, width = (
-            [None, *names[:-1]],
-            usual,
-        )  # R's write.table leaves out the row names' field.
+        # R's write.table leaves out the row names' field.
+        names, width = [None, *names[:-1]], usual
     last_named = max(place for place, name in enumerate(names, 1) if name)
     require_fields(grid, start, last_named, width, spec)
-    table = named(body, names, spec)
-    return pl.DataFrame(
-        [one for one, name in zip(table, names, strict=True) if name or one.count()]
-    )
+    width = max(last_named, used)
+    return named(body[:, :width], names[:width])
 
 
-def named(body: pl.DataFrame, names: Row, spec: Data) -> pl.DataFrame:
-    given = [tidy(name or "") or unnamed(place) for place, name in enumerate(names, 1)]
-    places: dict[str, int] = {}
-    for place, name in enumerate(given, 1):
-        if (first := places.setdefault(name_key(name), place)) != place:
-            raise RoughdxError(
-                f"{spec.path}: columns {first} and {place} are both named {quoted(name)}. Rename "
-                f"one, or if that row is not the header, set {setting('header')}."
-            )
+def named(body: pl.DataFrame, names: Row) -> pl.DataFrame:
+    """A name that stands twice gets a number, as in `marker (2)`."""
+    given: dict[str, None] = {}
+    seen = Counter[str]()
+    for place, name in enumerate(names, 1):
+        plain = unique = tidy(name or "") or unnamed(place)
+        while unique in given:
+            seen[plain] += 1
+            unique = repeated(plain, seen[plain] + 1)
+        given[unique] = None
     return pl.DataFrame(dict(zip(given, body, strict=True)))
+
+
+def _headings(grid: Grid, at: int, spec: Data, wanted: list[str]) -> tuple[Row, int]:
+    """The names in the header at this row, with any second row of it, and where the cases start."""
+    row, below = grid.cells.row(at), grid.cells[at + 1 : at + TOP].rows()
+    if len(below) > 1 and _continues(row, below[0], below[1:], spec):
+        return _joined(row, below[0], wanted), at + 2
+    if at:
+        above, filled = grid.cells.row(at - 1), [cell for cell in row if cell]
+        gaps = any(upper and not lower for upper, lower in zip(above, row, strict=True))
+        is_title = not any(above[1:]) and not (gaps and row_naming([above], wanted) is not None)
+        if not is_title and (gaps or len(set(filled)) < len(filled)):
+            return _joined(above, row, wanted, lower_first=True), at + 1
+    return row, at + 1
+
+
+def _continues(header: Row, row: Row, below: Sequence[Row], spec: Data) -> bool:
+    """Whether a row names parts of the header's groups, or describes its columns."""
+    if any(_is_number(cell) for cell in row if cell):
+        return False
+    words, data = _votes(row, below, spec)
+    if data or not words:
+        return False
+    filled = [cell for cell in header if cell]
+    parts = any(lower and not upper for upper, lower in zip(header, row, strict=True))
+    if parts or len(set(filled)) < len(filled):
+        return True
+    # A row of units leaves the label blank, and is counted among the rows without one.
+    return len(words) > 1 and all(lower for upper, lower in zip(header, row, strict=True) if upper)
+
+
+def _joined(upper: Row, lower: Row, wanted: list[str], lower_first: bool = False) -> Row:
+    """A column under a group's heading has its own name, after the group's if others share it."""
+    groups = pl.Series(upper, dtype=pl.String).fill_null(strategy="forward").to_list()
+    widths, uses, keys = Counter(groups), Counter(lower), set(map(name_key, wanted))
+
+    def name(top: str | None, group: str | None, own: str | None) -> str | None:
+        if not own or own == top:
+            return top
+        if top and widths[top] == 1 and not lower_first and name_key(own) not in keys:
+            return top  # Beneath it stands a unit or a description.
+        return f"{group} {own}" if group and uses[own] > 1 else own
+
+    return list(map(name, upper, groups, lower))
 
 
 def require_fields(grid: Grid, start: int, fewest: int, most: int, spec: Data) -> None:
@@ -139,16 +180,7 @@ def _is_header(row: Row, below: Sequence[Row], line: int, spec: Data) -> bool:
     """A word above numbers speaks for a header; a number, or a word that recurs, for data."""
     if len(row) > 3 and list(row) == [str(place) for place in range(len(row))]:
         return True  # What pandas writes for columns without names.
-    marks = {*MISSING, *NO_NUMBER, *(mark.lower() for mark in spec.missing)}
-    words, data = [], 0
-    for place, cell in enumerate(row):
-        column = [one for other in below if (one := other[place]) and one.lower() not in marks]
-        if cell is None or cell.lower() in marks:
-            continue
-        if _is_number(cell) or cell in column:
-            data += 1
-        elif sum(map(_is_number, column)) > len(column) / 2:
-            words.append((place + 1, cell))
+    words, data = _votes(row, below, spec)
     if data and 0 < len(words) <= data:
         raise RoughdxError(
             f"{spec.path}, row {line} of the file, may be a header or a case: column {words[0][0]} "
@@ -156,6 +188,21 @@ def _is_header(row: Row, below: Sequence[Row], line: int, spec: Data) -> bool:
             f"Set {setting('header')} to true or false."
         )
     return bool(words) or not data
+
+
+def _votes(row: Row, below: Sequence[Row], spec: Data) -> tuple[list[tuple[int, str]], int]:
+    """The row's words above numbers, with their places, and how many of its cells are like data."""
+    marks = {*MISSING, *NO_NUMBER, *(mark.lower() for own in spec.marks.values() for mark in own)}
+    words, data = [], 0
+    for place, cell in enumerate(row):
+        if cell is None or cell.lower() in marks:
+            continue
+        column = [one for other in below if (one := other[place]) and one.lower() not in marks]
+        if _is_number(cell) or cell in column:
+            data += 1
+        elif sum(map(_is_number, column)) > len(column) / 2:
+            words.append((place + 1, cell))
+    return words, data
 
 
 def _is_number(cell: str) -> bool:

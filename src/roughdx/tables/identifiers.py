@@ -38,6 +38,9 @@ _ROW = re.compile(
 _PERHAPS_ROW = re.compile("no|nr|n|num|number|index|idx|obs|serial")
 _MADE_UP = re.compile(r"(?:column|col|unnamed|var|field|v|x|f|c)?\d*")
 _CODE = r"^(?:\p{L}{1,10}[-_ #]?[0-9]{2}[\w-]*|\p{L}+[-_]?[0-9]+|[0-9a-fA-F-]{16,}|0[0-9]{3,})$"
+_PADDED = r"^(?:\p{L}{0,10}[-_ #]?00[0-9]+|[0-9a-fA-F-]{16,})$"
+_DIAGNOSIS_CODE = r"^[A-Za-z][0-9]{2}\.?[0-9]?$"
+_PEOPLE = re.compile(rf"(?:{_PERSON}|pt|full)?name|nom|nombre|(?:患者|病人)?姓名")
 
 
 def words_of(name: str) -> list[str]:
@@ -46,6 +49,24 @@ def words_of(name: str) -> list[str]:
     (['patient', 'id'], ['case', 'id'], ['lipid'])
     """
     return re.findall(r"[^\W_]+|#", re.sub("(?<=[a-z])(?=[A-Z])", " ", tidy(name)).lower())
+
+
+def is_named_id(name: str) -> bool:
+    joined = "".join(words_of(name))
+    return bool(_PERSON_ID.fullmatch(joined) or _RECORD_ID.fullmatch(joined))
+
+
+def names_people(name: str) -> bool:
+    return bool(_PEOPLE.fullmatch("".join(words_of(name))))
+
+
+def is_long(values: np.ndarray) -> bool:
+    """Numbers of five digits or more. Large measurements, such as platelets, are mostly rounded."""
+    if not len(values) or (values != np.round(values)).any():
+        return False
+    return bool(
+        np.median(values) >= 10_000 and (values[values < 2**53] % 10 == 0).sum() <= len(values) / 2
+    )
 
 
 def identifier(cells: pl.Series, values: np.ndarray, first: bool) -> Identifier | None:
@@ -77,11 +98,22 @@ def identifier(cells: pl.Series, values: np.ndarray, first: bool) -> Identifier 
         return Identifier.RECORD
     if distinct < 10:
         return None
-    if cells.dtype == pl.String and distinct > filled / (10 if first else 2):
-        padded = whole and cells.str.len_chars().drop_nulls().n_unique() == 1
-        if cells.str.contains(_CODE).sum() > (0 if padded else 0.9 * filled):
-            return Identifier.RECORD
+    if cells.dtype == pl.String and _handed_out(cells.drop_nulls(), distinct, whole):
+        return Identifier.RECORD
     return Identifier.RECORD if whole and _serial(values, distinct, unnamed, first) else None
+
+
+def _handed_out(cells: pl.Series, distinct: int, whole: bool) -> bool:
+    """Codes such as P0042. Those that repeat much, as HPV16 does, must show it by behaviour."""
+    if distinct <= len(cells) / 20 or (
+        not whole and cells.str.contains(_CODE).sum() <= 0.9 * len(cells)
+    ):
+        return False
+    if whole:
+        return cells.str.len_chars().n_unique() == 1 and cells.str.contains("^0[0-9]{3}").any()
+    if cells.str.contains(_DIAGNOSIS_CODE).all() and cells.str.head(1).n_unique() > 2:
+        return False
+    return distinct > len(cells) / 2 or cells.str.contains(_PADDED).any()
 
 
 def _counts_rows(values: np.ndarray, expected: bool) -> bool:
@@ -96,17 +128,11 @@ def _counts_rows(values: np.ndarray, expected: bool) -> bool:
 
 
 def _serial(values: np.ndarray, distinct: int, unnamed: bool, first: bool) -> bool:
-    """Numbers that were handed out. Large measurements, such as platelets, are rounded."""
-    steps = np.diff(values)
-    if (
-        unnamed
-        and first
-        and values[0] in (0, 1)
-        and distinct >= 20
-        and np.isin(steps, (0, 1)).all()
-    ):
-        return True
-    if distinct < len(values) / 5 or np.median(values) < 10_000 or (values % 10 == 0).mean() > 0.5:
+    """Numbers that were handed out, in a column whose name says nothing else."""
+    if not unnamed:
         return False
+    steps = np.diff(values)
+    if first and values[0] in (0, 1) and distinct >= 20 and np.isin(steps, (0, 1)).all():
+        return True
     in_order = distinct >= 30 and (steps > 0).sum() > 3 * (steps < 0).sum()
-    return (unnamed and first) or (in_order and (unnamed or first))
+    return distinct >= len(values) / 5 and is_long(values) and bool(first or in_order)

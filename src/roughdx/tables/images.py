@@ -1,11 +1,13 @@
 """A folder of measured cell images as a table of cases."""
 
 import re
+from dataclasses import replace
 
 import polars as pl
 
 from roughdx.errors import RoughdxError
-from roughdx.tables.assemble import Account, Records, assemble
+from roughdx.tables.account import Account, Grouping
+from roughdx.tables.assemble import Records, assemble
 from roughdx.tables.cases import Cases
 from roughdx.tables.spec import Data
 
@@ -26,7 +28,9 @@ def image_cases(survey: pl.DataFrame, spec: Data) -> tuple[Cases, Account]:
         ids = survey.select(pl.lit(pl.Series(named)).first().over("sha256")).to_series()
     levels: list[list[str] | None] = [None] * measures.width
     records = Records(measures.to_numpy(), measures.columns, levels, survey["label"], ids, failed)
-    return assemble(records, spec)
+    cases, account = assemble(records, spec)
+    grouping = Grouping("file name" if spec.id_pattern else "image", pattern=spec.id_pattern)
+    return cases, replace(account, grouping=grouping)
 
 
 def _id(image: str, spec: Data) -> str:

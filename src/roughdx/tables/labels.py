@@ -4,14 +4,15 @@ import numpy as np
 import polars as pl
 
 from roughdx.errors import RoughdxError, choices
+from roughdx.tables.marks import codes_in
 from roughdx.tables.spec import Data, setting
 from roughdx.tables.spelling import codes_of, levels_of, quoted, value_key
 
 MAX_CLASSES = 20
 
 
-def require_few(labels: pl.Series, spec: Data) -> None:
-    """Class names are published, so they must not be ids or measurements."""
+def require_classes(labels: pl.Series, spec: Data, confirmed: bool = False) -> None:
+    """Class names are published, so they must not be ids or measurements. Nor is -9 a class."""
     if spec.classes:
         return
     most = min(MAX_CLASSES, max(4, labels.count() // 2))
@@ -20,6 +21,17 @@ def require_few(labels: pl.Series, spec: Data) -> None:
             f"{spec.path}, column {labels.name!r}, has too many different values to be classes: "
             f"{labels.drop_nulls().n_unique():,} in {labels.count():,} rows, where the limit is "
             f"{most}. Check {setting('label')}, or merge them with data.classes."
+        )
+    numbers = labels.cast(pl.Float64, strict=False).to_numpy()
+    distinct = np.unique(numbers[np.isfinite(numbers)])
+    codes = codes_in(distinct, np.full(len(distinct), 2))
+    odd = np.isinf(numbers) | np.isin(numbers, [code for code in codes if not 0 < code < 10])
+    if odd.any() and not confirmed:
+        cell = labels[int(odd.argmax())]
+        raise RoughdxError(
+            f"{spec.path}, data row {odd.argmax() + 1}: the label {quoted(cell)} looks like no "
+            f"class. To set such rows aside, give {setting('missing')} the mark "
+            f"'{labels.name}={cell}'. If it is a class, list {labels.name!r} in {setting('keep')}."
         )
 
 
@@ -40,8 +52,8 @@ def classes_of(labels: pl.Series, spec: Data, need_positive: bool) -> list[str]:
         raise RoughdxError(
             f"{setting('positive')} is for two classes, and {spec.path} has {len(classes)}: "
             f"{listed}. The rarest is first in data row {rarest}. "
-            f"Mend the labels, merge them with data.classes, list one in {setting('missing')}, "
-            "or leave the setting out."
+            f"Mend the labels, merge them with data.classes, list one for this column in "
+            f"{setting('missing')} as '{labels.name}=LABEL', or leave the setting out."
         )
     # It may be given by its name, or by the label that data.classes renames.
     known = {value_key(label): value_key(name) for label, name in (spec.classes or {}).items()}

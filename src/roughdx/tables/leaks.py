@@ -1,6 +1,7 @@
-"""Two ways in which a table can hand a model its answers."""
+"""Ways in which a table can hand a model its answers."""
 
 import numpy as np
+from scipy.special import chdtrc
 
 MISSED = 0.02  # The mean share of a class that a column may get wrong and still give it away.
 CHANCE = 0.001  # Of a false alarm in a whole table.
@@ -36,6 +37,17 @@ def gives_away(
     return False
 
 
+def gaps_predict(missing: np.ndarray, y: np.ndarray, independent: int, features: int) -> bool:
+    """Whether the classes differ in how often a value is missing, by much and not by chance."""
+    if not missing.any():
+        return False
+    sizes, share = np.bincount(y), missing.mean()
+    shares = np.bincount(y, missing) / sizes
+    statistic = (sizes * (shares - share) ** 2).sum() / max(share * (1 - share), 1e-12)
+    p = chdtrc(len(sizes) - 1, statistic * independent / len(y))
+    return bool(np.ptp(shares) >= 0.1 and missing.sum() >= PER_VALUE and p < 0.01 / features)
+
+
 def _ranges(counts: np.ndarray) -> np.ndarray:
     """Merge sorted values into ranges, cut where neighbouring classes part best."""
     below = counts.cumsum(axis=0) / np.maximum(counts.sum(axis=0), 1)
@@ -58,6 +70,10 @@ def first_equals(X: np.ndarray) -> np.ndarray:
 
 def copies(X: np.ndarray) -> np.ndarray | None:
     """`first_equals`, if some rows repeat and chance cannot explain it."""
+    if len(
+        np.unique(sum(np.nan_to_num(one) * (2 + at) ** 0.5 for at, one in enumerate(X.T[:8])))
+    ) == len(X):
+        return None  # A mix of a few columns already tells all rows apart.
     firsts = first_equals(X)
     originals = np.unique(firsts)
     if len(originals) == len(X):

@@ -1,6 +1,7 @@
 """Numbers as people write them: decimal commas, thousands marks and censored values."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -10,8 +11,10 @@ from roughdx.tables.spec import Data, setting
 from roughdx.tables.spelling import quoted
 
 MISSING = (
-    *("?", "？", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", "."),
+    *("?", "？", "na", "n/a", "n.a.", "<na>", "nan", "null", "<null>", "\\n", "."),
     *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+    *("#spill!", "#calc!", "#field!", "#blocked!", "#connect!", "#busy!", "#unknown!", "#error!"),
+    *("#getting_data", "#python!", "#nv", "#wert!", "#zahl!", "#bezug!", "#valeur!", "#¡valor!"),
 )
 # Missing among numbers only: among words, a dash is a negative test.
 NO_NUMBER = ("-", "--", "---", "–", "—", "/")
@@ -45,6 +48,7 @@ class Numbers:
     wrong: np.ndarray
     censored: np.ndarray
     unclear: np.ndarray
+    percent: bool = False
 
 
 class NumberReader:
@@ -53,9 +57,16 @@ class NumberReader:
     def __init__(self, table: pl.DataFrame, rows: np.ndarray, spec: Data):
         self.rows, self.spec = rows, spec
         texts = (column.drop_nulls() for column in table.head(200) if column.dtype == pl.String)
+        texts = (cells for cells in texts if "," in "".join(cells.to_list()))
         self.decimal_commas = any(_commas(cells).sum() > len(cells) / 4 for cells in texts)
 
+    @property
+    def decimal_mark(self) -> Literal[".", ","] | None:
+        """The one that was stated, or a comma if the file shows that."""
+        return self.spec.decimal or ("," if self.decimal_commas else None)
+
     def read(self, cells: pl.Series) -> Numbers:
+        percent = False
         censored = unclear = np.zeros(len(cells), dtype=bool)
         values = cells.cast(pl.Float64, strict=False)
         if cells.dtype == pl.String:
@@ -65,9 +76,10 @@ class NumberReader:
                 cells = cells.str.replace_many(_ASCII)
                 censored = _matching(cells, _CENSORED).to_numpy()
                 cells = cells.str.replace(_CENSORED, "")
-                if cells.str.ends_with("%").all():
+                if percent := bool(cells.str.ends_with("%").all()):
                     cells = cells.str.strip_chars_end("% ")
-            cells, unclear = self._points(cells)
+            if not plain or _matching(cells, POINT_OR_THOUSANDS).any():
+                cells, unclear = self._points(cells)
             if not plain:
                 cells, doubts = self._commas(cells)
                 unclear = unclear | doubts
@@ -75,7 +87,7 @@ class NumberReader:
         numbers = values.to_numpy()
         right = np.abs(numbers) <= LARGEST
         wrong = cells.is_not_null().to_numpy() & ~right
-        return Numbers(np.where(right, numbers, np.nan), wrong, censored & right, unclear)
+        return Numbers(np.where(right, numbers, np.nan), wrong, censored & right, unclear, percent)
 
     def _points(self, cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
         """Drop the points that mark thousands."""
@@ -119,10 +131,10 @@ class NumberReader:
                 "file's decimal mark, '.' or ','.",
             )
 
-    def require_range(self, cells: pl.Series, numbers: Numbers) -> None:
+    def require_range(self, cells: pl.Series, values: np.ndarray) -> None:
         if self.spec.range:
             low, high = self.spec.range
-            if (outside := (numbers.values < low) | (numbers.values > high)).any():
+            if (outside := (values < low) | (values > high)).any():
                 reason = f"is not a number from {low:g} to {high:g}, as data.range demands."
                 raise self.fault(cells, outside, reason)
 
@@ -132,6 +144,14 @@ class NumberReader:
             f"{self.spec.path}, data row {self.rows[at]}, column {cells.name!r}: "
             f"{quoted(cells[at])} {reason}" + (f" The column has {more} more." if more else "")
         )
+
+
+def contradicts(table: pl.DataFrame, decimal: str) -> bool:
+    """Whether some cell can only have the other decimal mark."""
+    texts = [column for column in table.head(200) if column.dtype == pl.String]
+    if decimal == ",":
+        texts = [column.str.replace_many([",", "."], [".", ","]) for column in texts]
+    return any(_commas(cells).any() for cells in texts)
 
 
 def _matching(cells: pl.Series, pattern: str) -> pl.Series:

@@ -7,7 +7,6 @@ from scipy.special import pdtrc
 from roughdx.errors import RoughdxError
 from roughdx.tables.assemble import group_numbers
 from roughdx.tables.cases import Cases
-from roughdx.tables.clean import group_keys
 from roughdx.tables.leaks import copies, first_equals
 
 # Another mix of cases may make chance agreement this many times as common.
@@ -20,7 +19,7 @@ def require_other_ids(
 ) -> None:
     ids = pl.concat([ours, theirs])
     every = np.arange(len(ids))
-    groups = group_numbers(every, group_keys(ids, np.empty(0), every))
+    groups = group_numbers(every, ids)
     remedy = (
         " If each site numbers its own patients, put the site in the id, or for a second file "
         "set external.id to false."

@@ -3,7 +3,8 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic_core import PydanticCustomError
 
 from roughdx.settings import Section, refuse
 
@@ -15,19 +16,28 @@ def _as_typed(value: Any) -> Any:
 
 Text = Annotated[str, BeforeValidator(_as_typed)]
 
+# False says that there is none. Python would take the column 0 for False too.
+Id = Annotated[
+    Literal[False] | str | None, BeforeValidator(lambda id: id if id is False else _as_typed(id))
+]
+
 _SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
 
-IMAGES_ONLY = ("masks", "id_pattern")
+EVERY_COLUMN = "*"
+IMAGES_ONLY = ("masks",)
 TABLE_ONLY = (
     *("label", "id", "columns", "range"),
     *("sheet", "encoding", "delimiter", "decimal", "header"),
-    *("missing", "ignore", "categorical", "numeric"),
+    *("missing", "ignore", "categorical", "numeric", "keep"),
 )
 
 
 def setting(key: str) -> str:
     """A setting as a message names it, for params.yaml and for the command line."""
-    return f"data.{key} (--{key})"
+    return f"data.{key} (--{key.replace('_', '-')})"
+
+
+NO_ID = "data.id to false (--no-id)"
 
 
 class Saved(Section):
@@ -64,15 +74,35 @@ class Data(Saved):
     sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
     label: Text | None = None
     positive: Text | None = None
-    id: Text | None = None
+    id: Id = None
     classes: dict[Text, Text] | None = None
     range: list[float] | None = Field(None, min_length=2, max_length=2)
-    missing: list[Text] = Field([])
+    missing: list[Text] | dict[Text, list[Text]] = Field([])
     ignore: list[Text] = Field([])
     categorical: list[Text] = Field([])
     numeric: list[Text] = Field([])
+    keep: list[Text] = Field([])
     masks: bool = True
     id_pattern: str | None = None
+
+    @field_validator("missing", mode="before")
+    @classmethod
+    def _marks_or_mapping(cls, given: Any) -> Any:
+        """Checked here, because pydantic would name the faults of both forms."""
+        if isinstance(given, dict):
+            given = {key: own if isinstance(own, list) else [own] for key, own in given.items()}
+        lists = given.values() if isinstance(given, dict) else [given]
+        for marks in lists:
+            if not isinstance(marks, list) or not all(
+                isinstance(m, str | int | float) for m in marks
+            ):
+                raise PydanticCustomError("marks", "should be [-9, n.d.] or {sodium: [0]}, say")
+        return given
+
+    @property
+    def marks(self) -> dict[str, list[str]]:
+        """The marks for a missing cell by column, or under `EVERY_COLUMN`."""
+        return self.missing if isinstance(self.missing, dict) else {EVERY_COLUMN: self.missing}
 
     @model_validator(mode="after")
     def _consistent(self) -> "Data":
@@ -84,6 +114,8 @@ class Data(Saved):
             re.compile(self.id_pattern or "")
         except re.error as error:
             raise refuse("id_pattern", f"is not a regular expression: {error}.") from None
+        if self.id is False and self.id_pattern:
+            raise refuse("id_pattern", "needs an id column, and id is false.")
         if self.id is not None and self.id == self.label:
             raise refuse("id", "should be another column than the label.")
         return self
@@ -97,7 +129,7 @@ class External(Saved):
 
     path: str | None = None
     label: Text | None = None
-    id: Literal[False] | Text | None = None
+    id: Id = None
     column: Text | None = None
     values: list[Text] | None = Field(None, min_length=1)
 

@@ -63,17 +63,37 @@ def unnamed(place: int | str) -> str:
     return f"column_{place}"
 
 
+def is_unnamed(name: str) -> bool:
+    """pandas writes `Unnamed: 4` over a column that had no heading."""
+    return bool(re.fullmatch(r"(?:column_|Unnamed: )\d+", name))
+
+
+def repeated(name: str, time: int) -> str:
+    """The name of a column that repeats an earlier one's."""
+    return f"{name} ({time})"
+
+
 class Names:
-    """Finds a table's column by any spelling of its name, or by its number if it has none."""
+    """Finds a table's column by any spelling of its name, or by its number.
+
+    Where two names differ only in spelling, as `b` and `B` do, each must be given exactly.
+    """
 
     def __init__(self, columns: Iterable[str]):
-        self._columns = {name_key(column): column for column in columns}
+        self._places = {str(place): column for place, column in enumerate(columns, 1)}
+        self._alike: dict[str, list[str]] = {}
+        for column in self._places.values():
+            self._alike.setdefault(name_key(column), []).append(column)
 
-    def find(self, name: str | None) -> str | None:
+    def find(self, name: str | None, by_number: bool = True) -> str | None:
         if name is None:
             return None
-        found = self._columns.get(name_key(name))
-        return self._columns.get(name_key(unnamed(name))) if found is None else found
+        alike = self._alike.get(name_key(name), [])
+        if tidy(name) in alike:
+            return tidy(name)
+        if alike:
+            return alike[0] if len(alike) == 1 else None
+        return self._places.get(name.strip()) if by_number else None
 
 
 def quoted(cell: object) -> str:

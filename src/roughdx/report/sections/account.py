@@ -4,6 +4,7 @@ TITLE = "Data account"
 NEEDS = "account"
 TEMPLATE = """
 {% from "parts.html" import table %}
+<p>{{ v.row("grouping").text }}</p>
 <div class="grid">
 <table>
 {% for fact in v.row("account").facts() %}
@@ -33,6 +34,13 @@ with its row and any fault, and the contact sheets show the outlines.</p>
 </div>
 </div>
 {% if v.rows("remarks") %}
-{{ table(v.rows("remarks"), ("name", "role", "reason", "censored", "warning")) }}
+{{ table(v.rows("remarks"),
+         ("name", "role", "reason", "censored", "coded", "odd_zeros", "outliers",
+          "gaps", "warning")) }}
+{% if v.rows("remarks") | selectattr("role.value", "eq", "feature") | list %}
+<p class="note">Doubtful zeros and wild outliers were used as they are. <code>roughdx inspect</code>
+shows each column's range and the rows of its outliers, and <code>data.missing</code> can mark a
+value of one column as missing.</p>
+{% endif %}
 {% endif %}
 """
