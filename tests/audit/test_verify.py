@@ -95,7 +95,7 @@ def test_a_forged_label_is_caught_by_the_raw_file(project):
 
 def test_a_forged_split_that_divides_an_id_is_caught(project):
     # Rows 9 and 10 are one sample.
-    with pytest.raises(RoughdxError, match="id of row 9 is on both sides"):
+    with pytest.raises(RoughdxError, match="group of row 9 is on both sides"):
         records.splits(*forge(SPLITS, changed("fold", 9, pl.col("fold") % 3 + 1)))
 
 

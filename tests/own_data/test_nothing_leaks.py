@@ -60,7 +60,8 @@ def test_no_planted_value_or_name_is_published(made):
 def test_the_first_screen_says_that_being_missing_predicts(made, browser):
     page = opened(browser, made)
     assert "In scan, being missing predicts the label" in page.inner_text("#summary")
-    assert "No patient id was given or found" in page.inner_text("main")
+    assert "No patient id was given or found" in page.inner_text("#s-performance")
+    assert "both sides" not in page.inner_text("main")
 
 
 def test_an_edited_table_is_recorded_and_only_our_files_are_deleted(made, tmp_path):

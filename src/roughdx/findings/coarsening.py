@@ -22,7 +22,7 @@ def coarsened(cases: Cases) -> tuple[Cases, list[np.ndarray | None]]:
 
 
 def _grid(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Some ten to twenty round numbers, with enough patients at or beyond each end."""
+    """Up to twenty-five round numbers, with enough patients at or beyond each end."""
     if len(np.unique(groups)) < 2 * FEWEST_PATIENTS:
         return np.zeros(1)
     low, high = _inner(values, groups), -_inner(-values, groups)
@@ -30,6 +30,7 @@ def _grid(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
         return np.zeros(1)
     power = 10.0 ** np.floor(np.log10((high - low) / 10))
     step = max(one * power for one in (1, 2, 5) if one * power <= (high - low) / 9.99)
+    step = max(step, 1) if (values == values.round()).all() else step
     steps = np.arange(np.ceil(round(low / step, 9)), np.floor(round(high / step, 9)) + 1)
     return np.array([float(f"{one:.12g}") for one in steps * step])
 

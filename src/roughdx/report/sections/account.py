@@ -37,7 +37,8 @@ with its row and any fault, and the contact sheets show the outlines.</p>
 {{ table(v.rows("remarks"),
          ("name", "role", "reason", "censored", "coded", "odd_zeros", "outliers",
           "gaps", "warning")) }}
-{% if v.rows("remarks") | selectattr("role.value", "eq", "feature") | list %}
+{% set doubted = v.rows("remarks") | selectattr("odd_zeros", "defined") | list %}
+{% if doubted or v.rows("remarks") | selectattr("outliers", "defined") | list %}
 <p class="note">Doubtful zeros and wild outliers were used as they are. <code>roughdx inspect</code>
 shows each column's range and the rows of its outliers, and <code>data.missing</code> can mark a
 value of one column as missing.</p>

@@ -12,8 +12,8 @@ TEMPLATE = """
 {% set design = v.row("cv_design") %}
 <p>Each model was tested on {{ design.cases }} cases by cross-validation in {{ design.folds }}
 stratified folds, with {{ design.repeats }} repeat{{ "s" if design.repeats.value > 1 }}. All models
-share the folds, and no id is on both sides of one. Lines and small figures are {{ design.level }}
-intervals.
+share the folds. {{ v.row("grouping").text }}
+Lines and small figures are {{ design.level }} intervals.
 {% if v.rows("per_class") %}Each figure but accuracy and MCC is a mean over the classes.{% endif %}
 </p>
 <div class="grid">
