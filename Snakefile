@@ -1,49 +1,60 @@
 import sys
 from pathlib import Path
 
+HERE = Path(str(workflow.current_basedir))
 # A checkout runs its own code, whichever copy of roughdx is installed.
-sys.path.insert(0, str(Path(str(workflow.current_basedir), "src")))
-
-import snakemake.benchmark
+sys.path.insert(0, str(HERE / "src"))
 
 from roughdx.errors import explained
-from roughdx.launch import Launch
-
-# Sampling every process's memory twice a second would cost a tenth of a short run.
-snakemake.benchmark.BENCHMARK_INTERVAL_SHORT = 30
+from roughdx.jobs.needs import Needs
+from roughdx.jobs.run import Run, by_step
 
 with explained():
-    launch = Launch(overrides=config, shell=shell)
+    jobs = Run(overrides=config, shell=shell)
+
+# `data` is the key of a study's table, the way it is read, the code and the libraries.
+RESULTS, LOGS = "results/{study}/{data}/", "logs/{study}/{data}/"
+# Functions from a study to the results whose facts it reports. Each rule file adds its own.
+REPORTED = []
+
+
+def study(wildcards):
+    return jobs.studies[wildcards.study]
+
+
+def shape(wildcards):
+    return jobs.shape(study(wildcards))
+
+
+def scoring(wildcards):
+    """What a job needs that reads the cases and every model's predictions."""
+    own = study(wildcards)
+    return Needs.to_read(shape(wildcards), len(own.all_models) * own.evaluation.repeats)
 
 
 wildcard_constraints:
-    study=r"\w+",
-    data="[0-9a-f]+",
-    name=r"[\w.]+",
-    key="[0-9a-f]+",
+    **dict.fromkeys(("data", "design", "settings", "summary", "run", "display"), "[0-9a-f]+"),
+    study=r"[a-z]\w*",
+    model=r"\w+",
+    scheme=r"\w+",
+    scope=r"[\w.]+",
 
 
 onstart:
     with explained():
-        launch.start()
+        jobs.start()
 
 
 include: "workflow/rules/prepare.smk"
-include: "workflow/rules/reduct.smk"
 include: "workflow/rules/train.smk"
-include: "workflow/rules/experiments.smk"
-include: "workflow/rules/score.smk"
-include: "workflow/rules/external.smk"
+
+
+for analysis in sorted(HERE.glob("workflow/rules/analyses/*.smk")):
+
+    include: analysis
+
+
 include: "workflow/rules/report.smk"
 
 
-# With no output this always runs. The files in reports/ are not outputs, because Snakemake
-# deletes those before a job starts.
-rule all:
-    input:
-        launch.targets(),
-    log:
-        "logs/publish.log",
-    localrule: True
-    shell:
-        launch.publishing()
+workflow.default_target = "all"

@@ -7,7 +7,7 @@ import argparse
 import os
 from importlib import import_module
 
-PARTS = ("ga", "bp", "greedy", "all_reducts", "compilation", "rows", "columns")
+PARTS = ("ga", "bp", "greedy", "all_reducts", "baselines", "compilation", "rows", "columns")
 
 
 def main() -> None:

@@ -5,12 +5,12 @@ from itertools import combinations
 
 import numpy as np
 
-from benchmarks.printing import duration, print_table, times, verdict
+from benchmarks.printing import duration, print_table, times
 from benchmarks.problems import wisconsin
 from benchmarks.stopwatch import race
-from roughdx.rough.reducts import all_reducts
+from roughdx.methods.rough.reducts import all_reducts
 
-TURNS, REPEATS, TARGET = 5, 10, 100
+TURNS, REPEATS = 5, 10
 
 
 def brute_force(X: np.ndarray, y: np.ndarray, keyed: bool) -> list[tuple[int, ...]]:
@@ -52,8 +52,8 @@ def report() -> None:
     ours, rows = results["roughdx"], []
     for name, (seconds, answers) in results.items():
         lead, same = seconds / ours.seconds, answers == ours.answers
-        judged = ["yes" if same else "no", times(lead), verdict(lead, TARGET, same)]
-        judged = [""] * 3 if name == "roughdx" else judged
+        judged = ["yes" if same else "no", times(lead)]
+        judged = [""] * 2 if name == "roughdx" else judged
         rows.append([name, duration(seconds), len(answers[0]), *judged])
-    header = ["", f"Best of {TURNS * REPEATS}", "Reducts", "The same", "Our lead", "Target"]
+    header = ["", f"Best of {TURNS * REPEATS}", "Reducts", "The same", "Our lead"]
     print_table("All reducts", header, rows)

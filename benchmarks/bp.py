@@ -7,12 +7,12 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from benchmarks.printing import duration, print_table, times, verdict
+from benchmarks.printing import duration, print_table, times
 from benchmarks.problems import wisconsin_split
 from benchmarks.stopwatch import race
-from roughdx.networks.backprop import BPClassifier
+from roughdx.methods.networks.backprop import BPClassifier
 
-SEEDS, TARGET = 20, 12
+SEEDS = 20
 
 
 def report() -> None:
@@ -48,7 +48,7 @@ def report() -> None:
         lead = seconds / results["roughdx"].seconds
         error = np.mean([(model.predict_proba(X)[:, 1] - y) ** 2 for model in models])
         accuracy = np.mean([model.score(held_out, truth) for model in models])
-        judged = ["", ""] if name == "roughdx" else [times(lead), verdict(lead, TARGET)]
+        judged = [""] if name == "roughdx" else [times(lead)]
         rows.append([name, duration(seconds), f"{error:.4f}", f"{accuracy:.1%}", *judged])
-    header = ["", f"Best of {SEEDS}", "Training error", "Test accuracy", "Our lead", "Target"]
+    header = ["", f"Best of {SEEDS}", "Training error", "Test accuracy", "Our lead"]
     print_table("BP", header, rows)

@@ -7,6 +7,6 @@ ROWS, COLUMNS = 7_000, (30, 300, 3_000)
 
 
 def report() -> None:
-    rows = [[name, *grow(name, [(ROWS, count) for count in COLUMNS])[0]] for name in UNLIMITED]
+    rows = [[name, *grow(name, [(ROWS, count) for count in COLUMNS])] for name in UNLIMITED]
     widths = " / ".join(f"{count:,}" for count in COLUMNS)
     print_table(f"Columns: {ROWS:,} × {widths}", ["Method", *HEADER], rows)

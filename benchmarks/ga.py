@@ -6,12 +6,12 @@ from importlib.metadata import version
 import numpy as np
 
 from benchmarks.ga_peers import GENERATIONS, HIDDEN, POPULATION, Network, with_deap, with_pygad
-from benchmarks.printing import duration, print_table, times, verdict
+from benchmarks.printing import duration, print_table, times
 from benchmarks.problems import wisconsin_split
 from benchmarks.stopwatch import race
-from roughdx.networks.forward import population_errors
-from roughdx.networks.ga_bp import GABPClassifier
-from roughdx.networks.tiles import make_batch, make_nodes
+from roughdx.methods.networks.forward import population_errors
+from roughdx.methods.networks.ga_bp import GABPClassifier
+from roughdx.methods.networks.tiles import make_batch, make_nodes
 
 SEEDS = 30
 
@@ -24,10 +24,10 @@ def report() -> None:
         model = GABPClassifier(HIDDEN, POPULATION, GENERATIONS, epochs=0, random_state=seed)
         return model.fit(X, y).weights_
 
-    entrants, targets = {"roughdx, the whole `fit`": ours}, {}
-    for library, search, target in ("DEAP", with_deap, 30), ("PyGAD", with_pygad, 75):
+    entrants = {"roughdx, the whole `fit`": ours}
+    for library, search in ("DEAP", with_deap), ("PyGAD", with_pygad):
         name = f"{library} {version(library)}"
-        entrants[name], targets[name] = partial(search, network, at_once=False), target
+        entrants[name] = partial(search, network, at_once=False)
         entrants[f"{name}, a population a call"] = partial(search, network, at_once=True)
     entrants["DEAP with its default `clone`"] = partial(
         with_deap, network, at_once=False, deep_copy=True
@@ -38,19 +38,15 @@ def report() -> None:
     rows = []
     for name, (seconds, _) in results.items():
         lead = seconds / results[own].seconds
-        # Searches are random, so worse means by more than two standard errors of the difference.
-        noise = np.hypot(_standard_error(errors[own]), _standard_error(errors[name]))
-        as_good = np.mean(errors[own]) <= np.mean(errors[name]) + 2 * noise
         rows.append(
             [
                 name,
                 duration(seconds),
                 f"{np.mean(errors[name]):.4f} ± {_standard_error(errors[name]):.4f}",
                 times(lead) if name != own else "",
-                verdict(lead, targets[name], as_good) if name in targets else "",
             ]
         )
-    header = ["", f"Best of {SEEDS}", "Final error, mean ± SE", "Our lead", "Target"]
+    header = ["", f"Best of {SEEDS}", "Final error, mean ± SE", "Our lead"]
     print_table("GA start", header, rows)
     _report_peak(X, y, network.genes)
 

@@ -1,4 +1,4 @@
-"""The GA start in DEAP and in PyGAD, with the operators of `roughdx.genetic.evolve`.
+"""The GA start in DEAP and in PyGAD, with the operators of `roughdx.methods.genetic.evolve`.
 
 Those are tournaments of three, blend crossover (BLX-0.5) for nine pairs in ten, a uniform step in
 (-0.5, 0.5) for 2% of the genes, and one elite. Each function returns its best chromosome.

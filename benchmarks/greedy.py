@@ -7,19 +7,19 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.printing import duration, print_table, times, verdict
+from benchmarks.printing import duration, print_table, times
 from benchmarks.problems import discrete
 from benchmarks.stopwatch import race
-from roughdx.rough.approximations import dependency
-from roughdx.rough.reducts import greedy_reduct
+from roughdx.methods.rough.approximations import dependency
+from roughdx.methods.rough.reducts import greedy_reduct
 
-RUNS, TARGET, VERSION = 7, 10, "0.1.3"
+RUNS, VERSION = 7, "0.1.3"
 
 
 def report() -> None:
     rows = _compare("Planted", *discrete(100_000, 50, planted=True))
     rows += _compare("Random", *discrete(100_000, 50, planted=False))
-    header = ["Labels", "", f"Best of {RUNS}", "Columns kept", "Dependency", "Our lead", "Target"]
+    header = ["Labels", "", f"Best of {RUNS}", "Columns kept", "Dependency", "Our lead"]
     print_table("Greedy reduct", header, rows)
 
 
@@ -31,10 +31,9 @@ def _compare(labels: str, X: np.ndarray, y: np.ndarray) -> list[list[object]]:
     def row(name: str, spent: float, reduct: list[int]) -> list[object]:
         return [labels, name, duration(spent), len(reduct), f"{dependency(X, y, reduct):g}"]
 
-    judged = times(lead), verdict(lead, TARGET, len(ours) <= len(theirs))
     return [
-        [*row("roughdx", seconds, ours), "", ""],
-        [*row(f"scikit-rough {VERSION}", peer_seconds, theirs), *judged],
+        [*row("roughdx", seconds, ours), ""],
+        [*row(f"scikit-rough {VERSION}", peer_seconds, theirs), times(lead)],
     ]
 
 

@@ -19,8 +19,8 @@ UNLIMITED = (
 HEADER = ("Time", "Steps", "Peak MB", "Steps")
 
 
-def grow(method: str, shapes: Sequence[tuple[int, int]]) -> tuple[list[str], float]:
-    """Return the cells under `HEADER`, and the largest step in time or memory."""
+def grow(method: str, shapes: Sequence[tuple[int, int]]) -> list[str]:
+    """Return the cells under `HEADER`."""
     seconds, megabytes = zip(*(in_subprocess(method, *shape) for shape in shapes), strict=True)
     slower, larger = ([b / a for a, b in pairwise(costs)] for costs in (seconds, megabytes))
     cells = (
@@ -29,4 +29,4 @@ def grow(method: str, shapes: Sequence[tuple[int, int]]) -> tuple[list[str], flo
         (f"{size:.0f}" if size >= 10 else f"{size:.1f}" for size in megabytes),
         map(times, larger),
     )
-    return [", ".join(cell) for cell in cells], max(slower + larger)
+    return [", ".join(cell) for cell in cells]

@@ -16,13 +16,13 @@ import numpy as np
 import polars as pl
 import xlrd
 
-from roughdx.cells.folder import CellImage, list_images
-from roughdx.cells.measure import FEATURES, Unmeasurable
-from roughdx.cells.reading import read_image, read_mask
-from roughdx.cells.segment import segment
-from roughdx.cells.survey import survey
+from roughdx.data.cells.folder import CellImage, list_images
+from roughdx.data.cells.measure import FEATURES, Unmeasurable
+from roughdx.data.cells.reading import read_image, read_mask
+from roughdx.data.cells.segment import segment
+from roughdx.data.cells.survey import survey
 from roughdx.evaluation.splits import deal
-from roughdx.networks.ga_bp import GABPClassifier
+from roughdx.methods.networks.ga_bp import GABPClassifier
 
 CLASSES = ("normal", "dysplastic", "carcinoma")
 PUBLISHED = {

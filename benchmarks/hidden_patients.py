@@ -12,8 +12,8 @@ import numpy as np
 import polars as pl
 
 from benchmarks.printing import print_table
-from roughdx.tables.clean import examine
-from roughdx.tables.spec import Data
+from roughdx.data.tables.clean import examine
+from roughdx.data.tables.spec import Data
 
 IDS = ("none", "long number", "count", "name", "code", "first row only", "suffix")
 PREDICTORS = ("none", "virus type", "diagnosis code", "platelets", "sorted count", "sorted age")

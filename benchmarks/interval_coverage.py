@@ -14,12 +14,15 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
+from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import ALPHA, difference, holm, interval
-from roughdx.evaluation.metrics import METRICS, Estimate, auc, estimates, measure, scored_classes
+from roughdx.evaluation.estimates import Estimate, estimates, measure
+from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.metrics.auc import auc
+from roughdx.evaluation.metrics.metric import scored_classes
 from roughdx.evaluation.predictions import Predictions, steady
 from roughdx.evaluation.seeds import seed_for
 from roughdx.evaluation.splits import deal
-from roughdx.tables.cases import Cases
 
 COLUMNS = 4
 # Each model has its own columns, with this share of the signal. The first three are equal.
@@ -127,7 +130,9 @@ def true_values(
         for labels, own in zip(fresh.reshape(len(train), -1), scores, strict=True)
         for label in scored_classes(len(scenario.shares))
     ]
-    return measure(predictions(fresh, scores.reshape(count, -1))) | {"auc": float(np.mean(areas))}
+    return measure(predictions(fresh, scores.reshape(count, -1)).tested) | {
+        "auc": float(np.mean(areas))
+    }
 
 
 def study(scenario: Scenario, seed: int) -> tuple[list[dict[str, Estimate]], dict[str, float]]:

@@ -34,10 +34,3 @@ def duration(seconds: float) -> str:
 
 def times(ratio: float) -> str:
     return f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.1f}×"
-
-
-def verdict(ratio: float, target: float, as_good: bool = True) -> str:
-    """Whether a lead in speed reaches its target, with an answer that is as good."""
-    if not as_good:
-        return f"{target}×: missed, the answer is worse"
-    return f"{target}×: {'met' if ratio >= target else 'missed'}"

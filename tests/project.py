@@ -147,4 +147,4 @@ class Project:
 
 def jobs(output):
     """The `rule/name` of each job in Snakemake's output."""
-    return sorted(re.findall(r"output: results/\w+/\w+/(\w+/[\w.]+)-", output))
+    return sorted(re.findall(r"output: results/\w+/\w+/(\w+/[\w.]+)[-/]", output))

@@ -1,18 +1,20 @@
 """Cross-validate a model as the workflow does, without the workflow."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from project import DEFAULTS, ROOT
 
-from roughdx.config import check_params, plain
+from roughdx.config.params import check_params
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.clean import clean
+from roughdx.data.tables.spec import Data
+from roughdx.evaluation.estimates import estimates
 from roughdx.evaluation.fitting import fit_split, predict_splits
-from roughdx.evaluation.metrics import estimates
 from roughdx.evaluation.splits import cross_validation, each_split
-from roughdx.recipes import build_model
-from roughdx.tables.cases import Cases
-from roughdx.tables.clean import clean
-from roughdx.tables.spec import Data
+from roughdx.models.sections import Tuning
+from roughdx.models.training import Training
 
 
 def shipped(study):
@@ -29,8 +31,12 @@ def made_up(X, y, groups=None):
 
 def settings_of(model, **own):
     models = DEFAULTS["models"] | {model: DEFAULTS["models"].get(model, {}) | own}
-    used = check_params(DEFAULTS | {"models": models}).model(model)
-    return {"seed": 1, "folds": 3} | plain(used)
+    return Training(1, check_params(DEFAULTS | {"models": models}).known[model], Tuning(folds=3))
+
+
+def build_model(name, training, cases, split, reduct=None):
+    """The name decides the seed."""
+    return replace(training, model=replace(training.model, name=name)).build(cases, split, reduct)
 
 
 def fit_splits(build, cases, splits):

@@ -8,8 +8,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
-from roughdx import baselines
-from roughdx.baselines import CalibratedSvm
+from roughdx.methods import svm
+from roughdx.methods.svm import CalibratedSvm
 
 
 def obvious(X, y, c=1.0, width=1.0):
@@ -36,7 +36,7 @@ def test_the_svm_equals_scikit_learns_for_classes_of_any_size(sizes, c, width):
 
 @pytest.mark.parametrize(("limit", "kernel"), [(569, "precomputed"), (568, "rbf")])
 def test_the_svm_equals_scikit_learns_with_or_without_a_shared_kernel(monkeypatch, limit, kernel):
-    monkeypatch.setattr(baselines, "SHARED_KERNEL_ROWS", limit)
+    monkeypatch.setattr(svm, "SHARED_KERNEL_ROWS", limit)
     X, y = load_breast_cancer(return_X_y=True)
     X = scale(X)
     model = CalibratedSvm(random_state=0).fit(X, y)

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 import pytest
 
-from roughdx.evaluation.metrics import estimates
+from roughdx.analyses.claims.facts import claim_tables
+from roughdx.analyses.claims.judging import Evidence
+from roughdx.analyses.comparison.performance import performance_table
+from roughdx.evaluation.estimates import estimates
 from roughdx.evaluation.predictions import Predictions
-from roughdx.findings.claims import claim_tables
-from roughdx.findings.claims.judging import Evidence
-from roughdx.findings.performance import performance_table
 from roughdx.provenance.facts import Column, Facts, Table
 
 

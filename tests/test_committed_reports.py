@@ -1,13 +1,13 @@
 """The numbers in git are those of the code, params and data in git."""
 
-import json
 import os
 
 import pytest
 from project import ROOT
 
-from roughdx.config import load_params
-from roughdx.planning.run import Plan
+from roughdx.audit import links
+from roughdx.config.params import load_params
+from roughdx.jobs.keys import RunKeys
 from roughdx.provenance.ledger import Ledger
 
 pytestmark = pytest.mark.skipif(
@@ -18,11 +18,9 @@ pytestmark = pytest.mark.skipif(
 
 def test_the_committed_reports_are_current(monkeypatch):
     monkeypatch.chdir(ROOT)
-    ledger = json.loads((ROOT / "reports/provenance.json").read_text())
-    steps = [step for step in Plan(load_params()).steps if not step.study.startswith("_")]
-    asked = {step.id: (step.params, step.sources, step.software["code"]) for step in steps}
-    ran = {id: (s["params"], s["sources"], ledger["code"]) for id, s in ledger["steps"].items()}
-    assert ran == asked, "run `snakemake --cores all` and commit reports/"
+    ledger = Ledger.load()
+    assert links.raw_files(ledger)
+    assert links.settings(ledger, RunKeys(load_params()), same_libraries=False)
 
 
 def test_the_auditing_guide_quotes_the_committed_numbers():

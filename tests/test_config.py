@@ -1,14 +1,15 @@
-import inspect
 import re
-from pkgutil import resolve_name
 
+import numpy as np
 import pytest
 from project import DEFAULTS, ROOT, small
+from studies import made_up
 
-from roughdx.catalog import KINDS
-from roughdx.config import Params, check_params, load_params
+from roughdx.config.params import Params, check_params, load_params
 from roughdx.errors import RoughdxError
-from roughdx.settings import SHARED
+from roughdx.models.catalog import KINDS
+from roughdx.models.model import Model
+from roughdx.models.sections import SHARED
 
 
 def changed(key, value):
@@ -74,7 +75,7 @@ def test_a_broken_file_is_explained(tmp_path, text):
 
 
 def test_a_model_lists_each_setting_under_the_key_that_sets_it():
-    used = check_params(changed("models.ga_bp.hidden", 7)).model("ga_bp")
+    used = check_params(changed("models.ga_bp.hidden", 7)).known["ga_bp"].keys
     assert used["models.ga_bp.hidden"] == 7
     assert used["ga.population"] == 8
     assert "network.hidden" not in used
@@ -86,14 +87,14 @@ def test_the_shipped_params_are_the_defaults():
     assert bare == load_params(ROOT / "params.yaml")
 
 
-@pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if kind.maker])
-def test_estimators_have_the_defaults_of_their_settings(name):
-    kind = KINDS[name]
-    signature = inspect.signature(resolve_name(f"roughdx.{kind.maker}")).parameters
-    for section in kind.sections:
-        for key, field in section.model_fields.items():
-            if key in kind.keys and key != "ranges":
-                assert signature[key].default in (field.default, inspect.Parameter.empty)
+@pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if kind.build])
+def test_our_estimators_have_the_defaults_of_their_settings(name):
+    (one,) = Model.of("models.m", {"kind": name}, {}).candidates().values()
+    built = one.kind.build(one, made_up(np.eye(2), np.arange(2)))
+    assert (
+        type(built).__module__.startswith("sklearn.")
+        or built.get_params() == type(built)().get_params()
+    )
 
 
 def test_the_manual_lists_every_setting():

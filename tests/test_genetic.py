@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roughdx.genetic import Bits, Reals, evolve
+from roughdx.methods.genetic import Bits, Reals, evolve
 
 
 @given(st.integers(0, 999), st.sampled_from([Bits(12), Reals(12)]), st.integers(0, 12))

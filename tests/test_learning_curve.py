@@ -4,17 +4,16 @@ import numpy as np
 import pytest
 from scipy.optimize import curve_fit
 from sklearn.naive_bayes import GaussianNB
-from studies import made_up, settings_of, shipped
+from studies import build_model, made_up, settings_of, shipped
 
-from roughdx.errors import RoughdxError
-from roughdx.evaluation.calls import accuracy_cells
-from roughdx.experiments.learning_curve import (
+from roughdx.analyses.learning_curve.protocol import (
     PowerLaw,
     fit_power_law,
-    learning_calls,
     pool_and_test,
+    predict_by_size,
 )
-from roughdx.recipes import build_model
+from roughdx.errors import RoughdxError
+from roughdx.evaluation.predicted_classes import accuracy_cells
 
 SIZES = np.arange(10, 401, 10)
 PUBLISHED = PowerLaw(-0.7515, -0.4936, 1.034)
@@ -22,7 +21,7 @@ PUBLISHED = PowerLaw(-0.7515, -0.4936, 1.034)
 
 def curve(cases, pool, test, step, draws, build=None):
     build = build or partial(build_model, "naive_bayes", settings_of("naive_bayes"), cases)
-    return learning_calls(
+    return predict_by_size(
         build,
         cases,
         pool_and_test(cases, pool, test, True, 1),

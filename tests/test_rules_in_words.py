@@ -4,12 +4,11 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-from studies import made_up, settings_of, shipped
+from studies import build_model, made_up, settings_of, shipped
 
+from roughdx.analyses.rules.coarsening import FEWEST_PATIENTS
+from roughdx.analyses.rules.facts import rule_tables
 from roughdx.errors import RoughdxError
-from roughdx.findings.coarsening import FEWEST_PATIENTS
-from roughdx.findings.rules import rule_tables
-from roughdx.recipes import build_model
 
 
 def rules_of(cases):
@@ -50,6 +49,5 @@ def test_a_range_is_named_by_its_columns():
     model = build_model("rough_neuron", settings, cases, "all", reduct=[4, 0, 1])
     assert model.fit(cases.X, cases.y).classifier_.ranges == ((2, 1),)
     with pytest.raises(RoughdxError, match="row 3, 'basal_tsh'"):
-        build_model(
-            "rough_neuron", settings | {"ranges": {"basal_tsh": "tsh_response"}}, cases, "all"
-        )
+        crossed = settings_of("rough_neuron", ranges={"basal_tsh": "tsh_response"})
+        build_model("rough_neuron", crossed, cases, "all")

@@ -6,18 +6,18 @@ from typing import Any
 # Resolved on first use, so that planning a run does not pay for scikit-learn and numba.
 _HOMES = {
     "SNAKEFILE": "provenance.keys",
-    "all_reducts": "rough.reducts",
-    "greedy_reduct": "rough.reducts",
-    "ReductSelector": "rough.selector",
-    "BPClassifier": "networks.backprop",
-    "GABPClassifier": "networks.ga_bp",
-    "BinaryGABPClassifier": "networks.binary_ga_bp",
-    "UnionCoreClassifier": "networks.union_core",
-    "RuleNetworkClassifier": "networks.rule_network",
-    "RoughNeuronClassifier": "networks.rough_neuron",
-    "HiddenReductClassifier": "networks.hidden_reduct",
-    "GAAUCClassifier": "ranking.ga_auc",
-    "RankedPCAClassifier": "ranking.search",
+    "all_reducts": "methods.rough.reducts",
+    "greedy_reduct": "methods.rough.reducts",
+    "ReductSelector": "methods.rough.selector",
+    "BPClassifier": "methods.networks.backprop",
+    "GABPClassifier": "methods.networks.ga_bp",
+    "BinaryGABPClassifier": "methods.networks.binary_ga_bp",
+    "UnionCoreClassifier": "methods.networks.union_core",
+    "RuleNetworkClassifier": "methods.networks.rule_network",
+    "RoughNeuronClassifier": "methods.networks.rough_neuron",
+    "HiddenReductClassifier": "methods.networks.hidden_reduct",
+    "GAAUCClassifier": "methods.ranking.ga_auc",
+    "RankedPCAClassifier": "methods.ranking.search",
 }
 __all__ = list(_HOMES)
 

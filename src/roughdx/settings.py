@@ -1,15 +1,24 @@
-"""The settings of the methods: their types, limits and defaults."""
+"""What every section of params.yaml is built on: strict types, and errors that name the key."""
 
-from typing import Annotated, Any, Literal
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import PydanticCustomError
 
-from roughdx.errors import choices
+from roughdx.errors import RoughdxError, choices
 
-Share = Annotated[float, Field(ge=0, le=1)]
-Positive = Annotated[float, Field(gt=0)]
-Trainer = Literal["gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt"]
+T = TypeVar("T")
+Keys = dict[str, Any]
+PARAMS = Path("params.yaml")
+# Fact ids are <study>.<model>.… or <study>.<one of these>.…, and reports/ has folders of its own.
+RESERVED = {"claims", "data", "design", "holdout", "leader", "learning", "networks", "plots"}
+RESERVED |= {"preview", "published", "ranking", "reduct", "rules", "trainers"}
+RESERVED |= {"decision", "demand", "external", "methods"}
 
 
 def refuse(key: str, reason: str) -> PydanticCustomError:
@@ -34,88 +43,69 @@ class Section(BaseModel):
         return {} if given is None else given
 
 
-class Network(Section):
-    hidden: int = Field(10, ge=1, le=1000)
-    epochs: int = Field(1000, ge=1, le=1_000_000)
-    learning_rate: float = Field(0.5, gt=0, le=100)
-    momentum: float = Field(0.9, ge=0, lt=1)
-    weight_decay: float = Field(0.3, ge=0)
-    trainer: Trainer = "momentum"
+@dataclass(frozen=True)
+class Used(Generic[T]):
+    """Settings as a job gets them. Its script reads the typed `value`.
+
+    `keys` has the same settings under their dotted keys, as `dvc params diff` names them. They go
+    into the result's key and its record.
+    """
+
+    value: T
+    keys: Keys
 
 
-class GA(Section):
-    population: int = Field(50, ge=2, le=100_000)
-    generations: int = Field(100, ge=1, le=100_000)
-    crossover: Share = 0.9
-    mutation: Share = 0.02
-    elite: int = Field(1, ge=1)
-
-    @model_validator(mode="after")
-    def _room_for_children(self) -> "GA":
-        if self.elite >= self.population:
-            raise refuse("elite", f"must be below the population, which is {self.population}.")
-        return self
+def dotted(home: str, section: Section, *, without: tuple[str, ...] = ()) -> dict[str, Any]:
+    """A section's values under their full keys, as `dvc params diff` names them."""
+    values = section.model_dump(mode="json")
+    return {f"{home}.{key}": value for key, value in values.items() if key not in without}
 
 
-class Reduct(Section):
-    discretisation: Literal["equal_width", "equal_frequency", "none"] = "equal_width"
-    bins: int = Field(4, ge=2, le=1000)
-    search: Literal["genetic", "greedy"] = "genetic"
-    search_population: int = Field(30, ge=2, le=100_000)
-    search_generations: int = Field(40, ge=1, le=100_000)
+def plain(settings: dict[str, Any]) -> dict[str, Any]:
+    """Recorded settings by the last part of each dotted key."""
+    return {key.rpartition(".")[2]: value for key, value in settings.items()}
 
 
-class BinaryCoding(Section):
-    bits: int = Field(8, ge=2, le=16)
+def require_names(key: str, names: Iterable[str]) -> None:
+    for name in names:
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name in RESERVED:
+            raise refuse(
+                f"{key}.{name}",
+                "a name is up to 40 lower-case letters, digits and _, starts with a letter, and "
+                f"is none of {', '.join(sorted(RESERVED))}.",
+            )
 
 
-class RuleNetwork(Section):
-    pruning: Literal["weight", "heaviest", "entropy", "none"] = "weight"
+def require_among(key: str, names: list[str] | None, allowed: list[str]) -> None:
+    for place, name in enumerate(names or []):
+        if name not in allowed:
+            raise refuse(key, f"{name!r} is not known here. {choices(name, allowed)}")
+        if names and names.index(name) != place:
+            raise refuse(key, f"{name!r} is listed twice; list each once.")
 
 
-class RoughNeuron(Section):
-    links: Literal["full", "excitatory", "inhibitory"] = "full"
-    ranges: dict[str, str] = Field({})
-
-
-class HiddenReduct(Section):
-    retrain: int = Field(100, ge=0, le=1_000_000)
-
-
-class Svm(Section):
-    c: Positive = 1.0
-    width: Positive = 1.0
-
-
-class Logistic(Section):
-    c: Positive = 1.0
-
-
-class NaiveBayes(Section):
-    smoothing: Positive = 1e-9
-
-
-class BinnedBayes(Section):
-    levels: int = Field(10, ge=2, le=1000)
-    pseudocount: Positive = 1.0
-
-
-class Boosting(Section):
-    rounds: int = Field(50, ge=1, le=10_000)
-    shrinkage: float = Field(0.15, gt=0, le=1)
-    depth: int = Field(3, ge=1, le=30)
-    leaf: int = Field(10, ge=1)
-
-
-class Tuning(Section):
-    folds: int = Field(5, ge=2, le=100)
-    score: Literal["brier", "accuracy", "auc"] = "brier"
-
-
-class Forest(Section):
-    trees: int = Field(100, ge=1, le=10_000)
-    leaf: int = Field(1, ge=1)
-
-
-# These are shared by all models; a model's own mapping overrides them.
-SHARED: dict[str, type[Section]] = {"network": Network, "ga": GA, "reduct": Reduct}
+@contextmanager
+def reported(*home: str, source: str = f"{PARAMS}: ") -> Iterator[None]:
+    """Restate pydantic's errors with the dotted key that the user typed."""
+    try:
+        yield
+    except ValidationError as failure:
+        lines = []
+        for error in failure.errors():
+            path = [*home, *map(str, error["loc"])]
+            if error["type"] == "refused":
+                path, reason = [*path, error["ctx"]["key"]], error["ctx"]["reason"]
+            elif path[-1:] == ["[key]"]:
+                path, reason = path[:-1], "no such setting. A list needs brackets, as in [1, 10]."
+            elif error["type"] == "list_type":
+                reason = f"should be a list in brackets, as in [{error['input']}]."
+            elif error["type"] == "missing":
+                reason = "this setting is required."
+            else:
+                wanted = error["msg"].removeprefix("Input ").split(" or instance of")[0]
+                reason = f"{wanted}, not {error['input']!r}."
+            lines.append(f"{source}{'.'.join(path) or 'the file'}: {reason}")
+        raise RoughdxError("\n".join(lines)) from None
+    except PydanticCustomError as refusal:
+        key = ".".join([*home, (refusal.context or {})["key"]])
+        raise RoughdxError(f"{source}{key}: {refusal.message()}") from None

@@ -12,11 +12,11 @@ from project import Project, small
 from roughdx.audit import records
 from roughdx.audit.rerun import compare
 from roughdx.audit.verify import verify
-from roughdx.config import load_params
+from roughdx.config.params import load_params
+from roughdx.data.tables.clean import clean
 from roughdx.errors import RoughdxError
 from roughdx.provenance.keys import file_hash
 from roughdx.provenance.ledger import Ledger
-from roughdx.tables.clean import clean
 
 PREDICTIONS = "results/wisconsin/*/train_baseline/cv.svm-*/predictions.csv"
 SPLITS = "results/wisconsin/*/split/cv-*/splits.csv"

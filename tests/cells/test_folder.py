@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from roughdx.cells.folder import CellImage, list_images
+from roughdx.data.cells.folder import CellImage, list_images
 from roughdx.errors import RoughdxError
 
 
@@ -55,5 +55,6 @@ def test_an_empty_or_missing_folder_is_explained(tmp_path):
 
 
 def test_listing_imports_no_heavy_library():
-    code = "import sys, roughdx.cells.folder; print({'numpy', 'PIL', 'polars'} & set(sys.modules))"
+    code = "import sys, roughdx.data.cells.folder;"
+    code += "print({'numpy', 'PIL', 'polars'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from roughdx.cells.folder import list_images
-from roughdx.cells.survey import survey
+from roughdx.data.cells.folder import list_images
+from roughdx.data.cells.survey import survey
 
 SCRIPT = Path(__file__).parents[2] / "benchmarks/herlev.py"
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import ndimage
 
-from roughdx.cells.cytoplasm import JUMP_COST, best_ring
-from roughdx.cells.measure import Unmeasurable, measure
-from roughdx.cells.segment import segment
+from roughdx.data.cells.cytoplasm import JUMP_COST, best_ring
+from roughdx.data.cells.measure import Unmeasurable, measure
+from roughdx.data.cells.segment import segment
 
 
 def dice(a, b):

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from roughdx.cells import sheet
-from roughdx.cells.measure import FEATURES
-from roughdx.cells.reading import read_image
-from roughdx.cells.survey import survey
+from roughdx.data.cells import sheet
+from roughdx.data.cells.measure import FEATURES
+from roughdx.data.cells.reading import read_image
+from roughdx.data.cells.survey import survey
 from roughdx.errors import RoughdxError
 
 HERLEV = np.array([(255, 0, 0), (0, 0, 128), (0, 0, 255)], dtype=np.uint8)

@@ -11,8 +11,8 @@ from scipy.special import expit, logit
 from sklearn import metrics
 
 from roughdx.evaluation.calibration import bin_edges, brier, intercept, slope
-from roughdx.evaluation.one_test import intervals
 from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.single_set import intervals
 from roughdx.evaluation.thresholds import for_cost, for_sensitivity
 from roughdx.evaluation.usefulness import net_benefit, predictive_values
 

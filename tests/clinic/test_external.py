@@ -6,10 +6,10 @@ import pytest
 from project import Project, small
 
 from roughdx.audit.verify import verify
+from roughdx.data.tables.clean import clean
+from roughdx.data.tables.external import read_external
+from roughdx.data.tables.spec import Data, External
 from roughdx.errors import RoughdxError
-from roughdx.tables.clean import clean
-from roughdx.tables.external import read_external
-from roughdx.tables.spec import Data, External
 
 NORTH = External(column="site", values=["north"])
 

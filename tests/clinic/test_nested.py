@@ -1,5 +1,6 @@
 """Choices are made inside the training rows, and are the ones that a slow search makes."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,16 +12,16 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
-from studies import accuracy, cross_validate, fit_splits, made_up, settings_of
+from studies import accuracy, build_model, cross_validate, fit_splits, made_up, settings_of
 
-from roughdx.candidates import members
-from roughdx.config import check_params, plain
-from roughdx.evaluation.choosing import ROUNDS, blended
+from roughdx.analyses.comparison.training import differ_in_start
+from roughdx.config.params import check_params
 from roughdx.evaluation.fitting import fit_all
-from roughdx.evaluation.nested import Nested
 from roughdx.evaluation.splits import cross_validation, deal, each_split
-from roughdx.findings.training import differ_in_start
-from roughdx.recipes import build_model
+from roughdx.models.nested import Nested
+from roughdx.models.sections import Tuning
+from roughdx.models.training import Demand
+from roughdx.models.weighting import ROUNDS, blended
 
 QUICK = {"epochs": 50, "population": 10, "generations": 5}
 TUNED = {"kind": "svm", "c": [0.1, 100], "width": [0.01, 1]}
@@ -51,9 +52,9 @@ def test_auto_finds_an_interaction_in_a_table_too_long_for_its_svms():
     X = rng.normal(size=(7000, 4))
     y = (X > 0).sum(axis=1) % 2
     cases = made_up(X[:5001], y[:5001])
-    settings = settings_of("auto", **QUICK) | {"folds": 2}
+    settings = replace(settings_of("auto", **QUICK), tuning=Tuning(folds=2))
     fitted = fit_all(build_model("auto", settings, cases, "all"), cases)
-    assert fitted.weights_.keys() ^ members(settings, 5000).keys() == {
+    assert fitted.weights_.keys() ^ settings.model.candidates(5000).keys() == {
         "SVM",
         "SVM (wide)",
         "Gradient boosting (deep)",
@@ -100,8 +101,10 @@ def test_a_threshold_changes_no_probability():
     cases = noise(0)
     splits = list(each_split(cross_validation(cases, 3, 1, seed=1), cases))
     plain, demanded = (
-        fit_splits(partial(build_model, "m", settings_of("rs_bp") | more, cases), cases, splits)[0]
-        for more in ({}, {"sensitivity": 0.9})
+        fit_splits(
+            partial(replace(settings_of("rs_bp"), demand=demand).build, cases), cases, splits
+        )[0]
+        for demand in (Demand(), Demand(sensitivity=0.9))
     )
     assert demanded.frame.drop("threshold").equals(plain.frame)
     assert demanded.frame["threshold"].n_unique() == 3
@@ -125,7 +128,7 @@ def test_shared_candidates_reach_every_model_that_uses_them():
         "bins": [3, 4],
     }
     params = check_params(given)
-    labels = {name: list(members(plain(params.model(name)))) for name in params.models}
+    labels = {name: list(model.candidates()) for name, model in params.known.items()}
     assert labels["bp"] == ["hidden = 2", "hidden = 5"]
     assert labels["svm"] == [""]
     assert {"GA-BP, hidden = 5", "Binned Bayes", "Gradient boosting"} <= set(labels["auto"])
@@ -136,7 +139,7 @@ def test_shared_candidates_reach_every_model_that_uses_them():
     ("own", "alike"), [({}, True), ({"hidden": 20}, False), ({"population": [8, 9]}, False)]
 )
 def test_only_equal_networks_show_what_the_ga_start_changes(own, alike):
-    assert differ_in_start(settings_of("ga_bp", **own), settings_of("bp")) == alike
+    assert differ_in_start(settings_of("ga_bp", **own).model, settings_of("bp").model) == alike
 
 
 def test_the_saved_blend_predicts_the_weighted_mean_of_its_members():

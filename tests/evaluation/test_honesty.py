@@ -8,9 +8,9 @@ from project import DEFAULTS
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from studies import accuracy, cross_validate, made_up, shipped
 
-from roughdx.baselines import CalibratedSvm
-from roughdx.binned_bayes import BinnedBayes
-from roughdx.evaluation.metrics import estimates
+from roughdx.evaluation.estimates import estimates
+from roughdx.methods.binned_bayes import BinnedBayes
+from roughdx.methods.svm import CalibratedSvm
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,12 @@ from sklearn import metrics
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
+from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import difference, exact_interval, holm, interval, paired_test
-from roughdx.evaluation.metrics import METRICS, Estimate, estimates, measure, roc
+from roughdx.evaluation.estimates import Estimate, estimates, measure
+from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.metrics.auc import roc
 from roughdx.evaluation.predictions import Predictions, steady
-from roughdx.tables.cases import Cases
 
 SEEDS = st.integers(0, 9999)
 # One positive case in each of ten folds of 20.
@@ -68,7 +70,7 @@ def wilson(hits, cases, folds):
 @given(SEEDS, st.integers(2, 4))
 def test_metrics_match_scikit_learn(seed, classes):
     made = drawn(seed, classes)
-    assert measure(made) == pytest.approx(by_scikit_learn(made))
+    assert measure(made.tested) == pytest.approx(by_scikit_learn(made))
 
 
 @pytest.mark.parametrize("calls", [RARE, 1 - RARE, 0 * RARE, 0 * RARE + 1])
@@ -88,7 +90,7 @@ def test_the_auc_is_mann_and_whitneys_statistic(seed):
     made = drawn(seed, 2)
     sick, well = (made.scores[made.truth == label, 1] for label in (1, 0))
     wins = stats.mannwhitneyu(sick, well).statistic
-    assert measure(made)["auc"] == pytest.approx(wins / (len(sick) * len(well)))
+    assert measure(made.tested)["auc"] == pytest.approx(wins / (len(sick) * len(well)))
 
 
 def test_estimates_pool_each_repeat_and_keep_each_fold():
@@ -105,7 +107,9 @@ def test_estimates_pool_each_repeat_and_keep_each_fold():
 @given(SEEDS)
 def test_the_area_under_our_roc_curve_is_the_auc(seed):
     made, grid = drawn(seed, 3), np.linspace(0, 1, 20_001)
-    assert np.trapezoid(roc(made, grid), grid) == pytest.approx(measure(made)["auc"], abs=1e-3)
+    assert np.trapezoid(roc(made.tested, grid), grid) == pytest.approx(
+        measure(made.tested)["auc"], abs=1e-3
+    )
 
 
 @given(SEEDS, st.integers(2, 3))

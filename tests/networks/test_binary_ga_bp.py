@@ -6,10 +6,10 @@ from networks.test_kernels import plain_error, problems
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from roughdx.networks import binary_ga_bp
-from roughdx.networks.binary_ga_bp import BinaryGABPClassifier
-from roughdx.networks.chromosome import MAX_BITS, chromosome_errors, decode, make_layout
-from roughdx.networks.tiles import make_batch, make_nodes
+from roughdx.methods.networks import binary_ga_bp
+from roughdx.methods.networks.binary_ga_bp import BinaryGABPClassifier
+from roughdx.methods.networks.chromosome import MAX_BITS, chromosome_errors, decode, make_layout
+from roughdx.methods.networks.tiles import make_batch, make_nodes
 
 WINE = load_wine(return_X_y=True)
 WDBC = load_breast_cancer(return_X_y=True)

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roughdx.networks.descent import descend
-from roughdx.networks.forward import SPAN, count_weights, fill_outputs, population_errors
-from roughdx.networks.gradient import error_and_gradient
-from roughdx.networks.lanes import LANES
-from roughdx.networks.tiles import make_batch, make_nodes, tile, untile
+from roughdx.methods.networks.descent import descend
+from roughdx.methods.networks.forward import SPAN, count_weights, fill_outputs, population_errors
+from roughdx.methods.networks.gradient import error_and_gradient
+from roughdx.methods.networks.lanes import LANES
+from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
 
 
 @st.composite

@@ -5,10 +5,10 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_wine
 
 from roughdx import BPClassifier
-from roughdx.networks.hidden_reduct import HiddenReductClassifier
-from roughdx.networks.union_core import UnionCoreClassifier
-from roughdx.rough.approximations import dependency
-from roughdx.rough.discretise import cut_points, discretise
+from roughdx.methods.networks.hidden_reduct import HiddenReductClassifier
+from roughdx.methods.networks.union_core import UnionCoreClassifier
+from roughdx.methods.rough.approximations import dependency
+from roughdx.methods.rough.discretise import cut_points, discretise
 
 WINE = load_wine(return_X_y=True)
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from roughdx.networks import pair_kernels, shortcut_kernels, vote_kernels
-from roughdx.networks.forward import count_weights
-from roughdx.networks.hidden_reduct import fill_hidden
-from roughdx.networks.lanes import LANES
-from roughdx.networks.tiles import make_batch, make_nodes, tile, untile
+from roughdx.methods.networks import pair_kernels, shortcut_kernels, vote_kernels
+from roughdx.methods.networks.forward import count_weights
+from roughdx.methods.networks.hidden_reduct import fill_hidden
+from roughdx.methods.networks.lanes import LANES
+from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
 
 
 @st.composite

@@ -14,10 +14,10 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from roughdx.networks.hidden_reduct import HiddenReductClassifier
-from roughdx.networks.rough_neuron import LINKS, RoughNeuronClassifier
-from roughdx.networks.rule_network import PRUNINGS, RuleNetworkClassifier
-from roughdx.networks.union_core import UnionCoreClassifier
+from roughdx.methods.networks.hidden_reduct import HiddenReductClassifier
+from roughdx.methods.networks.rough_neuron import LINKS, RoughNeuronClassifier
+from roughdx.methods.networks.rule_network import PRUNINGS, RuleNetworkClassifier
+from roughdx.methods.networks.union_core import UnionCoreClassifier
 
 KINDS = [UnionCoreClassifier, RuleNetworkClassifier, RoughNeuronClassifier, HiddenReductClassifier]
 MODELS = [

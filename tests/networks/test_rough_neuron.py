@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from roughdx.networks.rough_neuron import LINKS, RoughNeuronClassifier
+from roughdx.methods.networks.rough_neuron import LINKS, RoughNeuronClassifier
 
 
 def widths(seed):

@@ -4,7 +4,7 @@ from scipy.special import expit
 from sklearn.datasets import load_wine
 from sklearn.metrics import mutual_info_score
 
-from roughdx.networks.rule_network import PRUNINGS, RuleNetworkClassifier
+from roughdx.methods.networks.rule_network import PRUNINGS, RuleNetworkClassifier
 
 WINE = load_wine(return_X_y=True)
 

@@ -13,14 +13,18 @@ from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from roughdx import BPClassifier, GABPClassifier
-from roughdx.networks.adaptive import descend_adaptively
-from roughdx.networks.backprop import TRAINERS
-from roughdx.networks.binary_ga_bp import BinaryGABPClassifier
-from roughdx.networks.cholesky import solve
-from roughdx.networks.jacobian import normal_equations
-from roughdx.networks.levenberg_marquardt import LM_MAX_ROWS, LM_MAX_WEIGHTS, levenberg_marquardt
-from roughdx.networks.sequential import descend_by_row
-from roughdx.networks.tiles import make_batch, make_nodes
+from roughdx.methods.networks.adaptive import descend_adaptively
+from roughdx.methods.networks.backprop import TRAINERS
+from roughdx.methods.networks.binary_ga_bp import BinaryGABPClassifier
+from roughdx.methods.networks.cholesky import solve
+from roughdx.methods.networks.jacobian import normal_equations
+from roughdx.methods.networks.levenberg_marquardt import (
+    LM_MAX_ROWS,
+    LM_MAX_WEIGHTS,
+    levenberg_marquardt,
+)
+from roughdx.methods.networks.sequential import descend_by_row
+from roughdx.methods.networks.tiles import make_batch, make_nodes
 
 LM = "levenberg_marquardt"
 WINE = load_wine(return_X_y=True)

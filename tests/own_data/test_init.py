@@ -9,7 +9,7 @@ import pytest
 from pages import opened
 from project import ENVIRONMENT, Project
 
-from roughdx.config import load_params
+from roughdx.config.params import load_params
 
 
 def table(folder, ill=12, **more):
@@ -70,7 +70,7 @@ def test_the_kidney_table_runs_end_to_end(tmp_path, outside_data):
 
 
 def test_help_loads_no_heavy_library_and_bad_usage_exits_with_two(tmp_path):
-    ask = "import sys, roughdx.cli as c; c.parser(); print(*sys.modules)"
+    ask = "import sys, roughdx.cli.arguments as c; c.parser(); print(*sys.modules)"
     loaded = Project(tmp_path).call(sys.executable, "-c", ask).split()
     assert not {"numpy", "polars", "pydantic"} & set(loaded)
     done = subprocess.run(["roughdx", "init", "s", "--label", "x"], cwd=tmp_path, env=ENVIRONMENT)

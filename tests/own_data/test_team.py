@@ -105,7 +105,7 @@ def test_predict_flags_what_training_never_saw_and_keeps_text_inert(team):
         side=pl.Series(["left", "both", "left"]),
         PatientID=pl.Series(["=1+1", "007", "x"]),
     )
-    out = predicted(team, new, "--model", "models/my_study/rs_ga_bp.skops")
+    out = predicted(team, new, "--model", "models/my_study/rs_ga_bp.onnx")
     assert out["PatientID"].to_list() == ["'=1+1", "007", "x"]
     assert out["out_of_range"].to_list() == [False, True, False]
     assert out["out_of_range_columns"][1] == "mitoses; side"

@@ -8,10 +8,10 @@ from hypothesis.extra.numpy import arrays
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
-from roughdx.numerics.exponential import decay
-from roughdx.numerics.linear import product
-from roughdx.numerics.platt import fit_sigmoids, probabilities
-from roughdx.ranking.auc import aucs
+from roughdx.methods.numerics.exponential import decay
+from roughdx.methods.numerics.linear import product
+from roughdx.methods.numerics.platt import fit_sigmoids, probabilities
+from roughdx.methods.ranking.auc import aucs
 
 sizes = st.integers(1, 12)
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from roughdx.numerics.blocks import by_column, extremes, row_blocks
-from roughdx.numerics.linear import product
-from roughdx.numerics.scale import learn_scale
-from roughdx.ranking.auc import aucs
-from roughdx.ranking.ga_auc import GAAUCClassifier
+from roughdx.methods.numerics.blocks import by_column, extremes, row_blocks
+from roughdx.methods.numerics.linear import product
+from roughdx.methods.numerics.scale import learn_scale
+from roughdx.methods.ranking.auc import aucs
+from roughdx.methods.ranking.ga_auc import GAAUCClassifier
 
 
 @pytest.fixture(params=[(3, 2), (70_001, 1), (40_001, 2), (5_003, 31), (3, 70_001)], ids=str)

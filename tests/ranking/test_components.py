@@ -12,8 +12,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import scale
 
-from roughdx.ranking.components import RANKINGS, merits, principal_axes
-from roughdx.ranking.search import fit_rankings
+from roughdx.methods.ranking.components import RANKINGS, merits, principal_axes
+from roughdx.methods.ranking.search import fit_rankings
 
 WINE = load_wine(return_X_y=True)
 WDBC = load_breast_cancer(return_X_y=True)

@@ -6,7 +6,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from roughdx.ranking.ga_auc import GAAUCClassifier
+from roughdx.methods.ranking.ga_auc import GAAUCClassifier
 
 WINE = load_wine(return_X_y=True)
 WDBC = load_breast_cancer(return_X_y=True)

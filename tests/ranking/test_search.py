@@ -14,10 +14,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from roughdx.baselines import CalibratedSvm
-from roughdx.ranking.components import RANKINGS, merits
-from roughdx.ranking.ga_auc import GAAUCClassifier
-from roughdx.ranking.search import RankedPCAClassifier, fit_rankings
+from roughdx.methods.ranking.components import RANKINGS, merits
+from roughdx.methods.ranking.ga_auc import GAAUCClassifier
+from roughdx.methods.ranking.search import RankedPCAClassifier, fit_rankings
+from roughdx.methods.svm import CalibratedSvm
 
 WINE = load_wine(return_X_y=True)
 WDBC = load_breast_cancer(return_X_y=True)

@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rough import obvious
 
-from roughdx.rough.approximations import (
+from roughdx.methods.rough.approximations import (
     dependency,
     lower_approximation,
     positive_region,
     upper_approximation,
 )
-from roughdx.rough.discretise import cut_points, discretise
+from roughdx.methods.rough.discretise import cut_points, discretise
 
 
 @given(obvious.tables(), st.data())

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from roughdx.rough import buckets
-from roughdx.rough.table import decision_table
+from roughdx.methods.rough import buckets
+from roughdx.methods.rough.table import decision_table
 
 
 @pytest.mark.parametrize("columns", [6, 70])

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roughdx.rough.discretise import METHODS, cut_points, discretise
+from roughdx.methods.rough.discretise import METHODS, cut_points, discretise
 
 columns = st.lists(st.floats(-1e9, 1e9), min_size=1, max_size=30)
 

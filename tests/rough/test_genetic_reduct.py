@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from rough import obvious
 
 from roughdx import all_reducts
-from roughdx.rough.genetic_reduct import Fitness, fittest_subset, genetic_reduct
+from roughdx.methods.rough.genetic_reduct import Fitness, fittest_subset, genetic_reduct
 
 weights = st.builds(Fitness, *[st.sampled_from([1.0, 0.0, 0.3, 2.0])] * 4)
 

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from rough import obvious
 
 from roughdx import all_reducts, greedy_reduct
-from roughdx.rough import partitions, refinement
-from roughdx.rough.discretise import cut_points, discretise
-from roughdx.rough.reducts import core, reduct_from
-from roughdx.rough.table import decision_table
+from roughdx.methods.rough import partitions, refinement
+from roughdx.methods.rough.discretise import cut_points, discretise
+from roughdx.methods.rough.reducts import core, reduct_from
+from roughdx.methods.rough.table import decision_table
 
 # Attributes count from 1 here. R's RoughSets, Rseslib and brute force agree on these.
 WISCONSIN = (

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roughdx.rough.discretise import cut_points, discretise
-from roughdx.rough.rules import RULES_MAX_ATTRIBUTES, RULES_MAX_ROWS, lem2
+from roughdx.methods.rough.discretise import cut_points, discretise
+from roughdx.methods.rough.rules import RULES_MAX_ATTRIBUTES, RULES_MAX_ROWS, lem2
 
 
 @st.composite

@@ -1,31 +1,31 @@
 """A method that cannot take a table is refused before any job, and a job asks for what it needs."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from project import Project, jobs, small
 from ruamel.yaml import YAML
 from studies import made_up
 
-from roughdx.catalog import KINDS
-from roughdx.config import check_params
+from roughdx.cli.starter.params import own_params
+from roughdx.config.params import check_params
 from roughdx.errors import RoughdxError
-from roughdx.planning.needs import needs_of
-from roughdx.planning.preflight import require_within_limits
-from roughdx.planning.run import Plan
-from roughdx.planning.shape import Shape
-from roughdx.provenance.workers import in_parallel, with_progress
-from roughdx.starter.params import own_params
+from roughdx.jobs.needs import Needs
+from roughdx.jobs.preflight import require_within_limits
+from roughdx.jobs.workers import in_parallel, with_progress
+from roughdx.models.catalog import KINDS
+from roughdx.models.shape import Shape
 
 LONG, WIDE = Shape(20_001, 9, 9, 2), Shape(500, 100, 101, 2)
 LM = {"kind": "bp", "hidden": 10, "trainer": ["momentum", "levenberg_marquardt"]}
 
 
 def steps(model, **study):
-    params = small(**study) | {"models": {"m": model}}
-    params["studies"]["wisconsin"]["data"]["path"] = str(Path(__file__))
-    return Plan(check_params(params)).steps
+    return check_params(small(**study) | {"models": {"m": model}}).enabled()
+
+
+def needs_of(studies, shape):
+    (study,) = studies.values()
+    return Needs.to_train(study.training(study.models["m"]).value, 6, shape)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_table_past_a_limit_starts_no_job(tmp_path):
 
 def test_needs_grow_with_the_table():
     model = {"kind": "auto", "epochs": 1000}
-    (step,) = (step for step in steps(model) if step.rule == "train_auto")
+    step = steps(model)
     little, large = needs_of(step, Shape(699, 9, 9, 2)), needs_of(step, Shape(100_000, 50, 50, 2))
     assert little.threads == 1 < large.threads
     assert little.megabytes(1) < large.megabytes(1) < large.megabytes(2)
@@ -81,7 +81,7 @@ def test_any_setting_with_candidates_has_needs(kind):
         value = sections[key].model_fields[key].default
         if isinstance(value, int | float):
             model = {"kind": kind, key: [value, value + 1 if isinstance(value, int) else value / 2]}
-            assert all(needs_of(step, WIDE).minutes(1) > 0 for step in steps(model))
+            assert needs_of(steps(model), WIDE).minutes(1) > 0
 
 
 def test_workers_give_the_results_in_order():
@@ -111,4 +111,4 @@ def test_init_chooses_models_that_can_take_the_table(rows, columns, last):
     text = own_params("own", {"path": __file__, "label": "y"}, cases)
     params = check_params(YAML(typ="safe").load(text))
     assert params.studies["own"].models[-2:] == [last, "auto"]
-    require_within_limits(Plan(params).steps, {"own": Shape(rows, columns, columns, 2)})
+    require_within_limits(params.enabled(), {"own": Shape(rows, columns, columns, 2)})

@@ -1,7 +1,7 @@
 import pytest
 
-from roughdx.tables.clean import clean
-from roughdx.tables.spec import Data
+from roughdx.data.tables.clean import clean
+from roughdx.data.tables.spec import Data
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import pytest
 
+from roughdx.data.tables.clean import clean
+from roughdx.data.tables.spec import Data
 from roughdx.errors import RoughdxError
-from roughdx.tables.clean import clean
-from roughdx.tables.spec import Data
 
 
 def cleaned(tmp_path, text, **spec):

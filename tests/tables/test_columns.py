@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from roughdx.data.tables.leaks import gives_away
 from roughdx.errors import RoughdxError
-from roughdx.tables.leaks import gives_away
 
 NAN = float("nan")
 ROWS = 120

@@ -4,10 +4,11 @@ import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
+from project import SAMPLE, Project, small
 
+from roughdx.data.tables.download import fetch
+from roughdx.data.tables.spec import Data
 from roughdx.errors import RoughdxError
-from roughdx.tables.download import fetch
-from roughdx.tables.spec import Data
 
 TABLE = b"a,dx\n1,ill\n"
 
@@ -33,6 +34,17 @@ def test_a_missing_table_is_downloaded_and_one_that_is_there_is_kept(served, tmp
     (tmp_path / "raw/t.csv").write_text("mine")
     fetch(Data(**served))
     assert (tmp_path / "raw/t.csv").read_text() == "mine"
+
+
+def test_a_dry_run_downloads_nothing_and_a_run_does(served, tmp_path):
+    (tmp_path / "t.csv").write_bytes(SAMPLE.read_bytes())
+    params, sha256 = small("logistic"), hashlib.sha256(SAMPLE.read_bytes()).hexdigest()
+    params["studies"]["wisconsin"]["data"] |= served | {"sha256": sha256}
+    project = Project.make(tmp_path / "study", params)
+    assert "train_baseline" in project.run("--dry-run", no_proxy="127.0.0.1")
+    assert not (tmp_path / "raw").exists()
+    project.run(no_proxy="127.0.0.1")
+    project.call("roughdx", "verify")
 
 
 @pytest.mark.parametrize("fault", ["url", "sha256"])

@@ -10,9 +10,9 @@ import pytest
 import xlsxwriter
 import xlwt
 
+from roughdx.data.tables.clean import clean
+from roughdx.data.tables.reading import read_table
 from roughdx.errors import RoughdxError
-from roughdx.tables.clean import clean
-from roughdx.tables.reading import read_table
 
 CODED = pl.DataFrame({"id": [7.0, 7, 8], "pain": [1.0, 3, 5], "a": [0.1, 2, 55], "dx": [1.0, 1, 2]})
 LABELS = {"dx": {1: "well", 2: "ill"}, "pain": {1: "none", 5: "worst"}}

@@ -5,12 +5,12 @@ import pytest
 from project import ROOT
 from studies import cross_validate, settings_of
 
+from roughdx.data.tables.clean import clean
+from roughdx.data.tables.spec import Data
 from roughdx.errors import RoughdxError
-from roughdx.prediction import data_spec, predict
-from roughdx.recipes import build_model
-from roughdx.saved_model import SavedModel
-from roughdx.tables.clean import clean
-from roughdx.tables.spec import Data
+from roughdx.models.predicting import data_spec, predict
+from roughdx.models.saved import SavedModel
+from roughdx.models.saving import model_file
 
 
 @pytest.fixture
@@ -112,10 +112,10 @@ def test_a_code_no_longer_hides_the_signal(fault, model):
 
 def test_predictions(fault, outside_data):
     def predicted(cases, name):
-        fitted = build_model("m", settings_of("logistic"), cases, "all").fit(cases.X, cases.y)
-        model = SavedModel.of(
-            fitted, cases, {"params": {"kind": "logistic", "inputs": "all"}}, {"c": {"params": {}}}
-        )
+        training = settings_of("logistic")
+        fitted = training.build(cases, "all").fit(cases.X, cases.y)
+        lineage = {"step": {"params": {}}, "upstream": {"clean": {"params": {}}}}
+        model = SavedModel(model_file(fitted, training.model, cases, lineage))
         return predict(model, data_spec(model, str(outside_data / "faults" / name), {}))
 
     blank = predicted(fault("base.csv", "Diagnosis")[0], "new-allmiss.csv")

@@ -12,10 +12,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from project import ROOT
 
+from roughdx.data.tables import grid
+from roughdx.data.tables.clean import clean
+from roughdx.data.tables.reading import read_table
 from roughdx.errors import RoughdxError
-from roughdx.tables import grid
-from roughdx.tables.clean import clean
-from roughdx.tables.reading import read_table
 
 RAW = (ROOT / "data/samples/breast-cancer-wisconsin.data").read_text()
 RECORDS = [line.split(",") for line in RAW.split()]

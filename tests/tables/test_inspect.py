@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from roughdx.cli import parser
-from roughdx.commands.inspect import run
+from roughdx.cli.arguments import parser
+from roughdx.cli.inspect import run
+from roughdx.data.tables.spec import IMAGES_ONLY, TABLE_ONLY, Data
 from roughdx.errors import RoughdxError
-from roughdx.tables.spec import IMAGES_ONLY, TABLE_ONLY, Data
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from roughdx.data.tables.cases import Conventions
+from roughdx.data.tables.labels import class_codes
+from roughdx.data.tables.new_cases import Schema, read_new
 from roughdx.errors import RoughdxError
-from roughdx.tables.cases import Conventions
-from roughdx.tables.labels import class_codes
-from roughdx.tables.new_cases import Schema, read_new
 
 NAN = np.nan
 MODEL = Schema(["cell size", "grade"], [None, ["1", "2", "high"]], [1, 0], [10, 2], Conventions())

@@ -10,11 +10,11 @@ import xlsxwriter
 import xlwt
 
 from benchmarks.hidden_patients import simulate
+from roughdx.analyses.cohort.grouping import grouping_in_words
+from roughdx.data.tables.clean import clean, examine
+from roughdx.data.tables.external import read_external
+from roughdx.data.tables.spec import External
 from roughdx.errors import RoughdxError
-from roughdx.findings.grouping import grouping_in_words
-from roughdx.tables.clean import clean, examine
-from roughdx.tables.external import read_external
-from roughdx.tables.spec import External
 
 PATIENTS, VISITS = 30, 4
 OWNER = np.repeat(np.arange(PATIENTS), VISITS)

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from roughdx.data.tables.marks import codes_in, is_code
 from roughdx.errors import RoughdxError
-from roughdx.tables.marks import codes_in, is_code
 
 RNG = np.random.default_rng(0)
 SODIUM = RNG.normal(139, 3, 60).round(1).tolist()

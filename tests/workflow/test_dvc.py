@@ -25,8 +25,8 @@ def test_a_changed_setting_reruns_only_its_jobs_and_shows_in_the_diffs(project):
         "collect_facts/all",
         "draw_figures/all",
         "render_report/all",
+        "score_clinical_use/all",
         "score_cv/all",
-        "score_use/all",
         "train_network/cv.ga_bp",
         "write_methods/all",
     ]

@@ -7,15 +7,14 @@ import subprocess
 
 import pytest
 from project import ENVIRONMENT, SAMPLE, Project, jobs, small
-from studies import settings_of
+from studies import build_model, settings_of
 
-from roughdx.config import load_params
+from roughdx.config.params import load_params
+from roughdx.data.tables.clean import clean
+from roughdx.evaluation.estimates import estimates
 from roughdx.evaluation.fitting import fit_split, predict_splits
-from roughdx.evaluation.metrics import estimates
 from roughdx.evaluation.splits import cross_validation, each_split
-from roughdx.provenance.ledger import HEADLINES
-from roughdx.recipes import build_model
-from roughdx.tables.clean import clean
+from roughdx.provenance.summaries import HEADLINES
 
 TABLE = "data/raw/cases.csv"
 OTHER_DATA = "".join(SAMPLE.read_text().splitlines(keepends=True)[:400])
@@ -34,7 +33,7 @@ def project(finished, tmp_path):
 
 
 def edit_an_imported_module(project):
-    project.edit("src/roughdx/baselines.py", "C=c,", "C=c / 1000,")
+    project.edit("src/roughdx/models/kinds/logistic.py", "].c,", "].c / 1000,")
 
 
 def edit_params_without_snakemake_state(project):
@@ -81,7 +80,7 @@ def afresh(project, c=1.0, shift=0):
     for model in fitted:
         model.classifier_.intercept_ += shift * model.classifier_.coef_.sum()
     found = estimates(predict_splits(fitted, cases, splits)[0])
-    return {name: found[name].value for name in HEADLINES["performance"]}
+    return {name: found[name].value for name in HEADLINES}
 
 
 @pytest.mark.parametrize(
@@ -146,6 +145,19 @@ def test_a_damaged_result_is_named_and_then_rebuilt(project):
     assert "predictions.csv was changed after it was written" in project.run(fails=True)
     project.run()
     assert project.reports() == before
+
+
+def test_a_deleted_result_is_rebuilt(project):
+    before = project.reports()
+    shutil.rmtree(next((project / "results").rglob("cv.logistic-*")))
+    assert "train_baseline/cv.logistic" in jobs(project.run())
+    assert project.reports() == before
+
+
+def test_code_that_changes_no_result_reruns_nothing(project):
+    for module in ("cli/inspect.py", "audit/verify.py"):
+        project.edit(f"src/roughdx/{module}", '"""', '"""Edited. ')
+    assert jobs(project.run()) == []
 
 
 @pytest.mark.parametrize("option", [("--config", "seed=2"), ("--configfile", "params.yaml")])

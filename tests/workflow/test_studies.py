@@ -1,11 +1,12 @@
 """Studies of images, and one study run alone."""
 
 import json
+import re
 
 import numpy as np
 import polars as pl
 from PIL import Image
-from project import Project, jobs, small
+from project import ROOT, Project, jobs, small
 from ruamel.yaml import YAML
 
 
@@ -53,3 +54,14 @@ def test_a_folder_of_images_runs_and_each_row_traces_to_its_image(tmp_path):
     project.call("dvc", "add", "data/raw/cells")
     pointer = YAML(typ="safe").load(project / "data/raw/cells.dvc")
     assert pointer["outs"][0]["md5"] in project.call("roughdx", "trace", "cells.logistic.auc")
+
+
+def test_the_analysis_in_the_developers_guide_needs_only_its_four_files(tmp_path):
+    project = Project.make(tmp_path, small("logistic"), own_code=True)
+    guide = (ROOT / "docs/development.md").read_text()
+    files = re.findall(r"(?s),\*\* `(.+?)`.*?```python\n(.*?)```", guide)
+    assert len(files) == 4
+    for name, text in files:
+        (project / name).write_text(text)
+    project.run()
+    assert 'data-fact="wisconsin.data.hard.count"' in (project / "reports/report.html").read_text()

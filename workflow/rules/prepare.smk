@@ -1,49 +1,73 @@
+def cases(wildcards):
+    return cases_of(study(wildcards))
+
+
+def cases_of(study):
+    return jobs.result(rules.measure_cells if study.is_of_images else rules.clean, study)
+
+
+def splits(wildcards, scheme="cv"):
+    return splits_of(study(wildcards), wildcards.get("scheme", scheme))
+
+
+def splits_of(study, scheme):
+    return jobs.result(rules.split, study, scheme=scheme, design=study.design(scheme))
+
+
+@REPORTED.append
+def cohort(study):
+    return [cases_of(study), splits_of(study, "cv")]
+
+
+# A raw file is `ancient` because its date plays no part: its bytes are in the key.
 rule clean:
     input:
-        launch.inputs,
+        raw_table=lambda w: ancient(jobs.raw(study(w))),
     output:
-        launch.record("clean"),
+        cases=RESULTS + "clean/all/cases.parquet",
+        names=RESULTS + "clean/all/names.json",
+        account=RESULTS + "clean/all/account.csv",
+        facts=RESULTS + "clean/all/facts.json",
     log:
-        launch.log("clean"),
-    benchmark:
-        launch.timing("clean")
-    threads: launch.threads
+        LOGS + "clean/all.log",
     resources:
-        mem_mb=launch.megabytes,
-        runtime=launch.minutes,
+        **jobs.asking(lambda w: Needs.to_read(shape(w))),
+    params:
+        reading=lambda w: study(w).reading(),
     run:
-        launch.run("clean.py", output, log, threads)
+        jobs.script("clean.py", locals())
 
 
 rule measure_cells:
     input:
-        launch.inputs,
+        raw_table=lambda w: ancient(jobs.raw(study(w))),
     output:
-        launch.record("measure_cells"),
+        cases=RESULTS + "measure_cells/all/cases.parquet",
+        names=RESULTS + "measure_cells/all/names.json",
+        account=RESULTS + "measure_cells/all/account.csv",
+        survey=RESULTS + "measure_cells/all/survey.parquet",
+        facts=RESULTS + "measure_cells/all/facts.json",
     log:
-        launch.log("measure_cells"),
-    benchmark:
-        launch.timing("measure_cells")
-    threads: launch.threads
+        LOGS + "measure_cells/all.log",
     resources:
-        mem_mb=launch.megabytes,
-        runtime=launch.minutes,
+        **jobs.asking(lambda w: Needs(0.3 * shape(w).rows)),
+    params:
+        reading=lambda w: study(w).reading(),
     run:
-        launch.run("measure_cells.py", output, log, threads)
+        jobs.script("measure_cells.py", locals())
 
 
 rule split:
     input:
-        launch.inputs,
+        cases=cases,
     output:
-        launch.record("split"),
+        splits=RESULTS + "split/{scheme}-{design}/splits.csv",
+        facts=RESULTS + "split/{scheme}-{design}/facts.json",
     log:
-        launch.log("split"),
-    benchmark:
-        launch.timing("split")
-    threads: launch.threads
+        LOGS + "split/{scheme}-{design}.log",
     resources:
-        mem_mb=launch.megabytes,
-        runtime=launch.minutes,
+        **jobs.asking(lambda w: Needs.to_read(shape(w))),
+    params:
+        design=lambda w: study(w).design(w.scheme),
     run:
-        launch.run("split.py", output, log, threads)
+        jobs.script("split.py", locals())

@@ -1,81 +1,87 @@
+from roughdx.jobs.run import SCRIPTS, with_sources
+
+# `run` is the key of all studies together, and `display` that of the code that draws the report.
+WHOLE, WHOLE_LOGS = "results/_whole/{run}/", "logs/_whole/{run}/"
+
+
+def reported(scope):
+    """`scope` is "all", or "<study>.alone"."""
+    studies = jobs.studies.values() if scope == "all" else [jobs.studies[scope.split(".")[0]]]
+    return by_step(files for study in studies for one in REPORTED for files in one(study))
+
+
 rule collect_facts:
     input:
-        launch.inputs,
+        unpack(lambda w: reported(w.scope)),
     output:
-        launch.record("collect_facts"),
+        ledger=WHOLE + "collect_facts/{scope}/publish/provenance.json",
     log:
-        launch.log("collect_facts"),
-    benchmark:
-        launch.timing("collect_facts")
-    threads: launch.threads
+        WHOLE_LOGS + "collect_facts/{scope}.log",
     resources:
-        mem_mb=launch.megabytes,
-        runtime=launch.minutes,
+        **jobs.asking(lambda w: Needs()),
     run:
-        launch.run("collect_facts.py", output, log, threads)
+        jobs.script("collect_facts.py", locals())
 
 
 rule bundle_scripts:
-    input:
-        launch.inputs,
     output:
-        launch.record("bundle_scripts"),
+        vega="results/_whole/{display}/bundle_scripts/all/vega.js",
     log:
-        launch.log("bundle_scripts"),
-    benchmark:
-        launch.timing("bundle_scripts")
-    threads: launch.threads
+        "logs/_whole/{display}/bundle_scripts/all.log",
     resources:
-        mem_mb=launch.megabytes,
-        runtime=launch.minutes,
+        **jobs.asking(lambda w: Needs()),
     run:
-        launch.run("bundle_scripts.py", output, log, threads)
+        jobs.script("bundle_scripts.py", locals())
 
 
 rule draw_figures:
     input:
-        launch.inputs,
+        facts=rules.collect_facts.output,
     output:
-        launch.record("draw_figures"),
+        names=WHOLE + "draw_figures/{scope}-{display}/figures.json",
     log:
-        launch.log("draw_figures"),
-    benchmark:
-        launch.timing("draw_figures")
-    threads: launch.threads
+        WHOLE_LOGS + "draw_figures/{scope}-{display}.log",
     resources:
-        mem_mb=launch.megabytes,
-        runtime=launch.minutes,
+        **jobs.asking(lambda w: Needs()),
     run:
-        launch.run("draw_figures.py", output, log, threads)
+        jobs.script("draw_figures.py", locals())
 
 
 rule render_report:
     input:
-        launch.inputs,
+        facts=rules.collect_facts.output,
+        scripts=rules.bundle_scripts.output,
     output:
-        launch.record("render_report"),
+        page=WHOLE + "render_report/{scope}-{display}/publish/report.html",
     log:
-        launch.log("render_report"),
-    benchmark:
-        launch.timing("render_report")
-    threads: launch.threads
+        WHOLE_LOGS + "render_report/{scope}-{display}.log",
     resources:
-        mem_mb=launch.megabytes,
-        runtime=launch.minutes,
+        **jobs.asking(lambda w: Needs()),
     run:
-        launch.run("render_report.py", output, log, threads)
+        jobs.script("render_report.py", locals())
 
 
-for study in launch.plan.previews:
+# `study_<name>` goes to reports/preview/, so reports/ never mixes old numbers with new. With no
+# output these rules always run. The files in reports/ are not outputs, because Snakemake deletes
+# those before a job starts.
+for name, scope in (
+    {f"study_{one}": f"{one}.alone" for one in jobs.studies} | {"all": "all"}
+).items():
+    ends = [
+        *jobs.result(rules.render_report, scope=scope),
+        *jobs.result(rules.draw_figures, scope=scope),
+    ]
 
-    # One study alone. It goes to reports/preview/, so reports/ never mixes old numbers with new.
     rule:
         name:
-            f"study_{study}"
+            name
         input:
-            launch.targets(study),
+            with_sources([*ends, *(file for files in reported(scope).values() for file in files)]),
         log:
-            f"logs/preview-{study}.log",
+            f"logs/publish-{name}.log",
         localrule: True
+        params:
+            # In a plain process: a run with nothing to do should not wait for the libraries.
+            command=[sys.executable, "-P", SCRIPTS / "publish.py", scope, *ends],
         shell:
-            launch.publishing(study)
+            "{params.command:q} 2>&1 | tee {log:q} >&2"

@@ -1,50 +1,86 @@
-rule train_network:
+from roughdx.models.model import reduct_seconds
+
+
+def trained(study, names, scheme="cv"):
+    """The predictions of these models, as a rule's inputs."""
+
+    def result(model):
+        name = "train_network" if model.kind.is_network else "train_baseline"
+        trainer = getattr(rules, "train_auto" if model.kind.members else name)
+        keys = {"design": study.design(scheme), "settings": study.training(model, scheme == "cv")}
+        return jobs.result(trainer, study, scheme=scheme, model=model.name, **keys)
+
+    return {f"model/{name}": result(study.all_models[name]) for name in names}
+
+
+def compared(wildcards):
+    return trained(study(wildcards), study(wildcards).models)
+
+
+def reducts(study, scheme):
+    keys = {"design": study.design(scheme), "settings": study.selection()}
+    return jobs.result(rules.select_reduct, study, scheme=scheme, **keys)
+
+
+def training(wildcards):
+    own = study(wildcards)
+    return own.training(own.all_models[wildcards.model], with_threshold=wildcards.scheme == "cv")
+
+
+def shared_reducts(wildcards):
+    """A model selects for itself if it has reduct settings of its own, or inner folds."""
+    own, fit = study(wildcards), training(wildcards).value
+    shares = own.selects_as_shared(fit.model) and not fit.tuning
+    return reducts(own, wildcards.scheme) if shares else []
+
+
+def to_select(wildcards):
+    each = reduct_seconds(study(wildcards).selection().value.reduct, shape(wildcards))
+    return Needs.to_read(
+        shape(wildcards), 0, each * study(wildcards).design(wildcards.scheme).value.splits
+    )
+
+
+def to_train(wildcards):
+    splits = study(wildcards).design(wildcards.scheme).value.splits
+    return Needs.to_train(training(wildcards).value, splits, shape(wildcards))
+
+
+rule select_reduct:
     input:
-        launch.inputs,
+        cases=cases,
+        splits=splits,
     output:
-        launch.record("train_network"),
+        reducts=RESULTS + "select_reduct/{scheme}-{design}-{settings}/reducts.json",
     log:
-        launch.log("train_network"),
-    benchmark:
-        launch.timing("train_network")
-    threads: launch.threads
+        LOGS + "select_reduct/{scheme}-{design}-{settings}.log",
     resources:
-        mem_mb=launch.megabytes,
-        runtime=launch.minutes,
+        **jobs.asking(to_select),
+    params:
+        settings=lambda w: study(w).selection(),
     run:
-        launch.run("train.py", output, log, threads)
+        jobs.script("select_reduct.py", locals())
 
 
-rule train_baseline:
-    input:
-        launch.inputs,
-    output:
-        launch.record("train_baseline"),
-    log:
-        launch.log("train_baseline"),
-    benchmark:
-        launch.timing("train_baseline")
-    threads: launch.threads
-    resources:
-        mem_mb=launch.megabytes,
-        runtime=launch.minutes,
-    run:
-        launch.run("train.py", output, log, threads)
+# One rule under three names, so that a profile can give each its own resources.
+for name in ("train_network", "train_baseline", "train_auto"):
 
-
-rule train_auto:
-    input:
-        launch.inputs,
-    output:
-        launch.record("train_auto"),
-    log:
-        launch.log("train_auto"),
-    benchmark:
-        launch.timing("train_auto")
-    priority: 1  # The longest jobs must not start last.
-    threads: launch.threads
-    resources:
-        mem_mb=launch.megabytes,
-        runtime=launch.minutes,
-    run:
-        launch.run("train.py", output, log, threads)
+    rule:
+        name:
+            name
+        input:
+            cases=cases,
+            splits=splits,
+            reducts=shared_reducts,
+        output:
+            predictions=RESULTS + name + "/{scheme}.{model}-{design}-{settings}/predictions.csv",
+            notes=RESULTS + name + "/{scheme}.{model}-{design}-{settings}/notes.json",
+        log:
+            LOGS + name + "/{scheme}.{model}-{design}-{settings}.log",
+        threads: lambda w: to_train(w).threads
+        resources:
+            **jobs.asking(to_train),
+        params:
+            settings=training,
+        run:
+            jobs.script("train.py", locals())

@@ -1,12 +1,11 @@
 """Induce a rule network's rules from the whole table, for people to read."""
 
-from roughdx.findings.rules import rule_tables
+from roughdx.analyses.rules.facts import rule_tables
+from roughdx.data.tables.cases import Cases
+from roughdx.jobs.job import current_job
 from roughdx.provenance.facts import save_tables
-from roughdx.provenance.job import running
-from roughdx.recipes import build_model
-from roughdx.tables.cases import Cases
 
-with running() as job:
-    cases = Cases.load(job.inputs["cases"])
-    estimator = build_model(job.name, job.params, cases, "all")
-    save_tables(job.out, rule_tables(job.study, job.name, cases, estimator))
+job = current_job()
+cases = Cases.load(job.inputs["cases"])
+estimator = job.params["settings"].build(cases, "all")
+save_tables(job.out, rule_tables(job.study, job.wildcards["model"], cases, estimator))

@@ -2,19 +2,18 @@
 
 from functools import partial
 
-from roughdx.evaluation.calls import CALLS
+from roughdx.analyses.ranking.protocol import predict_by_ranking
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES
 from roughdx.evaluation.splits import Splits
-from roughdx.experiments.ranking import ranking_calls
-from roughdx.provenance.job import running
+from roughdx.jobs.job import current_job
 from roughdx.provenance.records import write_json
-from roughdx.recipes import build_model
-from roughdx.tables.cases import Cases
 
-with running() as job:
-    p, cases = job.params, Cases.load(job.inputs["cases"])
-    splits = Splits.load(job.inputs["splits"], cases, p["repeats"])
-    build = partial(build_model, job.name, p, cases)
-    counted = job.counting(splits, len(splits))
-    calls, notes = ranking_calls(build, cases, counted, p["rankings"], p["components"])
-    calls.write_parquet(job.out / CALLS)
-    write_json(job.out / "notes.json", notes)
+job = current_job()
+(asked, training), cases = job.params["settings"], Cases.load(job.inputs["cases"])
+splits = Splits.load(job.inputs["splits"], cases, asked.repeats)
+build = partial(training.build, cases)
+counted = job.counting(splits, len(splits))
+calls, notes = predict_by_ranking(build, cases, counted, asked.rankings, asked.components)
+calls.write_parquet(job.out / PREDICTED_CLASSES)
+write_json(job.out / "notes.json", notes)

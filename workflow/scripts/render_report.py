@@ -1,10 +1,12 @@
 """Render the report from the facts."""
 
-from roughdx.provenance.job import running
-from roughdx.provenance.ledger import LEDGER, Ledger
+from pathlib import Path
+
+from roughdx.jobs.job import current_job
+from roughdx.provenance.ledger import Ledger
 from roughdx.report.page import render
 
-with running() as job:
-    ledger = Ledger.load(job.inputs["facts"] / "publish" / LEDGER)
-    vega = (job.inputs["scripts"] / "vega.js").read_bytes().decode()
-    job.published("report.html").write_text(render(ledger, vega), encoding="utf-8")
+job = current_job()
+ledger = Ledger.load(Path(job.files["facts"][0]))
+vega = (job.inputs["scripts"] / "vega.js").read_bytes().decode()
+job.published("report.html").write_text(render(ledger, vega), encoding="utf-8")

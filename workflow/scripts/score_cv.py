@@ -1,35 +1,32 @@
 """Score and compare the cross-validated predictions of a study's models."""
 
-from roughdx.evaluation.metrics import estimates, save_estimates
+from roughdx.analyses.comparison.exports import named_predictions
+from roughdx.analyses.comparison.leader import leader_tables
+from roughdx.analyses.comparison.performance import class_tables, performance_table, roc_table
+from roughdx.analyses.comparison.training import training_tables
+from roughdx.analyses.reducts.selection import selection_tables
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.estimates import estimates, save_estimates
 from roughdx.evaluation.predictions import Predictions
-from roughdx.findings.exports import named_predictions
-from roughdx.findings.leader import leader_tables
-from roughdx.findings.performance import class_tables, performance_table, roc_table
-from roughdx.findings.selection import selection_tables
-from roughdx.findings.training import training_tables
+from roughdx.jobs.job import current_job
 from roughdx.provenance.facts import save_tables
-from roughdx.provenance.job import running
 from roughdx.provenance.records import read_json
-from roughdx.tables.cases import Cases
 
-with running() as job:
-    study, cases = job.study, Cases.load(job.inputs["cases"])
-    predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
-    notes = {model: read_json(folder / "notes.json") for model, folder in job.each("model").items()}
-    settings = {model: job.params_of(f"model/{model}") for model in notes}
-    estimated = {model: estimates(made, cases) for model, made in predictions.items()}
-    tables = [
-        performance_table(study, cases.classes, predictions, estimated),
-        *leader_tables(study, estimated),
-        *class_tables(study, cases.classes, predictions),
-        roc_table(study, predictions),
-        *training_tables(study, notes, estimated, settings),
-    ]
-    if "reducts" in job.inputs:
-        reducts = read_json(job.inputs["reducts"] / "reducts.json")
-        tables += selection_tables(study, cases.features, list(reducts.values()))
-    save_tables(job.out, tables)
-    save_estimates(job.out, estimated)
-    named_predictions(cases.classes, predictions).write_csv(
-        job.published(f"{study}/predictions.csv")
-    )
+job = current_job()
+study, cases = job.study, Cases.load(job.inputs["cases"])
+predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
+notes = {model: read_json(folder / "notes.json") for model, folder in job.each("model").items()}
+estimated = {model: estimates(made, cases) for model, made in predictions.items()}
+tables = [
+    performance_table(study, cases.classes, predictions, estimated),
+    *leader_tables(study, estimated),
+    *class_tables(study, cases.classes, predictions),
+    roc_table(study, predictions),
+    *training_tables(study, notes, estimated, job.params["models"]),
+]
+if "reducts" in job.inputs:
+    reducts = read_json(job.inputs["reducts"] / "reducts.json")
+    tables += selection_tables(study, cases.features, list(reducts.values()))
+save_tables(job.out, tables)
+save_estimates(job.out, estimated)
+named_predictions(cases.classes, predictions).write_csv(job.published(f"{study}/predictions.csv"))

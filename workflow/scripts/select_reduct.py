@@ -1,17 +1,16 @@
 """Select a reduct on the training rows of each split."""
 
+from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.splits import Splits
-from roughdx.preparation import impute
-from roughdx.provenance.job import running
+from roughdx.jobs.job import current_job
+from roughdx.models.preparation import impute
 from roughdx.provenance.records import write_json
-from roughdx.recipes import build_selector
-from roughdx.tables.cases import Cases
 
-with running() as job:
-    cases = Cases.load(job.inputs["cases"])
-    splits, reducts = Splits.load(job.inputs["splits"], cases), {}
-    for split in job.counting(splits, len(splits)):
-        selector = build_selector(job.params, cases.categorical, split.name)
-        selector.fit(impute(cases.X[split.train], cases.categorical), cases.y[split.train])
-        reducts[split.name] = selector.get_support(indices=True).tolist()
-    write_json(job.out / "reducts.json", reducts)
+job = current_job()
+cases = Cases.load(job.inputs["cases"])
+splits, reducts = Splits.load(job.inputs["splits"], cases), {}
+for split in job.counting(splits, len(splits)):
+    selector = job.params["settings"].build(cases, split.name)
+    selector.fit(impute(cases.X[split.train], cases.categorical), cases.y[split.train])
+    reducts[split.name] = selector.get_support(indices=True).tolist()
+write_json(job.out / "reducts.json", reducts)

@@ -5,15 +5,15 @@ from typing import Any
 
 import polars as pl
 
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.images import SURVEY
 from roughdx.errors import RoughdxError
-from roughdx.evaluation.calls import CALLS
+from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import at_threshold, has_threshold
 from roughdx.provenance.facts import Row
 from roughdx.provenance.keys import file_hash
 from roughdx.provenance.ledger import Ledger
-from roughdx.tables.cases import Cases
-from roughdx.tables.images import SURVEY
 
 NOT_RUN = (
     "This folder has not been run: git holds the reported numbers, but not the per-record "
@@ -44,11 +44,13 @@ def survey_of(ledger: Ledger, study: str) -> pl.DataFrame | None:
     return pl.read_parquet(checked(step, SURVEY), glob=False) if SURVEY in step["outputs"] else None
 
 
-def calls_path(ledger: Ledger, row: Row) -> Path:
+def classes_path(ledger: Ledger, row: Row) -> Path:
     """A row's calls were saved by its own step, or by the one that it is from."""
     own = ledger.steps[row.step]
-    step = own if CALLS in own["outputs"] else ledger.input_of(row, row.saved["from"][0])
-    return checked(step, CALLS)
+    step = (
+        own if PREDICTED_CLASSES in own["outputs"] else ledger.input_of(row, row.saved["from"][0])
+    )
+    return checked(step, PREDICTED_CLASSES)
 
 
 def is_external(row: Row) -> bool:

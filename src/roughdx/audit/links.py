@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from roughdx.audit.artifacts import checked
+from roughdx.audit.changes import basis, changes, current_basis
 from roughdx.errors import RoughdxError
-from roughdx.planning.run import WHOLE, Plan
-from roughdx.provenance.changes import basis, changes
+from roughdx.jobs.keys import RunKeys
 from roughdx.provenance.keys import file_hash, source
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.publish import published_files
-from roughdx.provenance.records import MODELS, RECORD, intact_record, intact_records
+from roughdx.provenance.records import MODELS, RECORD, intact_lineage
 from roughdx.provenance.versioning import in_git, is_recorded
 
 AGAIN = "Run `snakemake --cores all`, or undo the change."
@@ -25,10 +25,10 @@ def raw_files(ledger: Ledger) -> str:
     return f"raw inputs have their recorded hashes: {len(sources)}"
 
 
-def versions(plan: Plan) -> str:
+def versions(keys: RunKeys) -> str:
     if not in_git():
         return "this folder is not under git, so no commit has to give the data back"
-    for raw in (raw for raw in plan.sources if not is_recorded(raw)):
+    for raw in (raw for raw in keys.private_sources if not is_recorded(raw)):
         raise RoughdxError(
             f"{raw['path']} is not the data that DVC has recorded, so no commit can give it back. "
             f"Run `dvc add {raw['path']}`, and commit."
@@ -36,12 +36,9 @@ def versions(plan: Plan) -> str:
     return "DVC or git has recorded each raw input that has no public address"
 
 
-def settings(ledger: Ledger, plan: Plan, same_libraries: bool = True) -> str:
-    asked = {step.id: step.describe() for step in plan.steps if step.study != WHOLE}
-    # Steps that both runs have go first: they can name the key that changed.
-    for id in (id for id in ledger.steps if id in asked):
-        then = basis([ledger.steps[id]], ledger.code, ledger.libraries)
-        for change in changes(then, basis([asked[id]], **plan.software)):
+def settings(ledger: Ledger, keys: RunKeys, same_libraries: bool = True) -> str:
+    for id in (id for id in ledger.steps if id.partition("/")[0] in keys.studies):
+        for change in changes(basis(ledger, [id]), current_basis(ledger, [id], keys)):
             if change.kind == "code":
                 raise RoughdxError(f"The code in src/ or workflow/ changed since the run. {AGAIN}")
             if change.kind != "library" or same_libraries:
@@ -50,31 +47,36 @@ def settings(ledger: Ledger, plan: Plan, same_libraries: bool = True) -> str:
                     f"{place} {change.name} is {change.new!r}, but the reports were made with "
                     f"{change.old!r}. {AGAIN}"
                 )
-    for id in sorted(asked.keys() ^ ledger.steps.keys()):
-        state = "asks for" if id in asked else "no longer asks for"
-        raise RoughdxError(f"params.yaml {state} the step {id}, unlike the reports. {AGAIN}")
-    rest = ", the code and the library versions" if same_libraries else " and the code"
-    return f"params.yaml{rest} are those of all {len(asked)} steps"
-
-
-def artifacts(ledger: Ledger, plan: Plan) -> str:
-    if not (plan.report.folder / RECORD).exists():
+    # No step that ran has changed, but others may be asked for. The key of a comparison tells.
+    then = {
+        one: ledger.steps[f"{one}/score_cv/all"]["folder"].split("-")[-1] for one in ledger.studies
+    }
+    now = {study: own["summary"] for study, own in keys.wildcards.items()}
+    for study in (study for study in then | now if then.get(study) != now.get(study)):
         raise RoughdxError(
-            f"{plan.report.folder} is missing: the order of params.yaml or the report's code "
-            f"changed since the run. {AGAIN}"
+            f"params.yaml asks for other results of {study} than the reports have. {AGAIN}"
         )
-    collected = intact_record(plan.report.inputs["facts"].folder)
-    _same(REPORTS / LEDGER, published_files([collected])[LEDGER])
+    rest = ", the code and the library versions" if same_libraries else " and the code"
+    return f"params.yaml{rest} are those of all {len(ledger.steps)} steps"
+
+
+def artifacts(ledger: Ledger, keys: RunKeys) -> str:
+    for folder in (one for one in keys.report_folders() if not (one / RECORD).exists()):
+        raise RoughdxError(
+            f"{folder} is missing: the order of params.yaml or the report's code changed since "
+            f"the run. {AGAIN}"
+        )
+    records = intact_lineage(keys.report_folders())
+    _same(REPORTS / LEDGER, published_files(records)[LEDGER])
     for step in ledger.steps.values():
         for name in step["outputs"]:
             checked(step, name)
-    records = intact_records([step.folder for step in plan.steps])
     files = sum(len(record["outputs"]) for record in records)
     return f"{files} artifacts have their recorded hashes, and were made from the recorded inputs"
 
 
-def copies(plan: Plan) -> str:
-    records = [intact_record(step.folder) for step in plan.steps]
+def copies(keys: RunKeys) -> str:
+    records = intact_lineage(keys.report_folders())
     files = {REPORTS / name: origin for name, origin in published_files(records).items()}
     files |= {Path(MODELS, name): path for name, path in published_files(records, MODELS).items()}
     for copy, origin in files.items():

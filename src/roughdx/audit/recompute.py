@@ -13,6 +13,7 @@ from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 
 from roughdx.evaluation.calibration import SUREST
+from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Row
 
@@ -39,21 +40,7 @@ class Rescored:
         return self._matrix(self.all)
 
     def _rates(self, made: Predictions) -> Cells:
-        truth, called, scores = made.truth, made.predicted, made.scores
-        precision, recall, f1, _ = metrics.precision_recall_fscore_support(
-            truth, called, labels=self.scored, average="macro", zero_division=0
-        )
-        return {
-            "accuracy": metrics.accuracy_score(truth, called),
-            "sensitivity": recall,
-            "specificity": np.mean(
-                [metrics.recall_score(truth != k, called != k) for k in self.scored]
-            ),
-            "precision": precision,
-            "f1": f1,
-            "mcc": metrics.matthews_corrcoef(truth, called),
-            "auc": np.mean([metrics.roc_auc_score(truth == k, scores[:, k]) for k in self.scored]),
-        }
+        return {name: metric.check(metrics, made.tested) for name, metric in METRICS.items()}
 
     @staticmethod
     def _counts(matrix: np.ndarray) -> Cells:
@@ -154,7 +141,7 @@ class Rescored:
         return {"benefit": found - alarms * risk / (1 - risk)}
 
 
-def rescored_calls(calls: pl.DataFrame) -> Cells:
+def rescored_classes(calls: pl.DataFrame) -> Cells:
     truth, called = calls["truth"].to_numpy(), calls["predicted"].to_numpy()
     return {"accuracy": metrics.accuracy_score(truth, called), "predictions": len(truth)}
 

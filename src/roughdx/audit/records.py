@@ -10,21 +10,21 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from roughdx.audit.artifacts import as_called, calls_path, predictions_path, survey_of
-from roughdx.audit.recompute import RECOMPUTED, TOLERANCES, Rescored, rescored_calls
-from roughdx.cells.folder import list_images
+from roughdx.analyses.comparison.exports import named_predictions
+from roughdx.analyses.study import Core
+from roughdx.audit.artifacts import as_called, classes_path, predictions_path, survey_of
+from roughdx.audit.recompute import RECOMPUTED, TOLERANCES, Rescored, rescored_classes
+from roughdx.data.cells.folder import list_images
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.clean import clean
+from roughdx.data.tables.external import read_external
+from roughdx.data.tables.images import image_cases
 from roughdx.errors import RoughdxError
-from roughdx.evaluation.calls import CALLS, load_calls
+from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES, load_classes
 from roughdx.evaluation.predictions import Predictions
-from roughdx.findings.exports import named_predictions
 from roughdx.provenance.facts import FACTS
 from roughdx.provenance.ledger import REPORTS, Ledger
 from roughdx.provenance.records import read_json
-from roughdx.study import Study
-from roughdx.tables.cases import Cases
-from roughdx.tables.clean import clean
-from roughdx.tables.external import read_external
-from roughdx.tables.images import image_cases
 
 
 def _steps(
@@ -38,7 +38,7 @@ def _splits(step: dict[str, Any]) -> pl.DataFrame:
     return pl.read_csv(Path(step["folder"], "splits.csv"), glob=False)
 
 
-def raw_cases(ledger: Ledger, study: str, asked: Study) -> Cases:
+def raw_cases(ledger: Ledger, study: str, asked: Core) -> Cases:
     """Read afresh, because the saved cases are among the things to be checked."""
     survey, spec = survey_of(ledger, study), asked.data
     if survey is None:
@@ -75,7 +75,7 @@ def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> in
     return count
 
 
-def external_set(ledger: Ledger, study: str, asked: Study) -> Iterator[str]:
+def external_set(ledger: Ledger, study: str, asked: Core) -> Iterator[str]:
     """Reading the set again repeats the check for overlap."""
     if asked.external:
         cases = read_external(asked.data, asked.external).cases
@@ -86,9 +86,9 @@ def external_set(ledger: Ledger, study: str, asked: Study) -> Iterator[str]:
 def labels(ledger: Ledger, raw: dict[str, Cases]) -> str:
     count = 0
     for study, cases in raw.items():
-        for step in _steps(ledger, study, CALLS).values():
-            calls = load_calls(Path(step["folder"]))
-            count += _true_labels(f"{step['folder']}/{CALLS}", calls, cases)
+        for step in _steps(ledger, study, PREDICTED_CLASSES).values():
+            calls = load_classes(Path(step["folder"]))
+            count += _true_labels(f"{step['folder']}/{PREDICTED_CLASSES}", calls, cases)
         count += _predictions(ledger, study, cases, external=False)
     return f"{count:,} predictions have the raw file's labels"
 
@@ -129,11 +129,11 @@ def metrics(ledger: Ledger) -> str:
             raise RoughdxError(f"{REPORTS}/provenance.json does not hold the facts of {saved}.")
     count, scorers = 0, dict[tuple[Path | None, str], Rescored]()
     load = cache(lambda path: Predictions.load(path.parent))
-    calls = cache(lambda path: load_calls(path.parent))
+    calls = cache(lambda path: load_classes(path.parent))
     for row in ledger.facts.rows:
         if "calls" in row.saved:
-            path: Path | None = calls_path(ledger, row)
-            cells = rescored_calls(calls(path).filter(**row.saved["calls"]))
+            path: Path | None = classes_path(ledger, row)
+            cells = rescored_classes(calls(path).filter(**row.saved["calls"]))
         elif (table := row.table["name"].removeprefix("external_")) in RECOMPUTED:
             path = predictions_path(ledger, row)
             if (path, table) not in scorers:

@@ -13,12 +13,12 @@ from typing import Any
 
 import polars as pl
 
-from roughdx.config import PARAMS
 from roughdx.errors import RoughdxError
 from roughdx.provenance.facts import FACTS
 from roughdx.provenance.keys import SNAKEFILE
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.records import read_json
+from roughdx.settings import PARAMS
 
 # scikit-learn's probabilities pass through BLAS and libm, whose last bits depend on the CPU. They
 # are rounded to single precision, which hides that for all but about one value in a million.

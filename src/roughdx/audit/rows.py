@@ -6,24 +6,24 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from roughdx.analyses.cohort.images import image_outcomes
 from roughdx.audit.artifacts import (
     NOT_RUN,
-    calls_path,
     cases_of,
     checked,
+    classes_path,
     cleaning,
     has_run,
     predictions_of,
     reading,
     survey_of,
 )
+from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
-from roughdx.evaluation.calls import load_calls
-from roughdx.findings.images import image_outcomes
+from roughdx.evaluation.predicted_classes import load_classes
 from roughdx.provenance.facts import Fact
 from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.trace import lineage
-from roughdx.tables.cases import Cases
 
 Groups = Iterator[tuple[str, list[int]]]
 TRUTH, CALL = pl.col("truth"), pl.col("predicted")
@@ -75,7 +75,7 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
         outcome = row["outcome"].value
         yield outcome, survey.filter(image_outcomes(survey) == outcome)["row"].to_list()
     elif picked := row.saved.get("calls"):
-        calls = load_calls(calls_path(ledger, row).parent).filter(**picked)
+        calls = load_classes(classes_path(ledger, row).parent).filter(**picked)
         for about, wanted in _outcomes(fact, cases):
             yield from _by_frequency(about, calls, wanted)
     elif table.endswith(("calibration_curve", "decision")) and (

@@ -6,6 +6,7 @@ from typing import Any
 
 from roughdx.errors import RoughdxError
 from roughdx.provenance.ledger import REPORTS, Ledger
+from roughdx.provenance.summaries import headline_metrics, plot_files
 from roughdx.report.page import render, scripts
 
 
@@ -15,18 +16,18 @@ def metrics_file(ledger: Ledger) -> str:
         shown = _flat(json.loads(path.read_bytes()))
     except ValueError:
         raise RoughdxError(f"{path} is not valid JSON.") from None
-    facts = _flat(ledger.metrics())
+    facts = _flat(headline_metrics(ledger))
     for id in (id for id in facts | shown if shown.get(id) != facts.get(id)):
         raise RoughdxError(f"{path} has {shown.get(id)} for {id}, which is {facts.get(id)}.")
     return f"the {len(facts)} values in {path} are those facts"
 
 
-def plot_files(ledger: Ledger) -> str:
-    plots = ledger.plots()
-    for name, text in plots.items():
+def plots(ledger: Ledger) -> str:
+    files = plot_files(ledger)
+    for name, text in files.items():
         if (REPORTS / name).read_bytes() != text.encode():
             raise RoughdxError(f"{REPORTS / name} has values that the facts do not give.")
-    return f"the {len(plots)} files in {REPORTS}/plots are those facts"
+    return f"the {len(files)} files in {REPORTS}/plots are those facts"
 
 
 def _flat(value: Any, home: str = "") -> dict[str, Any]:

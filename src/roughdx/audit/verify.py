@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from roughdx.audit import links, records, shown
 from roughdx.audit.artifacts import NOT_RUN, has_run
 from roughdx.audit.rerun import rerun
-from roughdx.config import load_params
+from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError
-from roughdx.planning.run import Plan
+from roughdx.jobs.keys import RunKeys
 from roughdx.provenance.ledger import Ledger
 
 
@@ -19,11 +19,11 @@ def verify(rebuild: bool) -> Iterator[str]:
         raise RoughdxError(f"{NOT_RUN}, or use `roughdx verify --rerun`.")
     yield links.raw_files(ledger)
     params = load_params()
-    plan = Plan(params)
-    yield links.settings(ledger, plan, same_libraries=ran)
-    yield links.versions(plan)
+    keys = RunKeys(params)
+    yield links.settings(ledger, keys, same_libraries=ran)
+    yield links.versions(keys)
     if ran:
-        yield links.artifacts(ledger, plan)
+        yield links.artifacts(ledger, keys)
         raw = {
             study: records.raw_cases(ledger, study, params.studies[study])
             for study in ledger.studies
@@ -34,9 +34,9 @@ def verify(rebuild: bool) -> Iterator[str]:
             yield from records.external_set(ledger, study, params.studies[study])
         yield records.metrics(ledger)
     yield shown.metrics_file(ledger)
-    yield shown.plot_files(ledger)
+    yield shown.plots(ledger)
     if ran:
         yield shown.report(ledger)
-        yield links.copies(plan)
+        yield links.copies(keys)
     if rebuild:
         yield rerun(ledger)

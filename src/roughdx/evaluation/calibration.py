@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
-from roughdx.numerics.platt import fit_sigmoid
+from roughdx.methods.numerics.platt import fit_sigmoid
 
 # Some models say 0 and 1, which have no log odds.
 SUREST = 1e-6

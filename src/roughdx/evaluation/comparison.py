@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betaincinv, stdtr, stdtrit
 
-from roughdx.evaluation.metrics import Estimate
+from roughdx.evaluation.estimates import Estimate
 
 LEVEL = 0.95
 ALPHA = 0.05
@@ -32,13 +32,13 @@ def corrected_variance(folds: np.ndarray, test_to_train: float) -> float:
     return float((one_fold + test_to_train) * folds.var(ddof=1))
 
 
-def interval(estimate: Estimate, lowest: float = 0.0) -> tuple[float, float]:
+def interval(estimate: Estimate, lowest: float = 0, highest: float = 1) -> tuple[float, float]:
     """Wilson's interval, for as many independent cases as the corrected variance is worth.
 
     That is never more than the cases there are, so perfect folds do not give a zero width.
-    `lowest` is the bottom of the metric's scale: -1 for MCC.
+    `lowest` and `highest` are the ends of the metric's scale.
     """
-    span = 1 - lowest
+    span = highest - lowest
     share = (estimate.value - lowest) / span
     variance = corrected_variance(estimate.folds, estimate.test_to_train) / span**2
     spread = share * (1 - share)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.predictions import Predictions, steady
 from roughdx.evaluation.splits import Split, whole
-from roughdx.tables.cases import Cases
 
 # What a fitted classifier may tell about its training, by the name of its attribute.
 NOTES = ("n_weights", "work", "loss_curve", "ga_curve")
@@ -28,12 +28,12 @@ def predict_splits(
 
 
 @contextmanager
-def fitting(place: str, work: str = "fit on") -> Iterator[None]:
+def fitting(place: str) -> Iterator[None]:
     """An estimator refuses data or settings with a ValueError, whose message is for the user."""
     try:
         yield
     except ValueError as error:
-        raise RoughdxError(f"The {work} {place} failed: {error}") from None
+        raise RoughdxError(f"The fit on {place} failed: {error}") from None
 
 
 def fit_split(model: Any, cases: Cases, split: Split) -> Any:
@@ -52,7 +52,12 @@ def predict_split(model: Any, cases: Cases, split: Split) -> pl.DataFrame:
         raise RoughdxError(
             f"The model gave no probabilities on split {split.name}: do inputs vary?"
         )
-    threshold = getattr(model, "threshold_", None)
+    return prediction_lines(cases, split, scores, getattr(model, "threshold_", None))
+
+
+def prediction_lines(
+    cases: Cases, split: Split, scores: np.ndarray, threshold: float | None
+) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "repeat": np.full(len(scores), split.repeat),

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from roughdx.evaluation.metrics.metric import Tested
+
 
 @dataclass(frozen=True)
 class Predictions:
@@ -32,6 +34,10 @@ class Predictions:
     @property
     def scores(self) -> np.ndarray:
         return self.frame.select(r"^score_\d+$").to_numpy()
+
+    @property
+    def tested(self) -> Tested:
+        return Tested(self.truth, self.predicted, self.scores)
 
     def by(self, *columns: str) -> Iterator["Predictions"]:
         return map(Predictions, self.frame.partition_by(columns, maintain_order=True))

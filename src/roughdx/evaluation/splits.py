@@ -5,15 +5,16 @@ others. Fold 0 is never tested, and a row that is absent from a repeat is not us
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
+from roughdx.evaluation.designs import CrossValidation, RandomSplits
 from roughdx.evaluation.seeds import seed_for
-from roughdx.tables.cases import Cases
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ def deal(y: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray
     fold = np.empty(len(sizes), dtype=int)
     fold[np.lexsort((luck, -sizes, classes))] = np.arange(len(sizes)) % folds
     return fold[member]
+
+
+def draw(cases: Cases, design: CrossValidation | RandomSplits) -> pl.DataFrame:
+    how = cross_validation if isinstance(design, CrossValidation) else holdouts
+    return how(cases, **asdict(design))
 
 
 def cross_validation(cases: Cases, folds: int, repeats: int, seed: int) -> pl.DataFrame:

@@ -108,7 +108,7 @@ def display(value: Any, style: str) -> str:
     if style == "p":
         return "< 0.001" if value < 0.001 else f"{value:.3f}"
     if style == "model":
-        from roughdx.catalog import title  # Only jobs that display facts pay for pydantic.
+        from roughdx.models.catalog import title  # Only jobs that display facts pay for pydantic.
 
         return title(value)
     return _NUMBERS[style].format(value).replace("-", "−") if style in _NUMBERS else str(value)

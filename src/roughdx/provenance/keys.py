@@ -1,4 +1,4 @@
-"""A result's key: a hash of its params, its data, the code, the libraries and its inputs' keys.
+"""A result's key: a hash of its settings, its data, the code and the libraries.
 
 The key is part of the result's path, so a result that exists cannot be stale.
 """
@@ -7,8 +7,6 @@ import hashlib
 import json
 import os
 import sys
-from dataclasses import dataclass, field
-from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -22,20 +20,28 @@ LIBRARIES = (
     "chardet",
     "clevercsv",
     "fastexcel",
+    "joblib",
     "llvmlite",
     "numba",
     "numpy",
+    "onnx",
+    "onnxruntime",
     "pillow",
     "polars",
+    "pydantic",
     "pyreadstat",
     "python-calamine",
     "roughdx",
+    "ruamel.yaml",
     "scikit-image",
     "scikit-learn",
     "scipy",
     "xlrd",
 )
-REPORT_LIBRARIES = ("altair", "jinja2", "vl-convert-python")
+REPORT_LIBRARIES = ("altair", "jinja2", "markupsafe", "vl-convert-python")
+_CODE = (".py", ".smk", ".html", ".css", ".js")
+# These change no result, and import-linter keeps the rest from importing them.
+UNKEYED = ("audit/", "cli/", "tables/")
 
 
 def file_hash(path: Path, algorithm: str = "sha256") -> str:
@@ -45,6 +51,10 @@ def file_hash(path: Path, algorithm: str = "sha256") -> str:
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def key_of(*parts: Any) -> str:
+    return digest(parts)[:16]
 
 
 def source(path: str) -> dict[str, str]:
@@ -67,11 +77,12 @@ def source(path: str) -> dict[str, str]:
 
 def code_hash(report: bool = False) -> str:
     """Hash all code that can change a number or, with `report`, the code that displays them."""
-    files = {"Snakefile": SNAKEFILE, "published.yaml": PACKAGE / "published.yaml"}
+    files = {"Snakefile": SNAKEFILE}
     for root, folder in ((PACKAGE, PACKAGE), (HOME, HOME / "workflow")):
         for path in folder.rglob("[!.]*.*"):
             name = path.relative_to(root).as_posix()
-            if path.suffix in (".py", ".smk", ".html", ".css", ".js"):
+            shipped = path.suffix == ".yaml" and name.startswith("analyses/")
+            if (shipped or path.suffix in _CODE) and not name.startswith(UNKEYED):
                 files[name] = path
     wanted = (name for name in files if name.startswith("report/") == report)
     return digest({name: file_hash(files[name]) for name in wanted})
@@ -81,47 +92,3 @@ def software(report: bool = False) -> dict[str, Any]:
     libraries = {name: version(name) for name in (REPORT_LIBRARIES if report else LIBRARIES)}
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     return {"code": code_hash(report), "libraries": {"python": python, **libraries}}
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    """One job. `params` has dotted keys of params.yaml; `inputs` and `sources` are by role."""
-
-    study: str
-    rule: str
-    name: str
-    software: dict[str, Any]
-    params: dict[str, Any] = field(default_factory=dict)
-    inputs: dict[str, "Step"] = field(default_factory=dict)
-    sources: dict[str, dict[str, str]] = field(default_factory=dict)
-
-    @property
-    def id(self) -> str:
-        return f"{self.study}/{self.rule}/{self.name}"
-
-    @cached_property
-    def key(self) -> str:
-        # A list, because the order of inputs is the order of a table's rows.
-        upstream = [(role, step.key) for role, step in self.inputs.items()]
-        return digest([self.id, self.params, self.sources, self.software, upstream])[:16]
-
-    @cached_property
-    def home(self) -> Path:
-        """All that derives from one reading of raw data lies together, so it can go together."""
-        inside = (step.home for step in self.inputs.values() if step.study == self.study)
-        own = RESULTS / self.study / self.key
-        return own if self.sources else next(inside, own)
-
-    @property
-    def folder(self) -> Path:
-        return self.home / self.rule / f"{self.name}-{self.key}"
-
-    def describe(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "folder": self.folder.as_posix(),
-            "params": self.params,
-            "sources": self.sources,
-            "inputs": {role: step.folder.as_posix() for role, step in self.inputs.items()},
-            **self.software,
-        }

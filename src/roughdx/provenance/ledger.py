@@ -4,24 +4,16 @@ import json
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from roughdx.errors import RoughdxError
 from roughdx.provenance.facts import FACTS, Fact, Facts, Row, by_line
-from roughdx.provenance.records import RECORD, read_json, reproducible
+from roughdx.provenance.records import intact_lineage, read_json, reproducible
 
 FORMAT = 1
 LEDGER = "provenance.json"
 REPORTS = Path("reports")
-# What metrics.json takes from each table of facts.
-HEADLINES = {
-    "performance": ("accuracy", "sensitivity", "specificity", "auc"),
-    "threshold": ("sensitivity", "specificity"),
-    "external_performance": ("accuracy", "sensitivity", "specificity", "auc"),
-    "external_threshold": ("sensitivity", "specificity"),
-}
 
 
 @dataclass(frozen=True)
@@ -36,7 +28,7 @@ class Ledger:
     @classmethod
     def collect(cls, folders: list[Path]) -> "Ledger":
         """Gather these results and all that they were made from."""
-        records = list(_lineage(folders, {}).values())
+        records = intact_lineage(folders)
         ids = {record["folder"]: record["id"] for record in records}
         steps = {
             record["id"]: {key: record[key] for key in ("folder", "params", "sources")}
@@ -98,39 +90,3 @@ class Ledger:
     @property
     def studies(self) -> list[str]:
         return list(dict.fromkeys(step.partition("/")[0] for step in self.steps))
-
-    def metrics(self) -> dict[str, Any]:
-        """The content of metrics.json: few enough figures for `dvc metrics diff` to be read."""
-        metrics: dict[str, Any] = {}
-        for study, (table, names) in product(self.studies, HEADLINES.items()):
-            for row in self._by_name(study, table):
-                place = metrics
-                for key in row.id.split("."):
-                    place = place.setdefault(key, {})
-                place.update({name: row[name].value for name in names})
-        return metrics
-
-    def _by_name(self, study: str, table: str = "performance") -> list[Row]:
-        """Not by rank, which would make a diff of every change."""
-        return sorted(self.facts.table(study, table), key=lambda row: row.id)
-
-    def plots(self) -> dict[str, str]:
-        """Aggregates for `dvc plots`, as CSV text by path."""
-        files = {"plots/accuracy.csv": "model,accuracy\n"}
-        for study in self.studies:
-            for row in self._by_name(study):
-                files["plots/accuracy.csv"] += f"{row.id},{row['accuracy'].value}\n"
-            for row in self.facts.table(study, "roc"):
-                path = f"plots/roc/{study}.{row['model'].value}.csv"
-                files.setdefault(path, "false_positive_rate,sensitivity\n")
-                files[path] += f"{row['false_positive_rate'].value},{row['sensitivity'].value}\n"
-        return files
-
-
-def _lineage(folders: list[Path], found: dict[Path, Any]) -> dict[Path, Any]:
-    for folder in folders:
-        if folder not in found:
-            record = read_json(folder / RECORD)
-            _lineage([Path(upstream) for upstream in record["inputs"].values()], found)
-            found[folder] = record
-    return found

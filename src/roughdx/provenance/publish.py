@@ -12,16 +12,15 @@ from roughdx.provenance.keys import RESULTS, file_hash
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.records import (
     MODELS,
-    ORDER,
     PUBLISH,
     RECORD,
-    DamagedResult,
-    discard,
-    intact_records,
+    discarding_damage,
+    intact_lineage,
     read_json,
     write_json,
     write_whole,
 )
+from roughdx.provenance.summaries import plot_files
 
 LOGS = Path("logs")
 PREVIEWS = REPORTS / "preview"
@@ -30,7 +29,7 @@ MANIFEST = ".published"
 # The hash of each published model, which outlives results/.
 HASHES = Path(MODELS, ".hashes.json")
 _KEY = "[0-9a-f]" * 16
-_BOOKKEEPING = re.compile(rf"{RECORD}|{ORDER}|shape.json|.readable|.draft.*|.*\.draft")
+_BOOKKEEPING = re.compile(rf"{RECORD}|order.json|shape.json|\.readable.*|.draft.*|.*\.draft")
 
 
 def published_files(records: list[dict[str, Any]], shelf: str = PUBLISH) -> dict[str, Path]:
@@ -43,16 +42,16 @@ def published_files(records: list[dict[str, Any]], shelf: str = PUBLISH) -> dict
     }
 
 
-def publish(folders: list[Path], target: Path) -> None:
-    try:
-        records = intact_records(folders)
-    except DamagedResult as damage:
-        raise discard(damage) from None
+def publish(folders: list[Path], target: Path) -> list[dict[str, Any]]:
+    """Copy what these results, and all that they were made from, have for readers."""
+    with discarding_damage():
+        records = intact_lineage(folders)
     if target == REPORTS:
         models = published_files(records, MODELS)
         _replace(Path(MODELS), models)
         write_json(HASHES, {path.as_posix(): file_hash(path) for path in models.values()})
     _replace(target, published_files(records))
+    return records
 
 
 def is_as_published(model: Path, folder: str) -> bool:
@@ -69,7 +68,7 @@ def _replace(target: Path, files: dict[str, Path]) -> None:
     earlier = set(manifest.read_text().splitlines() if manifest.exists() else ())
     # The plots are in git, so a fresh clone has them and no manifest.
     with suppress(RoughdxError):
-        earlier |= set(Ledger.load(target / LEDGER).plots())
+        earlier |= set(plot_files(Ledger.load(target / LEDGER)))
     write_whole(manifest, "\n".join(sorted(earlier | set(files))).encode())
     drafts = {}
     for name, origin in files.items():
@@ -93,25 +92,24 @@ def _remove(target: Path, names: Iterable[str]) -> None:
                 parent.rmdir()
 
 
-def prune(homes: set[Path]) -> None:
+def prune(published: list[dict[str, Any]]) -> None:
     """Results hold patient rows, so those of replaced data and removed studies must not linger."""
+    homes = {Path(record["folder"]).parents[1] for record in published}
     for manifest in list(PREVIEWS.glob(f"*/{MANIFEST}")):
         _remove(manifest.parent, [*manifest.read_text().splitlines(), MANIFEST])
     for home in (home for home in list(RESULTS.glob(f"*/{_KEY}")) if home not in homes):
-        for folder in list(home.glob(f"*/*-{_KEY}")):
+        for folder in list(home.glob("*/*/")):
             _remove(folder, _made_in(folder))
-    for log in list(LOGS.glob(f"*/{_KEY}/*/*-{_KEY}.*")):
+    for log in list(LOGS.glob(f"*/{_KEY}/*/*")):
         if RESULTS.joinpath(*log.parts[1:3]) not in homes and log.suffix in (".log", ".tsv"):
             _remove(log.parent, [log.name])
 
 
 def _made_in(folder: Path) -> list[str]:
-    """The files of a result. One that was cut short has no list, and all in it is its own."""
+    """The files of a result. Its record is written before they are, and lists them."""
     files = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
     try:
         listed = read_json(folder / RECORD)["outputs"]
     except (OSError, ValueError, LookupError):
-        if (folder / ORDER).exists():
-            return files
         listed = ()
     return [name for name in files if name in listed or _BOOKKEEPING.fullmatch(name)]

@@ -2,6 +2,9 @@
 
 import json
 import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +12,6 @@ from roughdx.errors import RoughdxError
 from roughdx.provenance.keys import digest, file_hash
 
 RECORD = "record.json"
-ORDER = "order.json"
 # The folders of a result that are copied to reports/ and to models/.
 PUBLISH, MODELS = "publish", "models"
 
@@ -54,7 +56,8 @@ def intact_record(folder: Path) -> dict[str, Any]:
 
 
 def reproducible(record: dict[str, Any]) -> dict[str, str]:
-    """The outputs whose bytes a rerun repeats. A saved model holds dates and memory addresses."""
+    """The outputs whose bytes a rerun repeats. A saved model has the last bits of one CPU's BLAS.
+    """
     outputs = record["outputs"].items()
     return {name: sha256 for name, sha256 in outputs if not name.startswith(f"{MODELS}/")}
 
@@ -63,17 +66,32 @@ def output_hash(record: dict[str, Any]) -> str:
     return digest(reproducible(record))
 
 
-def intact_records(folders: list[Path]) -> list[dict[str, Any]]:
-    """Check each result, and that it was made from its inputs as they are now."""
-    records = {folder.as_posix(): intact_record(folder) for folder in folders}
-    for folder, record in records.items():
-        for role, upstream in record["inputs"].items():
-            if record["input_hashes"][role] != output_hash(records[upstream]):
-                raise DamagedResult(Path(folder), RECORD, f"was made from another {upstream}")
+def intact_lineage(folders: Iterable[Path]) -> list[dict[str, Any]]:
+    """The records of these results and of all that they were made from, each after its inputs.
+
+    Each result is checked against its record, and against its inputs as they are now.
+    """
+    records: dict[Path, dict[str, Any]] = {}
+
+    def visit(folder: Path) -> dict[str, Any]:
+        if folder not in records:
+            record = intact_record(folder)
+            for role, upstream in record["inputs"].items():
+                if record["input_hashes"][role] != output_hash(visit(Path(upstream))):
+                    raise DamagedResult(folder, RECORD, f"was made from another {upstream}")
+            records[folder] = record
+        return records[folder]
+
+    for folder in folders:
+        visit(folder)
     return list(records.values())
 
 
-def discard(damage: DamagedResult) -> RoughdxError:
-    """Without its record a result counts as missing, so the next run makes it again."""
-    (damage.folder / RECORD).unlink(missing_ok=True)
-    return RoughdxError(f"{damage} Nothing was published. Run again to rebuild it.")
+@contextmanager
+def discarding_damage() -> Iterator[None]:
+    """Delete a damaged result, so that the next run makes it again."""
+    try:
+        yield
+    except DamagedResult as damage:
+        shutil.rmtree(damage.folder, ignore_errors=True)
+        raise RoughdxError(f"{damage} Nothing was published. Run again to rebuild it.") from None

@@ -1,1 +1,1 @@
-"""Read and clean a table, keeping source row numbers."""
+"""The public name of the table reader."""

@@ -1,31 +1,13 @@
-"""The sections of a study, in order.
+"""The sections of a study.
 
-A section is a module with a `TITLE`, the table that it `NEEDS`, and a Jinja `TEMPLATE` that sees
-the study as `v` and the module's own functions.
+A section is a module of this folder with a `TITLE`, a `PLACE` in the order, the table of facts that
+it `NEEDS`, and a Jinja `TEMPLATE` that sees the study as `v` and the module's own functions.
 """
 
-from roughdx.report.sections import (
-    account,
-    calibration,
-    choices,
-    comparison,
-    errors,
-    external,
-    holdout,
-    learning,
-    networks,
-    paper,
-    ranking,
-    reducts,
-    rules,
-    thresholds,
-    trainers,
-    training,
-)
+from importlib import import_module
+from pkgutil import iter_modules
 
-SECTIONS = (
-    *(comparison, external, choices, thresholds, calibration, errors),
-    *(holdout, reducts, training),
-    *(networks, rules, trainers, learning, ranking),
-    *(account, paper),
+SECTIONS = sorted(
+    (import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)),
+    key=lambda module: module.PLACE,
 )

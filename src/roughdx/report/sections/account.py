@@ -1,6 +1,7 @@
 """What became of every record."""
 
 TITLE = "Data account"
+PLACE = 150
 NEEDS = "account"
 TEMPLATE = """
 {% from "parts.html" import table %}

@@ -4,6 +4,7 @@ from roughdx.report.probabilities import curves
 
 __all__ = ["curves"]
 TITLE = "Probabilities"
+PLACE = 50
 NEEDS = "calibration"
 TEMPLATE = """
 {% from "parts.html" import calibration_table %}

@@ -1,6 +1,7 @@
 """What was chosen inside the training folds."""
 
 TITLE = "Choices"
+PLACE = 30
 NEEDS = "choices"
 TEMPLATE = """
 {% from "parts.html" import table %}

@@ -6,6 +6,7 @@ from roughdx.report.charts import intervals
 from roughdx.report.view import View
 
 TITLE = "Comparison"
+PLACE = 10
 NEEDS = "performance"
 TEMPLATE = """
 {% from "parts.html" import metrics_table, table %}

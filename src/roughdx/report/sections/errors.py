@@ -7,6 +7,7 @@ from roughdx.report.charts import lines
 from roughdx.report.view import View
 
 TITLE = "Errors"
+PLACE = 60
 NEEDS = "confusion"
 TEMPLATE = """
 {% from "parts.html" import matrices %}

@@ -4,6 +4,7 @@ from roughdx.report.probabilities import curves
 
 __all__ = ["curves"]
 TITLE = "External validation"
+PLACE = 20
 NEEDS = "external_performance"
 TEMPLATE = """
 {% from "parts.html" import calibration_table, cell, table %}

@@ -7,6 +7,7 @@ from roughdx.report.charts import DASHED, tooltips
 from roughdx.report.view import View
 
 TITLE = "One hold-out split"
+PLACE = 70
 NEEDS = "holdout"
 TEMPLATE = """
 {% from "parts.html" import table %}

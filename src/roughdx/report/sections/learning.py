@@ -8,6 +8,7 @@ from roughdx.report.charts import DASHED, SOLID, percent, tooltips, with_dash_ke
 from roughdx.report.view import View
 
 TITLE = "Learning curves"
+PLACE = 130
 NEEDS = "learning"
 TEMPLATE = """
 {% from "parts.html" import table %}

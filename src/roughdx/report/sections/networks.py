@@ -1,6 +1,7 @@
 """Networks by accuracy, size and work."""
 
 TITLE = "Networks compared"
+PLACE = 100
 NEEDS = "networks"
 TEMPLATE = """
 {% from "parts.html" import cell %}

@@ -7,6 +7,7 @@ from roughdx.report.charts import lines, percent
 from roughdx.report.view import View
 
 TITLE = "Ranking principal components"
+PLACE = 140
 NEEDS = "ranking"
 TEMPLATE = """
 {% from "parts.html" import table %}

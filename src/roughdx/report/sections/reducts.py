@@ -7,6 +7,7 @@ from roughdx.report.charts import tooltips
 from roughdx.report.view import View
 
 TITLE = "Attributes kept"
+PLACE = 80
 NEEDS = "whole_reduct"
 TEMPLATE = """
 {% from "parts.html" import table %}

@@ -1,6 +1,7 @@
 """The rules behind each rule network."""
 
 TITLE = "Rules"
+PLACE = 110
 NEEDS = "rule_counts"
 TEMPLATE = """
 {% for counts in v.rows("rule_counts") %}

@@ -1,6 +1,7 @@
 """Thresholds and predictive values."""
 
 TITLE = "In the clinic"
+PLACE = 40
 NEEDS = "demand"
 TEMPLATE = """
 {% from "parts.html" import table %}

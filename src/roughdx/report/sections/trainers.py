@@ -7,6 +7,7 @@ from roughdx.report.charts import DASHED, SOLID, dash_scale, doubling, lines, wi
 from roughdx.report.view import View
 
 TITLE = "Trainers"
+PLACE = 120
 NEEDS = "trainers"
 TEMPLATE = """
 {% from "parts.html" import table %}

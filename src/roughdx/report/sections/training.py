@@ -7,6 +7,7 @@ from roughdx.report.charts import doubling, lines
 from roughdx.report.view import View
 
 TITLE = "Training"
+PLACE = 90
 NEEDS = "loss_curve"
 TEMPLATE = """
 {% from "parts.html" import table %}

@@ -1,0 +1,48 @@
+"""The claims of the paper on GA-BP for ovarian cells."""
+
+from roughdx.analyses.claims.judging import Claim, Evidence, Untestable
+from roughdx.evaluation.comparison import ALPHA
+from roughdx.provenance.facts import Column
+
+TRAINERS = ("gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt")
+
+
+def ovarian(e: Evidence) -> tuple[str, bool]:
+    raise Untestable(
+        "The paper's images are private and it gives no figures. We claim nothing about them."
+    )
+
+
+def lower_error(e: Evidence) -> tuple[str, bool]:
+    def helps(trainer: str) -> bool:
+        ours, plain = (e[f"trainers.{trainer}.{start}.error"] for start in ("ga", "random"))
+        return e[f"trainers.{trainer}.ga.p"].value < ALPHA and ours.value < plain.value
+
+    helped = e.note(
+        "helped",
+        sum(map(helps, TRAINERS)),
+        Column("Trainers helped", "count", "Those whose final error the GA start clearly lowers."),
+    )
+    tried = e.note("tried", len(TRAINERS), Column("Trainers", "count"))
+    ours, plain = (e[f"trainers.momentum.{start}.error"] for start in ("ga", "random"))
+    measured = (
+        f"On this study's data, not the paper's, it clearly helps {helped} of {tried} trainers. "
+        f"With momentum: {ours} against {plain}."
+    )
+    return measured, helped.value > tried.value / 2
+
+
+CLAIMS = [
+    Claim(
+        "ovarian",
+        "GA-BP diagnoses ovarian cells.",
+        "Only the paper's images could test this.",
+        ovarian,
+    ),
+    Claim(
+        "error",
+        "A GA start ends at a lower training error than BP alone.",
+        f"It does so for most trainers, each with a Holm-adjusted p below {ALPHA}.",
+        lower_error,
+    ),
+]

@@ -1,0 +1,71 @@
+"""The claims of the PCA ranking thesis."""
+
+import numpy as np
+
+from roughdx.analyses.claims.judging import Claim, Evidence, Quote, Untestable
+from roughdx.evaluation.comparison import ALPHA
+from roughdx.provenance.facts import Column, Row
+
+
+def _pairs(e: Evidence) -> list[Row]:
+    rows = e.rows("ranking_gaps")
+    if not rows:
+        raise Untestable("The study does not rank components by both variance and Fisher.")
+    return rows
+
+
+def _means(e: Evidence, column: str, about: Column) -> list[Quote]:
+    """A column's mean over the classifiers: by variance, then by Fisher."""
+    models = [row["model"].value for row in _pairs(e)]
+    return [
+        e.note(
+            ranking, np.mean([e[f"ranking.{m}.{ranking}.{column}"].value for m in models]), about
+        )
+        for ranking in ("variance", "fisher")
+    ]
+
+
+def fisher(e: Evidence) -> tuple[str, bool]:
+    rows = _pairs(e)
+    words = (f"{e.of(row, 'model')} {e.of(row, 'gap')} (p {e.of(row, 'p')})" for row in rows)
+    holds = any(row["gap"].value > 0 and row["p"].value < ALPHA for row in rows)
+    return f"Points of held-out accuracy over variance: {'; '.join(words)}.", holds
+
+
+def steadier(e: Evidence) -> tuple[str, bool]:
+    about = Column("SD between folds", "percent2", "The mean over the classifiers.")
+    variance, fisher = _means(e, "sd", about)
+    measured = f"Accuracy varies between folds by {variance}, against {fisher} with Fisher."
+    return measured, variance.value < fisher.value
+
+
+def cheaper(e: Evidence) -> tuple[str, bool]:
+    about = Column("Components kept", "mean", "The mean over folds and classifiers.")
+    variance, fisher = _means(e, "size", about)
+    return (
+        f"It keeps {variance} components, against {fisher} with Fisher.",
+        variance.value <= fisher.value,
+    )
+
+
+CLAIMS = [
+    Claim(
+        "fisher",
+        "Ranking by Fisher information sometimes beats ranking by variance.",
+        f"It is ahead for at least one classifier, with a Holm-adjusted p below {ALPHA}.",
+        fisher,
+    ),
+    Claim(
+        "steadier",
+        "Ranking by variance is steadier.",
+        "Its accuracy has the smaller standard deviation between folds. No test is made.",
+        steadier,
+    ),
+    Claim(
+        "cheaper",
+        "Ranking by variance is cheaper.",
+        "It keeps no more components. It also saves one pass over the rows, which is slight "
+        "beside the fits that both rankings need.",
+        cheaper,
+    ),
+]

@@ -1,0 +1,113 @@
+"""The claims of the RS-GA-BP thesis."""
+
+from functools import partial
+
+from roughdx.analyses.claims.judging import Claim, Evidence
+from roughdx.analyses.comparison.leader import TEST
+from roughdx.evaluation.comparison import ALPHA, difference, holm
+from roughdx.provenance.facts import Column
+
+RIVALS = ("bp", "rs_bp", "ga_bp", "svm")
+
+
+def accuracy(e: Evidence) -> tuple[str, bool]:
+    e.require_records()
+    published = e.published("accuracy")
+    value, low, high = (e[f"rs_ga_bp.accuracy{end}"] for end in ("", "_low", "_high"))
+    measured = f"{value} by cross-validation ({low} to {high})."
+    if bins := e.rows("holdout_histogram", model="rs_ga_bp"):
+        splits = e["holdout.rs_ga_bp.spread.splits"]
+        lucky = e.note(
+            "lucky",
+            sum(row["count"].value for row in bins if row["accuracy"].value >= published.value),
+            Column("Lucky splits", "count", "Hold-out splits that reach the published accuracy."),
+        )
+        measured += f" {lucky} of {splits} single hold-outs reach {published}."
+    return measured, published.value <= high.value
+
+
+def reduction(e: Evidence) -> tuple[str, bool]:
+    e.require_records()
+    size, unbinned = e["reduct.whole.size"], e["reduct.raw.3.size"]
+    measured = f"{size} of {e['data.features']} with the bins in use; {unbinned} with no bins."
+    return measured, size.value == e.published("reduced").value
+
+
+def best(metric: str, e: Evidence) -> tuple[str, bool]:
+    e.require_records()
+    ours = e.estimate("rs_ga_bp", metric)
+    tests = [difference(ours, e.estimate(rival, metric)) for rival in RIVALS]
+    clear = [p < ALPHA for p in holm([test.p for test in tests])]
+    beaten = e.note(
+        "beaten",
+        sum(sure and test.value > 0 for sure, test in zip(clear, tests, strict=True)),
+        Column("Rivals clearly beaten", "count", f"By {TEST}, with Holm's adjustment."),
+    )
+    scores = sorted((e[f"{rival}.{metric}"] for rival in RIVALS), key=lambda score: score.value)
+    measured = (
+        f"{e[f'rs_ga_bp.{metric}']}, against {scores[0]} to {scores[-1]} for the others. "
+        f"Rivals clearly beaten: {beaten}."
+    )
+    return measured, beaten.value == len(RIVALS)
+
+
+def gain(e: Evidence) -> tuple[str, bool]:
+    e.require_records()
+    test = difference(e.estimate("rs_ga_bp", "accuracy"), e.estimate("bp", "accuracy"))
+    ends = f"95% interval around {{gain}}, by {TEST}."
+    value = e.note("gain", test.value, Column("Gain", "points", "RS-GA-BP less BP, in points."))
+    low = e.note("gain_low", test.low, Column("Gain, lower end", "points", ends))
+    high = e.note("gain_high", test.high, Column("Gain, upper end", "points", ends))
+    holds = test.low > 0 and e.published("gain").value <= test.high
+    return f"{value} points over plain BP ({low} to {high}).", holds
+
+
+def start(measure: str, words: str, e: Evidence) -> tuple[str, bool]:
+    names = (measure, f"plain_{measure}", f"{measure}_p", "ga_cost")
+    ours, plain, p, work = (e[f"rs_ga_bp.start.{name}"] for name in names)
+    measured = words.format(ours=ours, plain=plain, p=p, work=work)
+    return measured, ours.value < plain.value and p.value < ALPHA
+
+
+AHEAD = f"Ahead of BP, RS-BP, GA-BP and SVM, each with a Holm-adjusted p below {ALPHA}."
+CLAIMS = [
+    Claim(
+        "accuracy",
+        "RS-GA-BP is {accuracy} accurate.",
+        "The cross-validated 95% interval reaches the published figure.",
+        accuracy,
+    ),
+    Claim(
+        "reduction",
+        "{attributes} attributes reduce to {reduced}.",
+        "The whole table's reduct has that size. The thesis names no bins: our default of four "
+        "was chosen because it gives this size.",
+        reduction,
+    ),
+    Claim("most_accurate", "RS-GA-BP is the most accurate.", AHEAD, partial(best, "accuracy")),
+    Claim("most_sensitive", "RS-GA-BP is the most sensitive.", AHEAD, partial(best, "sensitivity")),
+    Claim(
+        "gain",
+        "Accuracy rises by {gain}.",
+        "The 95% interval of the gain is above zero and reaches the published figure. The thesis "
+        "names no baseline: we take plain BP.",
+        gain,
+    ),
+    Claim(
+        "faster",
+        "The GA start converges faster.",
+        f"RS-GA-BP needs fewer epochs than RS-BP to near the final error, with p below {ALPHA}. "
+        "The GA's own work is not counted.",
+        partial(
+            start,
+            "epochs",
+            "{ours} epochs against {plain} (p {p}), but the GA costs as much as {work} more.",
+        ),
+    ),
+    Claim(
+        "minima",
+        "The GA start avoids local minima.",
+        f"RS-GA-BP ends with a lower training error than RS-BP, with p below {ALPHA}.",
+        partial(start, "error", "Final training error {ours} against {plain} (p {p})."),
+    ),
+]

@@ -1,0 +1,1 @@
+"""How the models would serve in practice."""

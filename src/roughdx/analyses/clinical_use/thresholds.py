@@ -1,0 +1,137 @@
+"""What the thresholds achieved on held-out cases, and predictive values at a stated prevalence."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from roughdx.analyses.comparison.performance import (
+    FOLD_BOUNDS,
+    MODEL,
+    POOLED,
+    count_cells,
+    ends,
+    metric_cells,
+    metric_columns,
+    with_ends,
+)
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.comparison import interval
+from roughdx.evaluation.estimates import estimates
+from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.splits import Splits
+from roughdx.evaluation.thresholds import at_threshold, has_threshold
+from roughdx.evaluation.usefulness import predictive_values
+from roughdx.models.training import Demand
+from roughdx.provenance.facts import Column, Table
+
+STATED = "Stated in params.yaml."
+DEMAND = {
+    "sensitivity": Column("Sensitivity asked for", "percent", STATED),
+    "miss_cost": Column("Cost of a miss, in false alarms", "plain", STATED),
+    "prevalence": Column("Prevalence", "percent2", STATED),
+    "positives": Column("Positive cases", "count", "The fewest in any training fold."),
+    "most": Column(
+        "Most sensitivity that they support",
+        "percent",
+        "{positives} cases over one more than that.",
+    ),
+}
+SET = "of the thresholds that the training folds set."
+THRESHOLD = {
+    "lowest": Column("Lowest threshold", "score", f"The lowest {SET}"),
+    "highest": Column("Highest threshold", "score", f"The highest {SET}"),
+    "final": Column(
+        "Saved threshold", "score", "Set in the same way on all the cases. `predict` uses it."
+    ),
+    "cost": Column(
+        "Cost per hundred cases",
+        "mean",
+        "Misses at their stated cost, plus false alarms, from a sensitivity of {sensitivity} and a "
+        "specificity of {specificity}. It is at the stated prevalence, or else at the table's.",
+    ),
+    "verdict": Column(
+        "Target",
+        "text",
+        "Met if {sensitivity} reaches it, and missed if even {sensitivity_high} does not.",
+    ),
+}
+BAYES = "by Bayes' rule from a sensitivity of {sensitivity} and a specificity of {specificity}."
+BOTH_ENDS = "It takes that end of both intervals at once, which errs on the wide side."
+PREDICTIVE = {
+    "model": MODEL,
+    "rule": Column("Called by", "name"),
+    "sensitivity": Column("Sensitivity", "percent", "Cross-validated, as called by {rule}."),
+    "specificity": Column("Specificity", "percent", "Cross-validated, as called by {rule}."),
+    **with_ends("ppv", Column("PPV", "percent", f"Right positive calls, {BAYES}"), BOTH_ENDS),
+    **with_ends("npv", Column("NPV", "percent2", f"Right negative calls, {BAYES}"), BOTH_ENDS),
+}
+
+
+def demand_table(study: str, asked: Demand, prevalence: float | None, splits: Splits) -> Table:
+    """`most` is given only if more than that was asked for."""
+    table, cells = Table("demand", DEMAND), asdict(asked) | {"prevalence": prevalence}
+    if asked.sensitivity:
+        fewest = min(splits.cases.y[split.train].sum() for split in splits)
+        if fewest / (fewest + 1) < asked.sensitivity:
+            cells |= {"positives": fewest, "most": fewest / (fewest + 1)}
+    if any(cells.values()):
+        table.add(f"{study}.demand", cells, ["splits"])
+    return table
+
+
+def threshold_table(
+    study: str,
+    cases: Cases,
+    predictions: Mapping[str, Predictions],
+    finals: Mapping[str, dict[str, Any]],
+    asked: Demand,
+) -> Table:
+    pooling = " Each fold is called by a threshold from its training rows." + POOLED
+    columns = metric_columns(cases.classes, pooling, FOLD_BOUNDS) | THRESHOLD
+    # Or 98.98% would read as the 99.0% that was asked for.
+    columns["sensitivity"] = replace(columns["sensitivity"], style="percent2")
+    table = Table("threshold", columns)
+    for model, made in predictions.items():
+        if not has_threshold(made):
+            continue
+        called, thresholds = at_threshold(made), made.frame["threshold"]
+        cells = metric_cells(estimates(called, cases)) | count_cells(called, cases.classes)
+        cells |= {"lowest": thresholds.min(), "highest": thresholds.max()}
+        cells |= {"model": model, "final": finals[model]["threshold"]}
+        if cost := asked.miss_cost:
+            ill = asked.prevalence or cases.y.mean()
+            misses, alarms = (
+                ill * (1 - cells["sensitivity"]),
+                (1 - ill) * (1 - cells["specificity"]),
+            )
+            cells["cost"] = 100 * (cost * misses + alarms)
+        elif round(cells["sensitivity"], 12) >= asked.sensitivity:
+            cells["verdict"] = "met"
+        else:
+            near = cells["sensitivity_high"] >= asked.sensitivity
+            cells["verdict"] = "short, within noise" if near else "missed"
+        table.add(f"{study}.{model}.threshold", cells, [f"model/{model}"])
+    return table
+
+
+def predictive_table(
+    study: str, cases: Cases, predictions: Mapping[str, Predictions], prevalence: float | None
+) -> Table:
+    table = Table("predictive", PREDICTIVE)
+    if prevalence is None:
+        return table
+    for model, made in predictions.items():
+        estimated = estimates(at_threshold(made) if has_threshold(made) else made, cases)
+        found, cleared = estimated["sensitivity"], estimated["specificity"]
+        low, high = (
+            predictive_values(*rates, prevalence)
+            for rates in zip(interval(found), interval(cleared), strict=True)
+        )
+        ppv, npv = predictive_values(found.value, cleared.value, prevalence)
+        cells = {"model": model, "sensitivity": found.value, "specificity": cleared.value}
+        cells |= {"rule": "its threshold" if has_threshold(made) else "the likelier class"}
+        cells |= {"ppv": ppv, "npv": npv} | ends("ppv", low[0], high[0])
+        cells |= ends("npv", low[1], high[1])
+        uses = [f"{study}.demand.prevalence"]
+        table.add(f"{study}.{model}.predictive", cells, [f"model/{model}"], uses)
+    return table

@@ -1,0 +1,1 @@
+"""What the cases are, and what became of every record."""

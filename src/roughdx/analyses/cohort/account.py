@@ -1,0 +1,176 @@
+"""What became of every record, and how the cases were split."""
+
+import numpy as np
+import polars as pl
+
+from roughdx.analyses.cohort.grouping import grouping_in_words
+from roughdx.data.tables.account import Account
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.comparison import LEVEL
+from roughdx.provenance.facts import Column, Table
+
+COUNTS = {
+    "records": Column("Records in the file", "count", "Data rows of the raw file."),
+    "unlabelled": Column(
+        "Set aside: no label", "count", "{unlabelled} of {records} records have no label."
+    ),
+    "failed": Column(
+        "Set aside: not measured", "count", "{failed} of {records} images could not be measured."
+    ),
+    "external": Column(
+        "Kept for the external test", "count", "{external} of {records} records; no fit sees them."
+    ),
+    "cases": Column("Cases studied", "count", "{cases} of {records} records are used."),
+    "features": Column("Attributes", "count", "Columns that the models may use."),
+    "missing": Column(
+        "Missing cells", "count", "{missing} attribute cells are empty, in {incomplete} cases."
+    ),
+    "incomplete": Column(
+        "Cases with a missing cell",
+        "count",
+        "{incomplete} of {cases} cases. They are kept, and filled in from training rows only.",
+    ),
+    "groups": Column(
+        "Independent groups",
+        "count",
+        "The {cases} cases form {groups} groups. No grouped split divides a group.",
+    ),
+    "shared_id": Column(
+        "Cases that share a group", "count", "{shared_id} of {cases} cases are not alone in theirs."
+    ),
+    "mixed_groups": Column(
+        "Groups with more than one label",
+        "count",
+        "{mixed_groups} of {groups} groups; all are kept.",
+    ),
+    "exact_repeat": Column(
+        "Exact repeats, kept",
+        "count",
+        "{exact_repeat} cases equal an earlier one in group, attributes and label.",
+    ),
+    "distinct": Column(
+        "Distinct sets of attribute values", "count", "{distinct} among the {cases} cases."
+    ),
+}
+
+
+def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
+    missing = np.isnan(cases.X).sum(axis=0)
+    mixed = cases.positions(account.flags.filter("mixed_id")["row"].to_numpy())
+    counts = Table("account", COUNTS)
+    counts.add(
+        f"{study}.data",
+        account.flags.sum().row(0, named=True)
+        | {
+            "records": len(account.flags),
+            "cases": len(cases.y),
+            "features": len(cases.features),
+            "missing": missing.sum(),
+            "groups": len(np.unique(cases.groups)),
+            "mixed_groups": len(np.unique(cases.groups[mixed])),
+            "distinct": pl.DataFrame(cases.X, orient="row").n_unique(),
+        },
+        [],
+    )
+    classes = Table(
+        "classes",
+        {
+            "name": Column("Class", "name"),
+            "role": Column("Role", "name"),
+            "cases": Column("Cases", "count", "Cases labelled {name}."),
+        },
+    )
+    roles = ["negative", "positive"] if len(cases.classes) == 2 else [None] * len(cases.classes)
+    for label, (name, role) in enumerate(zip(cases.classes, roles, strict=True)):
+        cells = {"name": name, "role": role, "cases": (cases.y == label).sum()}
+        classes.add(f"{study}.data.class.{label + 1}", cells, [])
+    gaps = Table(
+        "gaps",
+        {
+            "name": Column("Attribute", "name"),
+            "missing": Column("Missing cells", "count", "Cases with no value for {name}."),
+        },
+    )
+    for column in np.argsort(-missing, kind="stable")[: np.count_nonzero(missing)]:
+        cells = {"name": cases.features[column], "missing": missing[column]}
+        gaps.add(f"{study}.data.attribute.{column + 1}", cells, [])
+    grouping = Table(
+        "grouping",
+        {
+            "text": Column(
+                "How rows were grouped", "text", "From the settings and the table itself."
+            )
+        },
+    )
+    words = grouping_in_words(account.grouping, account.flags["shared_id"].any())
+    grouping.add(f"{study}.data.grouping", {"text": words}, [])
+    return [counts, grouping, classes, gaps, remarks_table(study, account)]
+
+
+def remarks_table(study: str, account: Account) -> Table:
+    """The columns that a reader should know something about."""
+    table = Table(
+        "remarks",
+        {
+            "name": Column("Column", "name"),
+            "role": Column("Role", "name"),
+            "reason": Column("Why", "name"),
+            "censored": Column("Censored values", "count", "Values of {name} read as their bound."),
+            "coded": Column(
+                "Codes read as missing",
+                "count",
+                "Cells of {name} with a code for no value, far outside the other values.",
+            ),
+            "odd_zeros": Column(
+                "Doubtful zeros",
+                "count",
+                "Zeros that lie far below the other values of {name}. They were used as they are.",
+            ),
+            "outliers": Column(
+                "Wild outliers",
+                "count",
+                "Values far apart from the others of {name}. They were used as they are.",
+            ),
+            "warning": Column("Warning", "text", "{name} alone tells the label all but perfectly."),
+            "gaps": Column(
+                "Missing cells",
+                "text",
+                "The classes differ by ten points or more, and beyond chance, in how often {name} "
+                "is missing.",
+            ),
+        },
+    )
+    for place, column in enumerate(account.columns, 1):
+        counts = {key: getattr(column, key) for key in ("censored", "coded", "odd_zeros")}
+        remarks = counts | {
+            "outliers": len(column.outliers),
+            "warning": "gives the label away" * column.gives_away,
+            "gaps": "being missing predicts the label" * column.gaps_predict,
+        }
+        if column.role in ("id", "set aside") or any(remarks.values()):
+            cells = {"name": column.name, "role": column.role, "reason": column.reason} | remarks
+            table.add(f"{study}.data.column.{place}", {k: v or None for k, v in cells.items()}, [])
+    return table
+
+
+def design_table(study: str, scheme: str, splits: pl.DataFrame) -> Table:
+    table = Table(
+        f"{scheme}_design",
+        {
+            "repeats": Column("Repeats", "count", "Times that the cases were split afresh."),
+            "folds": Column("Folds", "count", "Test sets in each repeat."),
+            "cases": Column("Cases", "count", "Cases that each repeat uses."),
+            "tested": Column("Test cases", "count", "{tested} of {cases} in the first repeat."),
+            "level": Column("Confidence level", "percent0", "The level of every interval."),
+        },
+    )
+    first = splits.filter(repeat=1)
+    cells = {
+        "repeats": splits["repeat"].max(),
+        "folds": splits["fold"].max(),
+        "cases": len(first),
+        "tested": (first["fold"] > 0).sum(),
+        "level": LEVEL,
+    }
+    table.add(f"{study}.design.{scheme}", cells, ["cases"])
+    return table

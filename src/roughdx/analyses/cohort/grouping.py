@@ -1,0 +1,35 @@
+"""How rows were grouped into patients, in the words of `inspect`, the report and the methods."""
+
+from roughdx.data.tables.account import Grouping
+
+_EACH = "so each row was taken to be another patient"
+
+
+def grouping_in_words(grouping: Grouping, repeats: bool) -> str:
+    """`repeats` says whether any group has several rows. The words hold no cell and no count."""
+    if grouping.column is not None:
+        return _by_column(grouping, repeats)
+    if grouping.by == "image" and repeats:
+        return "No patient id was given. Only copies of one image were kept in one fold."
+    return {
+        "nothing": f"No patient id was given or found, {_EACH}.",
+        "declared none": "The settings declare that each row is another patient.",
+        "equal rows": "No patient id was given or found. Only rows that are equal in every "
+        "attribute were kept in one fold.",
+        "image": "No patient id was given, so each image was taken to be from another patient.",
+        "file name": "Images with the same id in their file names were kept in one fold.",
+    }[grouping.by]
+
+
+def _by_column(grouping: Grouping, repeats: bool) -> str:
+    part = f"the part that matches {grouping.pattern} of " if grouping.pattern else ""
+    id = f"The id was {part}the column “{grouping.column}”"
+    id += ", which behaves like one" * (grouping.by == "behaviour")
+    if not repeats:
+        return f"{id}. No id repeats, {_EACH}."
+    text = f"{id}, and rows with the same id were kept in one fold."
+    if grouping.filled_down:
+        return f"{text} A row with a blank id was given the id above it."
+    return text + " Each row with a blank id was taken to be another patient." * bool(
+        grouping.blank
+    )

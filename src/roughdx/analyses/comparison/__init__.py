@@ -1,0 +1,1 @@
+"""The cross-validated comparison of a study's models."""

@@ -1,0 +1,28 @@
+"""The per-record files of reports/<study>/, from which anyone can recompute the metrics."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from roughdx.data.tables.spreadsheet import as_text
+from roughdx.evaluation.predictions import Predictions
+
+
+def named_predictions(classes: list[str], predictions: Mapping[str, Predictions]) -> pl.DataFrame:
+    names = dict(enumerate(map(as_text, classes)))
+    frames = (
+        made.frame.select(
+            pl.lit(model).alias("model"),
+            "repeat",
+            "fold",
+            "row",
+            pl.col("truth", "predicted").replace_strict(names),
+            *(
+                pl.col(f"score_{label}").alias(f"score_{name}")
+                for label, name in enumerate(classes)
+            ),
+            "^threshold$",
+        )
+        for model, made in predictions.items()
+    )
+    return pl.concat(frames, how="diagonal")

@@ -1,0 +1,91 @@
+"""Each model, fitted on all the study's cases, on the external test set."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from roughdx.analyses.comparison.performance import count_cells, ends, metric_columns
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.external import ExternalSet
+from roughdx.evaluation.estimates import measure
+from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.seeds import seed_for
+from roughdx.evaluation.single_set import DRAWS, intervals
+from roughdx.evaluation.thresholds import at_threshold, has_threshold
+from roughdx.provenance.facts import Column, Table
+
+BOUNDS = (
+    "Clopper and Pearson's for a proportion, allowing for rows of one patient; otherwise from "
+    f"{DRAWS:,} bootstrap samples of patients."
+)
+ACCOUNT = {
+    "records": Column("External records", "count", "Data rows of the external test set."),
+    "unlabelled": Column("Set aside: no label", "count", "{unlabelled} of {records} records."),
+    "cases": Column("External cases", "count", "{cases} of {records} records are tested."),
+    "groups": Column(
+        "Independent groups", "count", "Cases with the same id or, without ids, the same values."
+    ),
+    "missing": Column("Missing cells", "count", "They are filled in from the study's cases."),
+    "unseen": Column("Cells of a new category", "count", "They are treated as missing."),
+    "overlap": Column(
+        "Overlap", "text", "An id on both sides stops the run, as does a copied case."
+    ),
+}
+STRANGE = {
+    "name": Column("Attribute", "name"),
+    "way": Column("Most values are", "text", "Listed if that holds in over half of the cases."),
+    "count": Column("External cases", "count", "Cases whose {name} is {way}."),
+}
+
+
+def external_account(study: str, external: ExternalSet) -> Table:
+    table, cases = Table("external_account", ACCOUNT), external.cases
+    cells = {
+        "records": external.records,
+        "unlabelled": external.records - len(cases.y),
+        "cases": len(cases.y),
+        "groups": len(np.unique(cases.groups)),
+        "missing": np.isnan(cases.X).sum() - external.unseen,
+        "unseen": external.unseen,
+        "overlap": external.overlap,
+    }
+    table.add(f"{study}.external", cells, ["cases"])
+    return table
+
+
+def external_classes(study: str, cases: Cases) -> Table:
+    counted = Column("External cases", "count", "External cases labelled {name}.")
+    table = Table("external_classes", {"name": Column("Class", "name"), "cases": counted})
+    for label, name in enumerate(cases.classes):
+        cells = {"name": name, "cases": (cases.y == label).sum()}
+        table.add(f"{study}.external.class.{label + 1}", cells, ["cases"])
+    return table
+
+
+def strange_table(study: str, external: ExternalSet) -> Table:
+    table = Table("external_strange", STRANGE)
+    for name, (way, count) in external.strange.items():
+        id = f"{study}.external.attribute.{external.cases.features.index(name) + 1}"
+        table.add(id, {"name": name, "way": way, "count": count}, ["cases"])
+    return table
+
+
+def external_tables(
+    study: str, cases: Cases, predictions: Mapping[str, Predictions], seed: int
+) -> list[Table]:
+    on = " On the external test set"
+    plain = Table("external_performance", metric_columns(cases.classes, f"{on}.", BOUNDS))
+    columns = metric_columns(cases.classes, f"{on}, at the saved model's threshold.", BOUNDS)
+    demanded = Table("external_threshold", columns)
+
+    def add(table: Table, id: str, model: str, made: Predictions) -> None:
+        cells = {"model": model, **measure(made.tested), **count_cells(made, cases.classes)}
+        for name, bounds in intervals(made, cases.groups, seed_for(seed, "bootstrap")).items():
+            cells |= ends(name, *bounds)
+        table.add(f"{study}.{model}.{id}", cells, [f"model/{model}"])
+
+    for model, made in predictions.items():
+        add(plain, "external", model, made)
+        if has_threshold(made):
+            add(demanded, "external.threshold", model, at_threshold(made))
+    return [plain, demanded]

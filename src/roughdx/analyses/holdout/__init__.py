@@ -1,0 +1,1 @@
+"""Single random splits, as many papers use, beside the cross-validation."""

@@ -1,0 +1,54 @@
+"""One hold-out split, as papers report it, and the spread over many such splits."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from roughdx.analyses.comparison.performance import MODEL, count_cells, metric_columns
+from roughdx.evaluation.comparison import exact_interval
+from roughdx.evaluation.estimates import measure
+from roughdx.evaluation.predictions import Predictions
+from roughdx.provenance.facts import Column, Table
+
+SPLITS = Column("Splits", "count")
+OVER = "accuracy over {splits} random splits."
+SPREAD = {
+    "model": MODEL,
+    "splits": SPLITS,
+    "mean": Column("Mean", "percent", f"The mean {OVER}"),
+    "worst": Column("Worst", "percent", f"The lowest {OVER}"),
+    "best": Column("Best", "percent", f"The highest {OVER}"),
+}
+HISTOGRAM = {
+    "model": MODEL,
+    "splits": SPLITS,
+    "accuracy": Column("Accuracy", "percent2"),
+    "count": Column("Splits", "count", "{count} of {splits} splits scored {accuracy}."),
+}
+
+
+def holdout_tables(
+    study: str, classes: list[str], predictions: Mapping[str, Predictions]
+) -> list[Table]:
+    bounds = "Clopper and Pearson's exact interval."
+    single = Table("holdout", metric_columns(classes, " On the first split alone.", bounds))
+    spread, histogram = Table("holdout_spread", SPREAD), Table("holdout_histogram", HISTOGRAM)
+    for model, made in predictions.items():
+        parts, inputs, home = (
+            list(made.by("repeat")),
+            [f"model/{model}"],
+            f"{study}.holdout.{model}",
+        )
+        first = parts[0]
+        low, high = exact_interval(int((first.truth == first.predicted).sum()), len(first.truth))
+        cells = measure(first.tested) | {"accuracy_low": low, "accuracy_high": high}
+        single.add(home, {"model": model} | cells | count_cells(first, classes), inputs)
+
+        scores = np.array([(part.truth == part.predicted).mean() for part in parts])
+        about = {"model": model, "splits": len(parts)}
+        extremes = {"mean": scores.mean(), "worst": scores.min(), "best": scores.max()}
+        spread.add(f"{home}.spread", about | extremes, inputs)
+        for accuracy, count in zip(*np.unique(scores.round(4), return_counts=True), strict=True):
+            cells = {"accuracy": accuracy, "count": count}
+            histogram.add(f"{home}.at.{round(accuracy * 10_000)}", about | cells, inputs)
+    return [single, spread, histogram]

@@ -1,0 +1,204 @@
+"""A methods paragraph, from the settings of the steps that ran."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from roughdx.evaluation.comparison import ALPHA, LEVEL
+from roughdx.evaluation.single_set import DRAWS
+from roughdx.models.catalog import title
+from roughdx.models.model import Model
+from roughdx.provenance.facts import Column, Facts, Row, Table
+from roughdx.settings import plain
+
+# A name, a text, and the inputs that it describes.
+Sentences = Iterator[tuple[str, str, list[str]]]
+COLUMNS = {"text": Column("Methods", "text", "Written from the settings of these steps.")}
+_NOT_OWN = ("seed", "kind", "inputs", "folds", "score", "sensitivity", "miss_cost", "prevalence")
+_SCORES = {"brier": "the Brier score", "accuracy": "accuracy", "auc": "the AUC"}
+
+
+@dataclass(frozen=True)
+class Ran:
+    """`params` are by the role of each input. `finals` are notes on each saved model."""
+
+    study: str
+    params: Mapping[str, dict[str, Any]]
+    facts: Facts
+    finals: Mapping[str, dict[str, Any]]
+    libraries: Mapping[str, str]
+
+    def fact(self, id: str) -> Any:
+        return self.facts[f"{self.study}.{id}"].value
+
+    def has(self, table: str) -> bool:
+        return bool(self.facts.table(self.study, table))
+
+    def settings(self, model: str) -> dict[str, Any]:
+        return plain(self.params[f"model/{model}"])
+
+    def model(self, name: str) -> Model:
+        return Model(name, self.params[f"model/{name}"])
+
+
+def methods_table(ran: Ran) -> Table:
+    table = Table("methods", COLUMNS)
+    for part in (_data, _models, _nesting, _statistics, _external):
+        for name, text, inputs in part(ran):
+            table.add(f"{ran.study}.methods.{name}", {"text": text}, inputs)
+    used = ", ".join(f"{name} {ran.libraries[name]}" for name in ("scikit-learn", "numba"))
+    text = (
+        f"We used roughdx {ran.libraries['roughdx']} with Python {ran.libraries['python']}, {used}."
+    )
+    table.add(f"{ran.study}.methods.software", {"text": text}, ["cases"])
+    return table
+
+
+def _listed(items: list[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
+def _counts(classes: list[Row]) -> str:
+    return _listed([f"{row['cases'].text} {row['name'].value}" for row in classes])
+
+
+def _data(ran: Ran) -> Sentences:
+    classes = ran.facts.table(ran.study, "classes")
+    counts = _counts(classes)
+    cases, groups = ran.fact("data.cases"), ran.fact("data.groups")
+    text = f"We studied {cases:,} cases ({counts}) with {ran.fact('data.features'):,} attributes."
+    if len(classes) == 2:
+        text += f" The positive class was {classes[1]['name'].value}."
+    for key, why in (("unlabelled", "had no label"), ("failed", "could not be measured")):
+        if f"{ran.study}.data.{key}" in ran.facts and (count := ran.fact(f"data.{key}")):
+            text += f" Records that {why} were excluded (n = {count:,})."
+    if missing := ran.fact("data.missing"):
+        text += f" Missing values (n = {missing:,}) were imputed by the median or the mode"
+        ranged = [title(one) for one in ran.finals if ran.settings(one)["kind"] == "rough_neuron"]
+        text += f", except that {_listed(ranged)} took them as ranges." if ranged else "."
+    remarks = ran.facts.table(ran.study, "remarks")
+    if coded := sum(row["coded"].value for row in remarks if "coded" in row):
+        text += f" They include {coded:,} cells with a numeric code for no value."
+    yield "data", text, ["cases"]
+    design = plain(ran.params["splits"])
+    text = f"Models were evaluated by {design['repeats']} × {design['folds']}-fold stratified "
+    text += f"cross-validation on shared folds (seed {design['seed']})"
+    text += f". {ran.fact('data.grouping.text')}"
+    text += f" That gave {groups:,} groups." * (groups < cases)
+    text += " All preprocessing and attribute selection was fitted on training rows only."
+    yield "design", text, ["splits"]
+
+
+def _models(ran: Ran) -> Sentences:
+    """A setting of a shared section is stated once, and a model's own with the model."""
+    shared: dict[str, dict[str, Any]] = {"network": {}, "ga": {}, "reduct": {}}
+    described = []
+    for model in ran.finals:
+        settings, own = ran.settings(model), dict[str, Any]()
+        for key, value in ran.params[f"model/{model}"].items():
+            section, name = key.partition(".")[0], key.rpartition(".")[2]
+            if name not in _NOT_OWN and value != {}:
+                shared.get(section, own)[name] = value
+        kind = ran.model(model).kind.title
+        # A name is the user's to choose, so it may suggest another kind or a reduct.
+        notes = [kind] * (title(model).removeprefix("RS-").partition(" (")[0] != kind)
+        if settings["inputs"] != "all" or title(model).startswith("RS-"):
+            notes.append(_settings({"inputs": settings["inputs"]}))
+        notes += ["its GA picks how many of the hidden nodes to use"] * ("bits" in settings)
+        notes += [_settings(own)] * bool(own)
+        named = title(model) + (f" ({', '.join(notes)})" if notes else "")
+        described.append(named.replace(") (", ": "))
+    everyone = [f"model/{model}" for model in ran.finals]
+    yield "models", f"The models were {_listed(described)}.", everyone
+    parts = {"network": "the networks", "ga": "the genetic algorithm", "reduct": "rough sets"}
+    for section, values in shared.items():
+        if values:
+            text = f"Unless stated, {parts[section]} used {_settings(values)}."
+            yield section, text, everyone
+
+
+def _settings(values: Mapping[str, Any]) -> str:
+    def said(value: Any) -> str:
+        if isinstance(value, list):
+            return _listed(list(map(said, value)), "or")
+        return f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
+
+    return ", ".join(f"{said(key)} = {said(value)}" for key, value in values.items())
+
+
+def _nesting(ran: Ran) -> Sentences:
+    def having(key: str) -> list[str]:
+        return [model for model in ran.finals if key in ran.settings(model)]
+
+    def inner(model: str) -> str:
+        folds = ran.settings(model)["folds"]
+        return f"grouped {folds}-fold cross-validation inside each training fold"
+
+    if tuned := having("score"):
+        score = _SCORES[ran.settings(tuned[0])["score"]]
+        text = f"Alternative settings were chosen by {score} in {inner(tuned[0])}."
+        yield "tuning", text, [f"model/{model}" for model in tuned]
+    for model in (one for one in ran.finals if ran.model(one).kind.members):
+        tried: dict[str, None] = {}
+        for one in ran.model(model).candidates(ran.fact("data.cases")).values():
+            own = "" if one.kind.is_network else f" ({_settings(one.arguments)})"
+            tried[one.kind.title + own] = None
+        text = f"{title(model)} was a weighted mean of models chosen from {_listed(list(tried))}, "
+        text += f"greedily for the Brier score, by {inner(model)}."
+        yield f"blend.{model}", text, [f"model/{model}"]
+    for key, aim in (
+        ("sensitivity", "for a sensitivity of {:g}"),
+        ("miss_cost", "for the least cost, with a miss costing {:g} false alarms,"),
+    ):
+        if models := having(key):
+            text = f"For {_listed(list(map(title, models)))}, a threshold was also set "
+            text += f"{aim.format(ran.settings(models[0])[key])} by {inner(models[0])}."
+            if prevalence := ran.settings(models[0]).get("prevalence"):
+                text += f" That cost was for a prevalence of {prevalence:g}."
+            if f"{ran.study}.demand.most" in ran.facts:
+                text += (
+                    " Where a fold had too few positive cases for that, it was their lowest score."
+                )
+            yield "threshold", text, ["use"]
+
+
+def _statistics(ran: Ran) -> Sentences:
+    text = "Except at these thresholds, cases" if ran.has("threshold") else "Cases"
+    text += " were assigned to their most probable class. "
+    if len(ran.facts.table(ran.study, "classes")) > 2:
+        text += "All metrics but accuracy and MCC were means of each class against the rest. "
+    text += (
+        "Metrics were pooled within each repeat "
+        f"and averaged, with {LEVEL:.0%} Wilson intervals on the variance of Nadeau and Bengio, "
+        "taken for the folds of one repeat."
+    )
+    if len(ran.finals) > 1:
+        text += " Accuracies were compared by their corrected resampled t-test, with Holm's "
+        text += f"adjustment over all pairs, at {ALPHA}."
+    text += " Calibration was assessed by curves, slope, intercept and Brier score"
+    text += ", and usefulness by decision curves." * ran.has("decision")
+    yield "statistics", text.removesuffix(".") + ".", ["splits"]
+    if prevalence := plain(ran.params["use"]).get("prevalence"):
+        yield "prevalence", f"Predictive values assume a prevalence of {prevalence:g}.", ["use"]
+
+
+def _external(ran: Ran) -> Sentences:
+    if "external" in ran.params:
+        given = ran.params["external"].items()
+        asked = plain({key: value for key, value in given if ".external." in key})
+        origin = (
+            f"a separate table (sheet {asked['sheet']})" if asked["sheet"] else "a separate table"
+        )
+        if asked["column"]:
+            origin = f"the records whose {asked['column']} was {_listed(asked['values'], 'or')}"
+        cases, groups = ran.fact("external.cases"), ran.fact("external.groups")
+        classes = ran.facts.table(ran.study, "external_classes")
+        text = "Each model was then fitted on all these cases and tested on an external set of "
+        text += f"{cases:,} cases ({_counts(classes)}) from {origin}"
+        text += f", of {groups:,} patients or samples" * (groups < cases)
+        text += f" ({ran.fact('external.overlap')}). There, accuracy"
+        text += ", sensitivity, specificity and precision" * (len(classes) == 2)
+        text += " had Clopper–Pearson intervals"
+        text += " for the effective number of cases" * (groups < cases)
+        text += f", and other metrics intervals from {DRAWS:,} bootstrap samples of patients."
+        yield "external", text, ["external"]

@@ -1,0 +1,1 @@
+"""A study's networks against one of them, by accuracy, size and work."""

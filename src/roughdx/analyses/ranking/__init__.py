@@ -1,0 +1,1 @@
+"""Principal components, ranked and chosen inside each training fold."""

@@ -1,0 +1,53 @@
+"""The key `ranking` of a study."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from roughdx.analyses.study import Analysis, Study
+from roughdx.models.model import Model
+from roughdx.models.shape import Limit, Shape
+from roughdx.models.training import Training
+from roughdx.settings import Used, require_among
+
+Merit = Literal["variance", "r2", "auc", "fisher"]
+
+
+class Ranking(Analysis):
+    models: list[str] = Field(["ga_auc", "svm", "naive_bayes"], min_length=1)
+    rankings: list[Merit] = Field(list(get_args(Merit)), min_length=1)
+    components: int = Field(30, ge=1, le=200)
+    repeats: int = Field(1, ge=1)
+
+    def check(self, study: Study) -> None:
+        single = [name for name, model in study.known.items() if not model.kind.members]
+        require_among(f"{study.home}.ranking.models", self.models, single)
+        rankings = list(map(str, self.rankings))
+        require_among(f"{study.home}.ranking.rankings", rankings, rankings)
+
+    def models_used(self, study: Study) -> list[Model]:
+        return [study.known[name] for name in self.models]
+
+    def search(self, study: Study, model: str) -> Used[tuple["Ranking", Training]]:
+        """For one classifier. Its inputs are components, so no column is the end of a range."""
+        training = study.training(study.known[model].with_columns([]).untuned())
+        keys = training.keys | study.own("ranking", without=("models",)).keys
+        return Used((self, training.value), keys)
+
+    def limits(self, study: Study, shape: Shape) -> Iterator[tuple[str, Limit]]:
+        for model in self.models_used(study):
+            for limit in model.untuned().limits(self._largest(shape)):
+                yield f"{model.name} in ranking", limit
+
+    def seconds(self, training: Training, folds: int, shape: Shape) -> float:
+        largest, splits = self._largest(shape), folds * self.repeats + 1
+        pca = 1e-8 * shape.inputs**2 * (shape.rows + shape.inputs)
+        return splits * (pca + len(self.rankings) * largest.inputs * training.seconds(largest))
+
+    def _largest(self, shape: Shape) -> Shape:
+        return replace(shape, inputs=min(shape.inputs, self.components))
+
+
+SETTINGS = Ranking

@@ -1,0 +1,1 @@
+"""Which attributes the rough-set reducts keep."""

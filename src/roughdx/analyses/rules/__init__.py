@@ -1,0 +1,1 @@
+"""A rule network's rules, for people to read."""

@@ -1,0 +1,73 @@
+"""A rule network's rules as IF–THEN lines. They describe the data; no score depends on them."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from roughdx.analyses.comparison.performance import MODEL
+from roughdx.analyses.rules.coarsening import FEWEST_PATIENTS, coarsened
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.fitting import fit_all
+from roughdx.models.nested import Nested
+from roughdx.provenance.facts import Column, Table
+
+SHOWN = 20
+RULES = {
+    "model": MODEL,
+    "condition": Column(
+        "If", "text", "The conditions of a rule induced by LEM2 from all cases, rounded."
+    ),
+    "outcome": Column("Then", "name"),
+    "support": Column("Support", "count", "Cases that meet the conditions."),
+    "confidence": Column(
+        "Confidence", "percent", "The share of those {support} that are {outcome}."
+    ),
+}
+COUNTS = {
+    "model": MODEL,
+    "induced": Column("Rules induced", "count"),
+    "kept": Column("Rules kept", "count", "{kept} of {induced} rules are left after pruning."),
+    "shown": Column(
+        "Rules shown", "count", "The best supported, each by {least} patients or more."
+    ),
+    "least": Column("Least support shown", "count", "A rarer rule could describe a patient."),
+}
+
+
+def rule_tables(study: str, model: str, cases: Cases, estimator: Any) -> list[Table]:
+    """Cuts follow from a column's extremes, and a category may be a name, so neither is shown."""
+    cases, grids = coarsened(cases)
+    fitted = fit_all(estimator, cases)
+    picked = fitted.picked_ if isinstance(fitted, Nested) else fitted
+    network, preparer = picked.classifier_, picked.preparer_
+    inputs = preparer.transform(cases.X)
+
+    def worded(input: int, low: float, high: float) -> str:
+        column = preparer.columns_[input]
+        name, grid = cases.features[column], grids[column]
+        if grid is None:
+            return f"{name} is {'' if high >= 1 else 'not '}level {preparer.levels_[input] + 1:.0f}"
+        # The round number below a cut parts the cases just as the cut does.
+        above, below = (f"{grid[grid <= end].max(initial=-np.inf):.12g}" for end in (low, high))
+        if math.isinf(high):
+            return f"{name} > {above}"
+        return ("" if math.isinf(low) else f"{above} < ") + f"{name} ≤ {below}"
+
+    def patients(rule: dict[str, Any]) -> int:
+        met = np.ones(len(inputs), dtype=bool)
+        for input, low, high in rule["conditions"]:
+            met &= (inputs[:, input] > low) & (inputs[:, input] <= high)
+        return len(np.unique(cases.groups[met]))
+
+    rules, counts = Table("rules", RULES), Table("rule_counts", COUNTS)
+    common = (rule for rule in network.rules_ if patients(rule) >= FEWEST_PATIENTS)
+    for place, rule in enumerate(sorted(common, key=lambda rule: -rule["support"])[:SHOWN], 1):
+        condition = " AND ".join(worded(*one) for one in rule["conditions"]) or "always"
+        outcome = cases.classes[network.classes_[rule["label"]]]
+        cells = rule | {"model": model, "condition": condition, "outcome": outcome}
+        rules.add(f"{study}.rules.{model}.{place}", cells, ["cases"])
+    cells = {"model": model, "induced": network.n_induced_, "kept": len(network.rules_)}
+    cells |= {"shown": len(rules.rows), "least": FEWEST_PATIENTS}
+    counts.add(f"{study}.rules.{model}", cells, ["cases"])
+    return [counts, rules]

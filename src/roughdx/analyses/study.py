@@ -1,0 +1,195 @@
+"""A study with its settings resolved, and what an optional analysis adds to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, model_validator
+
+from roughdx.data.tables.spec import IMAGES_ONLY, TABLE_ONLY, Data, External
+from roughdx.errors import RoughdxError
+from roughdx.evaluation.designs import CrossValidation, Evaluation
+from roughdx.models.candidates import first, varied
+from roughdx.models.model import Model
+from roughdx.models.sections import Reduct, Threshold, Tuning
+from roughdx.models.shape import Limit, Shape
+from roughdx.models.training import Demand, Selection, Training
+from roughdx.settings import PARAMS, Keys, Section, Used, dotted, refuse
+
+
+class Analysis(Section):
+    """The settings of an analysis that a study may ask for.
+
+    `analyses/<name>/settings.py` names its subclass `SETTINGS`, and the study gains the key
+    `<name>`.
+    """
+
+    def check(self, study: Study) -> None:
+        """Refuse settings that do not fit the rest of the study."""
+
+    def models_used(self, study: Study) -> list[Model]:
+        """Those that it fits besides the study's own. They are checked against their limits."""
+        return []
+
+    def limits(self, study: Study, shape: Shape) -> Iterator[tuple[str, Limit]]:
+        """Each limit that applies, after the model that it applies to."""
+        for model in self.models_used(study):
+            yield from ((model.name, limit) for limit in model.limits(shape))
+
+
+class Core(Section):
+    """The keys of a study that belong to no optional analysis."""
+
+    enabled: bool = True
+    data: Data
+    models: list[str] | None = Field(None, min_length=1)
+    threshold: Threshold | None = None
+    prevalence: float | None = Field(None, gt=0, lt=1)
+    external: External | None = None
+    claims: list[str] = Field([])
+
+    @model_validator(mode="after")
+    def _has_a_positive_class(self) -> Core:
+        for key in ("threshold", "prevalence"):
+            if getattr(self, key) and self.data.positive is None:
+                raise refuse(key, "is for two classes, with the disease named by data.positive.")
+        return self
+
+
+@dataclass(frozen=True)
+class Study:
+    """`asked` is its own mapping in params.yaml, and `known` has every model of that file.
+
+    Each method that returns `Used` gives one job just the settings that it depends on.
+    """
+
+    name: str
+    asked: Core
+    seed: int
+    evaluation: Evaluation
+    tuning: Tuning
+    shared: dict[str, dict[str, Any]]
+    known: dict[str, Model]
+
+    @property
+    def home(self) -> str:
+        return f"studies.{self.name}"
+
+    @property
+    def models(self) -> dict[str, Model]:
+        """Those that it compares."""
+        return {name: self.known[name] for name in self.asked.models or self.known}
+
+    @property
+    def analyses(self) -> dict[str, Analysis]:
+        return {key: value for key, value in self.asked if isinstance(value, Analysis)}
+
+    @cached_property
+    def all_models(self) -> dict[str, Model]:
+        used = (model for one in self.analyses.values() for model in one.models_used(self))
+        return self.models | {model.name: model for model in used}
+
+    @cached_property
+    def keys(self) -> Keys:
+        """Every setting that any of its jobs can depend on, in order."""
+        keys = {"seed": self.seed} | dotted("evaluation", self.evaluation)
+        keys |= dotted("tuning", self.tuning) | self._reduct
+        for key, value in self.asked:
+            inner = dotted(f"{self.home}.{key}", value) if isinstance(value, Section) else None
+            keys |= inner or {f"{self.home}.{key}": value}
+        keys[f"{self.home}.models"] = list(self.models)
+        return keys | {k: v for model in self.all_models.values() for k, v in model.keys.items()}
+
+    def own(self, key: str, without: tuple[str, ...] = ()) -> Used[Any]:
+        """One key of its mapping."""
+        value, home = getattr(self.asked, key), f"{self.home}.{key}"
+        if isinstance(value, Section):
+            return Used(value, dotted(home, value, without=without))
+        return Used(value, {home: value} if value else {})
+
+    def described(self) -> Used[dict[str, Model]]:
+        """Its models, for a job that has their results as inputs, and so their keys in its lineage.
+        """
+        return Used(self.models, {})
+
+    def seeded(self) -> Used[int]:
+        return Used(self.seed, {"seed": self.seed})
+
+    @property
+    def is_of_images(self) -> bool:
+        return Path(self.asked.data.path).is_dir()
+
+    def reading(self) -> Used[tuple[Data, External | None]]:
+        """Of the external set, only one that is a part of the study's own file matters here."""
+        data, external = self.asked.data, self.asked.external
+        other = TABLE_ONLY if self.is_of_images else IMAGES_ONLY
+        keys = self.own("data", without=("url", "sha256", *other)).keys
+        if external and external.column:
+            keys |= {
+                f"{self.home}.external.{key}": getattr(external, key)
+                for key in ("column", "values")
+            }
+        return Used((data, external if external and external.column else None), keys)
+
+    def require_fitting_source(self) -> None:
+        data, start = self.asked.data, f"{PARAMS}: {self.home}"
+        other, form = (
+            (TABLE_ONLY, "a folder of images") if self.is_of_images else (IMAGES_ONLY, "a table")
+        )
+        for key in sorted(data.model_fields_set.intersection(other)):
+            raise RoughdxError(f"{start}.data.{key}: does not apply to {form}.")
+        if not self.is_of_images and data.label is None:
+            raise RoughdxError(f"{start}.data.label: this setting is required.")
+        if self.is_of_images and self.asked.external:
+            raise RoughdxError(f"{start}.external: is for tables, not images.")
+
+    def design(self, scheme: str) -> Used[Any]:
+        """How the cases are split: "cv", or the key of an analysis that has a `design` of its own.
+        """
+        if scheme != "cv":
+            return getattr(self.asked, scheme).design(self)
+        keys = {"seed": self.seed} | dotted("evaluation", self.evaluation)
+        return Used(
+            CrossValidation(self.evaluation.folds, self.evaluation.repeats, self.seed), keys
+        )
+
+    @property
+    def _reduct(self) -> Keys:
+        return {f"reduct.{key}": value for key, value in self.shared["reduct"].items()}
+
+    def selection(self) -> Used[Selection]:
+        """The reduct of the shared settings, or of the first of their candidates."""
+        reduct = Reduct(**first(self.shared["reduct"]))
+        return Used(Selection(self.seed, reduct), {"seed": self.seed} | first(self._reduct))
+
+    def selects_as_shared(self, model: Model) -> bool:
+        return self._reduct.keys() <= model.keys.keys() and not varied(self._reduct)
+
+    def demand(self, model: str | None = None) -> Used[Demand]:
+        """What the threshold of this model, or of any, is to achieve."""
+        asked = self.asked.threshold
+        if not asked or (model and model not in (asked.models or self.models)):
+            return Used(Demand(), {})
+        prevalence = self.asked.prevalence if asked.miss_cost else None
+        demand = Demand(asked.sensitivity, asked.miss_cost, prevalence)
+        given = {key: value for key, value in asdict(demand).items() if value is not None}
+        homes = {key: self.home + ".threshold" * (key != "prevalence") for key in given}
+        return Used(demand, {f"{homes[key]}.{key}": value for key, value in given.items()})
+
+    def training(self, model: Model, with_threshold: bool = False) -> Used[Training]:
+        demand = self.demand(model.name) if with_threshold else Used(Demand(), {})
+        nested = model.kind.members or model.is_tuned or demand.keys
+        picks = model.is_tuned and not model.kind.members
+        tuning = dotted("tuning", self.tuning, without=() if picks else ("score",))
+        keys = {"seed": self.seed} | model.keys | (tuning if nested else {}) | demand.keys
+        return Used(Training(self.seed, model, self.tuning if nested else None, demand.value), keys)
+
+    def limits(self, shape: Shape) -> Iterator[tuple[str, Limit]]:
+        for model in self.models.values():
+            yield from ((model.name, limit) for limit in model.limits(shape))
+        for analysis in self.analyses.values():
+            yield from analysis.limits(self, shape)

@@ -1,0 +1,1 @@
+"""Every trainer, with and without the GA start."""

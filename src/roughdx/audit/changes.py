@@ -1,0 +1,85 @@
+"""What differs between the settings, data, code and libraries of two runs."""
+
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from roughdx.errors import RoughdxError
+from roughdx.jobs.keys import RunKeys
+from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
+
+
+@dataclass(frozen=True)
+class Change:
+    """`kind` is parameter, data, code or library. None stands for "not used"."""
+
+    kind: str
+    name: str
+    old: Any
+    new: Any
+
+
+Basis = dict[tuple[str, str], Any]
+_EXPERIMENTS = ("compare_trainers", "explain_reduct", "learning_curve", "rank_components")
+
+
+def basis(ledger: Ledger, ids: Sequence[str]) -> Basis:
+    """All that decided what these steps computed."""
+    steps = [ledger.steps[id] for id in ids]
+    raws = (raw for step in steps for raw in step["sources"].values())
+    found: Basis = {("data", raw["path"]): raw["sha256"] for raw in raws}
+    for step in steps:
+        found |= {("parameter", key): value for key, value in step["params"].items()}
+    return found | (_software(ledger.code, ledger.libraries) if steps else {})
+
+
+def current_basis(ledger: Ledger, ids: Sequence[str], keys: RunKeys) -> Basis:
+    """What these steps would be given now."""
+    found: Basis = {}
+    for id in (id for id in ids if id.partition("/")[0] in keys.studies):
+        study, step = keys.studies[id.partition("/")[0]], ledger.steps[id]
+        raws = (raw for role, raw in keys.sources[study.name].items() if role in step["sources"])
+        found |= {("data", raw["path"]): raw["sha256"] for raw in raws}
+        then = step["params"]
+        now = {key: study.keys.get(key) for key in then}
+        # An experiment may have used a part of a setting, such as the first of its candidates.
+        now |= {key: then[key] for key in then if _is_part(then[key], now[key], id)}
+        for model in study.all_models.values():
+            if "/train_" in id and id.rpartition(".")[2] == model.name:
+                now = study.training(model, with_threshold="/cv." in id).keys
+        found |= {("parameter", key): value for key, value in now.items()}
+    return found | (_software(**keys.software) if ids else {})
+
+
+def _is_part(then: Any, now: Any, step: str) -> bool:
+    if step.split("/")[1] not in _EXPERIMENTS:
+        return False
+    if isinstance(now, list) and not isinstance(then, list):
+        now = now[0]
+    return then == now or (
+        isinstance(then, dict) and isinstance(now, dict) and then.items() <= now.items()
+    )
+
+
+def _software(code: str, libraries: dict[str, str]) -> Basis:
+    return {("code", "sha256"): code} | {("library", name): one for name, one in libraries.items()}
+
+
+def changes(old: Basis, new: Basis) -> list[Change]:
+    return [
+        Change(*key, old.get(key), new.get(key))
+        for key in old | new
+        if old.get(key) != new.get(key)
+    ]
+
+
+def ledger_at(revision: str) -> Ledger:
+    path = (REPORTS / LEDGER).as_posix()
+    shown = subprocess.run(
+        ["git", "show", "--end-of-options", f"{revision}:./{path}"], capture_output=True
+    )
+    if shown.returncode:
+        reason = shown.stderr.decode(errors="replace").strip()
+        raise RoughdxError(f"Git has no {path} at {revision!r}: {reason}")
+    return Ledger.parse(shown.stdout, f"{path} at {revision}")

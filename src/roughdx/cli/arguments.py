@@ -1,0 +1,75 @@
+"""The commands and their options. Each one's module is imported on use, so that --help is quick."""
+
+import os
+import signal
+from argparse import ArgumentParser
+from importlib import import_module
+from importlib.metadata import version
+
+from roughdx.cli.options import add_reading_options, add_study_options, study_settings
+from roughdx.errors import explained
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(
+        prog="roughdx",
+        description="Compare diagnostic models on a table of cases, and audit the result. "
+        "The study itself runs with `snakemake --cores all`.",
+        epilog="Exit codes: 0 done, 1 bad input, an open question or a failed check, 2 bad usage.",
+    )
+    top.add_argument("--version", action="version", version=f"roughdx {version('roughdx')}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, about: str) -> ArgumentParser:
+        return commands.add_parser(name, help=about, description=about[0].upper() + about[1:] + ".")
+
+    init = command("init", "make a study folder from your table")
+    init.add_argument("folder", metavar="DIR", help="nothing in it is overwritten")
+    init.add_argument("--data", metavar="FILE", help="the table (default: the Wisconsin records)")
+    add_study_options(init, label_required=False)
+
+    inspect = command("inspect", "show how a table will be read")
+    inspect.add_argument(
+        "file", metavar="FILE", help="text, Excel, ARFF, Parquet, SPSS, Stata or SAS"
+    )
+    inspect.add_argument("--json", action="store_true", help="print JSON")
+    add_study_options(inspect, label_required=True)
+
+    predict = command("predict", "predict new cases with a model fitted on all of a study's rows")
+    predict.add_argument("file", metavar="FILE", help="the cases; columns are matched by name")
+    predict.add_argument("--study", help="default: the one whose columns the file has")
+    predict.add_argument("--model", help="a model's name or its .onnx file (default: auto)")
+    predict.add_argument("--id", metavar="COL", help="the column to keep (default: the study's id)")
+    predict.add_argument("-o", "--output", metavar="CSV", help="default: standard output")
+    predict.add_argument("--force", action="store_true", help="replace the output if it exists")
+    add_reading_options(predict)
+
+    trace = command("trace", "show where a reported number came from")
+    trace.add_argument("id", metavar="ID", help="such as wisconsin.rs_ga_bp.accuracy")
+    trace.add_argument("--rows", action="store_true", help="list the raw rows behind it")
+    trace.add_argument("--since", metavar="REV", help="say why it moved since a git revision")
+    trace.add_argument("--json", action="store_true", help="print JSON")
+
+    verify = command("verify", "check every reported number against the raw data")
+    verify.add_argument(
+        "--rerun", action="store_true", help="also rebuild in a temporary folder, and compare"
+    )
+    return top
+
+
+def main() -> None:
+    if hasattr(signal, "SIGPIPE"):  # End quietly when piped to `head`.
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # On a busy machine, gradient boosting's threads spend minutes waiting for each other.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    top = parser()
+    options = top.parse_args()
+    if options.command == "init":
+        described = study_settings(options)
+        if (options.data and not options.label) or (described and not options.data):
+            top.error("init needs --data and --label together")
+    try:
+        with explained():
+            import_module(f"roughdx.cli.{options.command}").run(options)
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None

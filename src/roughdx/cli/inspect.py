@@ -1,0 +1,128 @@
+"""Show how a table will be read."""
+
+import json
+import shlex
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+from unicodedata import east_asian_width
+
+import numpy as np
+
+from roughdx.analyses.cohort.grouping import grouping_in_words
+from roughdx.cli.options import study_settings
+from roughdx.data.tables.account import Account, ColumnAccount
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.clean import examine, require_answers
+from roughdx.data.tables.spec import check_data
+
+_SHOWN = 6
+
+
+def run(options: Namespace) -> None:
+    spec = check_data({"path": str(options.file)} | study_settings(options))
+    cases, account = examine(spec, need_positive=False)
+    text = (
+        json.dumps(_summary(cases, account), indent=2) if options.json else describe(cases, account)
+    )
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    require_answers(account, spec)
+
+
+def _summary(cases: Cases, account: Account) -> dict[str, Any]:
+    values = _values(cases)
+    return {
+        "rows": len(account.flags),
+        "features": cases.features,
+        "classes": dict(zip(cases.classes, np.bincount(cases.y).tolist(), strict=True)),
+        "missing": int(np.isnan(cases.X).sum()),
+        "unlabelled": len(account.flags) - len(cases.y),
+        "groups": len(np.unique(cases.groups)),
+        "grouping": asdict(account.grouping),
+        "columns": [
+            asdict(one) | {"levels": None, "range": None} | values.get(one.name, {})
+            for one in account.columns
+        ],
+        "questions": account.questions,
+    }
+
+
+def _values(cases: Cases) -> dict[str, dict[str, list[Any]]]:
+    ranges = np.c_[np.fmin.reduce(cases.X), np.fmax.reduce(cases.X)]
+    return {
+        name: {"levels": levels} if levels else {"range": ends.tolist()}
+        for name, levels, ends in zip(cases.features, cases.levels, ranges, strict=True)
+        if np.isfinite(ends).all()
+    }
+
+
+def describe(cases: Cases, account: Account) -> str:
+    facts, values = _summary(cases, account), _values(cases)
+    lines = [
+        f"Rows: {facts['rows']}"
+        + (
+            f", of which {facts['unlabelled']} set aside for lack of a label"
+            if facts["unlabelled"]
+            else ""
+        ),
+        f"Features: {len(cases.features)}",
+        "Classes: " + ", ".join(f"{name} ({count})" for name, count in facts["classes"].items()),
+        f"Missing cells: {facts['missing']}",
+    ]
+    repeats = facts["groups"] < len(cases.y)
+    lines.append(f"Groups: {facts['groups']}. {grouping_in_words(account.grouping, repeats)}")
+    rows = [("column", "type", "role", "missing", "values", "note")] + [
+        (
+            one.name,
+            one.type,
+            one.role,
+            str(one.missing),
+            _shown(**values.get(one.name, {})),
+            _note(one),
+        )
+        for one in account.columns
+    ]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    lines.append("")
+    for row in rows:
+        cells = (
+            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+        )
+        lines.append("  ".join(cells).rstrip())
+    if zeros := [one.name for one in account.columns if one.odd_zeros]:
+        example = shlex.quote(f"{zeros[0]}=0")
+        lines.append(f"\nIf a zero means that there is no value, say so: --missing {example}")
+    return "\n".join(lines)
+
+
+def _shown(levels: Sequence[str] = (), range: Sequence[float] = ()) -> str:
+    if range:
+        return f"{range[0]:.6g} to {range[1]:.6g}"
+    return _some(levels)
+
+
+def _some(items: Sequence[object]) -> str:
+    more = f" and {len(items) - _SHOWN} more" if len(items) > _SHOWN else ""
+    return ", ".join(map(str, items[:_SHOWN])) + more
+
+
+def _note(column: ColumnAccount) -> str:
+    codes = ", ".join(f"{code:g}" for code in column.codes)
+    notes = {
+        column.reason: True,
+        f"{column.censored} censored, read as the bound": column.censored,
+        f"{column.coded} cells of {codes} read as missing": column.coded,
+        f"{column.odd_zeros} zeros, far below the other values": column.odd_zeros,
+        f"wild outlier in data row {_some(column.outliers)}": column.outliers,
+        "being missing predicts the label": column.gaps_predict,
+        "gives the label away": column.gives_away,
+    }
+    return "; ".join(note for note, applies in notes.items() if note and applies)
+
+
+def _width(text: str) -> int:
+    """Chinese characters take two places in a terminal."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

@@ -1,0 +1,96 @@
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import polars as pl
+
+from roughdx.audit.history import outdated
+from roughdx.cli.options import reading_settings
+from roughdx.data.tables.spreadsheet import inert
+from roughdx.errors import RoughdxError, choices
+from roughdx.models.predicting import NO_CALL, data_spec, predict
+from roughdx.models.saved import OLD_SUFFIX, SUFFIX, SavedModel
+from roughdx.provenance.ledger import Ledger
+from roughdx.provenance.publish import is_as_published
+from roughdx.provenance.records import MODELS, write_whole
+
+DEFAULT = "auto"
+
+
+def run(options: Namespace) -> None:
+    output = Path(options.output) if options.output else None
+    if output and output.exists() and not options.force:
+        raise RoughdxError(f"{output} exists. Name another file, or add --force.")
+    if output and output.exists() and output.samefile(options.file):
+        raise RoughdxError(f"{output} is the file of cases. Name another.")
+    if options.model and options.model.endswith((SUFFIX, OLD_SUFFIX)):
+        table = _predicted(SavedModel.load(Path(options.model)), options)
+    else:
+        table = _by_study(options)
+    if withheld := table["predicted"].null_count():
+        print(f"No call for {withheld:,} of {len(table):,} rows: {NO_CALL}.", file=sys.stderr)
+    text = inert(table).write_csv().encode()
+    if output:
+        write_whole(output, text)
+    else:
+        sys.stdout.buffer.write(text)
+
+
+def _predicted(model: SavedModel, options: Namespace) -> pl.DataFrame:
+    given = reading_settings(options) | ({"id": options.id} if options.id else {})
+    table = predict(model, data_spec(model, options.file, given))
+    if options.id and table.columns[1] == "predicted":
+        raise RoughdxError(f"{options.file} has no column {options.id!r}.")
+    return table
+
+
+def _by_study(options: Namespace) -> pl.DataFrame:
+    """Without --study, use the one study whose columns the file has."""
+    ledger = Ledger.load()
+    if options.study and options.study not in ledger.studies:
+        raise RoughdxError(f"--study: no such study. {choices(options.study, ledger.studies)}")
+    studies = [options.study] if options.study else ledger.studies
+    fitting, faults = {}, []
+    for study in studies:
+        try:
+            name = _model_name(ledger, study, options.model)
+            fitting[study, name] = _predicted(_published(ledger, study, name), options)
+        except RoughdxError as error:
+            faults.append(f"{study}: {error}" if len(studies) > 1 else str(error))
+    if not fitting:
+        raise RoughdxError("\n".join(faults))
+    if len(fitting) > 1:
+        names = ", ".join(study for study, _ in fitting)
+        raise RoughdxError(f"The file suits the studies {names}. Choose one with --study.")
+    (((study, name), table),) = fitting.items()
+    accuracy = ledger.fact(f"{study}.{name}.accuracy")
+    merit = f"{accuracy.text} accurate"
+    for row in ledger.facts.table(study, "threshold", model=name):
+        merit = f"at its threshold {row['sensitivity'].text} sensitive and "
+        merit += f"{row['specificity'].text} specific"
+    print(f"Model {name} of study {study}, {merit} in cross-validation.", file=sys.stderr)
+    if changed := outdated(ledger, accuracy):
+        print(f"It was fitted before these changed: {', '.join(changed)}", file=sys.stderr)
+    return table
+
+
+def _model_name(ledger: Ledger, study: str, asked: str | None) -> str:
+    names = sorted(row["model"].value for row in ledger.facts.table(study, "performance"))
+    name = asked or (names[0] if len(names) == 1 else DEFAULT)
+    if name not in names:
+        raise RoughdxError(
+            f"There is no model {name!r}; choose with --model. {choices(name, names)}"
+        )
+    return name
+
+
+def _published(ledger: Ledger, study: str, name: str) -> SavedModel:
+    """The saved model that the published figures are about, and no other."""
+    path = Path(MODELS, study, name + SUFFIX)
+    if not path.exists() and path.with_suffix(OLD_SUFFIX).exists():
+        path = path.with_suffix(OLD_SUFFIX)  # The study has not been run since the upgrade.
+    step = ledger.input_of(ledger.fact(f"{study}.{name}.accuracy").row, f"model/{name}")
+    if not is_as_published(path, step["folder"]):
+        fault = "is not the model that reports/ describes" if path.exists() else "is missing"
+        raise RoughdxError(f"{path} {fault}. Run `snakemake --cores all`.")
+    return SavedModel.load(path)

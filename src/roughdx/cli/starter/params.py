@@ -1,0 +1,94 @@
+"""A commented params.yaml for one study, made from the shipped one."""
+
+import io
+import re
+from textwrap import indent
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.splits import independent_cases, require_cases
+from roughdx.models.kinds.auto import LONG_TABLE_ROWS
+from roughdx.provenance.keys import HOME
+from roughdx.settings import RESERVED
+
+SAMPLE = HOME / "data/samples/breast-cancer-wisconsin.data"
+FEWEST_FOLDS = 5
+LARGE, HUGE = 2_000, 10_000
+MODELS = ["bp", "rs_bp", "ga_bp", "rs_ga_bp", "svm", "logistic", "naive_bayes", "random_forest"]
+MODELS += ["auto"]
+HINTS = """\
+    # threshold: {sensitivity: 0.99} # or {miss_cost: 10}; `predict` then uses it
+    # prevalence: 0.05 # of the disease where the model will be used
+    # external: {path: data/raw/other.csv} # or {column: site, values: [north]}
+"""
+COMMENTS = {
+    "path": "each run records this file with DVC",
+    "label": "the column of diagnoses",
+    "positive": "what sensitivity is about",
+    "id": "rows with one id stay in one fold",
+}
+
+
+def _shipped() -> tuple[str, str]:
+    shared, _, studies = (HOME / "params.yaml").read_text("utf-8").partition("\nstudies:\n")
+    return shared.replace(
+        "docs/parameters.md", "The manual's parameters.md"
+    ) + "\nstudies:\n", studies
+
+
+def wisconsin_params() -> str:
+    shared, studies = _shipped()
+    first = studies.partition("\n\n")[0]
+    return shared + re.sub(r"path: .*", f"path: data/raw/{SAMPLE.name}", first, count=1) + "\n"
+
+
+def study_name(folder: str) -> str:
+    """
+    >>> study_name("My-Study 2"), study_name("2024"), study_name("data")
+    ('my_study_2', 'study', 'study')
+    """
+    name = re.sub(r"^[^a-z]+", "", re.sub(r"[^a-z0-9]+", "_", folder.lower()))[:40].strip("_")
+    return name if name and name not in RESERVED else "study"
+
+
+def own_params(name: str, data: dict[str, Any], cases: Cases) -> str:
+    require_cases(cases, FEWEST_FOLDS)
+    shared = _shipped()[0]
+    for setting, value in _suited(cases).items():
+        section, key = setting.split(".")
+        place = rf"(?m)^({section}:.*\n(?:  .*\n)*?  {key}: )\S+"
+        shared = re.sub(place, rf"\g<1>{value}", shared, count=1)
+    block, text = CommentedMap(data), io.StringIO()
+    for key in (key for key in COMMENTS if data.get(key)):
+        block.yaml_add_eol_comment(COMMENTS[key], key, column=0)
+    YAML().dump(block, text)
+    return (
+        f"{shared}  {name}:\n    data:\n{indent(text.getvalue(), ' ' * 6)}"
+        f"    models: [{', '.join(_models(cases))}]\n{HINTS}"
+    )
+
+
+def _size(cases: Cases) -> float:
+    """In rows. A wide table costs as much as a longer one of fifty columns."""
+    return len(cases.y) * max(1, cases.inputs / 50)
+
+
+def _suited(cases: Cases) -> dict[str, Any]:
+    """Settings that depend on the table's size, never on a score."""
+    large, huge = _size(cases) > LARGE, _size(cases) > HUGE
+    return {
+        "evaluation.folds": min(5 if huge else 10, independent_cases(cases).min()),
+        "reduct.search": "genetic" if len(cases.features) <= 30 and not huge else "greedy",
+        **({"evaluation.repeats": 1, "tuning.folds": 3} if large else {}),
+        **({"ga.generations": 30} if huge else {}),
+    }
+
+
+def _models(cases: Cases) -> list[str]:
+    if len(cases.y) * _size(cases) <= HUGE**2:  # A kernel has a cell for each pair of rows.
+        return MODELS
+    boosting = "boosting_tuned" if len(cases.y) > LONG_TABLE_ROWS else "boosting"
+    return [boosting if name == "random_forest" else name for name in MODELS if name != "svm"]

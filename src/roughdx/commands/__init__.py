@@ -1,1 +1,0 @@
-"""One module for each command: it calls the library and prints."""

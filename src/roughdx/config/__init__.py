@@ -1,0 +1,1 @@
+"""params.yaml, assembled from the typed sections of the models and the analyses."""

@@ -1,0 +1,1 @@
+"""Cases, from a table or from a folder of cell images."""

@@ -1,0 +1,66 @@
+"""Outline the nucleus and the cell in an image of one stained cell on a lighter ground."""
+
+import math
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from roughdx.data.cells.cytoplasm import find_cell
+from roughdx.data.cells.measure import Regions, Unmeasurable
+from roughdx.data.cells.nucleus import find_nucleus
+
+# Every image is scaled to the area of this square, so magnification changes no setting.
+WORKING_SIDE = 128
+SHORTEST_SIDE = 16
+LEAST_CONTRAST = 2  # grey levels
+LEAST_STANDARD_ERRORS = 20
+LEAST_DEVIATIONS = 0.5
+
+
+def segment(grey: np.ndarray) -> Regions:
+    """Raise `Unmeasurable` if nothing in the image stands out as a nucleus with cytoplasm."""
+    scale = WORKING_SIDE / math.sqrt(grey.size)
+    height, width = (round(side * scale) for side in grey.shape)
+    if min(*grey.shape, height, width) < SHORTEST_SIDE:
+        raise Unmeasurable("segmentation failed: image is too small or narrow")
+    smooth = _blur(_resize(grey, (height, width)), 3)
+    found = find_nucleus(smooth)
+    nucleus = _enlarge(found, grey.shape)
+    collar = _enlarge(ndimage.binary_dilation(found, iterations=6), grey.shape) & ~nucleus
+    if not _stands_out(grey[nucleus], grey[collar]):
+        raise Unmeasurable("segmentation failed: no nucleus found")
+    cell = _enlarge(find_cell(smooth, found), grey.shape) | nucleus
+    if np.array_equal(cell, nucleus):
+        raise Unmeasurable("segmentation failed: no cytoplasm found")
+    return Regions(nucleus, cell)
+
+
+def _stands_out(inside: np.ndarray, around: np.ndarray) -> bool:
+    """Noise has a darkest patch too, but one that is small or hardly darker than the rest."""
+    if min(len(inside), len(around)) < 2:
+        return False
+    inside, around = inside.astype(float), around.astype(float)
+    contrast = around.mean() - inside.mean()
+    error = math.sqrt(inside.var() / len(inside) + around.var() / len(around))
+    deviation = math.sqrt(inside.var() + around.var())
+    return contrast >= max(
+        LEAST_CONTRAST, LEAST_STANDARD_ERRORS * error, LEAST_DEVIATIONS * deviation
+    )
+
+
+def _enlarge(region: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    # Without the blur, the steps of the working pixels would lengthen the perimeter.
+    return _resize(_blur(region.astype(float), 1), shape) > 0.5
+
+
+def _resize(image: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    picture = Image.fromarray(image.astype(np.float32))
+    return np.asarray(picture.resize((shape[1], shape[0]), Image.Resampling.BILINEAR), dtype=float)
+
+
+def _blur(image: np.ndarray, passes: int) -> np.ndarray:
+    """A binomial blur. A Gaussian's weights would need `exp`, whose last bit varies by CPU."""
+    for axis in (0, 1) * passes:
+        image = ndimage.correlate1d(image, [0.25, 0.5, 0.25], axis=axis, mode="nearest")
+    return image

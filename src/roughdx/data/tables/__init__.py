@@ -1,0 +1,1 @@
+"""Read and clean a table, keeping source row numbers."""

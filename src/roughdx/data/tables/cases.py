@@ -1,0 +1,100 @@
+"""A cleaned table, as every later step sees it."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from roughdx.errors import RoughdxError, choices
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How a study writes its values, so that new cases can be read in the same way.
+
+    `marks` are as in `Data.marks`. `codes` are the numbers that were found to mean "missing".
+    """
+
+    decimal: Literal[".", ","] | None = None
+    marks: dict[str, list[str]] = field(default_factory=dict)
+    codes: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Cases:
+    """`X` has NaN for a missing cell and, in a categorical column, the index of the level.
+
+    `y` indexes `classes`; with two classes, 1 is the positive one. Cases that share a `groups`
+    number stay on one side of a split. `rows` are 1-based data rows of the raw file, and
+    `id` names its id column.
+    """
+
+    X: np.ndarray
+    y: np.ndarray
+    groups: np.ndarray
+    rows: np.ndarray
+    features: list[str]
+    levels: list[list[str] | None]
+    classes: list[str]
+    id: str | None = None
+    conventions: Conventions = field(default_factory=Conventions)
+
+    @property
+    def categorical(self) -> tuple[int, ...]:
+        return tuple(column for column, levels in enumerate(self.levels) if levels is not None)
+
+    @property
+    def inputs(self) -> int:
+        """A model gets an indicator for each level of a category."""
+        return sum(len(levels) if levels else 1 for levels in self.levels)
+
+    def columns(self, names: Iterable[str], setting: str) -> list[int]:
+        """The places of the attributes that a setting names."""
+        for name in names:
+            if name not in self.features:
+                reason = f"there is no attribute {name!r}. {choices(name, self.features)}"
+                raise RoughdxError(f"{setting}: {reason}")
+        return [self.features.index(name) for name in names]
+
+    def ranges(self, named: dict[str, str]) -> tuple[tuple[int, ...], ...]:
+        """The columns of each range, once its ends are seen to be in order in these cases."""
+        pairs = tuple(tuple(self.columns(pair, "ranges")) for pair in named.items())
+        for low, high in pairs:
+            ends = f"{self.features[low]!r} and {self.features[high]!r}"
+            if self.levels[low] or self.levels[high]:
+                raise RoughdxError(f"ranges: {ends} must both be numbers.")
+            for row in self.rows[self.X[:, low] > self.X[:, high]][:1]:
+                raise RoughdxError(f"ranges: in row {row}, {ends} are not from low to high.")
+        return pairs
+
+    def keeping(self, columns: list[int]) -> "Cases":
+        features = [self.features[at] for at in columns]
+        levels = [self.levels[at] for at in columns]
+        return replace(self, X=self.X[:, columns], features=features, levels=levels)
+
+    def positions(self, rows: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.rows, rows)
+
+    def save(self, folder: Path) -> None:
+        columns = {f"x{column + 1}": values for column, values in enumerate(self.X.T)}
+        frame = pl.DataFrame({"row": self.rows, "group": self.groups, "class": self.y, **columns})
+        frame.write_parquet(folder / "cases.parquet")
+        names = {"features": self.features, "levels": self.levels, "classes": self.classes}
+        more = {"id": self.id, "conventions": asdict(self.conventions)}
+        (folder / "names.json").write_text(json.dumps(names | more, indent=1))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Cases":
+        frame = pl.read_parquet(folder / "cases.parquet", glob=False)
+        names = json.loads((folder / "names.json").read_text())
+        return cls(
+            X=frame.drop("row", "group", "class").to_numpy(order="c", writable=True),
+            y=frame["class"].to_numpy(),
+            groups=frame["group"].to_numpy(),
+            rows=frame["row"].to_numpy(),
+            **names | {"conventions": Conventions(**names["conventions"])},
+        )

@@ -1,0 +1,145 @@
+"""From a table as someone saved it to cases, with an account of every row and column."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from roughdx.data.tables.account import Account, ColumnAccount
+from roughdx.data.tables.assemble import Records, assemble
+from roughdx.data.tables.cases import Cases, Conventions
+from roughdx.data.tables.columns import Column, could_be_id, judge_all
+from roughdx.data.tables.declared import declared_columns, marks_by_column
+from roughdx.data.tables.held_out import held_out
+from roughdx.data.tables.identifiers import Identifier, is_named_id
+from roughdx.data.tables.labels import class_codes, classes_of, require_classes
+from roughdx.data.tables.marks import is_number, without_marks
+from roughdx.data.tables.numbers import NumberReader
+from roughdx.data.tables.patients import find_patients
+from roughdx.data.tables.reading import read_table
+from roughdx.data.tables.sheet import Sheet
+from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, setting
+from roughdx.data.tables.spelling import Names, unnamed
+from roughdx.errors import RoughdxError
+
+
+def clean(
+    spec: Data, external: External | None = None, *, need_positive: bool = True
+) -> tuple[Cases, Account]:
+    """The cases of a table that leaves no question open."""
+    cases, account = examine(spec, external, need_positive=need_positive)
+    require_answers(account, spec)
+    return cases, account
+
+
+def require_answers(account: Account, spec: Data) -> None:
+    if account.questions:
+        raise RoughdxError("\n".join(f"{spec.path}: {one}" for one in account.questions))
+
+
+def examine(
+    spec: Data, external: External | None = None, *, need_positive: bool = True
+) -> tuple[Cases, Account]:
+    """Rows that `external` marks have no say in anything: not even in a column's type or levels."""
+    table = read_table(spec)
+    declared, marks = declared_columns(table.columns, spec), marks_by_column(table.columns, spec)
+    given, kept = {key: name for name, key in declared.items()}, _kept(table.columns, spec)
+    marked = held_out(table, spec.path, external) if external and external.column else None
+    table = _unmarked(table, marks, given)
+    labels = table[given["label"]].cast(pl.String)
+    if marked is not None:
+        if declared.get(marked.name) == "label":
+            raise RoughdxError("external.column: should be another column than the label.")
+        declared[marked.name] = "external"
+        labels, marked = labels.set(marked, None), marked & labels.is_not_null()
+    require_classes(labels, spec, confirmed=labels.name in kept)
+    classes = classes_of(labels, spec, need_positive)  # A wrong label explains any other fault.
+
+    # Rows without a label, such as units and totals, have no say in what a column holds.
+    labelled = labels.is_not_null()
+    at, body = np.flatnonzero(labelled.to_numpy()), table.filter(labelled)
+    reader = NumberReader(body, at + 1, spec)
+    columns = judge_all(body, reader, declared, kept)
+    order, used = table.columns, [name for name, one in columns.items() if one.is_feature]
+    possible = (table[name] for name, one in columns.items() if could_be_id(one))
+    y = class_codes(labels, spec, classes).drop_nulls().to_numpy()
+    X = np.array([columns[name].values for name in used]).reshape(len(used), len(at)).T
+    sheet = Sheet(pl.DataFrame(list(possible)), at, columns, used, X, y)
+    del table, body
+    patients = find_patients(sheet, spec, given.get("id"))
+
+    accounts = {name: column.account for name, column in columns.items()}
+    accounts[labels.name] = ColumnAccount(labels.name, "category", "label")
+    if (id_name := patients.grouping.column) is not None:
+        why = "behaves like an id" if patients.grouping.by == "behaviour" else "looks like an id"
+        was = accounts[id_name]
+        accounts[id_name] = ColumnAccount(
+            id_name, was.type, "id", why * ("id" not in given), was.missing
+        )
+    features = _features([accounts[name] for name in order], spec)
+    whole = np.full((len(labels), len(features)), np.nan)
+    whole[at] = X if features == used else X[:, [used.index(name) for name in features]]
+    keys = patients.keys
+    if keys is not None:
+        keys = pl.Series([None], dtype=pl.String).new_from_index(0, len(labels)).scatter(at, keys)
+    levels = [columns[name].levels for name in features]
+    records = Records(whole, features, levels, labels, keys, external=marked)
+    naming = id_name or _naming(columns)
+    del sheet, columns, X
+    cases, account = assemble(records, spec, need_positive=need_positive)
+    for one in account.columns:
+        accounts[one.name] = replace(
+            accounts[one.name], gives_away=one.gives_away, gaps_predict=one.gaps_predict
+        )
+    codes = sorted({code for name in features for code in accounts[name].codes})
+    conventions = Conventions(reader.decimal_mark, marks, codes)
+    leaks = [name for name in features if accounts[name].gives_away and name not in kept]
+    return replace(cases, id=naming, conventions=conventions), Account(
+        account.flags,
+        [accounts[name] for name in order],
+        None if id_name is None else patients.keys,
+        patients.grouping,
+        [*filter(None, [patients.question]), *map(_leak, leaks)],
+    )
+
+
+def _kept(columns: list[str], spec: Data) -> set[str | None]:
+    return set(map(Names(columns).find, spec.keep))
+
+
+def _unmarked(
+    table: pl.DataFrame, marks: dict[str, list[str]], given: dict[str, str]
+) -> pl.DataFrame:
+    """A mark for every column spares the label, and patient 999 keeps that id."""
+    general, columns = marks.get(EVERY_COLUMN, []), []
+    words = [mark for mark in general if not is_number(mark)]
+    for place, column in enumerate(table, 1):
+        is_id = column.name == given.get("id") or (general and is_named_id(column.name))
+        own = [] if column.name == given["label"] else words if is_id else general
+        if column.count() or column.name != unnamed(place) or column.name in given.values():
+            columns.append(without_marks(column, [*own, *marks.get(column.name, ())]))
+    return pl.DataFrame(columns)
+
+
+def _features(accounts: list[ColumnAccount], spec: Data) -> list[str]:
+    if features := [one.name for one in accounts if one.role == "feature"]:
+        return features
+    reasons = "; ".join(f"{one.name}: {one.reason or one.role}" for one in accounts[:10])
+    raise RoughdxError(
+        f"{spec.path} has no column for the models to use ({reasons}). "
+        f"To use one, list it in {setting('numeric')} or {setting('categorical')}."
+    )
+
+
+def _naming(columns: dict[str, Column]) -> str | None:
+    """A column that groups nothing can still name a case in a file of predictions."""
+    claims = {name: one.identifier for name, one in columns.items() if one.identifier}
+    usable = (name for name in claims if claims[name] != Identifier.CODE)
+    return min(usable, key=lambda name: claims[name], default=None)
+
+
+def _leak(name: str) -> str:
+    return (
+        f"The column {name!r} alone gives the label away. If it is known only after the diagnosis, "
+        f"list it in {setting('ignore')}. If it is known before, list it in {setting('keep')}."
+    )

@@ -1,0 +1,52 @@
+"""The columns that a study's settings name."""
+
+from roughdx.data.tables.reading import advice
+from roughdx.data.tables.spec import EVERY_COLUMN, Data, setting
+from roughdx.data.tables.spelling import Names, repeated, tidy
+from roughdx.errors import RoughdxError, choices
+
+
+def declared_columns(columns: list[str], spec: Data) -> dict[str, str]:
+    """The setting that gives each column its role, for those that have one."""
+    if spec.label is None:
+        raise RoughdxError(f"{setting('label')} must name the column of diagnoses.")
+    names = Names(columns)
+    listed = {"label": [spec.label], "id": [spec.id] if spec.id else []}
+    listed |= {"ignore": spec.ignore, "categorical": spec.categorical, "numeric": spec.numeric}
+    declared: dict[str, str] = {}
+    for key, name in [(one, name) for one in listed for name in listed[one]]:
+        column = _column(name, key, names, columns, spec)
+        if declared.setdefault(column, key) != key:
+            raise _both(declared[column], key, column)
+    for column in (_column(name, "keep", names, columns, spec) for name in spec.keep):
+        if declared.setdefault(column, "keep") in ("id", "ignore"):
+            raise _both(declared[column], "keep", column)
+    return declared
+
+
+def marks_by_column(columns: list[str], spec: Data) -> dict[str, list[str]]:
+    """`Data.marks` under the columns' own names."""
+    names, marks = Names(columns), dict[str, list[str]]()
+    for name, own in spec.marks.items():
+        column = name if name == EVERY_COLUMN else _column(name, "missing", names, columns, spec)
+        marks[column] = [*marks.get(column, ()), *own]
+    return marks
+
+
+def _column(name: str, key: str, names: Names, columns: list[str], spec: Data) -> str:
+    column = names.find(name)
+    if column is None:
+        raise RoughdxError(
+            f"{setting(key)}: {spec.path} has no column {tidy(name)!r}. "
+            f"{choices(name, columns)} {advice(columns)}".strip()
+        )
+    if (twin := repeated(column, 2)) in columns and names.find(name, by_number=False):
+        raise RoughdxError(
+            f"{setting(key)}: in {spec.path}, columns {columns.index(column) + 1} and "
+            f"{columns.index(twin) + 1} are both named {column!r}. Give the number of one."
+        )
+    return column
+
+
+def _both(first: str, second: str, column: str) -> RoughdxError:
+    return RoughdxError(f"{setting(first)} and {setting(second)} both name the column {column!r}.")

@@ -1,0 +1,112 @@
+"""A study's external test set, read into the study's attributes and checked for overlap."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from roughdx.data.tables.assemble import group_numbers
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.clean import clean
+from roughdx.data.tables.held_out import held_out
+from roughdx.data.tables.labels import class_codes
+from roughdx.data.tables.leaks import copies
+from roughdx.data.tables.marks import is_number, without_marks
+from roughdx.data.tables.new_cases import NewCases, Schema, as_new, read_like
+from roughdx.data.tables.overlap import require_other_ids, require_other_values
+from roughdx.data.tables.reading import read_table
+from roughdx.data.tables.sheet import id_keys
+from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, Saved
+from roughdx.data.tables.spelling import Names, unnamed
+from roughdx.errors import RoughdxError, choices
+
+
+@dataclass(frozen=True)
+class ExternalSet:
+    """`records` counts its rows, labelled or not, and `unseen` its cells of a new category.
+
+    `overlap` says what the comparison of ids found. `strange` has, for each attribute that is
+    unlike the study's in most cases, the way and the count.
+    """
+
+    cases: Cases
+    records: int
+    unseen: int
+    overlap: str
+    strange: dict[str, tuple[str, int]]
+
+
+def read_external(data: Data, external: External) -> ExternalSet:
+    study, account = clean(data, external)
+    spec = _spec(data, external, study.id)
+    schema, marks = Schema.of(study), study.conventions.marks
+    table = read_like(spec, schema) if external.path else read_table(data)
+    names = Names(table.columns)
+    label = names.find(spec.label)
+    if label is None:
+        hint = choices(spec.label, table.columns)
+        raise RoughdxError(f"external.label: {spec.path} has no column {spec.label!r}. {hint}")
+    (own,) = (one.name for one in account.columns if one.role == "label")
+    labels = without_marks(table[label], marks.get(own, ())).cast(pl.String)
+    records = len(table)
+    if external.column:
+        marked = held_out(table, spec.path, external)
+        labels, records = labels.set(~marked, None), int(marked.sum())
+    try:
+        y = class_codes(labels, spec, study.classes).drop_nulls().to_numpy()
+    except RoughdxError as error:
+        raise RoughdxError(f"{error} data.classes can give two labels one name.") from None
+    for name in (name for code, name in enumerate(study.classes) if code not in y):
+        raise RoughdxError(f"The external test set has no case of {name!r}; it needs every class.")
+    rows = np.flatnonzero(labels.is_not_null()) + 1
+    new = as_new(table.filter(labels.is_not_null()), rows, spec, schema)
+    theirs, how = None, account.grouping
+    if (column := names.find(spec.id or None)) and table[column][rows - 1].count():
+        words = [mark for mark in marks.get(EVERY_COLUMN, ()) if not is_number(mark)]
+        ids = without_marks(table[column], [*words, *marks.get(study.id or "", ())])
+        theirs = id_keys(ids, how.pattern, how.filled_down)[rows - 1]
+    if theirs is None and spec.id is not None and (account.ids is not None or external.id):
+        raise RoughdxError(
+            f"external.id: {spec.path} has no ids in a column {spec.id!r}, so its patients cannot "
+            "be told from the study's. Name its id column, or set false if none can be in both."
+        )
+    keys = theirs
+    if theirs is None and (firsts := copies(new.X)) is not None:
+        keys = pl.Series(firsts).cast(pl.String)
+    cases = replace(study, X=new.X, y=y, groups=group_numbers(rows, keys), rows=rows)
+    ours, overlap = account.ids, "ids were not compared"
+    if ours is None and study.id and not (external.path and study.id.startswith(unnamed(""))):
+        # Ids that count up look like row numbers, until the external set repeats some.
+        ours = id_keys(read_table(data)[study.id])[study.rows - 1]
+    if ours is not None and theirs is not None:
+        require_other_ids(study, ours, cases, theirs, spec.path)
+        blank = ours.null_count() + theirs.null_count()
+        overlap = "no id is on both sides" + ", but some cases have none" * bool(blank)
+    require_other_values(study, cases, spec.path)
+    return ExternalSet(cases, records, int(new.unseen.sum()), overlap, _strange(study, schema, new))
+
+
+def _strange(study: Cases, schema: Schema, new: NewCases) -> dict[str, tuple[str, int]]:
+    """Other units and other spellings would otherwise pass for a failure of the models."""
+    usually_known = np.isnan(study.X).mean(axis=0) < 0.25
+    ways = {
+        "outside the study's range": (schema.lowest > new.X) | (schema.highest < new.X),
+        "of a new category": new.unseen,
+        "missing": np.isnan(new.X) & ~new.unseen & usually_known,
+    }
+    return {
+        study.features[column]: (way, int(cells[:, column].sum()))
+        for way, cells in ways.items()
+        for column in np.flatnonzero(cells.mean(axis=0) > 0.5)
+    }
+
+
+def _spec(data: Data, external: External, id: str | None) -> Data:
+    """What the columns mean carries over to another file. How the study's was saved does not."""
+    own: dict[str, object] = {"id": None if external.id is False else external.id or id}
+    own["missing"] = []  # The study's marks come with its schema, under the columns' names.
+    if external.path:
+        own |= {key: getattr(external, key) for key in Saved.model_fields}
+        own |= {"columns": external.columns or data.columns, "path": external.path}
+        own |= {"label": external.label or data.label}
+    return data.model_copy(update=own)

@@ -1,0 +1,209 @@
+"""Find the header among a file's first rows, and name the columns."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median
+
+import numpy as np
+import polars as pl
+
+from roughdx.data.tables.grid import Grid
+from roughdx.data.tables.numbers import MISSING, NO_NUMBER
+from roughdx.data.tables.spec import Data, setting
+from roughdx.data.tables.spelling import name_key, quoted, repeated, tidy, unnamed
+from roughdx.errors import RoughdxError
+
+Row = Sequence[str | None]
+TOP = 50
+_NUMBER = re.compile(r"[<>≤≥=+\-− ]*[.,]?\d[\d., ]*([eE][+-]?\d+)?%?")
+
+
+def with_header(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
+    """The data rows under their names. `wanted` are names that a header is likely to hold."""
+    if grid.cells.is_empty():
+        raise RoughdxError(f"{spec.path} is empty.")
+    at, is_header = _first_row(grid, spec, wanted)
+    names, start = _headings(grid, at, spec, wanted) if is_header else ([], at)
+    body = grid.cells[start:]
+    if body.is_empty():
+        raise RoughdxError(f"{spec.path} has a header but no data rows.")
+    used = max(place for place, column in enumerate(body, 1) if column.count())
+    usual = body.width if grid.fields is None else int(np.bincount(grid.fields[start:]).argmax())
+    if not is_header:
+        require_fields(grid, start, min(used, usual), usual, spec)
+        if spec.columns and not min(used, usual) <= len(spec.columns) <= usual:
+            raise RoughdxError(
+                f"{spec.path} has no header and {min(used, usual)} columns, but data.columns "
+                f"names {len(spec.columns)}. Give the file a header row."
+            )
+        names = spec.columns or [None] * usual
+        return named(body[:, : len(names)], names)
+
+    width = body.width if grid.fields is None else int(grid.fields[at])
+    if used == usual == width + 1 and body.to_series().is_unique().all():
+        # R's write.table leaves out the row names' field.
+        names, width = [None, *names[:-1]], usual
+    last_named = max(place for place, name in enumerate(names, 1) if name)
+    require_fields(grid, start, last_named, width, spec)
+    width = max(last_named, used)
+    return named(body[:, :width], names[:width])
+
+
+def named(body: pl.DataFrame, names: Row) -> pl.DataFrame:
+    """A name that stands twice gets a number, as in `marker (2)`."""
+    given: dict[str, None] = {}
+    seen = Counter[str]()
+    for place, name in enumerate(names, 1):
+        plain = unique = tidy(name or "") or unnamed(place)
+        while unique in given:
+            seen[plain] += 1
+            unique = repeated(plain, seen[plain] + 1)
+        given[unique] = None
+    return pl.DataFrame(dict(zip(given, body, strict=True)))
+
+
+def _headings(grid: Grid, at: int, spec: Data, wanted: list[str]) -> tuple[Row, int]:
+    """The names in the header at this row, with any second row of it, and where the cases start."""
+    row, below = grid.cells.row(at), grid.cells[at + 1 : at + TOP].rows()
+    if len(below) > 1 and _continues(row, below[0], below[1:], spec):
+        return _joined(row, below[0], wanted), at + 2
+    if at:
+        above, filled = grid.cells.row(at - 1), [cell for cell in row if cell]
+        gaps = any(upper and not lower for upper, lower in zip(above, row, strict=True))
+        is_title = not any(above[1:]) and not (gaps and row_naming([above], wanted) is not None)
+        if not is_title and (gaps or len(set(filled)) < len(filled)):
+            return _joined(above, row, wanted, lower_first=True), at + 1
+    return row, at + 1
+
+
+def _continues(header: Row, row: Row, below: Sequence[Row], spec: Data) -> bool:
+    """Whether a row names parts of the header's groups, or describes its columns."""
+    if any(_is_number(cell) for cell in row if cell):
+        return False
+    words, data = _votes(row, below, spec)
+    if data or not words:
+        return False
+    filled = [cell for cell in header if cell]
+    parts = any(lower and not upper for upper, lower in zip(header, row, strict=True))
+    if parts or len(set(filled)) < len(filled):
+        return True
+    # A row of units leaves the label blank, and is counted among the rows without one.
+    return len(words) > 1 and all(lower for upper, lower in zip(header, row, strict=True) if upper)
+
+
+def _joined(upper: Row, lower: Row, wanted: list[str], lower_first: bool = False) -> Row:
+    """A column under a group's heading has its own name, after the group's if others share it."""
+    groups = pl.Series(upper, dtype=pl.String).fill_null(strategy="forward").to_list()
+    widths, uses, keys = Counter(groups), Counter(lower), set(map(name_key, wanted))
+
+    def name(top: str | None, group: str | None, own: str | None) -> str | None:
+        if not own or own == top:
+            return top
+        if top and widths[top] == 1 and not lower_first and name_key(own) not in keys:
+            return top  # Beneath it stands a unit or a description.
+        return f"{group} {own}" if group and uses[own] > 1 else own
+
+    return list(map(name, upper, groups, lower))
+
+
+def require_fields(grid: Grid, start: int, fewest: int, most: int, spec: Data) -> None:
+    """Refuse a data row that stops early, or that holds something past the last column."""
+    if grid.fields is None:
+        return
+    wrong = grid.fields[start:] < fewest
+    for column in grid.cells[start:].get_columns()[most:]:
+        wrong |= column.is_not_null().to_numpy()
+    if wrong.any():
+        at = int(wrong.argmax())
+        fields = grid.fields[start + at]
+        opening = quoted(grid.cells[start + at, 0] or "")
+        cut = fields < fewest and at == len(wrong) - 1
+        raise RoughdxError(
+            f"{spec.path}, data row {at + 1}, which starts {opening}, has {fields} fields where "
+            f"{fewest} are expected. "
+            + (
+                "The file is cut short, or ends with a note that should be removed."
+                if cut
+                else f"Mend the row, or set {setting('delimiter')} or {setting('header')}."
+            )
+        )
+
+
+def row_naming(rows: Sequence[Row], wanted: list[str]) -> int | None:
+    """The first of the rows that hold most of the names. A title can hold one by chance."""
+    keys = {name_key(name) for name in wanted if not _is_number(name)}
+    filled = [[cell for cell in row if cell] for row in rows]
+    usual = median(map(len, filled or [[]]))
+    scores = {
+        at: (found, len(cells))
+        for at, cells in enumerate(filled)
+        if len(cells) > usual / 2
+        and (found := len(keys.intersection(name_key(cell) for cell in cells)))
+    }
+    return max(scores, key=lambda at: scores[at], default=None)
+
+
+def _first_row(grid: Grid, spec: Data, wanted: list[str]) -> tuple[int, bool]:
+    """Where the table starts, and whether that row is a header."""
+    if spec.header and spec.header is not True:
+        if spec.header not in grid.lines:
+            raise RoughdxError(f"{setting('header')}: row {spec.header} of {spec.path} is empty.")
+        return int(np.searchsorted(grid.lines, spec.header)), True
+    rows = grid.cells.head(TOP).rows()
+    at = row_naming(rows, wanted)
+    if at is not None and (spec.header is None or spec.header):
+        return at, True
+    at = _titles(rows)
+    if spec.header is not None:
+        return at, bool(spec.header)
+    return at, _is_header(rows[at], rows[at + 1 :], int(grid.lines[at]), spec)
+
+
+def _titles(rows: Sequence[Row]) -> int:
+    """Count the leading rows that are mostly blank and hold nothing like the data below."""
+    usual = median(sum(map(bool, row)) for row in rows[len(rows) // 2 :])
+    for at, row in enumerate(rows[:-1]):
+        cells = [cell for cell in row if cell]
+        recurs = any(
+            cell == other[place]
+            for place, cell in enumerate(row)
+            if cell
+            for other in rows[at + 1 :]
+        )
+        if len(cells) > usual / 2 or _is_number(cells[0]) or recurs:
+            return at
+    return len(rows) - 1
+
+
+def _is_header(row: Row, below: Sequence[Row], line: int, spec: Data) -> bool:
+    """A word above numbers speaks for a header; a number, or a word that recurs, for data."""
+    if len(row) > 3 and list(row) == [str(place) for place in range(len(row))]:
+        return True  # What pandas writes for columns without names.
+    words, data = _votes(row, below, spec)
+    if data and 0 < len(words) <= data:
+        raise RoughdxError(
+            f"{spec.path}, row {line} of the file, may be a header or a case: column {words[0][0]} "
+            f"has {quoted(words[0][1])} above numbers, but other cells look like data. "
+            f"Set {setting('header')} to true or false."
+        )
+    return bool(words) or not data
+
+
+def _votes(row: Row, below: Sequence[Row], spec: Data) -> tuple[list[tuple[int, str]], int]:
+    """The row's words above numbers, with their places, and how many of its cells are like data."""
+    marks = {*MISSING, *NO_NUMBER, *(mark.lower() for own in spec.marks.values() for mark in own)}
+    words, data = [], 0
+    for place, cell in enumerate(row):
+        if cell is None or cell.lower() in marks:
+            continue
+        column = [one for other in below if (one := other[place]) and one.lower() not in marks]
+        if _is_number(cell) or cell in column:
+            data += 1
+        elif sum(map(_is_number, column)) > len(column) / 2:
+            words.append((place + 1, cell))
+    return words, data
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))

@@ -1,0 +1,40 @@
+"""A folder of measured cell images as a table of cases."""
+
+import re
+from dataclasses import replace
+
+import polars as pl
+
+from roughdx.data.tables.account import Account, Grouping
+from roughdx.data.tables.assemble import Records, assemble
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.spec import Data
+from roughdx.errors import RoughdxError
+
+SURVEY = "survey.parquet"
+ABOUT = ("row", "image", "label", "sha256", "outline", "fault")
+
+
+def image_cases(survey: pl.DataFrame, spec: Data) -> tuple[Cases, Account]:
+    measures, failed = survey.drop(ABOUT), survey["fault"].is_not_null()
+    if failed.all():
+        raise RoughdxError(f"No image in {spec.path} could be measured: {survey['fault'][0]}.")
+    # Copies of one image stay in one fold, whatever their names.
+    ids = survey["sha256"]
+    if spec.id_pattern:
+        named = [
+            None if fault else _id(image, spec) for image, fault in survey["image", "fault"].rows()
+        ]
+        ids = survey.select(pl.lit(pl.Series(named)).first().over("sha256")).to_series()
+    levels: list[list[str] | None] = [None] * measures.width
+    records = Records(measures.to_numpy(), measures.columns, levels, survey["label"], ids, failed)
+    cases, account = assemble(records, spec)
+    grouping = Grouping("file name" if spec.id_pattern else "image", pattern=spec.id_pattern)
+    return cases, replace(account, grouping=grouping)
+
+
+def _id(image: str, spec: Data) -> str:
+    found = re.search(spec.id_pattern or "", image.rpartition("/")[2])
+    if not found:
+        raise RoughdxError(f"data.id_pattern finds no id in the name of {spec.path}/{image}.")
+    return found[1 if found.groups() else 0]

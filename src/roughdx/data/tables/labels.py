@@ -1,0 +1,91 @@
+"""From the cells of the label column to classes."""
+
+import numpy as np
+import polars as pl
+
+from roughdx.data.tables.marks import codes_in
+from roughdx.data.tables.spec import Data, setting
+from roughdx.data.tables.spelling import codes_of, levels_of, quoted, value_key
+from roughdx.errors import RoughdxError, choices
+
+MAX_CLASSES = 20
+
+
+def require_classes(labels: pl.Series, spec: Data, confirmed: bool = False) -> None:
+    """Class names are published, so they must not be ids or measurements. Nor is -9 a class."""
+    if spec.classes:
+        return
+    most = min(MAX_CLASSES, max(4, labels.count() // 2))
+    if labels.n_unique() > 100 * MAX_CLASSES or len(levels_of(labels)) > most:
+        raise RoughdxError(
+            f"{spec.path}, column {labels.name!r}, has too many different values to be classes: "
+            f"{labels.drop_nulls().n_unique():,} in {labels.count():,} rows, where the limit is "
+            f"{most}. Check {setting('label')}, or merge them with data.classes."
+        )
+    numbers = labels.cast(pl.Float64, strict=False).to_numpy()
+    distinct = np.unique(numbers[np.isfinite(numbers)])
+    codes = codes_in(distinct, np.full(len(distinct), 2))
+    odd = np.isinf(numbers) | np.isin(numbers, [code for code in codes if not 0 < code < 10])
+    if odd.any() and not confirmed:
+        cell = labels[int(odd.argmax())]
+        raise RoughdxError(
+            f"{spec.path}, data row {odd.argmax() + 1}: the label {quoted(cell)} looks like no "
+            f"class. To set such rows aside, give {setting('missing')} the mark "
+            f"'{labels.name}={cell}'. If it is a class, list {labels.name!r} in {setting('keep')}."
+        )
+
+
+def classes_of(labels: pl.Series, spec: Data, need_positive: bool) -> list[str]:
+    """The classes in the order of their names, except that the positive one is last."""
+    names = _renamed(labels, spec)
+    classes = levels_of(names)
+    if len(classes) < 2:
+        found = f"only {quoted(classes[0])}" if classes else "no row with a label"
+        raise RoughdxError(f"{spec.path} needs two classes or more, and has {found}.")
+    if spec.positive is None and not (need_positive and len(classes) == 2):
+        return classes
+    if len(classes) > 2:
+        codes = codes_of(names, classes)
+        counts = np.bincount(codes.drop_nulls().to_numpy())
+        rarest = (codes == counts.argmin()).arg_true()[0] + 1
+        listed = ", ".join(f"{quoted(name)} ({n})" for name, n in zip(classes, counts, strict=True))
+        raise RoughdxError(
+            f"{setting('positive')} is for two classes, and {spec.path} has {len(classes)}: "
+            f"{listed}. The rarest is first in data row {rarest}. "
+            f"Mend the labels, merge them with data.classes, list one for this column in "
+            f"{setting('missing')} as '{labels.name}=LABEL', or leave the setting out."
+        )
+    # It may be given by its name, or by the label that data.classes renames.
+    known = {value_key(label): value_key(name) for label, name in (spec.classes or {}).items()}
+    known |= {value_key(name): value_key(name) for name in classes}
+    positive = None if spec.positive is None else known.get(value_key(spec.positive))
+    if positive not in list(map(value_key, classes)):
+        raise RoughdxError(
+            f"{setting('positive')} must name the disease. {choices(spec.positive or '', classes)}"
+        )
+    return sorted(classes, key=lambda name: value_key(name) == positive)
+
+
+def class_codes(labels: pl.Series, spec: Data, classes: list[str]) -> pl.Series:
+    """Each data row's place in `classes`, and null for a row without a label."""
+    return _known(_renamed(labels, spec), classes, spec, "one of the study's classes")
+
+
+def _renamed(labels: pl.Series, spec: Data) -> pl.Series:
+    labels = labels.cast(pl.String)
+    if not spec.classes:
+        return labels
+    codes = _known(labels, list(spec.classes), spec, "in data.classes")
+    return pl.Series(list(spec.classes.values())).gather(codes)
+
+
+def _known(labels: pl.Series, allowed: list[str], spec: Data, where: str) -> pl.Series:
+    codes = codes_of(labels, allowed)
+    unknown = codes.is_null() & labels.is_not_null()
+    if unknown.any():
+        at = unknown.arg_true()[0]
+        raise RoughdxError(
+            f"{spec.path}, data row {at + 1}: the label {quoted(labels[at])} is not {where}. "
+            + choices(labels[at], allowed)
+        )
+    return codes

@@ -1,0 +1,167 @@
+"""Numbers as people write them: decimal commas, thousands marks and censored values."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from roughdx.data.tables.spec import Data, setting
+from roughdx.data.tables.spelling import quoted
+from roughdx.errors import RoughdxError
+
+MISSING = (
+    *("?", "？", "na", "n/a", "n.a.", "<na>", "nan", "null", "<null>", "\\n", "."),
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+    *("#spill!", "#calc!", "#field!", "#blocked!", "#connect!", "#busy!", "#unknown!", "#error!"),
+    *("#getting_data", "#python!", "#nv", "#wert!", "#zahl!", "#bezug!", "#valeur!", "#¡valor!"),
+)
+# Missing among numbers only: among words, a dash is a negative test.
+NO_NUMBER = ("-", "--", "---", "–", "—", "/")
+LARGEST = 1e150  # Its square is still finite.
+
+_LEAD = r"^[+-]?[1-9][0-9]{0,2}"
+POINT_OR_THOUSANDS = _LEAD + r"\.[0-9]{3}$"
+_COMMA_OR_THOUSANDS = _LEAD + r",[0-9]{3}$"
+_GROUPING_POINTS = _LEAD + r"(\.[0-9]{3})+(\.[0-9]{3}|,[0-9]+)$"
+_GROUPING_COMMAS = _LEAD + r"(,[0-9]{3})+(,[0-9]{3}|\.[0-9]+)$"
+_GROUPING_SPACES = _LEAD + r"([ '’][0-9]{3})+([.,][0-9]+)?$"
+_DECIMAL_COMMA = r"^[+-]?[0-9]*,[0-9]+([eE][+-]?[0-9]+)?$"
+_CENSORED = r"^(?:[<>]=?|[≤≥≦≧])\s*"
+_ASCII = dict(
+    zip(
+        "０１２３４５６７８９．，＋－＜＞＝％−–\xa0\u202f\u2009",
+        "0123456789.,+-<>=%--   ",
+        strict=True,
+    )
+)
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """`values` has NaN where a cell is missing or `wrong`. A censored value is its bound.
+
+    `unclear` marks cells such as 1,234 where nothing shows what the mark means.
+    """
+
+    values: np.ndarray
+    wrong: np.ndarray
+    censored: np.ndarray
+    unclear: np.ndarray
+    percent: bool = False
+
+
+class NumberReader:
+    """Reads the columns of one table, whose rows have the numbers `rows` in the file."""
+
+    def __init__(self, table: pl.DataFrame, rows: np.ndarray, spec: Data):
+        self.rows, self.spec = rows, spec
+        texts = (column.drop_nulls() for column in table.head(200) if column.dtype == pl.String)
+        texts = (cells for cells in texts if "," in "".join(cells.to_list()))
+        self.decimal_commas = any(_commas(cells).sum() > len(cells) / 4 for cells in texts)
+
+    @property
+    def decimal_mark(self) -> Literal[".", ","] | None:
+        """The one that was stated, or a comma if the file shows that."""
+        return self.spec.decimal or ("," if self.decimal_commas else None)
+
+    def read(self, cells: pl.Series) -> Numbers:
+        percent = False
+        censored = unclear = np.zeros(len(cells), dtype=bool)
+        values = cells.cast(pl.Float64, strict=False)
+        if cells.dtype == pl.String:
+            plain = values.count() == cells.count()
+            if not plain:
+                cells = cells.set(cells.is_in(NO_NUMBER).fill_null(False), None)
+                cells = cells.str.replace_many(_ASCII)
+                censored = _matching(cells, _CENSORED).to_numpy()
+                cells = cells.str.replace(_CENSORED, "")
+                if percent := bool(cells.str.ends_with("%").all()):
+                    cells = cells.str.strip_chars_end("% ")
+            if not plain or _matching(cells, POINT_OR_THOUSANDS).any():
+                cells, unclear = self._points(cells)
+            if not plain:
+                cells, doubts = self._commas(cells)
+                unclear = unclear | doubts
+            values = cells.cast(pl.Float64, strict=False)
+        numbers = values.to_numpy()
+        right = np.abs(numbers) <= LARGEST
+        wrong = cells.is_not_null().to_numpy() & ~right
+        return Numbers(np.where(right, numbers, np.nan), wrong, censored & right, unclear, percent)
+
+    def _points(self, cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
+        """Drop the points that mark thousands."""
+        either = _matching(cells, POINT_OR_THOUSANDS)
+        pointed = cells.str.contains(".", literal=True).fill_null(False) & ~either
+        grouping = _matching(cells, _GROUPING_POINTS)
+        decimal, unclear = self.spec.decimal, np.zeros(len(cells), dtype=bool)
+        if decimal is None and either.any() and not (pointed & ~grouping).any():
+            if grouping.any():
+                decimal = ","
+            elif self.decimal_commas or _matching(cells, r"^[0-9]{3}$").any():
+                unclear = either.to_numpy()
+        return _without(cells, r"\.", grouping | either if decimal == "," else grouping), unclear
+
+    def _commas(self, cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
+        """Drop the commas and spaces that mark thousands, and make points of the other commas."""
+        either, grouping = _matching(cells, _COMMA_OR_THOUSANDS), _matching(cells, _GROUPING_COMMAS)
+        decimal = self.spec.decimal
+        if decimal is None and grouping.any():
+            decimal = "."
+        elif decimal is None and (self.decimal_commas or _commas(cells).any()):
+            decimal = ","
+        cells = _without(cells, ",", grouping | either if decimal == "." else grouping)
+        cells = _without(cells, "[ '’]", _matching(cells, _GROUPING_SPACES))
+        return cells.str.replace(",", ".", literal=True), either.to_numpy() & (decimal is None)
+
+    def require(self, cells: pl.Series, numbers: Numbers, remedy: str = "") -> None:
+        """Refuse the first cell that is not plainly a number."""
+        if numbers.wrong.any():
+            raise self.fault(
+                cells,
+                numbers.wrong,
+                f"is not a number. Mend it, or list it in {setting('missing')} if it means that "
+                f"there is no value.{remedy}",
+            )
+        if numbers.unclear.any():
+            raise self.fault(
+                cells,
+                numbers.unclear,
+                f"could have a decimal mark or a thousands mark. Set {setting('decimal')} to the "
+                "file's decimal mark, '.' or ','.",
+            )
+
+    def require_range(self, cells: pl.Series, values: np.ndarray) -> None:
+        if self.spec.range:
+            low, high = self.spec.range
+            if (outside := (values < low) | (values > high)).any():
+                reason = f"is not a number from {low:g} to {high:g}, as data.range demands."
+                raise self.fault(cells, outside, reason)
+
+    def fault(self, cells: pl.Series, where: np.ndarray, reason: str) -> RoughdxError:
+        at, more = int(where.argmax()), int(where.sum()) - 1
+        return RoughdxError(
+            f"{self.spec.path}, data row {self.rows[at]}, column {cells.name!r}: "
+            f"{quoted(cells[at])} {reason}" + (f" The column has {more} more." if more else "")
+        )
+
+
+def contradicts(table: pl.DataFrame, decimal: str) -> bool:
+    """Whether some cell can only have the other decimal mark."""
+    texts = [column for column in table.head(200) if column.dtype == pl.String]
+    if decimal == ",":
+        texts = [column.str.replace_many([",", "."], [".", ","]) for column in texts]
+    return any(_commas(cells).any() for cells in texts)
+
+
+def _matching(cells: pl.Series, pattern: str) -> pl.Series:
+    return cells.str.contains(pattern).fill_null(False)
+
+
+def _commas(cells: pl.Series) -> pl.Series:
+    """The cells whose comma can only be a decimal mark."""
+    return _matching(cells, _DECIMAL_COMMA) & ~_matching(cells, _COMMA_OR_THOUSANDS)
+
+
+def _without(cells: pl.Series, mark: str, where: pl.Series) -> pl.Series:
+    return cells.str.replace_all(mark, "").zip_with(where, cells) if where.any() else cells

@@ -1,0 +1,111 @@
+"""Which rows belong to one patient: by a declared id, an id's name, or how a column behaves."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import polars as pl
+
+from roughdx.data.tables.account import Grouping
+from roughdx.data.tables.clusters import clustering
+from roughdx.data.tables.hidden_ids import likeliest_id, marked_repeats
+from roughdx.data.tables.identifiers import Identifier
+from roughdx.data.tables.leaks import copies
+from roughdx.data.tables.likeness import LIKELY
+from roughdx.data.tables.sheet import Sheet, id_keys, runs_of, typed_once
+from roughdx.data.tables.spec import NO_ID, Data, setting
+from roughdx.errors import RoughdxError
+
+_OTHERWISE = f"If every row is another patient, set {NO_ID}."
+
+
+@dataclass(frozen=True)
+class Patients:
+    """`keys` has, for each labelled row, what the rows of one patient share."""
+
+    grouping: Grouping
+    keys: pl.Series | None = None
+    question: str | None = None
+
+
+def find_patients(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
+    if spec.id is False:
+        return Patients(Grouping("declared none"))
+    name = declared or _best_named(sheet)
+    if name is None and spec.id_pattern:
+        raise RoughdxError(f"{setting('id_pattern')} needs a column: set {setting('id')}.")
+    found = _by_values(sheet) if name is None else _by_id(sheet, spec, name, "id")
+    rest = sheet.one_row_each(found.keys)
+    of_people = declared or (name and sheet.columns[name].identifier == Identifier.PERSON)
+    if found.question or spec.id_pattern or (of_people and len(rest.y) < 0.8 * len(sheet.y)):
+        return found
+    # What is left may still hide patients: an id of visits is not one of people.
+    if marked := marked_repeats(rest):
+        question = (
+            f"The values of {marked[0]!r} seem to be a patient's id with a mark for each repeat. "
+            f"If so, name the column in {setting('id')} and set {setting('id_pattern')} to "
+            f"'{marked[1]}'. {_OTHERWISE}"
+        )
+    elif claim := likeliest_id(rest, name):
+        if claim.sure and not declared:
+            return _by_id(sheet, spec, claim.column, "behaviour")
+        question = (
+            f"The column {claim.column!r} may be a patient's id: {claim.reason}. If it is, name it "
+            f"in {setting('id')}. If it is a measurement or a category, list it in "
+            f"{setting('keep')}. {_OTHERWISE}"
+        )
+    elif sign := clustering(rest.likeness):
+        question = (
+            f"{sign}, as a patient's visits are, and no column explains it. A patient in both "
+            "training and test rows inflates every score. Name the patient's column in "
+            f"{setting('id')}, adding one if need be. {_OTHERWISE}"
+        )
+    else:
+        return found
+    return replace(found, question=question)
+
+
+def _by_values(sheet: Sheet) -> Patients:
+    if (firsts := copies(sheet.X)) is None:
+        return Patients(Grouping("nothing"))
+    return Patients(Grouping("equal rows"), pl.Series(firsts).cast(pl.String))
+
+
+def _by_id(sheet: Sheet, spec: Data, name: str, how: Literal["id", "behaviour"]) -> Patients:
+    keys, down, question = id_keys(sheet.cells[name], spec.id_pattern), False, None
+    _require_digits(keys, spec)
+    if typed_once(keys):
+        found = sheet.likeness.by_key(runs_of(keys)[sheet.at], ordered=True)
+
+        down = found.alike(LIKELY) or found.one_label(LIKELY - 1)
+        if not down and keys[sheet.at].null_count() >= max(3, len(sheet.y) / 5):
+            question = (
+                f"The id column {name!r} is blank in many rows, and no id repeats. If an id is "
+                "typed on a patient's first row only, fill it down. Otherwise name another column "
+                f"in {setting('id')}. {_OTHERWISE}"
+            )
+    keys = (keys.fill_null(strategy="forward") if down else keys)[sheet.at]
+    return Patients(Grouping(how, name, spec.id_pattern, down, keys.null_count()), keys, question)
+
+
+def _best_named(sheet: Sheet) -> str | None:
+    """A patient's id before a record's, and then the one that joins the most rows."""
+
+    def groups(cells: pl.Series) -> int:
+        return cells.drop_nulls().n_unique() + cells.null_count()
+
+    claims = {
+        name: (column.identifier, groups(sheet.cells[name][sheet.at]), name)
+        for name, column in sheet.columns.items()
+        if column.identifier in (Identifier.PERSON, Identifier.RECORD)
+    }
+    return min(claims, key=lambda name: claims[name], default=None)
+
+
+def _require_digits(keys: pl.Series, spec: Data) -> None:
+    """A spreadsheet saves a long id as 9.00123E+17, which makes one patient of many."""
+    rounded = keys.filter(keys.str.contains(r"^[0-9](?:[.,][0-9]{0,8})?e\+[0-9]{2}$"))
+    if len(rounded) > rounded.n_unique():
+        raise RoughdxError(
+            f"{spec.path}, column {keys.name!r}: ids such as {rounded[0]!r} have lost their last "
+            "digits, so patients cannot be told apart. Export the column again, as text."
+        )

@@ -1,0 +1,58 @@
+"""Any supported file as a table with named columns."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from roughdx.data.tables.arff import read_arff
+from roughdx.data.tables.delimited import read_delimited
+from roughdx.data.tables.grid import require_bytes
+from roughdx.data.tables.header import with_header
+from roughdx.data.tables.marks import without_usual_marks
+from roughdx.data.tables.signatures import format_of
+from roughdx.data.tables.spec import Data, setting
+from roughdx.data.tables.spelling import unnamed
+from roughdx.data.tables.typed import read_parquet, read_statistical
+from roughdx.data.tables.workbook import read_workbook
+from roughdx.errors import RoughdxError
+
+
+def read_table(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
+    """One line for each data row, with null for a cell that is empty or says `NA` or the like.
+
+    Cells are text, unless the format has typed numbers. `expected` are column names, besides those
+    in `spec`, that help to find the sheet and the header.
+    """
+    path = Path(spec.path)
+    if not path.is_file():
+        raise RoughdxError(
+            f"{path} is not a file." if path.exists() else f"There is no file {path}."
+        )
+    require_bytes(spec.path, path.stat().st_size)
+    wanted = [*filter(None, (spec.label, spec.id or None)), *(spec.columns or ()), *expected]
+    match format_of(path):
+        case "delimited":
+            table = with_header(read_delimited(spec), spec, wanted)
+        case "workbook":
+            table = with_header(read_workbook(spec, wanted), spec, wanted)
+        case "arff":
+            table = read_arff(spec)
+        case "parquet":
+            table = read_parquet(spec)
+        case form:
+            table = read_statistical(spec, form)
+    return without_usual_marks(table)
+
+
+def advice(columns: list[str]) -> str:
+    """What may have gone wrong when a table with these columns lacks one that is wanted."""
+    if len(columns) == 1:
+        return f"Only one column was found: set {setting('delimiter')}."
+    if columns == [unnamed(place + 1) for place in range(len(columns))]:
+        return (
+            f"No header was found: columns go by their numbers, unless {setting('header')} is set."
+        )
+    if not "".join(columns).isascii():
+        return f"If these names are garbled, set {setting('encoding')}."
+    return ""

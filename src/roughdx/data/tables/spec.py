@@ -1,0 +1,151 @@
+"""What params.yaml says about a study's table."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic_core import PydanticCustomError
+
+from roughdx.settings import Section, refuse, reported
+
+
+def _as_typed(value: Any) -> Any:
+    """YAML reads `positive: 4` as a number, but it names the text in a cell."""
+    return str(value) if isinstance(value, int | float) else value
+
+
+Text = Annotated[str, BeforeValidator(_as_typed)]
+
+# False says that there is none. Python would take the column 0 for False too.
+Id = Annotated[
+    Literal[False] | str | None, BeforeValidator(lambda id: id if id is False else _as_typed(id))
+]
+
+_SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
+
+EVERY_COLUMN = "*"
+IMAGES_ONLY = ("masks",)
+TABLE_ONLY = (
+    *("label", "id", "columns", "range"),
+    *("sheet", "encoding", "delimiter", "decimal", "header"),
+    *("missing", "ignore", "categorical", "numeric", "keep"),
+)
+
+
+def setting(key: str) -> str:
+    """A setting as a message names it, for params.yaml and for the command line."""
+    return f"data.{key} (--{key.replace('_', '-')})"
+
+
+NO_ID = "data.id to false (--no-id)"
+
+
+class Saved(Section):
+    """How a file was saved."""
+
+    columns: list[Text] | None = None
+    sheet: Text | None = None
+    encoding: Text | None = None
+    delimiter: str | None = None
+    decimal: Literal[".", ","] | None = None
+    header: bool | int | None = None
+
+    @model_validator(mode="after")
+    def _readable(self) -> Self:
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise refuse("delimiter", "should be one character, or tab, or space.")
+        if self.header is not None and self.header < 0:
+            raise refuse("header", "should be true, false or the number of the header's row.")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise refuse("encoding", "should be an encoding, such as utf-8 or gbk.") from None
+        return self
+
+    @property
+    def separator(self) -> str | None:
+        """The character that `delimiter` stands for."""
+        return self.delimiter and _SPELT_OUT.get(self.delimiter, self.delimiter)
+
+
+class Data(Saved):
+    path: str
+    url: str | None = Field(None, pattern=r"^https?://")
+    sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
+    label: Text | None = None
+    positive: Text | None = None
+    id: Id = None
+    classes: dict[Text, Text] | None = None
+    range: list[float] | None = Field(None, min_length=2, max_length=2)
+    missing: list[Text] | dict[Text, list[Text]] = Field([])
+    ignore: list[Text] = Field([])
+    categorical: list[Text] = Field([])
+    numeric: list[Text] = Field([])
+    keep: list[Text] = Field([])
+    masks: bool = True
+    id_pattern: str | None = None
+
+    @field_validator("missing", mode="before")
+    @classmethod
+    def _marks_or_mapping(cls, given: Any) -> Any:
+        """Checked here, because pydantic would name the faults of both forms."""
+        if isinstance(given, dict):
+            given = {key: own if isinstance(own, list) else [own] for key, own in given.items()}
+        lists = given.values() if isinstance(given, dict) else [given]
+        for marks in lists:
+            if not isinstance(marks, list) or not all(
+                isinstance(m, str | int | float) for m in marks
+            ):
+                raise PydanticCustomError("marks", "should be [-9, n.d.] or {sodium: [0]}, say")
+        return given
+
+    @property
+    def marks(self) -> dict[str, list[str]]:
+        """The marks for a missing cell by column, or under `EVERY_COLUMN`."""
+        return self.missing if isinstance(self.missing, dict) else {EVERY_COLUMN: self.missing}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Data":
+        if self.range and self.range[0] >= self.range[1]:
+            raise refuse("range", "should be [lowest, highest].")
+        if self.url and not self.sha256:
+            raise refuse("sha256", "is required with url, so that the download can be checked.")
+        try:
+            re.compile(self.id_pattern or "")
+        except re.error as error:
+            raise refuse("id_pattern", f"is not a regular expression: {error}.") from None
+        if self.id is False and self.id_pattern:
+            raise refuse("id_pattern", "needs an id column, and id is false.")
+        if self.id is not None and self.id == self.label:
+            raise refuse("id", "should be another column than the label.")
+        return self
+
+
+class External(Saved):
+    """A test set: another file, or the rows of the study's file with these `values` in `column`.
+
+    An `id` of false says that the other file's patients cannot be the study's.
+    """
+
+    path: str | None = None
+    label: Text | None = None
+    id: Id = None
+    column: Text | None = None
+    values: list[Text] | None = Field(None, min_length=1)
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.path is None) == (self.column is None):
+            raise refuse("path", "give this, or column and values, and not both.")
+        if (self.column is None) != (self.values is None):
+            raise refuse("values", "goes with column, and lists what marks the test rows there.")
+        given = (key for key, value in self if value is not None)
+        for key in (key for key in given if self.column and key not in ("column", "values")):
+            raise refuse(key, "is for a second file, named by path.")
+        return self
+
+
+def check_data(given: dict[str, Any]) -> Data:
+    """A table's settings, from a command's options."""
+    with reported(source="--"):
+        return Data.model_validate(given)

@@ -1,0 +1,44 @@
+"""The ROC curve, and the area under it."""
+
+import numpy as np
+
+from roughdx.evaluation.metrics.metric import Metric, Tested
+
+
+def auc(positive: np.ndarray, score: np.ndarray) -> float:
+    """The chance that a positive case outscores a negative one, ties counting half.
+
+    >>> auc(np.array([False, False, True, True]), np.array([0.1, 0.4, 0.4, 0.8]))
+    0.875
+    """
+    negatives, positives = np.sort(score[~positive]), score[positive]
+    beaten = np.searchsorted(negatives, positives) + np.searchsorted(negatives, positives, "right")
+    pairs = len(negatives) * len(positives)
+    return float(beaten.sum() / (2 * pairs)) if pairs else np.nan
+
+
+def roc(tested: Tested, false_positive_rates: np.ndarray) -> np.ndarray:
+    """The sensitivity at each false positive rate. The curve runs straight across tied scores."""
+    curves, scores = [], tested.scores
+    for label in tested.scored:
+        positive = tested.truth == label
+        levels, rank = np.unique(-scores[:, label], return_inverse=True)
+        alarms, found = (
+            np.r_[0, np.bincount(rank[side], minlength=len(levels)).cumsum()] / side.sum()
+            for side in (~positive, positive)
+        )
+        curves.append(np.interp(false_positive_rates, alarms, found))
+    return np.mean(curves, axis=0)
+
+
+AUC = Metric(
+    "auc",
+    "AUC",
+    "number",
+    "The chance that a {positive} case outscores another case.",
+    measure=lambda t: np.mean([auc(t.truth == k, t.scores[:, k]) for k in t.scored]),
+    check=lambda sklearn, t: np.mean(
+        [sklearn.roc_auc_score(t.truth == k, t.scores[:, k]) for k in t.scored]
+    ),
+    headline=True,
+)

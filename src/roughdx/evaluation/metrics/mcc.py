@@ -1,0 +1,25 @@
+"""Matthews' correlation coefficient."""
+
+import numpy as np
+
+from roughdx.evaluation.metrics.metric import Metric, Tested
+
+
+def _correlation(tested: Tested) -> float:
+    counts = tested.counts.astype(float)
+    total, actual, called = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
+    spread = np.sqrt((total**2 - (actual**2).sum()) * (total**2 - (called**2).sum()))
+    covariance = np.trace(counts) * total - (actual * called).sum()
+    return covariance / spread if spread else 0.0
+
+
+MCC = Metric(
+    "mcc",
+    "MCC",
+    "number",
+    "Matthews' correlation of true and predicted class.",
+    measure=_correlation,
+    check=lambda sklearn, t: sklearn.matthews_corrcoef(t.truth, t.predicted),
+    with_many=None,
+    lowest=-1,
+)

@@ -1,0 +1,74 @@
+"""What a metric declares, and what it is computed from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+
+def scored_classes(classes: int) -> range:
+    """With two classes a score describes class 1. With more, it is the mean over all."""
+    return range(1, 2) if classes == 2 else range(classes)
+
+
+@dataclass(frozen=True)
+class Tested:
+    """For each tested case: its class, the class that it was called, and every class's score."""
+
+    truth: np.ndarray
+    predicted: np.ndarray
+    scores: np.ndarray
+
+    @property
+    def classes(self) -> int:
+        return self.scores.shape[1]
+
+    @property
+    def scored(self) -> range:
+        return scored_classes(self.classes)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """With the true class down, and the predicted class across."""
+        cells = np.bincount(self.truth * self.classes + self.predicted, minlength=self.classes**2)
+        return cells.reshape(self.classes, self.classes)
+
+    def __getitem__(self, rows: np.ndarray) -> "Tested":
+        return Tested(self.truth[rows], self.predicted[rows], self.scores[rows])
+
+
+Rows = Callable[[Tested], np.ndarray | None]
+
+
+@dataclass(frozen=True)
+class Metric:
+    """
+    Parameters
+    ----------
+    name, label, style : its key, its heading, and its format among `provenance.facts`' styles.
+    definition, with_many : its meaning for two classes and for more. They may quote counts.
+    measure : computes it.
+    check : computes it again for `roughdx verify`, with the module `sklearn.metrics` that it is
+        given.
+    lowest, highest, higher_is_better : its range and its direction.
+    headline : whether metrics.json has it.
+    share_of : if it is the share of right calls among some cases, those cases.
+    rests_on : the cases whose number limits its precision, if they are not those of `share_of`.
+        Without either, it is as uncertain as the small classes make it.
+    """
+
+    name: str
+    label: str
+    style: str
+    definition: str
+    measure: Callable[[Tested], Any]
+    check: Callable[[Any, Tested], float]
+    with_many: str | None = "The mean over classes, each against the rest."
+    lowest: float = 0
+    highest: float = 1
+    higher_is_better: bool = True
+    headline: bool = False
+    share_of: Rows = lambda tested: None
+    rests_on: Rows | None = None

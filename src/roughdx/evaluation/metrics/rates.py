@@ -1,0 +1,93 @@
+"""Shares of right calls."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from roughdx.evaluation.metrics.metric import Metric, Rows, Tested
+
+
+def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
+    """Each class against the rest. A class that is never predicted has precision 0."""
+    hits, actual, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
+    others = counts.sum() - actual
+    with np.errstate(invalid="ignore"):
+        return {
+            "sensitivity": hits / actual,
+            "specificity": (others - called + hits) / others,
+            "precision": hits / np.maximum(called, 1),
+            "f1": 2 * hits / np.maximum(actual + called, 1),
+        }
+
+
+def _mean(rate: str) -> Callable[[Tested], float]:
+    return lambda tested: per_class(tested.counts)[rate][tested.scored].mean()
+
+
+def _macro(function: str) -> Callable[[Any, Tested], float]:
+    return lambda sklearn, t: getattr(sklearn, function)(
+        t.truth, t.predicted, labels=list(t.scored), average="macro", zero_division=0
+    )
+
+
+def _of_two(rows: Rows) -> Rows:
+    return lambda tested: rows(tested) if tested.classes == 2 else None
+
+
+def _everyone(tested: Tested) -> np.ndarray:
+    return np.ones(len(tested.truth), dtype=bool)
+
+
+ACCURACY = Metric(
+    "accuracy",
+    "Accuracy",
+    "percent",
+    "{correct} correct of {predictions} predictions.",
+    measure=lambda t: np.trace(t.counts) / t.counts.sum(),
+    check=lambda sklearn, t: sklearn.accuracy_score(t.truth, t.predicted),
+    with_many=None,
+    headline=True,
+    share_of=_everyone,
+)
+SENSITIVITY = Metric(
+    "sensitivity",
+    "Sensitivity",
+    "percent",
+    "{found} found of {positives} predictions on {positive} cases.",
+    measure=_mean("sensitivity"),
+    check=_macro("recall_score"),
+    headline=True,
+    share_of=_of_two(lambda t: t.truth == 1),
+)
+SPECIFICITY = Metric(
+    "specificity",
+    "Specificity",
+    "percent",
+    "{cleared} cleared of {negatives} predictions on other cases.",
+    measure=_mean("specificity"),
+    check=lambda sklearn, t: np.mean(
+        [sklearn.recall_score(t.truth != k, t.predicted != k) for k in t.scored]
+    ),
+    headline=True,
+    share_of=_of_two(lambda t: t.truth == 0),
+    rests_on=lambda t: t.truth == 0 if t.classes == 2 else _everyone(t),
+)
+PRECISION = Metric(
+    "precision",
+    "Precision",
+    "percent",
+    "{found} right of {called} calls of {positive}.",
+    measure=_mean("precision"),
+    check=_macro("precision_score"),
+    share_of=_of_two(lambda t: t.predicted == 1),
+)
+F1 = Metric(
+    "f1",
+    "F1",
+    "number",
+    "Twice {found} found, over {positives} positives + {called} calls.",
+    measure=_mean("f1"),
+    check=_macro("f1_score"),
+    rests_on=_of_two(lambda t: (t.truth == 1) | (t.predicted == 1)),
+)

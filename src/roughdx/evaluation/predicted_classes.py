@@ -1,0 +1,40 @@
+"""An experiment's predicted classes: `repeat, fold, row, truth, predicted`, and its own keys."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.estimates import Estimate
+from roughdx.evaluation.splits import Split
+
+PREDICTED_CLASSES = "predicted_classes.parquet"
+RIGHT = (pl.col("truth") == pl.col("predicted")).alias("right")
+
+
+def classes_on(cases: Cases, split: Split, predicted: np.ndarray, **keys: Any) -> pl.DataFrame:
+    made = {"row": cases.rows[split.test], "truth": cases.y[split.test], "predicted": predicted}
+    return pl.DataFrame(made | keys | {"repeat": split.repeat, "fold": split.fold})
+
+
+def load_classes(folder: Path) -> pl.DataFrame:
+    return pl.read_parquet(folder / PREDICTED_CLASSES, glob=False)
+
+
+def accuracy_cells(calls: pl.DataFrame) -> dict[str, Any]:
+    correct = calls.select(RIGHT.sum()).item()
+    return {"accuracy": correct / len(calls), "correct": correct, "predictions": len(calls)}
+
+
+def fold_accuracies(calls: pl.DataFrame) -> np.ndarray:
+    return (
+        calls.group_by("repeat", "fold", maintain_order=True).agg(RIGHT.mean())["right"].to_numpy()
+    )
+
+
+def accuracy_estimate(calls: pl.DataFrame, cases: Cases) -> Estimate:
+    sizes = np.bincount(cases.groups)
+    value, worth = accuracy_cells(calls)["accuracy"], sizes.sum() ** 2 / (sizes**2).sum()
+    return Estimate(value, fold_accuracies(calls), worth, 1 / (calls["fold"].n_unique() - 1))

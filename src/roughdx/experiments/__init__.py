@@ -1,1 +1,0 @@
-"""The papers' own protocols. Like `evaluation`, they are handed built estimators."""

@@ -1,1 +1,0 @@
-"""Turn results into facts, each with its definition and its lineage."""

@@ -1,0 +1,1 @@
+"""What the rules and their scripts need to run: paths, resources, workers and progress."""

@@ -1,0 +1,140 @@
+"""What a rule's script is given: its settings, its checked inputs, and a folder to fill."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from roughdx.errors import RoughdxError
+from roughdx.jobs.workers import with_progress
+from roughdx.provenance.keys import file_hash, software, source
+from roughdx.provenance.records import (
+    PUBLISH,
+    RECORD,
+    discarding_damage,
+    intact_record,
+    output_hash,
+    write_json,
+)
+from roughdx.settings import Used
+
+T = TypeVar("T")
+
+
+def result_folder(file: str) -> Path:
+    """`results/<study>/<key>/<rule>/<name>`, however deep the file lies in it."""
+    return Path(*Path(file).parts[:5])
+
+
+def step_id(folder: Path) -> str:
+    """`<study>/<rule>/<name>`, without any key."""
+    _, study, _, rule, name = folder.parts
+    return f"{study}/{rule}/{name.partition('-')[0]}"
+
+
+@dataclass
+class Job:
+    """`wildcards`, `used` and `files` are the rule's wildcards, params and inputs, by name.
+
+    `sources` are the raw files among the inputs. The script writes to `out`.
+    """
+
+    folder: Path
+    wildcards: dict[str, str]
+    used: dict[str, Used[Any]]
+    files: dict[str, list[str]]
+    sources: dict[str, dict[str, str]]
+    software: dict[str, Any]
+    threads: int
+    out: Path = Path()
+
+    @property
+    def study(self) -> str:
+        return self.folder.parts[1]
+
+    @property
+    def id(self) -> str:
+        return step_id(self.folder)
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return {name: used.value for name, used in self.used.items()}
+
+    @property
+    def inputs(self) -> dict[str, Path]:
+        """The folder of each input."""
+        return {role: result_folder(files[0]) for role, files in self.files.items() if files}
+
+    def each(self, prefix: str) -> dict[str, Path]:
+        """The inputs whose role is `<prefix>/<name>`, by name."""
+        named = ((role.partition("/"), folder) for role, folder in self.inputs.items())
+        return {name: folder for (start, _, name), folder in named if start == prefix}
+
+    def counting(self, items: Iterable[T], total: int) -> Iterator[T]:
+        return with_progress(items, total, self.id)
+
+    def published(self, name: str, shelf: str = PUBLISH) -> Path:
+        """Where to write a file that is to reach `reports/` or, on that shelf, `models/`."""
+        path = self.out / shelf / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "folder": self.folder.as_posix(),
+            "params": {
+                key: value for used in self.used.values() for key, value in used.keys.items()
+            },
+            "sources": self.sources,
+            "inputs": {role: folder.as_posix() for role, folder in self.inputs.items()},
+            **self.software,
+        }
+
+    @contextmanager
+    def recorded(self) -> Iterator[None]:
+        """Check the inputs, and give the outputs a record before they take their places."""
+        with (
+            discarding_damage(),
+            tempfile.TemporaryDirectory(prefix=".draft", dir=self.folder) as draft,
+        ):
+            hashes = {role: output_hash(intact_record(one)) for role, one in self.inputs.items()}
+            self._require_unchanged()
+            self.out = Path(draft)
+            yield
+            self._require_unchanged()
+            made = sorted(path.relative_to(draft) for path in self.out.rglob("*") if path.is_file())
+            outputs = {name.as_posix(): file_hash(self.out / name) for name in made}
+            read = [str(file) for files in self.files.values() for file in files]
+            more = {"read": read, "input_hashes": hashes, "outputs": outputs}
+            write_json(self.folder / RECORD, self.describe() | more)
+            for name in made:
+                (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(self.out / name, self.folder / name)
+
+    def _require_unchanged(self) -> None:
+        """A result made from other code or data than its key names would be stale for ever."""
+        keyed = self.sources
+        self.sources = {role: source(raw["path"]) for role, raw in keyed.items()}
+        changed = [
+            raw["path"]
+            for role, raw in keyed.items()
+            if self.sources[role]["sha256"] != raw["sha256"]
+        ]
+        now = software(report="display" in self.wildcards)
+        changed += [f"The {part}" for part in now if now[part] != self.software[part]]
+        if changed:
+            raise RoughdxError(
+                f"{changed[0]} changed during the run. Nothing was published; run again."
+            )
+
+
+def current_job() -> Job:
+    """The job that this script was started for."""
+    return running[0]
+
+
+running: list[Job] = []

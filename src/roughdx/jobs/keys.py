@@ -1,0 +1,113 @@
+"""The keys that the current settings, data and code give to the wildcards of a result's path."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from roughdx.analyses.study import Study
+from roughdx.config.params import Params
+from roughdx.errors import RoughdxError
+from roughdx.provenance.keys import RESULTS, key_of, software, source
+from roughdx.settings import PARAMS, Used
+
+# Study names start with a letter, so this one cannot clash.
+WHOLE = "_whole"
+
+
+def settings_key(used: Used[Any]) -> str:
+    return key_of(used.keys)
+
+
+def study_key(study: Study, external: str | None) -> str:
+    """A list, because the order of the models is the order of a table's rows."""
+    return key_of(repr(list(study.keys.items())), external)
+
+
+@dataclass(frozen=True)
+class RunKeys:
+    params: Params
+
+    @cached_property
+    def studies(self) -> dict[str, Study]:
+        return self.params.enabled()
+
+    @cached_property
+    def software(self) -> dict[str, Any]:
+        return software()
+
+    @cached_property
+    def display(self) -> str:
+        """Of the code and libraries that only show numbers."""
+        return key_of(software(report=True))
+
+    @cached_property
+    def sources(self) -> dict[str, dict[str, dict[str, str]]]:
+        """Each study's raw files, by role."""
+        return {name: _sources(study) for name, study in self.studies.items()}
+
+    @cached_property
+    def wildcards(self) -> dict[str, dict[str, str]]:
+        """`data` covers the table, how it is read, the code and the libraries. All that derives
+        from one reading lies under it, so it can be deleted together. `summary` covers every
+        setting of the study, for results that gather others.
+        """
+        return {
+            name: {
+                "study": name,
+                "data": key_of(study.reading().keys, raws["table"]["sha256"], self.software),
+                "summary": study_key(study, raws.get("external", {}).get("sha256")),
+            }
+            for name, study in self.studies.items()
+            for raws in [self.sources[name]]
+        }
+
+    @property
+    def whole(self) -> dict[str, str]:
+        """The wildcards of the results that span all studies."""
+        return {"run": key_of(list(self.wildcards.values())), "display": self.display}
+
+    def report_folders(self, scope: str = "all") -> list[Path]:
+        """Where the last results of a run lie. All others are reached through their records."""
+        run = RESULTS / WHOLE / self.whole["run"]
+        return [
+            run / rule / f"{scope}-{self.display}" for rule in ("render_report", "draw_figures")
+        ]
+
+    def home(self, study: str) -> Path:
+        return RESULTS / study / self.wildcards[study]["data"]
+
+    @property
+    def private_sources(self) -> list[dict[str, str]]:
+        """The raw files that only this folder has: not those with an address and a hash."""
+        public = {study.asked.data.path for study in self.studies.values() if study.asked.data.url}
+        raws = {raw["path"]: raw for own in self.sources.values() for raw in own.values()}
+        return [raw for path, raw in raws.items() if path not in public]
+
+
+def _sources(study: Study) -> dict[str, dict[str, str]]:
+    data, external = study.asked.data, study.asked.external
+    if data.url and data.sha256 and not Path(data.path).exists():
+        found = {"table": {"path": data.path, "sha256": data.sha256}}  # It will be downloaded.
+    else:
+        found = {"table": _source(data.path, f"{study.home}.data")}
+    study.require_fitting_source()
+    if data.sha256 not in (None, found["table"]["sha256"]):
+        raise RoughdxError(f"{data.path} does not have the sha256 of {study.home}.data.sha256.")
+    if external and external.path:
+        found["external"] = _source(external.path, f"{study.home}.external")
+        if found["external"]["sha256"] == found["table"]["sha256"] and external.sheet == data.sheet:
+            raise RoughdxError(
+                f"{PARAMS}: {study.home}.external.path: this is the study's own table."
+            )
+    return found
+
+
+def _source(path: str, home: str) -> dict[str, str]:
+    if not Path(path).exists():
+        raise RoughdxError(
+            f"{PARAMS}: {home}.path: there is no file {path}. "
+            "Paths start at the folder of params.yaml. If the file is under DVC, run `dvc pull`; "
+            "`dvc exp run --temp` sees it only after `dvc add`."
+        )
+    return source(path)

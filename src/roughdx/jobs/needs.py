@@ -1,0 +1,42 @@
+"""The threads, memory and time that a job asks a scheduler for.
+
+They are estimates from the table's size, with a wide margin. No result depends on them.
+"""
+
+from dataclasses import dataclass
+from math import ceil
+
+from roughdx.models.shape import Shape
+from roughdx.models.training import Training
+
+MOST_THREADS = 8
+# A worker takes seconds to start, so it must have this much to do.
+SECONDS_PER_THREAD = 30
+MARGIN = 5
+
+
+@dataclass(frozen=True)
+class Needs:
+    seconds: float = 30
+    worker_mb: float = 1500
+    threads: int = 1
+
+    @classmethod
+    def to_read(cls, shape: Shape, predictions: int = 0, seconds: float = 0) -> "Needs":
+        """The cases and so many predictions of each, and then to work for `seconds`."""
+        cells, predicted = shape.rows * shape.inputs, shape.rows * predictions
+        memory = 800 + (100 * cells + 100 * predicted * shape.classes) / 1e6
+        return cls(seconds + 2e-6 * cells + 1e-5 * predicted, memory)
+
+    @classmethod
+    def to_train(cls, training: Training, splits: int, shape: Shape) -> "Needs":
+        own = cls.to_read(shape, splits, (splits + 1) * training.seconds(shape))
+        threads = min(int(own.seconds / SECONDS_PER_THREAD), splits + 1, MOST_THREADS)
+        return cls(own.seconds, own.worker_mb + training.model.megabytes(shape), max(threads, 1))
+
+    def megabytes(self, threads: int) -> int:
+        """With several workers, the job that collects their models is a process too."""
+        return ceil(self.worker_mb * (threads + (threads > 1)))
+
+    def minutes(self, threads: int) -> int:
+        return 10 + ceil(MARGIN * self.seconds / threads / 60)

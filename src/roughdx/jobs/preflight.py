@@ -1,0 +1,61 @@
+"""Read each table once before any job, so that a fault or a limit stops the run at once."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from roughdx.analyses.study import Study
+from roughdx.errors import RoughdxError
+from roughdx.jobs.keys import RunKeys
+from roughdx.models.shape import Shape
+from roughdx.provenance.keys import key_of
+from roughdx.provenance.records import read_json, write_json
+from roughdx.settings import PARAMS
+
+
+def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
+    """Of the tables that are here. Each is measured once, and remembered under its key."""
+    shapes = {}
+    for name, study in keys.studies.items():
+        if not Path(study.asked.data.path).exists():
+            continue
+        notes = keys.home(name) / "preflight/all"
+        if not (notes / "shape.json").exists():
+            write_json(notes / "shape.json", asdict(_measured(study)))
+        shapes[name] = Shape(**read_json(notes / "shape.json"))
+        tried = (
+            notes
+            / f".readable-{key_of(study.own('external').keys, keys.sources[name].get('external'))}"
+        )
+        if study.asked.external and not tried.exists():
+            from roughdx.data.tables.external import read_external
+
+            read_external(study.asked.data, study.asked.external)
+            write_json(tried, True)
+    require_within_limits(keys.studies, shapes)
+    return shapes
+
+
+def require_within_limits(studies: dict[str, Study], shapes: dict[str, Shape]) -> None:
+    """Every fault is named at once."""
+    faults = dict.fromkeys(
+        f"{PARAMS}: {studies[name].home}: model {model}: {limit}"
+        for name, shape in shapes.items()
+        for model, limit in studies[name].limits(shape)
+        if limit.found > limit.most
+    )
+    if faults:
+        raise RoughdxError("\n".join(faults))
+
+
+def _measured(study: Study) -> Shape:
+    """It imports the readers itself, since a run with nothing to do needs none."""
+    if study.is_of_images:
+        from roughdx.data.cells.folder import list_images
+        from roughdx.data.cells.measure import FEATURES
+
+        images = list_images(Path(study.asked.data.path))
+        return Shape(len(images), len(FEATURES), len(FEATURES), len({one.label for one in images}))
+    from roughdx.data.tables.clean import clean
+
+    cases = clean(*study.reading().value)[0]
+    return Shape(len(cases.y), len(cases.features), cases.inputs, len(cases.classes))

@@ -1,0 +1,82 @@
+"""Run each job in a process of its own, forked from one that has already imported the libraries.
+
+Importing scikit-learn and numba takes longer than most jobs do.
+"""
+
+import multiprocessing
+import os
+import resource
+import runpy
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+from typing import TextIO
+
+from roughdx import internals
+from roughdx.errors import RoughdxError, explained
+from roughdx.jobs.job import Job, running
+from roughdx.jobs.workers import dismiss_workers
+from roughdx.provenance.records import DamagedResult
+
+# Snakemake shares out the cores, and a job with several runs a process on each.
+CAPPED = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS")
+
+
+def run_script(script: Path, job: Job, log: Path) -> int:
+    """Return the exit code, as a shell would give it."""
+    os.environ.update(dict.fromkeys((*CAPPED, "PYTHONSAFEPATH"), "1"))
+    _make_room_for_socket()
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["roughdx.jobs.preloaded"])
+    process = context.Process(target=_work, args=(script, job, log))
+    process.start()
+    process.join()
+    code = process.exitcode or 0
+    return code if code >= 0 else 128 - code
+
+
+@cache
+def _make_room_for_socket() -> None:
+    """The server's socket lies in a temporary folder, and its path may have about 100 bytes."""
+    usual = tempfile.gettempdir()
+    if len(os.fsencode(usual)) > 60:
+        tempfile.tempdir = "/tmp"
+        internals.get_temp_dir()
+        tempfile.tempdir = usual
+
+
+def _work(script: Path, job: Job, log: Path) -> None:
+    sys.stdout = sys.stderr = _Both(log.open("w", encoding="utf-8"), sys.stderr)
+    start = time.monotonic()
+    running.append(job)
+    with explained(), job.recorded():
+        try:
+            runpy.run_path(str(script), run_name="__main__")
+        except DamagedResult:
+            raise
+        except RoughdxError as error:
+            raise RoughdxError(f"{job.id}: {error}") from None
+        finally:
+            dismiss_workers()
+    # Snakemake's `benchmark` would sample all the jobs together, for a tenth of a short run's time.
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+    log.with_suffix(".tsv").write_text(f"s\tmax_rss\n{time.monotonic() - start:.2f}\t{peak:.0f}\n")
+
+
+class _Both:
+    """What a job says goes to its log and to the terminal."""
+
+    def __init__(self, *streams: TextIO):
+        self.streams = streams
+
+    def write(self, text: str) -> None:
+        for stream in self.streams:
+            stream.write(text)
+            stream.flush()
+
+    def flush(self) -> None:
+        """Each write has."""

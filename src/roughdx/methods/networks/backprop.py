@@ -1,0 +1,186 @@
+"""The BP network: one hidden layer, trained by backpropagation from random weights."""
+
+import math
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from roughdx.internals import Interval, StrOptions
+from roughdx.methods.networks.adaptive import descend_adaptively
+from roughdx.methods.networks.descent import descend
+from roughdx.methods.networks.forward import count_weights, fill_outputs, probabilities
+from roughdx.methods.networks.levenberg_marquardt import check_size, levenberg_marquardt
+from roughdx.methods.networks.sequential import descend_by_row
+from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
+from roughdx.methods.numerics.scale import learn_scale
+
+TRAINERS = ("gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt")
+
+
+class BPClassifier(ClassifierMixin, BaseEstimator):
+    """A network of `hidden` tanh nodes and logistic outputs, on inputs that it standardises.
+
+    Two classes share one output; more have one each. Weights and thresholds start uniform in
+    (-1, 1). For `epochs` epochs, the `trainer` then lowers
+
+        (sum of squared errors + weight_decay * sum of squared weights and thresholds) / rows
+
+    so the decay is a fixed prior, which counts for less as the rows grow in number.
+
+    - "gradient" takes a step of `learning_rate` times the gradient.
+    - "momentum" adds `momentum` times the step before.
+    - "sequential" takes such a step for each row's share of the objective, in a seeded order.
+    - "adaptive" is "momentum" with a rate that rises while steps succeed and falls when one fails.
+    - "levenberg_marquardt" takes damped Gauss-Newton steps until it has converged. It uses neither
+      `learning_rate` nor `momentum`, and is limited to `LM_MAX_WEIGHTS` and `LM_MAX_ROWS`.
+
+    Parameters
+    ----------
+    hidden : the number of hidden nodes.
+    epochs : the passes of backpropagation over the training rows.
+    learning_rate : the size of a step.
+    momentum : the share of the last step that is added to the next.
+    weight_decay : the weight of the squared weights against the sum of squared errors.
+    trainer : one of those above.
+    random_state : a seed, or a NumPy `RandomState`.
+
+    Attributes
+    ----------
+    weights_ : flat array of `n_weights_` values, laid out as `roughdx.methods.networks.forward`
+        says.
+    loss_curve_ : the squared training error per row, without the decay, before the first epoch
+        and after each. After an early stop, the last value repeats.
+    work_ : weight-by-row visits spent in training. A forward pass counts 1, and 3 with its
+        backward pass. A multiplication in Levenberg-Marquardt's matrices counts as a visit.
+
+    References
+    ----------
+    Abstract of a Chinese thesis on diagnosing breast cancer with an RS-GA-BP model (rough set,
+    genetic algorithm, BP neural network). Our copy names no author, title or year.
+
+    Examples
+    --------
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], ["same", "differ", "differ", "same"]
+    >>> BPClassifier(weight_decay=0, random_state=0).fit(X, y).predict(X).tolist()
+    ['same', 'differ', 'differ', 'same']
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "hidden": [Interval(Integral, 1, None, closed="left")],
+        "epochs": [Interval(Integral, 0, None, closed="left")],
+        "learning_rate": [Interval(Real, 0, None, closed="neither")],
+        "momentum": [Interval(Real, 0, 1, closed="left")],
+        "weight_decay": [Interval(Real, 0, None, closed="left")],
+        "trainer": [StrOptions(set(TRAINERS))],
+        "random_state": ["random_state"],
+    }
+
+    def __init__(
+        self,
+        hidden: int = 10,
+        epochs: int = 1000,
+        learning_rate: float = 0.5,
+        momentum: float = 0.9,
+        weight_decay: float = 0.3,
+        trainer: str = "momentum",
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.hidden = hidden
+        self.epochs = epochs
+        self.learning_rate = learning_rate
+        self.momentum = momentum
+        self.weight_decay = weight_decay
+        self.trainer = trainer
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._validate_params()
+        # NumPy's order of summation follows the memory order, so fix that too.
+        table, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        targets = self._learn_classes(labels)
+        self._learn_scale(table)
+        self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
+        self.n_weights_ = count_weights(self.n_features_in_, self.n_hidden_, self.n_outputs_)
+        if self.trainer == "levenberg_marquardt":
+            check_size(self.n_weights_, len(table))  # Before a GA spends its time.
+        weights, passes = self._start(table, targets, self._generator())
+        passes += self._train(weights, table, targets)
+        self.weights_ = weights
+        self.work_ = passes * self.n_weights_ * len(table)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self, "weights_")
+        table = validate_data(self, X, dtype=np.float64, reset=False)
+        inputs = tile(table, convert=self._standardise)
+        tiled = np.empty((len(inputs), self.n_outputs_, inputs.shape[2]))
+        fill_outputs(self.weights_, inputs, make_nodes(self.n_hidden_, self.n_outputs_), tiled)
+        return probabilities(untile(tiled, len(table)))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+    def _generator(self) -> np.random.Generator:
+        return np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def _start(
+        self, table: np.ndarray, targets: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, int]:
+        """Return the initial weights, and the passes over the rows that finding them took."""
+        return 2 * rng.random(self.n_weights_) - 1, 0
+
+    def _train(self, weights: np.ndarray, table: np.ndarray, targets: np.ndarray) -> int:
+        """Improve `weights` in place, and return the passes over the rows that it took."""
+        batch = make_batch(table, targets, convert=self._standardise)
+        nodes = make_nodes(self.n_hidden_, self.n_outputs_)
+        epochs, rate, decay = int(self.epochs), float(self.learning_rate), float(self.weight_decay)
+        momentum = 0.0 if self.trainer == "gradient" else float(self.momentum)
+        if self.trainer == "levenberg_marquardt":
+            self.loss_curve_, work = levenberg_marquardt(weights, batch, nodes, epochs, decay)
+            passes = math.ceil(work / (len(weights) * len(table)))
+        elif self.trainer == "sequential":
+            # A stream of its own, so that the order owes nothing to the initial weights.
+            rng = self._generator().spawn(1)[0]
+            inputs = self._standardise(table)
+            self.loss_curve_ = descend_by_row(
+                weights, inputs, targets, nodes, epochs, rate, momentum, decay, rng
+            )
+            # Each row also moves every weight, and the epoch's error takes another pass.
+            passes = 5 * epochs + 1
+        else:
+            train = descend_adaptively if self.trainer == "adaptive" else descend
+            self.loss_curve_ = train(weights, batch, nodes, epochs, rate, momentum, decay)
+            passes = 3 * epochs + 1
+        self._require_finite(weights)
+        return passes
+
+    def _require_finite(self, weights: np.ndarray) -> None:
+        if not np.isfinite(weights).all():
+            raise ValueError(
+                f"Training diverged with learning_rate={self.learning_rate}: the weights are no "
+                f"longer finite. Lower learning_rate, or weight_decay (now {self.weight_decay})."
+            )
+
+    def _learn_classes(self, labels: np.ndarray) -> np.ndarray:
+        """Return the target of each output for each row."""
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError(
+                f"Training needs two classes or more, but y has one class: {labels[0]}"
+            )
+        one_hot = codes[:, None] == np.arange(len(self.classes_))
+        return one_hot[:, 1:] if len(self.classes_) == 2 else one_hot
+
+    def _learn_scale(self, table: np.ndarray) -> None:
+        self.mean_, self.scale_ = learn_scale(table)
+
+    def _standardise(self, table: np.ndarray) -> np.ndarray:
+        return (table - self.mean_) / self.scale_

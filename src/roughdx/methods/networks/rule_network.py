@@ -1,0 +1,147 @@
+"""The rule network: rough-set rules are the hidden layer, and training weighs them."""
+
+from functools import partial
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from roughdx.internals import StrOptions
+from roughdx.methods.networks.forward import probabilities
+from roughdx.methods.networks.rule_nodes import firing, heaviest, induce, informative, weighty
+from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
+from roughdx.methods.networks.variant import BPVariant
+from roughdx.methods.networks.vote_kernels import error_and_gradient, fill_outputs
+from roughdx.methods.rough.discretise import cut_points
+
+PRUNINGS = ("none", "weight", "heaviest", "entropy")
+_ROWS_AT_ONCE = 4096
+
+
+class RuleNetworkClassifier(BPVariant):
+    """A network with one hidden node for each LEM2 rule of the binned training rows.
+
+    A node gives the least graded membership among its conditions, and has one weight, never
+    negative, towards its class. An output is the logistic of a threshold plus its rules' weighted
+    sum. Two classes share one output, from which the first class's rules subtract. Training is
+    that of `BPClassifier`. The table's size is limited as `roughdx.methods.rough.rules` says.
+
+    Parameters
+    ----------
+    pruning : "weight" drops rules of near-zero weight. "heaviest" keeps one among rules with equal
+        conditions, which arise where binned rows conflict. Both then train for `epochs // 10`
+        more. "entropy" chooses rules before training, and "none" keeps them all.
+    discretisation, bins : as in `roughdx.methods.rough.discretise.cut_points`.
+    epochs : the passes of backpropagation over the training rows.
+    learning_rate : the size of a step.
+    momentum : the share of the last step that is added to the next.
+    weight_decay : the weight of the squared weights against the sum of squared errors.
+    random_state : a seed, or a NumPy `RandomState`.
+
+    Attributes
+    ----------
+    rules_ : the rules kept, as dicts. "conditions" lists (column, low, high), which means
+        low < value <= high; "label" indexes `classes_`; "support" counts the training rows that
+        match; "confidence" is the share of those with the label; and "weight".
+    n_induced_ : the number of rules before pruning.
+    n_weights_ : one for each rule kept, and one threshold for each output.
+
+    References
+    ----------
+    Wei Wei, Anqing Normal College. "集成粗集神经网络的数据挖掘研究" (Data mining with integrated
+    rough-set neural networks). paper.edu.cn. Our copy breaks off in the third method.
+
+    Examples
+    --------
+    >>> X, y = [[1, 5], [2, 6], [8, 5], [9, 6]], ["well", "well", "ill", "ill"]
+    >>> model = RuleNetworkClassifier(bins=2, random_state=0).fit(X, y)
+    >>> [(rule["conditions"], str(model.classes_[rule["label"]])) for rule in model.rules_]
+    [([(0, 5.0, inf)], 'ill'), ([(0, -inf, 5.0)], 'well')]
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        **BPVariant._parameter_constraints,
+        "pruning": [StrOptions(set(PRUNINGS))],
+    }
+
+    def __init__(
+        self,
+        pruning: str = "weight",
+        discretisation: str = "equal_width",
+        bins: int = 4,
+        epochs: int = 1000,
+        learning_rate: float = 0.5,
+        momentum: float = 0.9,
+        weight_decay: float = 0.3,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.pruning = pruning
+        self.discretisation = discretisation
+        self.bins = bins
+        self.epochs = epochs
+        self.learning_rate = learning_rate
+        self.momentum = momentum
+        self.weight_decay = weight_decay
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._validate_params()
+        table, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        targets = self._learn_classes(labels)
+        self._learn_scale(table)
+        codes = np.searchsorted(self.classes_, labels)
+        cuts = cut_points(table, self.discretisation, self.bins)
+        self.rules_ = induce(table, codes, cuts)
+        self.n_induced_, self.n_outputs_ = len(self.rules_), targets.shape[1]
+        if self.pruning == "entropy":
+            self.rules_ = informative(self.rules_, codes, sum(len(column) + 1 for column in cuts))
+        # Thousands of rules that all began near 1 would saturate the outputs.
+        start = np.abs(self._begin(len(self.rules_))) / len(self.rules_)
+        thresholds = self._weigh(table, targets, np.zeros(self.n_outputs_), start, self.epochs)
+        if self.pruning in ("weight", "heaviest"):
+            self.rules_ = (weighty if self.pruning == "weight" else heaviest)(self.rules_)
+            start = np.array([rule["weight"] for rule in self.rules_])
+            self._weigh(table, targets, thresholds, start, self.epochs // 10)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self, "weights_")
+        table = validate_data(self, X, dtype=np.float64, reset=False)
+        outputs = []
+        for rows in np.split(table, range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE)):
+            votes = tile(self._votes(rows))
+            tiled = np.empty((len(votes), self.n_outputs_, votes.shape[2]))
+            fill_outputs(self.weights_, votes, self._edges(), tiled)
+            outputs.append(untile(tiled, len(rows)))
+        return probabilities(np.vstack(outputs))
+
+    def _weigh(
+        self,
+        table: np.ndarray,
+        targets: np.ndarray,
+        thresholds: np.ndarray,
+        start: np.ndarray,
+        epochs: int,
+    ) -> np.ndarray:
+        """Train from these thresholds and rule weights, and return the new thresholds."""
+        edges = self._edges()
+        weights = np.insert(start, edges[:-1], thresholds)
+        of_rule = np.insert(np.ones(len(start), dtype=bool), edges[:-1], False)
+        batch = make_batch(self._votes(table), targets)
+        measure = partial(error_and_gradient, batch, edges, make_nodes(0, self.n_outputs_))
+        self._descend(measure, weights, len(table), epochs, floor=np.where(of_rule, 0, -np.inf))
+        for rule, weight in zip(self.rules_, weights[of_rule].tolist(), strict=True):
+            rule["weight"] = weight
+        return weights[~of_rule]
+
+    def _votes(self, table: np.ndarray) -> np.ndarray:
+        votes = firing(self.rules_, table, self.scale_)
+        if self.n_outputs_ == 1:
+            votes *= [1 if rule["label"] else -1 for rule in self.rules_]
+        return votes
+
+    def _edges(self) -> np.ndarray:
+        """Where each output's rules begin, and where the last one's end."""
+        labels = [rule["label"] for rule in self.rules_]
+        return np.r_[np.searchsorted(labels, range(self.n_outputs_)), len(labels)]

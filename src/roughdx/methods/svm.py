@@ -1,0 +1,77 @@
+"""A calibrated support vector machine. `python -m benchmarks baselines` shows what it saves."""
+
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn import config_context
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.model_selection import StratifiedKFold
+from sklearn.svm import SVC
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from roughdx.internals import Interval
+from roughdx.methods.numerics.platt import fit_sigmoids, memberships, probabilities
+from roughdx.methods.numerics.rbf import decision_values, rbf, submatrix
+
+# Up to here the folds share one kernel matrix, of at most 32 MB. Past it libsvm computes its own.
+SHARED_KERNEL_ROWS = 2000
+
+
+class CalibratedSvm(ClassifierMixin, BaseEstimator):
+    """An RBF support vector machine with Platt's probabilities, for classes of any size.
+
+    `width` multiplies the kernel's squared width; at 1, gamma is one over the number of inputs.
+    It equals `CalibratedClassifierCV(SVC(), ensemble=False)` on five shuffled folds, but is faster.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "c": [Interval(Real, 0, None, closed="neither")],
+        "width": [Interval(Real, 0, None, closed="neither")],
+        "random_state": ["random_state"],
+    }
+
+    def __init__(self, c: float = 1.0, width: float = 1.0, random_state: int | None = None):
+        self.c = c
+        self.width = width
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> "CalibratedSvm":
+        self._validate_params()
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(y)
+        self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
+        gamma = 1 / (self.width * X.shape[1])
+        gram = rbf(X, X, gamma) if len(X) <= SHARED_KERNEL_ROWS else None
+
+        def train(rows: np.ndarray) -> tuple[SVC, np.ndarray]:
+            machine = SVC(C=self.c, gamma=gamma, kernel="rbf" if gram is None else "precomputed")
+            inputs = X[rows] if gram is None else submatrix(gram, rows)
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                machine.fit(inputs, codes[rows])
+            return machine, X[rows[machine.support_]]
+
+        self.machine_, self.support_vectors_ = train(np.arange(len(X)))
+        members = memberships(codes, len(counts))
+        if counts.min() >= 2:
+            folds = StratifiedKFold(
+                min(5, counts.min()), shuffle=True, random_state=self.random_state
+            )
+            scores = np.empty(members.shape)
+            for rows, held_out in folds.split(X, codes):
+                scores[:, held_out] = decision_values(*train(rows), X[held_out])
+        else:  # A class of one case cannot be held out.
+            scores = decision_values(self.machine_, self.support_vectors_, X)
+        self.sigmoids_ = fit_sigmoids(scores, members)
+        return self
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        check_is_fitted(self, "sigmoids_")
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        scores = decision_values(self.machine_, self.support_vectors_, X)
+        return probabilities(scores, self.sigmoids_)
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]

@@ -1,0 +1,56 @@
+"""A fitted model as an ONNX graph, from the table's own values to probabilities and a call.
+
+Only attributes of the fitted objects are read, so the arrays of an old file can stand in for them.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from onnx import ModelProto
+
+from roughdx.models.graph import Graph, Value
+
+Export = Callable[[Any, Value], Value]
+
+
+def pipelines(fitted: Any) -> dict[str, Any]:
+    """What a model blends or has picked, by label. A plain model is its own only part."""
+    return getattr(fitted, "fitted_", None) or {"": fitted}
+
+
+def as_onnx(fitted: Any, exports: Mapping[str, Export], columns: int) -> ModelProto:
+    """`exports` has the `Kind.export` of each of its pipelines."""
+    graph, classes = Graph(columns), len(fitted.classes_)
+    parts = {
+        label: exports[label](one.classifier_, _prepared(one.preparer_, graph.input))
+        for label, one in pipelines(fitted).items()
+    }
+    mixed, *rest = parts.values()
+    if rest:
+        mixed, *rest = (_steady(parts[name], classes) * fitted.weights_[name] for name in parts)
+    probabilities = _steady(sum(rest, mixed), classes)
+    if (threshold := getattr(fitted, "threshold_", None)) is None:
+        predicted = probabilities.apply("ArgMax", axis=1, keepdims=0)
+    else:
+        predicted = (probabilities.columns(1) >= threshold).as_index()
+    return graph.finish(probabilities, predicted, classes)
+
+
+def _prepared(preparer: Any, cases: Value) -> Value:
+    """As `Preparer.transform`."""
+    values = cases.columns(preparer.columns_)
+    if preparer.form != "gaps":
+        values = values.filled(preparer.typical_[preparer.columns_])
+    if (is_level := ~np.isnan(preparer.levels_)).any():
+        kept = values.apply("IsNaN").apply("Or", ~is_level)
+        values = values.where(kept, values.equals(preparer.levels_).as_double())
+    return (values - preparer.mean_) / preparer.scale_
+
+
+def _steady(probabilities: Value, classes: int) -> Value:
+    """As `evaluation.predictions.steady`, so that a threshold meets the numbers that set it."""
+    rounded = probabilities.rounded_to_single()
+    largest = rounded.apply("ArgMax", axis=1).apply("Equal", np.arange(classes))
+    others = largest.apply("Where", 0.0, rounded)
+    return (1 - others.sum()).where(largest, rounded)

@@ -1,0 +1,89 @@
+"""What a kind of model declares, and one choice of its settings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from roughdx.models.sections import Network
+from roughdx.models.shape import Limit, Shape
+from roughdx.settings import Section
+
+if TYPE_CHECKING:
+    from roughdx.data.tables.cases import Cases
+    from roughdx.models.graph import Value
+
+S = TypeVar("S", bound=Section)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind's module imports its estimator inside `build`, so that planning a run stays quick.
+
+    Parameters
+    ----------
+    title : its name in the report.
+    sections : its settings, shared ones first. It does not take those named in `unused`.
+    build : makes the estimator. The cases give names and types only: nothing is learnt from them.
+    export : adds a fitted estimator to an ONNX graph, from its inputs to each class's probability.
+    form : "scaled" inputs are standardised, "raw" ones are not, and "gaps" also keeps missing
+        cells.
+    seconds, megabytes : a rough cost of one fit, for a scheduler. No result depends on them.
+    limits : the sizes past which it is refused before any job starts.
+    members : for a blend, the settings of its members by name, given the number of rows.
+    """
+
+    title: str
+    sections: tuple[type[Section], ...]
+    build: Callable[[Candidate, Cases], Any] | None = None
+    export: Callable[[Any, Value], Value] | None = None
+    unused: tuple[str, ...] = ()
+    form: str = "scaled"
+    seconds: Callable[[Candidate, Shape], float] = lambda one, shape: 0
+    megabytes: Callable[[Candidate, Shape], float] = lambda one, shape: 0
+    limits: Callable[[Candidate, Shape], Iterable[Limit]] = lambda one, shape: ()
+    members: Callable[[int], dict[str, dict[str, Any]]] | None = None
+
+    @property
+    def keys(self) -> list[str]:
+        fields = (key for section in self.sections for key in section.model_fields)
+        return [key for key in fields if key not in self.unused]
+
+    @property
+    def is_network(self) -> bool:
+        return Network in self.sections and not self.members
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One value for every setting of a kind: `candidate[Network].hidden`.
+
+    If it `selects` a reduct of the attributes first, it also has the section `Reduct`.
+    """
+
+    kind: Kind
+    selects: bool
+    sections: tuple[Section, ...]
+
+    def __getitem__(self, section: type[S]) -> S:
+        return next(one for one in self.sections if isinstance(one, section))
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The settings that its estimator takes."""
+        values = {key: value for section in self.sections for key, value in section}
+        return {key: values[key] for key in self.kind.keys}
+
+    def changed(self, section: type[Section], **values: Any) -> Candidate:
+        copies = (
+            one.model_copy(update=values) if isinstance(one, section) else one
+            for one in self.sections
+        )
+        return replace(self, sections=tuple(copies))
+
+
+def estimator(name: str) -> Callable[[Candidate, Cases], Any]:
+    """A `build` for a class of `roughdx.methods` whose parameters are named like the settings."""
+    return lambda one, cases: resolve_name(f"roughdx.methods.{name}")(**one.arguments)

@@ -1,0 +1,82 @@
+"""The BP network, and the parts of its graph and its cost that the other networks share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from roughdx.methods import limits as most
+from roughdx.models.kind import Candidate, Kind, estimator
+from roughdx.models.sections import Network
+from roughdx.models.shape import Limit, Shape
+
+if TYPE_CHECKING:
+    from roughdx.models.graph import Value
+
+
+# What the rough-set networks leave out of the shared sections.
+NO_SEARCH = ("trainer", "search", "search_population", "search_generations")
+
+
+def tanh(net: Value) -> Value:
+    """The rational function of `methods.networks.forward`, which differs from tanh by 5e-6."""
+    x = net.at_least(-6.5).at_most(6.5)
+    s = x * x
+    above = (11.635012349 * s + 744.45313061) * s + 6533.4885138
+    below = ((s + 143.48262130) * s + 3072.7404659) * s + 6723.9501486
+    return x * (0.028323392746 + above / below)
+
+
+def weighed(sources: Value, layer: np.ndarray) -> Value:
+    """Each row of `layer` is a node's threshold and then its weights."""
+    return sources @ layer[:, 1:].T + layer[:, 0]
+
+
+def layers(fitted: Any, inputs: int, hidden: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The hidden layer, the output layer, and any weights that follow them."""
+    top, outputs = hidden * (inputs + 1), fitted.n_outputs_
+    lower, upper, rest = np.split(fitted.weights_, [top, top + outputs * (hidden + 1)])
+    return lower.reshape(hidden, -1), upper.reshape(outputs, -1), rest
+
+
+def standardised(fitted: Any, inputs: Value) -> Value:
+    return (inputs - fitted.mean_) / fitted.scale_
+
+
+def from_outputs(fitted: Any, net: Value) -> Value:
+    return (0.5 + 0.5 * tanh(0.5 * net)).probabilities(fitted.n_outputs_)
+
+
+def export(fitted: Any, inputs: Value) -> Value:
+    lower, upper, _ = layers(fitted, fitted.n_features_in_, fitted.n_hidden_)
+    return from_outputs(fitted, weighed(tanh(weighed(standardised(fitted, inputs), lower)), upper))
+
+
+def seconds(one: Candidate, shape: Shape) -> float:
+    """Counted in passes of a weight over a row."""
+    network, trainer = one[Network], one.arguments.get("trainer")
+    weights = shape.weights(network.hidden)
+    passes = 3 * network.epochs * (10 if trainer == "sequential" else 1)
+    if trainer == "levenberg_marquardt":
+        passes += min(network.epochs, 200) * weights
+    return 6e-11 * passes * shape.rows * weights
+
+
+def limits(one: Candidate, shape: Shape) -> Iterator[Limit]:
+    if one[Network].trainer == "levenberg_marquardt":
+        method, weights = "Levenberg–Marquardt", shape.weights(one[Network].hidden)
+        instead = "Use the trainer adaptive or momentum, and leave out `trainers`."
+        yield Limit(method, "rows", shape.rows, most.LM_MAX_ROWS, instead)
+        yield Limit(method, "weights", weights, most.LM_MAX_WEIGHTS, instead)
+
+
+KIND = Kind(
+    "BP",
+    (Network,),
+    estimator("networks.backprop:BPClassifier"),
+    export,
+    seconds=seconds,
+    limits=limits,
+)

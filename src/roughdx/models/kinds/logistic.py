@@ -1,0 +1,37 @@
+"""scikit-learn's logistic regression."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from pydantic import PositiveFloat
+
+from roughdx.models.kind import Candidate, Kind
+from roughdx.settings import Section
+
+if TYPE_CHECKING:
+    from roughdx.data.tables.cases import Cases
+    from roughdx.models.graph import Value
+
+
+# Past this many inputs, factorising the Hessian takes far longer than conjugate gradients do.
+WIDE = 200
+
+
+class Logistic(Section):
+    c: PositiveFloat = 1.0
+
+
+def build(one: Candidate, cases: Cases) -> Any:
+    from sklearn.linear_model import LogisticRegression
+
+    # Newton's method converges so tightly that the BLAS library leaves no mark on the scores.
+    solver = "newton-cg" if cases.inputs > WIDE else "newton-cholesky"
+    return LogisticRegression(C=one[Logistic].c, solver=solver, tol=1e-10)
+
+
+def export(fitted: Any, inputs: Value) -> Value:
+    return (inputs @ fitted.coef_.T + fitted.intercept_).from_log_odds(len(fitted.coef_))
+
+
+KIND = Kind("Logistic regression", (Logistic,), build, export)

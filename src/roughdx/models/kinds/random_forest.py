@@ -1,0 +1,50 @@
+"""scikit-learn's random forest."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pydantic import Field
+
+from roughdx.models.kind import Candidate, Kind
+from roughdx.models.shape import Shape
+from roughdx.settings import Section
+
+if TYPE_CHECKING:
+    from roughdx.data.tables.cases import Cases
+    from roughdx.models.graph import Value
+
+
+class Forest(Section):
+    trees: int = Field(100, ge=1, le=10_000)
+    leaf: int = Field(1, ge=1)
+
+
+def build(one: Candidate, cases: Cases) -> Any:
+    from sklearn.ensemble import RandomForestClassifier
+
+    return RandomForestClassifier(one[Forest].trees, min_samples_leaf=one[Forest].leaf)
+
+
+def export(fitted: Any, inputs: Value) -> Value:
+    classes = len(fitted.classes_)
+    trees = (
+        (label, (*forks, tree.value[:, 0, label], tree.children_left < 0))
+        for tree in (one.tree_ for one in fitted.estimators_)
+        for forks in [(tree.feature, tree.threshold, tree.children_left, tree.children_right)]
+        for label in range(classes)
+    )
+    # scikit-learn's trees see their inputs in single precision.
+    return inputs.rounded_to_single().trees(trees, classes) / len(fitted.estimators_)
+
+
+def seconds(one: Candidate, shape: Shape) -> float:
+    return one[Forest].trees * (1e-3 + 6e-8 * shape.rows * np.log2(shape.rows) * shape.inputs**0.5)
+
+
+def megabytes(one: Candidate, shape: Shape) -> float:
+    return 4e-4 * one[Forest].trees * shape.rows * shape.classes
+
+
+KIND = Kind("Random forest", (Forest,), build, export, seconds=seconds, megabytes=megabytes)

@@ -1,0 +1,158 @@
+"""A model of params.yaml: a kind, and a value or several candidates for each of its settings."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from roughdx.errors import RoughdxError, choices
+from roughdx.models.candidates import (
+    MAX_CANDIDATES,
+    combinations,
+    count,
+    first,
+    too_many,
+    validated,
+    varied,
+)
+from roughdx.models.catalog import KINDS, NAMES, title
+from roughdx.models.kind import Candidate, Kind
+from roughdx.models.sections import SHARED, Reduct
+from roughdx.models.shape import Limit, Shape
+from roughdx.settings import PARAMS, Keys, Section, plain, reported
+
+
+class Head(Section):
+    """The keys of a model's mapping that every kind has."""
+
+    kind: Literal[NAMES]  # type: ignore[valid-type]
+    inputs: Literal["all", "reduct"] = "all"
+
+
+@dataclass(frozen=True)
+class Model:
+    """`keys` has every setting that it uses, under the dotted key that sets it."""
+
+    name: str
+    keys: Keys
+
+    @classmethod
+    def of(cls, home: str, own: dict[str, Any], shared: dict[str, dict[str, Any]]) -> "Model":
+        """Check the mapping at the dotted key `home`, and complete it from the shared sections."""
+        if isinstance(own.get("kind"), list):
+            reason = "takes no candidates. Give each kind a model, or use the kind auto."
+            raise RoughdxError(f"{PARAMS}: {home}.kind: {reason}")
+        with reported(home):
+            head = validated(Head, {key: own[key] for key in own if key in Head.model_fields})
+        kind, selects = KINDS[head["kind"]], head["inputs"] != "all"
+        allowed = dict.fromkeys([*head, *kind.keys, *list(Reduct.model_fields) * selects])
+        for key in (key for key in own if key not in allowed):
+            reason = f"no such setting for this model. {choices(key, allowed)}"
+            raise RoughdxError(f"{PARAMS}: {home}.{key}: {reason}")
+        keys = {f"{home}.{key}": value for key, value in head.items()}
+        for section in kind.sections + (Reduct,) * selects:
+            origin = next((key for key, one in SHARED.items() if one is section), home)
+            given = shared.get(origin, {}) | {
+                key: own[key] for key in section.model_fields if key in own
+            }
+            with reported(home):
+                values = validated(section, given)
+            keys |= {
+                f"{home if key in own else origin}.{key}": values[key]
+                for key in values
+                if key in allowed
+            }
+        if count(keys) > MAX_CANDIDATES:
+            raise RoughdxError(f"{PARAMS}: {home}: {too_many(count(keys))}")
+        return cls(home.rpartition(".")[2], keys)
+
+    @cached_property
+    def _values(self) -> dict[str, Any]:
+        return plain(self.keys)
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self._values["kind"]]
+
+    @property
+    def is_tuned(self) -> bool:
+        return bool(varied(self.keys))
+
+    @property
+    def selects(self) -> bool:
+        """Whether any of its candidates reads a reduct."""
+        return self._values["inputs"] != "all"
+
+    def candidates(self, rows: int = 0) -> dict[str, Candidate]:
+        """What it chooses among or blends, by a label. Most models have one candidate.
+
+        >>> list(Model.of("models.m", {"kind": "svm", "c": [1, 10]}, {}).candidates())
+        ['c = 1.0', 'c = 10.0']
+        """
+        if not self.kind.members:
+            return _candidates(self._values)
+        return {
+            f"{title(name)}, {label}" if label else title(name): one
+            for name, own in self.kind.members(rows).items()
+            for label, one in _candidates(self._values | own).items()
+        }
+
+    def untuned(self) -> "Model":
+        """With the first of each setting's candidates."""
+        return replace(self, keys=first(self.keys))
+
+    def with_columns(self, columns: list[str]) -> "Model":
+        """For an experiment that has only these columns. A range needs both its ends."""
+
+        def kept(ranges: Any) -> Any:
+            if isinstance(ranges, list):
+                return list(map(kept, ranges))
+            return {low: high for low, high in ranges.items() if low in columns and high in columns}
+
+        keys = self.keys.items()
+        return replace(self, keys={k: kept(v) if k.endswith(".ranges") else v for k, v in keys})
+
+    def limits(self, shape: Shape) -> list[Limit]:
+        return [
+            limit for one in self.candidates(shape.rows).values() for limit in limits_of(one, shape)
+        ]
+
+    def seconds(self, shape: Shape) -> float:
+        """For one fit of each candidate."""
+        return sum(
+            0.003
+            + 1e-7 * shape.rows * shape.inputs
+            + one.kind.seconds(one, shape)
+            + (reduct_seconds(one[Reduct], shape) if one.selects else 0)
+            for one in self.candidates(shape.rows).values()
+        )
+
+    def megabytes(self, shape: Shape) -> float:
+        return max(one.kind.megabytes(one, shape) for one in self.candidates(shape.rows).values())
+
+
+def limits_of(one: Candidate, shape: Shape) -> list[Limit]:
+    # The size of a reduct is not known yet, so there the fit itself checks the width.
+    return list(one.kind.limits(one, replace(shape, inputs=0) if one.selects else shape))
+
+
+def reduct_seconds(reduct: Reduct, shape: Shape) -> float:
+    tried = reduct.search_population * reduct.search_generations
+    return 1e-9 * shape.rows * shape.attributes * (tried if reduct.search == "genetic" else 200)
+
+
+def _candidates(values: dict[str, Any]) -> dict[str, Candidate]:
+    kind = KINDS[values["kind"]]
+    own = {
+        key: values[key] for key in ("inputs", *kind.keys, *Reduct.model_fields) if key in values
+    }
+    found = {}
+    for one in combinations(own):
+        selects = one["inputs"] == "reduct"
+        unused = () if selects else Reduct.model_fields.keys() - kind.keys
+        label = ", ".join(f"{key} = {one[key]}" for key in varied(own) if key not in unused)
+        sections = (
+            section(**{key: one[key] for key in section.model_fields if key in one})
+            for section in dict.fromkeys(kind.sections + (Reduct,) * selects)
+        )
+        found[label] = Candidate(kind, selects, tuple(sections))
+    return found

@@ -1,0 +1,83 @@
+"""Predict new cases with a saved model."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.new_cases import NewCases, Schema, read_new
+from roughdx.data.tables.spec import Data, check_data
+from roughdx.errors import RoughdxError
+from roughdx.models.saved import About, SavedModel
+from roughdx.settings import plain
+
+# These say what a study's columns mean. How its file was saved says nothing about another file.
+CARRIED = ("label", "id", "columns", "ignore")
+MOST_MISSING = 0.5
+NO_CALL = "most of what the model relies on is missing"
+
+
+def data_spec(model: SavedModel, path: str, given: dict[str, Any]) -> Data:
+    (cleaning,) = model.about.provenance["upstream"].values()
+    carried = {key: value for key, value in plain(cleaning["params"]).items() if key in CARRIED}
+    if model.about.id:
+        carried["id"] = model.about.id
+    return check_data({"path": path} | carried | given)
+
+
+def scored(model: SavedModel, X: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`SavedModel.run`, for the data rows `rows`, with a message for any that it cannot take."""
+    _require_ranges(model.about, X, rows)
+    probabilities, predicted = model.run(X)
+    for row in rows[~np.isfinite(probabilities).all(axis=1)][:1]:
+        raise RoughdxError(f"The model gives no probability for data row {row}. Check its values.")
+    return probabilities, predicted
+
+
+def _require_ranges(about: About, X: np.ndarray, rows: np.ndarray) -> None:
+    named = plain(about.provenance["step"]["params"]).get("ranges", [])
+    cases = Cases(X, rows, rows, rows, about.schema.features, about.schema.levels, about.classes)
+    for candidate in named if isinstance(named, list) else [named]:
+        cases.ranges(candidate)
+
+
+def predict(model: SavedModel, spec: Data) -> pl.DataFrame:
+    about = model.about
+    new = read_new(spec, about.schema)
+    rows = np.arange(1, len(new.X) + 1)
+    scores, called = scored(model, new.X, rows)
+    withheld = pl.Series(np.isnan(new.X) @ about.reliance > MOST_MISSING + 1e-9)
+    columns: dict[str, Any] = {
+        "predicted": pl.Series(about.classes).gather(called).set(withheld, None),
+        **{
+            f"probability_{name}": pl.Series(one).set(withheld, None)
+            for name, one in zip(about.classes, scores.T, strict=True)
+        },
+        **({} if about.threshold is None else {"threshold": about.threshold}),
+        **_flags(about.schema, new),
+        "no_call": _named(withheld.to_numpy()[:, None], [NO_CALL]),
+    }
+    first: dict[str, Any] = {"row": rows}
+    if new.ids is not None:
+        first[str(spec.id) if spec.id not in first | columns else "id"] = new.ids
+    return pl.DataFrame(first | columns)
+
+
+def _flags(schema: Schema, new: NewCases) -> dict[str, Any]:
+    outside = (schema.lowest > new.X) | (schema.highest < new.X) | new.unseen
+    missing = np.isnan(new.X) & ~new.unseen
+    return {
+        "out_of_range": outside.any(axis=1),
+        "out_of_range_columns": _named(outside, schema.features),
+        "missing_values": missing.sum(axis=1),
+        "missing_columns": _named(missing, schema.features),
+    }
+
+
+def _named(cells: np.ndarray, names: list[str]) -> pl.Series:
+    """For each row, the names of its marked cells."""
+    marked = zip(names, cells.T, strict=True)
+    each = (pl.when(pl.Series(one)).then(pl.lit(name)) for name, one in marked)
+    joined = pl.concat_str(each, separator="; ", ignore_nulls=True)
+    return pl.select(joined.replace("", None)).to_series()

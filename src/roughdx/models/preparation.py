@@ -1,0 +1,77 @@
+"""From cases to a classifier's inputs, by steps that are learnt from training rows alone."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin, clone
+
+from roughdx.methods.numerics.scale import learn_scale
+
+
+def typical_values(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
+    """What fills a missing cell: the column's median, or its commonest level."""
+    typical = np.median(np.array(X.T, order="C"), axis=1, overwrite_input=True)
+    for column in {*categorical, *np.flatnonzero(np.isnan(typical)).tolist()}:
+        known, typical[column] = X[~np.isnan(X[:, column]), column], 0
+        if len(known) and column in categorical:
+            typical[column] = np.bincount(known.astype(int)).argmax()
+        elif len(known):
+            typical[column] = np.median(known)
+    return typical
+
+
+def impute(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
+    return np.where(np.isnan(X), typical_values(X, categorical), X)
+
+
+class Preparer(TransformerMixin, BaseEstimator):
+    """Impute, keep a reduct, code categories as indicators, and standardise.
+
+    The reduct is found by `selector`, or given as `reduct` when it was already found on the same
+    training rows. With neither, all columns are kept. A `form` of "raw" does not standardise, and
+    "gaps" also leaves missing cells as NaN.
+
+    Input i is the value of column `columns_[i]` or, where `levels_[i]` is not NaN, the indicator
+    of that level.
+    """
+
+    def __init__(
+        self,
+        categorical: tuple[int, ...] = (),
+        selector: Any = None,
+        reduct: list[int] | None = None,
+        form: str = "scaled",
+    ):
+        self.categorical = categorical
+        self.selector = selector
+        self.reduct = reduct
+        self.form = form
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> "Preparer":
+        self.typical_ = typical_values(X, self.categorical)
+        filled = np.where(np.isnan(X), self.typical_, X)
+        kept = self.reduct or range(X.shape[1])
+        if self.selector is not None:
+            kept = clone(self.selector).fit(filled, y).get_support(indices=True).tolist()
+        inputs = [
+            (column, level) for column in kept for level in self._levels(filled[:, column], column)
+        ]
+        self.columns_ = np.array([column for column, _ in inputs])
+        self.levels_ = np.array([level for _, level in inputs])
+        self.mean_, self.scale_ = np.zeros(len(inputs)), np.ones(len(inputs))
+        if self.form == "scaled":
+            self.mean_, self.scale_ = learn_scale(self.transform(filled))
+        return self
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        # NumPy's order of summation follows the memory order, so fix that.
+        values = np.ascontiguousarray(X[:, self.columns_], dtype=float)
+        if self.form != "gaps":
+            np.copyto(values, self.typical_[self.columns_], where=np.isnan(values))
+        np.copyto(values, values == self.levels_, where=~np.isnan(self.levels_) & ~np.isnan(values))
+        values -= self.mean_
+        values /= self.scale_
+        return values
+
+    def _levels(self, values: np.ndarray, column: int) -> np.ndarray:
+        return np.unique(values) if column in self.categorical else np.array([np.nan])

@@ -1,0 +1,42 @@
+"""From a fitted model to the bytes of its file."""
+
+from typing import Any
+
+import numpy as np
+
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.likeness import spread
+from roughdx.data.tables.new_cases import Schema
+from roughdx.models.export import as_onnx, pipelines
+from roughdx.models.model import Model
+from roughdx.models.saved import About, sealed
+
+_ROWS, _WIDEST = 100, 200
+
+
+def model_file(fitted: Any, model: Model, cases: Cases, provenance: dict[str, Any]) -> bytes:
+    kinds = {label: one.kind for label, one in model.candidates(len(cases.y)).items()}
+    kinds.setdefault("", next(iter(kinds.values())))
+    exports = {label: kind.export for label, kind in kinds.items() if kind.export}
+    shares = reliance(fitted, cases.X, len(cases.features))
+    threshold = getattr(fitted, "threshold_", None)
+    about = About(Schema.of(cases), cases.classes, threshold, cases.id, shares, provenance)
+    return sealed(as_onnx(fitted, exports, len(cases.features)), about)
+
+
+def reliance(fitted: Any, X: np.ndarray | None, width: int) -> np.ndarray:
+    """Shares that add up to one: how far the probabilities move when an attribute is left out.
+
+    Without training rows, or with very many attributes, all that the model reads count alike.
+    """
+    used = np.unique(np.concatenate([one.preparer_.columns_ for one in pipelines(fitted).values()]))
+    moved = np.zeros(width)
+    if X is not None and len(used) <= _WIDEST:
+        rows = X[spread(len(X), _ROWS)]
+        blanked = np.repeat(rows[None], len(used) + 1, axis=0)
+        blanked[np.arange(len(used)), :, used] = np.nan
+        scores = fitted.predict_proba(blanked.reshape(-1, width)).reshape(*blanked.shape[:2], -1)
+        moved[used] = np.abs(scores[:-1] - scores[-1]).sum(axis=(1, 2))
+    if not moved.any():
+        moved[used] = 1
+    return moved / moved.sum()

@@ -1,0 +1,91 @@
+"""All that one fit of a model depends on, and the estimator that it makes for a split."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from roughdx.evaluation.seeds import seed_for
+from roughdx.models.kind import Candidate
+from roughdx.models.model import Model
+from roughdx.models.sections import Reduct, Tuning
+from roughdx.models.shape import Shape
+
+if TYPE_CHECKING:  # Planning a run needs these settings, and must not wait for scikit-learn.
+    from roughdx.data.tables.cases import Cases
+
+
+@dataclass(frozen=True)
+class Demand:
+    """What a threshold is to achieve. `prevalence` goes with `miss_cost`."""
+
+    sensitivity: float | None = None
+    miss_cost: float | None = None
+    prevalence: float | None = None
+
+
+@dataclass(frozen=True)
+class Training:
+    """`tuning` is given only if the fit has something to choose in inner folds."""
+
+    seed: int
+    model: Model
+    tuning: Tuning | None = None
+    demand: Demand = Demand()
+
+    def build(self, cases: Cases, split: str, reduct: list[int] | None = None) -> Any:
+        """`reduct` is the one already selected on this split's training rows, if there is one.
+
+        Nothing is learnt from `cases`: they give the table's size, and the columns' names and
+        types.
+        """
+        from roughdx.models.nested import Nested
+
+        choices = self.model.candidates(len(cases.y))
+        if self.tuning is None or (len(choices) == 1 and self.demand == Demand()):
+            return self.pipeline(next(iter(choices.values())), cases, split, reduct)
+        # Each selects its own reduct: one made from all training rows has seen the inner folds.
+        built = {label: self.pipeline(one, cases, split) for label, one in choices.items()}
+        criterion = "blend" if self.model.kind.members else self.tuning.score
+        seed = seed_for(self.seed, "inner", split)
+        return Nested(built, criterion, self.tuning.folds, **asdict(self.demand), random_state=seed)
+
+    def pipeline(
+        self, one: Candidate, cases: Cases, split: str, reduct: list[int] | None = None
+    ) -> Any:
+        from roughdx.models.pipeline import PreparedClassifier
+        from roughdx.models.preparation import Preparer
+
+        assert one.kind.build, "a blend has members, and no estimator of its own"
+        classifier, selector = one.kind.build(one, cases), None
+        if "random_state" in classifier.get_params():
+            classifier.set_params(random_state=seed_for(self.seed, self.model.name, split))
+        if one.selects and reduct is None:
+            selector = Selection(self.seed, one[Reduct]).build(cases, split)
+        preparer = Preparer(cases.categorical, selector, reduct, one.kind.form)
+        return PreparedClassifier(preparer, classifier)
+
+    def seconds(self, shape: Shape) -> float:
+        """For one fit, with any inner folds."""
+        return self.model.seconds(shape) * (self.tuning.folds if self.tuning else 1)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """All that the choice of a reduct depends on."""
+
+    seed: int
+    reduct: Reduct
+
+    def build(self, cases: Cases, split: str) -> Any:
+        from roughdx.methods.rough.selector import ReductSelector
+
+        return ReductSelector(
+            discretisation=self.reduct.discretisation,
+            bins=self.reduct.bins,
+            search=self.reduct.search,
+            population=self.reduct.search_population,
+            generations=self.reduct.search_generations,
+            categorical=cases.categorical,
+            random_state=seed_for(self.seed, "reduct", split),
+        )

@@ -1,1 +1,0 @@
-"""From params.yaml to the keyed steps of a run."""

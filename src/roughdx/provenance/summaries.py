@@ -1,0 +1,76 @@
+"""The files that are made from the facts: metrics and plots for DVC, and parts of a paper."""
+
+import csv
+import io
+from itertools import product
+from typing import Any
+
+from roughdx.evaluation.metrics import METRICS
+from roughdx.provenance.facts import Row
+from roughdx.provenance.ledger import Ledger
+
+HEADLINES = [name for name, metric in METRICS.items() if metric.headline]
+_AT_THRESHOLD = ["sensitivity", "specificity"]
+_COLUMNS = [f"{name}{end}" for name in METRICS for end in ("", "_low", "_high")]
+# By table: how its models were tested, and how their cases were called.
+_TESTS = {
+    "performance": ("cross-validation", "likeliest class"),
+    "threshold": ("cross-validation", "threshold"),
+    "external_performance": ("external", "likeliest class"),
+    "external_threshold": ("external", "threshold"),
+}
+
+
+def headline_metrics(ledger: Ledger) -> dict[str, Any]:
+    """The content of metrics.json: few enough figures for `dvc metrics diff` to be read."""
+    metrics: dict[str, Any] = {}
+    for study, table in product(ledger.studies, _TESTS):
+        for row in _by_name(ledger, study, table):
+            place = metrics
+            for key in row.id.split("."):
+                place = place.setdefault(key, {})
+            names = _AT_THRESHOLD if table.endswith("threshold") else HEADLINES
+            place.update({name: row[name].value for name in names if name in row})
+    return metrics
+
+
+def _by_name(ledger: Ledger, study: str, table: str) -> list[Row]:
+    """Not by rank, which would make a diff of every change."""
+    return sorted(ledger.facts.table(study, table), key=lambda row: row.id)
+
+
+def plot_files(ledger: Ledger) -> dict[str, str]:
+    """Aggregates for `dvc plots`, as CSV text by path."""
+    files = {"plots/accuracy.csv": "model,accuracy\n"}
+    for study in ledger.studies:
+        for row in _by_name(ledger, study, "performance"):
+            files["plots/accuracy.csv"] += f"{row.id},{row['accuracy'].value}\n"
+        for row in ledger.facts.table(study, "roc"):
+            path = f"plots/roc/{study}.{row['model'].value}.csv"
+            files.setdefault(path, "false_positive_rate,sensitivity\n")
+            files[path] += f"{row['false_positive_rate'].value},{row['sensitivity'].value}\n"
+    return files
+
+
+def paper_files(ledger: Ledger) -> dict[str, str]:
+    files = {}
+    for study in ledger.studies:
+        sentences = (row["text"].value for row in ledger.facts.table(study, "methods"))
+        files[f"{study}/methods.txt"] = " ".join(sentences) + "\n"
+        files[f"{study}/comparison.csv"] = _comparison(ledger, study)
+    return files
+
+
+def _comparison(ledger: Ledger, study: str) -> str:
+    """A cell's fact is `<id>.<column>`."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["model", "test", "called_by", *_COLUMNS, "id"])
+    for table, test in _TESTS.items():
+        for row in ledger.facts.table(study, table):
+            writer.writerow([row["model"].value, *test, *_cells(row), row.id])
+    return text.getvalue()
+
+
+def _cells(row: Row) -> list[object]:
+    return [row[column].value if column in row else "" for column in _COLUMNS]

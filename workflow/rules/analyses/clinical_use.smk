@@ -1,0 +1,21 @@
+@REPORTED.append
+def clinical_use(study):
+    return [jobs.result(rules.score_clinical_use, study)]
+
+
+rule score_clinical_use:
+    input:
+        unpack(compared),
+        cases=cases,
+        splits=splits,
+    output:
+        facts=RESULTS + "score_clinical_use/all-{summary}/facts.json",
+    log:
+        LOGS + "score_clinical_use/all-{summary}.log",
+    resources:
+        **jobs.asking(scoring),
+    params:
+        demand=lambda w: study(w).demand(),
+        prevalence=lambda w: study(w).own("prevalence"),
+    run:
+        jobs.script("score_clinical_use.py", locals())

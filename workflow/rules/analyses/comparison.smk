@@ -1,0 +1,27 @@
+@REPORTED.append
+def comparison(study):
+    return [jobs.result(rules.score_cv, study)]
+
+
+def selected(wildcards):
+    own = study(wildcards)
+    return reducts(own, "cv") if any(map(own.selects_as_shared, own.models.values())) else []
+
+
+rule score_cv:
+    input:
+        unpack(compared),
+        cases=cases,
+        splits=splits,
+        reducts=selected,
+    output:
+        facts=RESULTS + "score_cv/all-{summary}/facts.json",
+        estimates=RESULTS + "score_cv/all-{summary}/estimates.json",
+    log:
+        LOGS + "score_cv/all-{summary}.log",
+    resources:
+        **jobs.asking(scoring),
+    params:
+        models=lambda w: study(w).described(),
+    run:
+        jobs.script("score_cv.py", locals())

@@ -1,0 +1,64 @@
+@REPORTED.append
+def external(study):
+    return [
+        jobs.result(one, study)
+        for one in (rules.read_external, rules.score_external)
+        if study.asked.external
+    ]
+
+
+def tested_outside(wildcards):
+    own = study(wildcards)
+    return {
+        f"model/{name}": jobs.result(rules.predict_external, own, model=name) for name in own.models
+    }
+
+
+rule read_external:
+    input:
+        cases=cases,
+        raw_table=lambda w: ancient(jobs.raw(study(w))),
+        raw_external=lambda w: ancient(jobs.raw(study(w), "external")),
+    output:
+        cases=RESULTS + "read_external/all-{summary}/cases.parquet",
+        names=RESULTS + "read_external/all-{summary}/names.json",
+        facts=RESULTS + "read_external/all-{summary}/facts.json",
+    log:
+        LOGS + "read_external/all-{summary}.log",
+    resources:
+        **jobs.asking(scoring),
+    params:
+        reading=lambda w: study(w).reading(),
+        external=lambda w: study(w).own("external"),
+    run:
+        jobs.script("read_external.py", locals())
+
+
+rule predict_external:
+    input:
+        external=rules.read_external.output,
+        model=lambda w: trained(study(w), [w.model])[f"model/{w.model}"],
+    output:
+        predictions=RESULTS + "predict_external/{model}-{summary}/predictions.csv",
+    log:
+        LOGS + "predict_external/{model}-{summary}.log",
+    resources:
+        **jobs.asking(scoring),
+    run:
+        jobs.script("predict_external.py", locals())
+
+
+rule score_external:
+    input:
+        unpack(tested_outside),
+        external=rules.read_external.output,
+    output:
+        facts=RESULTS + "score_external/all-{summary}/facts.json",
+    log:
+        LOGS + "score_external/all-{summary}.log",
+    resources:
+        **jobs.asking(lambda w: Needs(1e-3 * shape(w).rows * len(study(w).models))),
+    params:
+        seed=lambda w: study(w).seeded(),
+    run:
+        jobs.script("score_external.py", locals())

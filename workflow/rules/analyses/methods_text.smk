@@ -1,0 +1,22 @@
+@REPORTED.append
+def methods_text(study):
+    return [jobs.result(rules.write_methods, study)]
+
+
+rule write_methods:
+    input:
+        unpack(compared),
+        cases=cases,
+        splits=splits,
+        use=rules.score_clinical_use.output,
+        external=lambda w: (
+            jobs.result(rules.read_external, study(w)) if study(w).asked.external else []
+        ),
+    output:
+        facts=RESULTS + "write_methods/all-{summary}/facts.json",
+    log:
+        LOGS + "write_methods/all-{summary}.log",
+    resources:
+        **jobs.asking(scoring),
+    run:
+        jobs.script("write_methods.py", locals())

@@ -1,0 +1,19 @@
+@REPORTED.append
+def networks(study):
+    return [jobs.result(rules.compare_networks, study)] if study.asked.networks else []
+
+
+rule compare_networks:
+    input:
+        unpack(lambda w: trained(study(w), study(w).asked.networks.compared(study(w)))),
+        cases=cases,
+    output:
+        facts=RESULTS + "compare_networks/all-{summary}/facts.json",
+    log:
+        LOGS + "compare_networks/all-{summary}.log",
+    resources:
+        **jobs.asking(scoring),
+    params:
+        networks=lambda w: study(w).own("networks", without=("variants",)),
+    run:
+        jobs.script("compare_networks.py", locals())

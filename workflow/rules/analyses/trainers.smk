@@ -1,0 +1,28 @@
+@REPORTED.append
+def trainers(study):
+    if not (asked := study.asked.trainers):
+        return []
+    keys = {"design": study.design("cv"), "settings": asked.training(study)}
+    return [jobs.result(rules.compare_trainers, study, model=asked.model, **keys)]
+
+
+def to_compare_trainers(wildcards):
+    own, size = study(wildcards), shape(wildcards)
+    return Needs.to_read(size, 10, own.asked.trainers.seconds(own, size))
+
+
+rule compare_trainers:
+    input:
+        cases=cases,
+        splits=splits,
+    output:
+        facts=RESULTS + "compare_trainers/{model}-{design}-{settings}/facts.json",
+        classes=RESULTS + "compare_trainers/{model}-{design}-{settings}/predicted_classes.parquet",
+    log:
+        LOGS + "compare_trainers/{model}-{design}-{settings}.log",
+    resources:
+        **jobs.asking(to_compare_trainers),
+    params:
+        settings=lambda w: study(w).asked.trainers.training(study(w)),
+    run:
+        jobs.script("compare_trainers.py", locals())
