@@ -51,9 +51,9 @@ rule select_reduct:
         cases=cases,
         splits=splits,
     output:
-        reducts=RESULTS + "select_reduct/{scheme}-{design}-{settings}/reducts.json",
+        reducts=RESULTS + "select_reduct/{scheme}-{design}_{settings}/reducts.json",
     log:
-        LOGS + "select_reduct/{scheme}-{design}-{settings}.log",
+        LOGS + "select_reduct/{scheme}-{design}_{settings}.log",
     resources:
         **jobs.asking(to_select),
     params:
@@ -73,10 +73,10 @@ for name in ("train_network", "train_baseline", "train_auto"):
             splits=splits,
             reducts=shared_reducts,
         output:
-            predictions=RESULTS + name + "/{scheme}.{model}-{design}-{settings}/predictions.csv",
-            notes=RESULTS + name + "/{scheme}.{model}-{design}-{settings}/notes.json",
+            predictions=RESULTS + name + "/{scheme}.{model}-{design}_{settings}/predictions.csv",
+            notes=RESULTS + name + "/{scheme}.{model}-{design}_{settings}/notes.json",
         log:
-            LOGS + name + "/{scheme}.{model}-{design}-{settings}.log",
+            LOGS + name + "/{scheme}.{model}-{design}_{settings}.log",
         threads: lambda w: to_train(w).threads
         resources:
             **jobs.asking(to_train),

@@ -9,8 +9,10 @@ import resource
 import runpy
 import sys
 import tempfile
+import threading
 import time
 from functools import cache
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import TextIO
 
@@ -22,6 +24,8 @@ from roughdx.provenance.records import DamagedResult
 
 # Snakemake shares out the cores, and a job with several runs a process on each.
 CAPPED = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS")
+# Starting a process polls the others. Of two threads that read one exit code, the later gets 255.
+_POLLING = threading.Lock()
 
 
 def run_script(script: Path, job: Job, log: Path) -> int:
@@ -31,8 +35,11 @@ def run_script(script: Path, job: Job, log: Path) -> int:
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["roughdx.jobs.preloaded"])
     process = context.Process(target=_work, args=(script, job, log))
-    process.start()
-    process.join()
+    with _POLLING:
+        process.start()
+    wait([process.sentinel])
+    with _POLLING:
+        process.join()
     code = process.exitcode or 0
     return code if code >= 0 else 128 - code
 

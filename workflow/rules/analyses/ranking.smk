@@ -32,10 +32,10 @@ rule rank_components:
         cases=cases,
         splits=splits,
     output:
-        classes=RESULTS + "rank_components/{model}-{design}-{settings}/predicted_classes.parquet",
-        notes=RESULTS + "rank_components/{model}-{design}-{settings}/notes.json",
+        classes=RESULTS + "rank_components/{model}-{design}_{settings}/predicted_classes.parquet",
+        notes=RESULTS + "rank_components/{model}-{design}_{settings}/notes.json",
     log:
-        LOGS + "rank_components/{model}-{design}-{settings}.log",
+        LOGS + "rank_components/{model}-{design}_{settings}.log",
     resources:
         **jobs.asking(to_rank),
     params:

@@ -16,10 +16,10 @@ rule compare_trainers:
         cases=cases,
         splits=splits,
     output:
-        facts=RESULTS + "compare_trainers/{model}-{design}-{settings}/facts.json",
-        classes=RESULTS + "compare_trainers/{model}-{design}-{settings}/predicted_classes.parquet",
+        facts=RESULTS + "compare_trainers/{model}-{design}_{settings}/facts.json",
+        classes=RESULTS + "compare_trainers/{model}-{design}_{settings}/predicted_classes.parquet",
     log:
-        LOGS + "compare_trainers/{model}-{design}-{settings}.log",
+        LOGS + "compare_trainers/{model}-{design}_{settings}.log",
     resources:
         **jobs.asking(to_compare_trainers),
     params:
