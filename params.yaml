@@ -10,13 +10,13 @@ tuning: # a list in place of a model's setting, as in `hidden: [4, 10]`, gives c
   folds: 5 # inner folds, which choose candidates, blends and thresholds
   score: brier # or accuracy, or auc
 
-network: # shared by all networks, so that they compete on equal settings
+network: # the papers' own method, shared by all networks so that they compete on equal settings
   hidden: 10 # hidden nodes
   epochs: 1000
   learning_rate: 0.5
   momentum: 0.9
   weight_decay: 0.3 # a fixed prior: it counts for less as the rows grow
-  trainer: momentum # or gradient, sequential, adaptive, levenberg_marquardt
+  trainer: momentum # or gradient, sequential, adaptive, levenberg_marquardt; calibrated for real tables
 
 ga: # the genetic algorithm that picks a network's initial weights
   population: 50
@@ -26,9 +26,9 @@ ga: # the genetic algorithm that picks a network's initial weights
   elite: 1 # the best chromosomes, which survive unchanged
 
 reduct: # attribute reduction, for models with `inputs: reduct`
-  discretisation: equal_width # or equal_frequency, or none
+  discretisation: equal_width # or equal_frequency, entropy, none
   bins: 4 # four gives the thesis's seven attributes
-  search: genetic # of genetic and greedy, the latter does better on dozens of columns
+  search: genetic # or greedy; approximate for real tables
   search_population: 30
   search_generations: 40
 
@@ -51,7 +51,7 @@ models: # a model may override any shared setting that it uses, as in {kind: bp,
   hidden_reduct: {kind: hidden_reduct}
   ga_auc: {kind: ga_auc}
   binary_ga_bp: {kind: binary_ga_bp} # the GA also picks the number of hidden nodes
-  auto: {kind: auto} # a blend of networks and baselines, made inside each training fold
+  auto: {kind: auto, trainer: calibrated} # a network and boosted trees, blended inside each fold
 
 studies:
   wisconsin:

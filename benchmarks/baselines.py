@@ -1,23 +1,30 @@
-"""The two baselines that are our own, beside what scikit-learn offers for the same job."""
+"""The baselines that are our own, beside what scikit-learn offers for the same job."""
 
 import warnings
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_breast_cancer
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
-from sklearn.naive_bayes import CategoricalNB
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import KBinsDiscretizer, scale
 from sklearn.svm import SVC
 
+from benchmarks import clinical_tables
 from benchmarks.printing import duration, print_table
 from benchmarks.stopwatch import race
 from roughdx.methods.binned_bayes import BinnedBayes
+from roughdx.methods.mixed_bayes import MixedBayes
 from roughdx.methods.svm import CalibratedSvm
 
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
+
+
+def _risks(model: object, table: np.ndarray, y: np.ndarray, _: int) -> np.ndarray:
+    return cross_val_predict(model, table, y, cv=FOLDS, method="predict_proba")[:, 1]
 
 
 def report() -> None:
@@ -29,19 +36,23 @@ def report() -> None:
         "roughdx": BinnedBayes(),
         "KBinsDiscretizer, CategoricalNB": make_pipeline(binning, CategoricalNB()),
     }
+    findings = (np.quantile(X, 0.8, axis=0) < X) * 1.0
+    naive = {"roughdx": MixedBayes(), "GaussianNB": GaussianNB()}
+    trial = clinical_tables.load("indo_rct")
+    ill = (trial.pop("outcome") == "yes").to_numpy(int)
     tasks = {
-        "SVM on WDBC": (svms, scale(X)),
-        "Binned Bayes on WDBC": (bayes, X),
-        "Binned Bayes on WDBC as yes/no findings": (bayes, (np.quantile(X, 0.8, axis=0) < X) * 1.0),
+        "SVM on WDBC": (svms, scale(X), y),
+        "Binned Bayes on WDBC": (bayes, X, y),
+        "Binned Bayes on WDBC as yes/no findings": (bayes, findings, y),
+        "Naive Bayes on WDBC as yes/no findings": (naive, findings, y),
+        "Naive Bayes on indo_rct": (naive, scale(pd.get_dummies(trial)), ill),
     }
     rows = []
-    for task, (models, table) in tasks.items():
-
-        def risks(model: object, _: int, table: np.ndarray = table) -> np.ndarray:
-            return cross_val_predict(model, table, y, cv=FOLDS, method="predict_proba")[:, 1]
-
+    for task, (models, table, y) in tasks.items():
         with warnings.catch_warnings(action="ignore"):
-            timed = race({name: partial(risks, one) for name, one in models.items()}, range(5))
+            timed = race(
+                {name: partial(_risks, one, table, y) for name, one in models.items()}, range(5)
+            )
         for name, (seconds, (risk, *_)) in timed.items():
             rows.append([task, name, duration(seconds), f"{((risk - y) ** 2).mean():.4f}"])
     print_table("Our own baselines", ["Task", "", "Five folds", "Brier score"], rows)

@@ -17,7 +17,7 @@ SEEDS = 20
 
 def report() -> None:
     X, y, held_out, truth = wisconsin_split()
-    ours = BPClassifier(hidden=10, epochs=1000)
+    ours = BPClassifier(hidden=10, epochs=1000, learning_rate=0.5, momentum=0.9, weight_decay=0.3)
     peer = MLPClassifier(
         hidden_layer_sizes=(ours.hidden,),
         activation="tanh",

@@ -71,7 +71,7 @@ def right(table: pl.DataFrame, train: np.ndarray, seed: int) -> int:
     X, y = table.select(FEATURES).to_numpy(), classes(table)
     measured = table["fault"].is_null().to_numpy()
     train, test = train & measured, ~train & measured
-    model = GABPClassifier(random_state=seed).fit(X[train], y[train])
+    model = GABPClassifier(trainer="momentum", random_state=seed).fit(X[train], y[train])
     return int((model.predict(X[test]) == y[test]).sum())
 
 

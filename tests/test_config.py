@@ -10,6 +10,7 @@ from roughdx.errors import RoughdxError
 from roughdx.models.catalog import KINDS
 from roughdx.models.model import Model
 from roughdx.models.sections import SHARED
+from roughdx.settings import plain
 
 
 def changed(key, value):
@@ -32,7 +33,7 @@ def changed(key, value):
         ("ga.elite", 8, "below the population"),
         ("network.momentum", 1, "less than 1"),
         ("network.weight_decay", float("nan"), "finite"),
-        ("reduct.discretisation", "width", "'equal_width', 'equal_frequency' or 'none'"),
+        ("reduct.discretisation", "width", "'equal_width', 'equal_frequency', 'entropy' or 'none'"),
         ("models.bp.kind", "mlp", "'bp'"),
         ("models.bp.population", 9, "Allowed: kind, inputs, hidden"),
         ("models.bp.bins", 3, "no such setting"),
@@ -74,6 +75,13 @@ def test_a_broken_file_is_explained(tmp_path, text):
         load_params(tmp_path / "params.yaml")
 
 
+def test_a_setting_that_the_stated_trainer_cannot_use_is_refused():
+    with pytest.raises(
+        RoughdxError, match=r"network\.epochs: is not used by the trainer calibrated"
+    ):
+        check_params(changed("network.trainer", "calibrated"))
+
+
 def test_a_model_lists_each_setting_under_the_key_that_sets_it():
     used = check_params(changed("models.ga_bp.hidden", 7)).known["ga_bp"].keys
     assert used["models.ga_bp.hidden"] == 7
@@ -82,15 +90,37 @@ def test_a_model_lists_each_setting_under_the_key_that_sets_it():
     assert not any(key.startswith("reduct.") for key in used)
 
 
-def test_the_shipped_params_are_the_defaults():
-    bare = check_params({key: DEFAULTS[key] for key in ("models", "studies")})
+@pytest.mark.parametrize(
+    ("shared", "own", "trainer"),
+    [
+        ({}, {}, "calibrated"),
+        ({"hidden": 4}, {}, "calibrated"),
+        ({"weight_decay": 1}, {}, "momentum"),
+        ({"trainer": "calibrated"}, {"epochs": 9}, "momentum"),
+        ({"trainer": "adaptive"}, {"epochs": 9}, "adaptive"),
+        ({"epochs": 9}, {"trainer": "calibrated"}, "calibrated"),
+    ],
+)
+@pytest.mark.parametrize("kind", ["bp", "rule_network", "auto"])
+def test_a_stated_value_keeps_its_meaning(kind, shared, own, trainer):
+    params = check_params(small() | {"network": shared, "models": {"m": {"kind": kind} | own}})
+    used = plain(params.known["m"].keys)
+    assert (used["trainer"], "epochs" in used) == (trainer, trainer != "calibrated")
+
+
+def test_the_shipped_params_are_the_defaults_but_for_the_papers_trainer():
+    bare = {key: DEFAULTS[key] for key in ("models", "studies")} | {
+        "network": {"trainer": "momentum"}
+    }
+    bare = check_params(bare)
     assert bare == load_params(ROOT / "params.yaml")
 
 
-@pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if kind.build])
+@pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if kind.export])
 def test_our_estimators_have_the_defaults_of_their_settings(name):
     (one,) = Model.of("models.m", {"kind": name}, {}).candidates().values()
     built = one.kind.build(one, made_up(np.eye(2), np.arange(2)))
+    built.set_params(**{"trainer": None} if one.is_calibrated else {})
     assert (
         type(built).__module__.startswith("sklearn.")
         or built.get_params() == type(built)().get_params()

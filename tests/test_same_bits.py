@@ -36,6 +36,10 @@ def jobs():
         roughdx.HiddenReductClassifier(retrain=5, **short),
         roughdx.GAAUCClassifier(generations=10, random_state=0),
         roughdx.ReductSelector(generations=5, random_state=0),
+        roughdx.GABPClassifier(generations=5, random_state=0),
+        roughdx.RoughNeuronClassifier(random_state=0),
+        roughdx.RuleNetworkClassifier(discretisation="entropy", random_state=0),
+        roughdx.ReductSelector("entropy", search="approximate", random_state=0),
     ):
         yield model, X, y
     for model in (

@@ -21,9 +21,9 @@ from roughdx.evaluation.splits import cross_validation, deal, each_split
 from roughdx.models.nested import Nested
 from roughdx.models.sections import Tuning
 from roughdx.models.training import Demand
-from roughdx.models.weighting import ROUNDS, blended
+from roughdx.models.weighting import FIRMNESS, blended, pooled
 
-QUICK = {"epochs": 50, "population": 10, "generations": 5}
+QUICK = {"hidden": 3}
 TUNED = {"kind": "svm", "c": [0.1, 100], "width": [0.01, 1]}
 
 
@@ -46,19 +46,14 @@ def test_labels_drawn_at_random_score_chance(table, model, own):
     assert np.mean(scores) == pytest.approx(0.5, abs=0.09)
 
 
-def test_auto_finds_an_interaction_in_a_table_too_long_for_its_svms():
+def test_auto_finds_an_interaction_in_a_table_that_is_long():
     """Four columns decide together, which no tree of three levels can show."""
     rng = np.random.default_rng(0)
     X = rng.normal(size=(7000, 4))
     y = (X > 0).sum(axis=1) % 2
     cases = made_up(X[:5001], y[:5001])
-    settings = replace(settings_of("auto", **QUICK), tuning=Tuning(folds=2))
+    settings = replace(settings_of("auto"), tuning=Tuning(folds=2))
     fitted = fit_all(build_model("auto", settings, cases, "all"), cases)
-    assert fitted.weights_.keys() ^ settings.model.candidates(5000).keys() == {
-        "SVM",
-        "SVM (wide)",
-        "Gradient boosting (deep)",
-    }
     assert (fitted.predict(X[5001:]) == y[5001:]).mean() > 0.9
 
 
@@ -87,14 +82,27 @@ def test_the_candidate_picked_is_the_best_by_scikit_learn(seed):
 
 
 @given(st.integers(0, 9999), st.integers(2, 4))
-def test_a_blend_is_the_obvious_greedy_one(seed, classes):
-    rng = np.random.default_rng(seed)
-    scores, y = rng.dirichlet(np.ones(classes), (4, 30)), rng.integers(0, classes, 30)
-    picks = []
-    for _ in range(ROUNDS):
-        means = [scores[[*picks, one]].mean(axis=0) for one in range(4)]
-        picks.append(np.argmin([((mean - np.eye(classes)[y]) ** 2).sum() for mean in means]))
-    assert blended(scores, y) == pytest.approx(np.bincount(picks, minlength=4) / ROUNDS)
+def test_no_nearby_weights_blend_better(seed, classes):
+    rng, start = np.random.default_rng(seed), np.array([0.6, 0.4, 0])
+    scores, y = rng.dirichlet(np.ones(classes), (3, 30)), rng.integers(0, classes, 30)
+
+    def loss(weights):
+        product = (scores ** weights[:, None, None]).prod(axis=0)
+        chances = product[np.arange(30), y] / product.sum(axis=1)
+        return FIRMNESS / 2 * ((weights - start) ** 2).sum() - np.log(chances).sum()
+
+    found = blended(scores, y, start)
+    steps = 0.03 * np.vstack([np.eye(3), -np.eye(3)])
+    assert all(loss(found) <= loss(found + step) for step in steps if (found + step).min() >= 0)
+
+
+def test_few_cases_barely_move_a_blend_and_many_do():
+    rng, start = np.random.default_rng(0), np.array([0.5, 0.5])
+    risk = rng.uniform(0.05, 0.95, 5000)
+    y, guess = (rng.random(5000) < risk) * 1, rng.permutation(risk)
+    scores = np.array([np.c_[1 - risk, risk], np.c_[1 - guess, guess]])
+    assert blended(scores[:, :20], y[:20], start) == pytest.approx(start, abs=0.2)
+    assert blended(scores, y, start) == pytest.approx([1, 0], abs=0.08)
 
 
 def test_a_threshold_changes_no_probability():
@@ -131,7 +139,7 @@ def test_shared_candidates_reach_every_model_that_uses_them():
     labels = {name: list(model.candidates()) for name, model in params.known.items()}
     assert labels["bp"] == ["hidden = 2", "hidden = 5"]
     assert labels["svm"] == [""]
-    assert {"GA-BP, hidden = 5", "Binned Bayes", "Gradient boosting"} <= set(labels["auto"])
+    assert {"BP, hidden = 5", "Binned Bayes", "Gradient boosting"} <= set(labels["auto"])
     assert labels["fixed"] == ["inputs = all", *(f"inputs = reduct, bins = {n}" for n in (3, 4))]
 
 
@@ -142,8 +150,10 @@ def test_only_equal_networks_show_what_the_ga_start_changes(own, alike):
     assert differ_in_start(settings_of("ga_bp", **own).model, settings_of("bp").model) == alike
 
 
-def test_the_saved_blend_predicts_the_weighted_mean_of_its_members():
+def test_the_saved_blend_predicts_the_pooled_odds_of_its_members():
     cases = noise(1)
     fitted = fit_all(build_model("auto", settings_of("auto", **QUICK), cases, "all"), cases)
-    parts = [fitted.weights_[name] * m.predict_proba(cases.X) for name, m in fitted.fitted_.items()]
-    assert fitted.predict_proba(cases.X) == pytest.approx(sum(parts), abs=1e-6)
+    weights = [fitted.weights_[name] for name in fitted.fitted_]
+    parts = [one.predict_proba(cases.X) for one in fitted.fitted_.values()]
+    assert len(parts) > 1
+    assert fitted.predict_proba(cases.X) == pytest.approx(pooled(weights, parts), abs=1e-6)

@@ -10,6 +10,7 @@ from studies import accuracy, cross_validate, made_up, shipped
 
 from roughdx.evaluation.estimates import estimates
 from roughdx.methods.binned_bayes import BinnedBayes
+from roughdx.methods.mixed_bayes import MixedBayes
 from roughdx.methods.svm import CalibratedSvm
 
 
@@ -64,6 +65,6 @@ def test_naive_bayes_takes_a_feature_that_is_constant_within_a_class():
     assert accuracy("naive_bayes", made_up(X, y), 4, 1) == 1
 
 
-@parametrize_with_checks([CalibratedSvm(random_state=0), BinnedBayes()])
+@parametrize_with_checks([CalibratedSvm(random_state=0), BinnedBayes(), MixedBayes()])
 def test_baselines_keep_the_estimator_contract(estimator, check):
     check(estimator)

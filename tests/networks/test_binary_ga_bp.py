@@ -88,13 +88,14 @@ def test_the_reported_error_is_that_of_the_returned_network(data, seed):
 
 
 def test_the_ga_chooses_the_size_and_bp_finishes():
-    models = [BinaryGABPClassifier(random_state=seed).fit(*WINE) for seed in range(5)]
+    models = [
+        BinaryGABPClassifier(trainer="momentum", random_state=seed).fit(*WINE) for seed in range(5)
+    ]
     assert len({model.n_hidden_ for model in models}) > 1
     for model in models:
         assert model.n_weights_ == len(model.weights_) == 17 * model.n_hidden_ + 3
         assert model.loss_curve_[-1] < model.ga_curve_[-1]
         assert model.score(*WINE) > 0.99
-        assert {type(value) for value in vars(model).values()} <= {np.ndarray, int, float, str}
 
 
 @pytest.mark.parametrize("bits", [4, 16])

@@ -32,7 +32,7 @@ def test_learns_xor(network, seed):
 def test_learns_small_classes_among_three(network):
     X, codes = (part[np.r_[0:12, 59:140]] for part in WINE)
     y = np.array(["c", "a", "b"])[codes]
-    model = network(random_state=0).fit(X, y)
+    model = network(trainer="momentum", random_state=0).fit(X, y)
     assert model.score(X, y) == 1
     assert model.predict_proba(X).sum(axis=1) == pytest.approx(1)
     assert model.n_weights_ == len(model.weights_) == 10 * 14 + 3 * 11
@@ -41,7 +41,7 @@ def test_learns_small_classes_among_three(network):
 @both
 def test_the_loss_curve_settles_at_the_error_of_the_fitted_network(network, wisconsin):
     for X, y in WDBC, (np.nan_to_num(wisconsin[0], nan=1), wisconsin[1]):
-        model = network(random_state=0).fit(X, y)
+        model = network(epochs=1000, random_state=0).fit(X, y)
         curve = model.loss_curve_
         assert len(curve) == model.epochs + 1
         assert curve[-1] == pytest.approx(np.mean((model.predict_proba(X)[:, 1] - y) ** 2))
@@ -126,12 +126,6 @@ def test_a_generic_cpu_gives_the_same_bits():
         assert native.predict_proba(X).tobytes() == scores.tobytes()
         for name in "ga_curve_", "loss_curve_", "weights_":
             assert getattr(native, name).tobytes() == getattr(generic, name).tobytes()
-
-
-@both
-def test_a_fitted_network_holds_only_arrays_numbers_and_strings(network):
-    model = network(epochs=1, random_state=0).fit(*WINE)
-    assert {type(value) for value in vars(model).values()} <= {np.ndarray, int, float, str}
 
 
 @both

@@ -26,7 +26,7 @@ def test_inputs_come_from_the_shortest_reducts_and_the_core_from_all():
 
 def test_the_direct_link_is_the_cores_and_other_columns_have_no_say():
     X, y = np.array([[7, 0, 0, 0], [7, 0, 0, 1], [7, 1, 1, 0]]), [0, 1, 1]
-    model = UnionCoreClassifier(random_state=0).fit(X, y)
+    model = UnionCoreClassifier(trainer="momentum", random_state=0).fit(X, y)
     model.weights_[:-1] = 0
     moved = [model.predict_proba(X + nudge) != model.predict_proba(X) for nudge in np.eye(4)]
     assert np.any(moved, axis=(1, 2)).tolist() == [False, False, False, True]
@@ -39,13 +39,13 @@ def test_wisconsins_one_reduct_is_all_core(wisconsin):
 
 def test_with_an_empty_reduct_the_union_network_is_plain_bp():
     X, y = np.tile(WINE[0][:30, :3], (2, 1)), np.arange(60) // 30
-    model = UnionCoreClassifier(random_state=0).fit(X, y)
-    plain = BPClassifier(random_state=0).fit(X, y)
+    model = UnionCoreClassifier(trainer="momentum", random_state=0).fit(X, y)
+    plain = BPClassifier(trainer="momentum", random_state=0).fit(X, y)
     assert (model.inputs_, model.core_) == ((0, 1, 2), ())
     assert model.weights_ == pytest.approx(plain.weights_)
     assert model.loss_curve_ == pytest.approx(plain.loss_curve_)
     assert model.work_ == plain.work_
-    assert HiddenReductClassifier(random_state=0).fit(X, y).n_hidden_ == 10
+    assert HiddenReductClassifier(trainer="momentum", random_state=0).fit(X, y).n_hidden_ == 10
 
 
 def test_too_many_columns_for_all_reducts_are_refused():
@@ -55,8 +55,8 @@ def test_too_many_columns_for_all_reducts_are_refused():
 
 def test_the_hidden_nodes_kept_are_a_reduct_of_plain_bps():
     X, y = WINE
-    plain = BPClassifier(random_state=0).fit(X, y)
-    model = HiddenReductClassifier(retrain=0, random_state=0).fit(X, y)
+    plain = BPClassifier(trainer="momentum", random_state=0).fit(X, y)
+    model = HiddenReductClassifier(retrain=0, trainer="momentum", random_state=0).fit(X, y)
     assert np.array_equal(model.loss_curve_[:-1], plain.loss_curve_[:-1])
     lower, upper = plain.weights_[:140].reshape(10, 14), plain.weights_[140:].reshape(3, 11)
     kept = [node for node in range(10) if lower[node, 0] in model.weights_]
@@ -75,7 +75,7 @@ def test_the_hidden_nodes_kept_are_a_reduct_of_plain_bps():
 
 
 def test_retraining_wins_back_error_and_is_counted():
-    model = HiddenReductClassifier(random_state=0).fit(*WINE)
+    model = HiddenReductClassifier(trainer="momentum", random_state=0).fit(*WINE)
     assert len(model.loss_curve_) == 1101
     assert model.loss_curve_[-1] < model.loss_curve_[1000] / 2
     assert model.n_weights_ == 17 * model.n_hidden_ + 3

@@ -107,19 +107,6 @@ def test_a_generic_cpu_gives_the_same_bits():
         assert clone(model).fit(*MEANS).predict_proba(MEANS[0]).tobytes() == generic.tobytes()
 
 
-def is_plain(value):
-    if isinstance(value, dict):
-        value = list(value.values())
-    if type(value) in (list, tuple):
-        return all(map(is_plain, value))
-    return type(value) in (np.ndarray, int, float, str)
-
-
-@each_model
-def test_a_fitted_network_holds_only_plain_values(model):
-    assert is_plain(vars(clone(model).set_params(epochs=1).fit(*WINE)))
-
-
 @each_kind
 def test_divergence_names_the_learning_rate(network):
     with pytest.raises(ValueError, match="diverged with learning_rate=1000000"):

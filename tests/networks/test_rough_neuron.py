@@ -12,12 +12,16 @@ def widths(seed):
 
 @pytest.fixture(scope="module")
 def model():
-    return RoughNeuronClassifier(ranges=[(2, 0)], random_state=0).fit(*widths(0))
+    return RoughNeuronClassifier(ranges=[(2, 0)], trainer="momentum", random_state=0).fit(
+        *widths(0)
+    )
 
 
 @pytest.mark.parametrize(("links", "reads"), list(zip(LINKS, [4, 2, 2], strict=True)))
 def test_every_wiring_learns_from_the_width_of_a_range(links, reads):
-    model = RoughNeuronClassifier(links=links, ranges=[(2, 0)], random_state=0).fit(*widths(0))
+    model = RoughNeuronClassifier(
+        links=links, ranges=[(2, 0)], trainer="momentum", random_state=0
+    ).fit(*widths(0))
     assert model.score(*widths(1)) > 0.9
     assert model.n_weights_ == 20 * (reads + 1) + 21
 

@@ -16,7 +16,10 @@ def records(wisconsin):
 
 @pytest.fixture(scope="module")
 def fitted(records):
-    return {name: RuleNetworkClassifier(name, random_state=0).fit(*records) for name in PRUNINGS}
+    return {
+        name: RuleNetworkClassifier(name, trainer="momentum", random_state=0).fit(*records)
+        for name in PRUNINGS
+    }
 
 
 def matches(rule, X):
@@ -63,7 +66,7 @@ def test_the_published_rules_give_the_probabilities(fitted, records):
     expected = expit(model.weights_[0] + sums[:, 1] - sums[:, 0])
     assert model.predict_proba(records[0])[:, 1] == pytest.approx(expected, abs=1e-5)
 
-    model = RuleNetworkClassifier(random_state=0).fit(*WINE)
+    model = RuleNetworkClassifier(trainer="momentum", random_state=0).fit(*WINE)
     thresholds = model.weights_[~np.isin(model.weights_, [rule["weight"] for rule in model.rules_])]
     outputs = expit(thresholds + plain_sums(model, WINE[0]))
     expected = outputs / outputs.sum(axis=1, keepdims=True)
@@ -89,7 +92,7 @@ def test_conflicting_rows_give_rival_rules_and_the_heaviest_stays():
     X, y = np.repeat([[0], [1], [1], [2], [2]], [9, 2, 8, 8, 2], axis=0), np.zeros(29, dtype=int)
     y[11:19] = y[27:] = 1
     every, pruned = (
-        RuleNetworkClassifier(pruning, "none", random_state=0).fit(X, y)
+        RuleNetworkClassifier(pruning, "none", trainer="momentum", random_state=0).fit(X, y)
         for pruning in ("none", "heaviest")
     )
     assert sorted(rule["confidence"] for rule in every.rules_) == [0.2, 0.2, 0.8, 0.8, 1]
@@ -115,7 +118,7 @@ def test_entropy_leaves_each_class_its_best_rule():
 
 def test_a_case_that_matches_no_rule_follows_the_nearest():
     X, y = np.repeat([[0], [1], [9], [10]], 5, axis=0), np.arange(20) // 10
-    model = RuleNetworkClassifier(random_state=0).fit(X, y)
+    model = RuleNetworkClassifier(trainer="momentum", random_state=0).fit(X, y)
     between = np.array([[3.5], [6.5]])
     assert not np.any([matches(rule, between) for rule in model.rules_])
     assert model.predict(np.r_[between, [[-1e300], [1e300]]]).tolist() == [0, 1, 0, 1]

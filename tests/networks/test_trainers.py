@@ -14,7 +14,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from roughdx import BPClassifier, GABPClassifier
 from roughdx.methods.networks.adaptive import descend_adaptively
-from roughdx.methods.networks.backprop import TRAINERS
+from roughdx.methods.networks.backprop import PAPER_TRAINERS
 from roughdx.methods.networks.binary_ga_bp import BinaryGABPClassifier
 from roughdx.methods.networks.cholesky import solve
 from roughdx.methods.networks.jacobian import normal_equations
@@ -29,7 +29,7 @@ from roughdx.methods.networks.tiles import make_batch, make_nodes
 LM = "levenberg_marquardt"
 WINE = load_wine(return_X_y=True)
 WDBC = load_breast_cancer(return_X_y=True)
-each_trainer = pytest.mark.parametrize("trainer", TRAINERS)
+each_trainer = pytest.mark.parametrize("trainer", PAPER_TRAINERS)
 one_output_and_three = pytest.mark.parametrize("outputs", [1, 3])
 
 
@@ -222,16 +222,20 @@ def test_levenberg_marquardt_refuses_a_large_problem(network, rows, hidden, what
 def test_the_start_does_not_depend_on_the_trainer(network):
     first, *others = (
         network(generations=5, epochs=3, trainer=trainer, random_state=0).fit(*WINE)
-        for trainer in TRAINERS
+        for trainer in PAPER_TRAINERS
     )
     for other in others:
         assert np.array_equal(other.ga_curve_, first.ga_curve_)
         assert other.loss_curve_[0] == first.loss_curve_[0]
-    assert len({model.loss_curve_[-1] for model in (first, *others)}) == len(TRAINERS)
+    assert len({model.loss_curve_[-1] for model in (first, *others)}) == len(PAPER_TRAINERS)
 
 
 @parametrize_with_checks(
-    [BPClassifier(hidden=3, epochs=50, trainer=name) for name in TRAINERS if name != "momentum"]
+    [
+        BPClassifier(hidden=3, epochs=50, trainer=name)
+        for name in PAPER_TRAINERS
+        if name != "momentum"
+    ]
 )
 def test_scikit_learn_contract(estimator, check):
     check(estimator)
@@ -248,7 +252,9 @@ def run(script, given=None, **environment):
 
 
 def test_a_generic_cpu_gives_the_same_bits():
-    models = [BinaryGABPClassifier(epochs=30, trainer=name, random_state=0) for name in TRAINERS]
+    models = [
+        BinaryGABPClassifier(epochs=30, trainer=name, random_state=0) for name in PAPER_TRAINERS
+    ]
     script = (
         "import pickle, sys\n"
         "models, data = pickle.load(sys.stdin.buffer)\n"

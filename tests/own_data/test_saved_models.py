@@ -44,7 +44,18 @@ def plainly(content, X):
 @pytest.mark.parametrize(
     "own",
     [
-        *({"kind": kind} for kind in KINDS),
+        *({"kind": name} for name, kind in KINDS.items() if kind.is_saved),
+        *(
+            {"kind": name, "trainer": "calibrated"}
+            for name, kind in KINDS.items()
+            if "trainer" in kind.keys
+        ),
+        {
+            "kind": "rough_neuron",
+            "trainer": "calibrated",
+            "links": "inhibitory",
+            "ranges": {"2": "4"},
+        },
         {"kind": "bp", "inputs": "reduct"},
         {"kind": "svm", "c": [0.1, 10]},
         {"kind": "rough_neuron", "links": "inhibitory", "ranges": {"2": "4"}},
@@ -63,6 +74,21 @@ def test_every_kind_runs_under_plain_onnxruntime(own, classes):
     assert probabilities == pytest.approx(fitted.predict_proba(X), abs=1e-6)
     assert predicted.tolist() == probabilities.argmax(axis=1).tolist()
     assert b"sklearn" not in content and b"Classifier" not in content
+
+
+@pytest.mark.parametrize(
+    "kind", ["bp", "union_core", "rule_network", "hidden_reduct", "rough_neuron"]
+)
+def test_a_calibrated_hidden_layer_and_a_skewed_column_are_saved(kind):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300, 3))
+    cases = made_up(np.c_[X[:, :2], np.exp(2 * X[:, 2])], (X[:, 0] * X[:, 1] > 0) * 1)
+    cases.X[::9, 2] = np.nan
+    fitted, content = fitted_and_saved(cases, kind=kind, trainer="calibrated")
+    assert fitted.classifier_.robust_.roots[2]
+    assert kind == "rule_network" or any(one.wiring.hidden for one in fitted.classifier_.members_)
+    X = np.vstack([cases.X, -cases.X])
+    assert plainly(content, X)[0] == pytest.approx(fitted.predict_proba(X), abs=1e-6)
 
 
 @pytest.mark.parametrize("kind", ["boosting", "random_forest", "binned_bayes", "rule_network"])

@@ -28,13 +28,14 @@ def test_equal_frequency_keeps_a_rare_value_apart(values):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_constant_column_is_one_bin(method):
-    cuts = cut_points([[3], [3]], method, 4)
+    cuts = cut_points([[3], [3]], method, 4, y=[0, 1])
     assert discretise([[-9], [3], [9]], cuts).tolist() == [[0], [0], [0]]
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_values_beyond_the_range_join_the_outer_bins(method):
-    cuts = cut_points([[1], [2], [3], [4]], method, 4)
+    X = np.repeat([1, 2, 3, 4], 10)[:, None]
+    cuts = cut_points(X, method, 4, y=X[:, 0])
     assert discretise([[-99], [99]], cuts).tolist() == [[0], [3]]
 
 
@@ -63,7 +64,8 @@ def test_bins_keep_the_order_and_the_limit(values, method, bins):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (([[1]], "entropy", 4), "one of equal_width, equal_frequency, none"),
+        (([[1]], "even", 4), "one of equal_width, equal_frequency"),
+        (([[1]], "entropy", 4), "needs the classes"),
         (([[1]], "equal_width", 1), "bins"),
         (([[1]], "equal_width", 2.5), "bins"),
         (([[1]], "equal_width", 4, [1]), "categorical column 1"),

@@ -74,7 +74,7 @@ def test_needs_grow_with_the_table():
     assert little.minutes(1) < large.minutes(2) < large.minutes(1)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"custom"}))
 def test_any_setting_with_candidates_has_needs(kind):
     sections = {key: one for one in KINDS[kind].sections for key in one.model_fields}
     for key in KINDS[kind].keys:

@@ -1,9 +1,9 @@
-"""Predict the external test set with the very file that `roughdx predict` uses."""
+"""Predict the external test set, with the very file that `roughdx predict` uses if there is one."""
 
 import numpy as np
 
 from roughdx.data.tables.cases import Cases
-from roughdx.evaluation.fitting import prediction_lines
+from roughdx.evaluation.fitting import fit_all, predict_split, prediction_lines
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Split
 from roughdx.jobs.job import current_job
@@ -13,7 +13,13 @@ from roughdx.provenance.records import MODELS
 
 job = current_job()
 cases, name = Cases.load(job.inputs["external"]), job.wildcards["model"]
-model = SavedModel.load(job.inputs["model"] / MODELS / job.study / f"{name}{SUFFIX}")
 everyone = Split(1, 1, train=np.arange(0), test=np.arange(len(cases.y)))
-scores = scored(model, cases.X, cases.rows)[0]
-Predictions(prediction_lines(cases, everyone, scores, model.about.threshold)).save(job.out)
+if (training := job.params["training"]).model.kind.is_saved:
+    model = SavedModel.load(job.inputs["model"] / MODELS / job.study / f"{name}{SUFFIX}")
+    lines = prediction_lines(
+        cases, everyone, scored(model, cases.X, cases.rows)[0], model.about.threshold
+    )
+else:
+    own = Cases.load(job.inputs["cases"])
+    lines = predict_split(fit_all(training.build(own, "all"), own), cases, everyone)
+Predictions(lines).save(job.out)

@@ -11,6 +11,10 @@ cases = Cases.load(job.inputs["cases"])
 splits, reducts = Splits.load(job.inputs["splits"], cases), {}
 for split in job.counting(splits, len(splits)):
     selector = job.params["settings"].build(cases, split.name)
-    selector.fit(impute(cases.X[split.train], cases.categorical), cases.y[split.train])
+    selector.fit(
+        impute(cases.X[split.train], cases.categorical),
+        cases.y[split.train],
+        cases.groups[split.train],
+    )
     reducts[split.name] = selector.get_support(indices=True).tolist()
 write_json(job.out / "reducts.json", reducts)

@@ -28,8 +28,9 @@ predictions.save(job.out)
 (job.out / "notes.json").write_text(json.dumps(notes))
 for final in fitted:
     (job.out / "final.json").write_text(json.dumps(notes_on(final)))
-    path = job.published(f"{job.study}/{model.name}{SUFFIX}", MODELS)
-    upstream = Ledger.collect([job.inputs["cases"]]).steps
-    path.write_bytes(
-        model_file(final, model, cases, {"step": job.describe(), "upstream": upstream})
-    )
+    if model.kind.is_saved:
+        path = job.published(f"{job.study}/{model.name}{SUFFIX}", MODELS)
+        upstream = Ledger.collect([job.inputs["cases"]]).steps
+        path.write_bytes(
+            model_file(final, model, cases, {"step": job.describe(), "upstream": upstream})
+        )

@@ -111,6 +111,15 @@ def _models(ran: Ran) -> Sentences:
     everyone = [f"model/{model}" for model in ran.finals]
     yield "models", f"The models were {_listed(described)}.", everyone
     parts = {"network": "the networks", "ga": "the genetic algorithm", "reduct": "rough sets"}
+    if any(
+        one.is_calibrated for name in ran.finals for one in ran.model(name).candidates().values()
+    ):
+        text = (
+            "The calibrated trainer scaled the inputs robustly, added indicators of missing values "
+            "and a direct linear path, minimised the cross-entropy, and averaged networks over "
+            "penalties by their loss in grouped inner folds."
+        )
+        yield "calibrated", text, everyone
     for section, values in shared.items():
         if values:
             text = f"Unless stated, {parts[section]} used {_settings(values)}."
@@ -143,8 +152,8 @@ def _nesting(ran: Ran) -> Sentences:
         for one in ran.model(model).candidates(ran.fact("data.cases")).values():
             own = "" if one.kind.is_network else f" ({_settings(one.arguments)})"
             tried[one.kind.title + own] = None
-        text = f"{title(model)} was a weighted mean of models chosen from {_listed(list(tried))}, "
-        text += f"greedily for the Brier score, by {inner(model)}."
+        text = f"{title(model)} was a weighted sum of the log odds of {_listed(list(tried))}. "
+        text += f"The weights minimised a penalised log loss in {inner(model)}."
         yield f"blend.{model}", text, [f"model/{model}"]
     for key, aim in (
         ("sensitivity", "for a sensitivity of {:g}"),

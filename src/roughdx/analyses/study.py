@@ -112,8 +112,7 @@ class Study:
         return Used(value, {home: value} if value else {})
 
     def described(self) -> Used[dict[str, Model]]:
-        """Its models, for a job that has their results as inputs, and so their keys in its lineage.
-        """
+        """Its models, for a job whose inputs already put their keys in its lineage."""
         return Used(self.models, {})
 
     def seeded(self) -> Used[int]:
@@ -148,8 +147,7 @@ class Study:
             raise RoughdxError(f"{start}.external: is for tables, not images.")
 
     def design(self, scheme: str) -> Used[Any]:
-        """How the cases are split: "cv", or the key of an analysis that has a `design` of its own.
-        """
+        """How the cases are split: "cv", or the key of an analysis with its own `design`."""
         if scheme != "cv":
             return getattr(self.asked, scheme).design(self)
         keys = {"seed": self.seed} | dotted("evaluation", self.evaluation)

@@ -105,9 +105,11 @@ def _rebuilt(ledger: Ledger) -> Iterator[Path]:
             link.parent.mkdir(parents=True, exist_ok=True)
             if not link.exists():
                 link.symlink_to(raw.resolve())
+        modules = [os.environ.get("PYTHONPATH"), str(Path.cwd())]  # A custom model may live here.
         done = subprocess.run(
             [sys.executable, "-m", "snakemake", "-s", SNAKEFILE, "--cores", "all"],
             cwd=folder,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, modules))},
             capture_output=True,
             text=True,
         )

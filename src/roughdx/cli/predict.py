@@ -8,11 +8,13 @@ from roughdx.audit.history import outdated
 from roughdx.cli.options import reading_settings
 from roughdx.data.tables.spreadsheet import inert
 from roughdx.errors import RoughdxError, choices
+from roughdx.models.catalog import KINDS
 from roughdx.models.predicting import NO_CALL, data_spec, predict
 from roughdx.models.saved import OLD_SUFFIX, SUFFIX, SavedModel
 from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.publish import is_as_published
 from roughdx.provenance.records import MODELS, write_whole
+from roughdx.settings import plain
 
 DEFAULT = "auto"
 
@@ -90,6 +92,11 @@ def _published(ledger: Ledger, study: str, name: str) -> SavedModel:
     if not path.exists() and path.with_suffix(OLD_SUFFIX).exists():
         path = path.with_suffix(OLD_SUFFIX)  # The study has not been run since the upgrade.
     step = ledger.input_of(ledger.fact(f"{study}.{name}.accuracy").row, f"model/{name}")
+    if not KINDS[plain(step["params"])["kind"]].is_saved:
+        raise RoughdxError(
+            f"{name} is a custom model, which cannot be saved as ONNX, so `predict` cannot use it. "
+            "Choose another with --model, or fit its class yourself."
+        )
     if not is_as_published(path, step["folder"]):
         fault = "is not the model that reports/ describes" if path.exists() else "is missing"
         raise RoughdxError(f"{path} {fault}. Run `snakemake --cores all`.")

@@ -15,7 +15,7 @@ from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import Evaluation
 from roughdx.models.candidates import validated
 from roughdx.models.model import Model
-from roughdx.models.sections import SHARED, Tuning
+from roughdx.models.sections import SHARED, Tuning, with_trainer
 from roughdx.settings import PARAMS, Section, refuse, reported, require_among, require_names
 
 # A folder of `analyses` that has settings gives every study an optional key of its name.
@@ -44,6 +44,8 @@ class Params(Section):
     @field_validator(*SHARED, mode="before")
     @classmethod
     def _with_candidates(cls, given: Any, field: ValidationInfo) -> dict[str, Any]:
+        if field.field_name == "network" and isinstance(given, dict):
+            given = with_trainer(given)
         return validated(SHARED[str(field.field_name)], given)
 
     @model_validator(mode="after")

@@ -15,6 +15,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import CrossValidation, RandomSplits
 from roughdx.evaluation.seeds import seed_for
+from roughdx.methods.folds import deal, strata
 
 
 @dataclass(frozen=True)
@@ -29,19 +30,6 @@ class Split:
     @property
     def name(self) -> str:
         return f"{self.repeat}.{self.fold}" if len(self.test) else "all"
-
-
-def deal(y: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
-    """Give each case a fold from 0, keeping groups whole and classes even.
-
-    Shuffled groups are lined up by class and dealt like cards, the largest first. Unlike
-    scikit-learn's `StratifiedGroupKFold`, which loops over groups, this takes a moment at any size.
-    """
-    member, sizes, classes = strata(y, groups)
-    luck = np.random.default_rng(seed).permutation(len(sizes))
-    fold = np.empty(len(sizes), dtype=int)
-    fold[np.lexsort((luck, -sizes, classes))] = np.arange(len(sizes)) % folds
-    return fold[member]
 
 
 def draw(cases: Cases, design: CrossValidation | RandomSplits) -> pl.DataFrame:
@@ -126,15 +114,6 @@ def each_split(table: pl.DataFrame, cases: Cases) -> Iterator[Split]:
         at, folds = cases.positions(part["row"].to_numpy()), part["fold"].to_numpy()
         for fold in np.unique(folds[folds > 0]):
             yield Split(repeat, int(fold), at[folds != fold], at[folds == fold])
-
-
-def strata(y: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each case's group, each group's size, and the rarest class in each group."""
-    _, member, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    classes = np.zeros(len(sizes), dtype=int)
-    for label in np.argsort(-np.bincount(y), kind="stable"):
-        classes[member[y == label]] = label
-    return member, sizes, classes
 
 
 def _table(rows: np.ndarray, drawn: list[np.ndarray]) -> pl.DataFrame:

@@ -57,8 +57,7 @@ class Run:
             record(raw)
 
     def result(self, rule: Any, study: Study | None = None, **wildcards: Any) -> list[str]:
-        """A rule's outputs under the current keys. `Used` settings fill a wildcard with their key.
-        """
+        """A rule's outputs under the current keys. `Used` settings give a wildcard its key."""
         filled = {
             key: one if isinstance(one, str) else settings_key(one)
             for key, one in wildcards.items()
@@ -103,8 +102,7 @@ class Run:
     def _require_current(
         self, study: Study | None, wildcards: dict[str, str], params: dict[str, Any]
     ) -> None:
-        """A cluster's job reads params.yaml anew, and must not file other settings under its key.
-        """
+        """A cluster's job reads params.yaml anew, and must not file new settings under old keys."""
         now = dict(self.keys.wildcards[study.name] if study else self.keys.whole)
         now |= {key: settings_key(used) for key, used in params.items()}
         now |= (

@@ -20,6 +20,7 @@ NAMES = (
     "random_forest",
     "binned_bayes",
     "boosting",
+    "custom",
     "auto",
 )
 KINDS: dict[str, Kind] = {name: import_module(f"{__package__}.kinds.{name}").KIND for name in NAMES}

@@ -3,7 +3,7 @@
 Only attributes of the fitted objects are read, so the arrays of an old file can stand in for them.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -26,10 +26,16 @@ def as_onnx(fitted: Any, exports: Mapping[str, Export], columns: int) -> ModelPr
         label: exports[label](one.classifier_, _prepared(one.preparer_, graph.input))
         for label, one in pipelines(fitted).items()
     }
-    mixed, *rest = parts.values()
-    if rest:
-        mixed, *rest = (_steady(parts[name], classes) * fitted.weights_[name] for name in parts)
-    probabilities = _steady(sum(rest, mixed), classes)
+    first, *rest = (_steady(one, classes) for one in parts.values())
+    weights = [getattr(fitted, "weights_", {}).get(label, 1) for label in parts]
+    if getattr(fitted, "pools_", False):
+        from roughdx.models.weighting import LEAST
+
+        logs = (one.at_least(LEAST).apply("Log") for one in (first, *rest))
+        first = _steady(_weighted_sum(weights, logs).softmax(), classes)
+    elif rest:  # The blends of format 1 are means of probabilities.
+        first = _steady(_weighted_sum(weights, (first, *rest)), classes)
+    probabilities = first
     if (threshold := getattr(fitted, "threshold_", None)) is None:
         predicted = probabilities.apply("ArgMax", axis=1, keepdims=0)
     else:
@@ -37,10 +43,15 @@ def as_onnx(fitted: Any, exports: Mapping[str, Export], columns: int) -> ModelPr
     return graph.finish(probabilities, predicted, classes)
 
 
+def _weighted_sum(weights: list[float], parts: Iterable[Value]) -> Value:
+    first, *rest = (part * weight for weight, part in zip(weights, parts, strict=True))
+    return sum(rest, first)
+
+
 def _prepared(preparer: Any, cases: Value) -> Value:
     """As `Preparer.transform`."""
     values = cases.columns(preparer.columns_)
-    if preparer.form != "gaps":
+    if preparer.form not in ("gaps", "codes"):
         values = values.filled(preparer.typical_[preparer.columns_])
     if (is_level := ~np.isnan(preparer.levels_)).any():
         kept = values.apply("IsNaN").apply("Or", ~is_level)

@@ -18,8 +18,7 @@ class Graph:
         self.input = Value(self, INPUT)
 
     def add(self, operator: str, *inputs: Any, **attributes: Any) -> Value:
-        """An input that is not a `Value` becomes a constant: a whole number, a truth or a double.
-        """
+        """An input that is not a `Value` becomes a constant: an integer, a truth or a double."""
         names = [(one if isinstance(one, Value) else self._constant(one)).name for one in inputs]
         output = f"v{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))

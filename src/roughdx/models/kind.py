@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from roughdx.models.sections import Network
+from roughdx.models.sections import DESCENT, Network
 from roughdx.models.shape import Limit, Shape
 from roughdx.settings import Section
 
@@ -27,12 +27,15 @@ class Kind:
     title : its name in the report.
     sections : its settings, shared ones first. It does not take those named in `unused`.
     build : makes the estimator. The cases give names and types only: nothing is learnt from them.
-    export : adds a fitted estimator to an ONNX graph, from its inputs to each class's probability.
+    export : adds a fitted estimator to an ONNX graph, from its inputs to each class's
+        probability. A kind without one cannot be saved.
     form : "scaled" inputs are standardised, "raw" ones are not, and "gaps" also keeps missing
         cells.
     seconds, megabytes : a rough cost of one fit, for a scheduler. No result depends on them.
     limits : the sizes past which it is refused before any job starts.
-    members : for a blend, the settings of its members by name, given the number of rows.
+    members : for a blend, the settings of its members by name, given the number of rows and whether
+        its networks are calibrated.
+    complete : turns the mapping that a user wrote into values and candidates of its settings.
     """
 
     title: str
@@ -44,12 +47,17 @@ class Kind:
     seconds: Callable[[Candidate, Shape], float] = lambda one, shape: 0
     megabytes: Callable[[Candidate, Shape], float] = lambda one, shape: 0
     limits: Callable[[Candidate, Shape], Iterable[Limit]] = lambda one, shape: ()
-    members: Callable[[int], dict[str, dict[str, Any]]] | None = None
+    complete: Callable[[dict[str, Any]], dict[str, Any]] = lambda own: own
+    members: Callable[[int, bool], dict[str, dict[str, Any]]] | None = None
 
     @property
     def keys(self) -> list[str]:
         fields = (key for section in self.sections for key in section.model_fields)
         return [key for key in fields if key not in self.unused]
+
+    @property
+    def is_saved(self) -> bool:
+        return bool(self.export or self.members)
 
     @property
     def is_network(self) -> bool:
@@ -74,7 +82,20 @@ class Candidate:
     def arguments(self) -> dict[str, Any]:
         """The settings that its estimator takes."""
         values = {key: value for section in self.sections for key, value in section}
-        return {key: values[key] for key in self.kind.keys}
+        return {
+            key: values[key]
+            for key in self.kind.keys
+            if not (self.is_calibrated and key in DESCENT)
+        }
+
+    @property
+    def is_calibrated(self) -> bool:
+        return self.kind.is_network and self[Network].trainer == "calibrated"
+
+    @property
+    def form(self) -> str:
+        """The calibrated trainer scales its inputs itself, and wants to see what is missing."""
+        return "codes" if self.is_calibrated else self.kind.form
 
     def changed(self, section: type[Section], **values: Any) -> Candidate:
         copies = (

@@ -1,5 +1,6 @@
 """A model of params.yaml: a kind, and a value or several candidates for each of its settings."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -16,7 +17,7 @@ from roughdx.models.candidates import (
 )
 from roughdx.models.catalog import KINDS, NAMES, title
 from roughdx.models.kind import Candidate, Kind
-from roughdx.models.sections import SHARED, Reduct
+from roughdx.models.sections import DESCENT, SHARED, Network, Reduct, with_trainer
 from roughdx.models.shape import Limit, Shape
 from roughdx.settings import PARAMS, Keys, Section, plain, reported
 
@@ -49,6 +50,13 @@ class Model:
             reason = f"no such setting for this model. {choices(key, allowed)}"
             raise RoughdxError(f"{PARAMS}: {home}.{key}: {reason}")
         keys = {f"{home}.{key}": value for key, value in head.items()}
+        with reported(home):
+            own = kind.complete(own)
+            if Network in kind.sections:
+                inherited = shared.get("network", {}).get("trainer", "calibrated")
+                own = with_trainer(own, inherited)
+                if own.get("trainer", inherited) == "calibrated":
+                    allowed = {key: None for key in allowed if key not in DESCENT}
         for section in kind.sections + (Reduct,) * selects:
             origin = next((key for key, one in SHARED.items() if one is section), home)
             given = shared.get(origin, {}) | {
@@ -90,11 +98,18 @@ class Model:
         """
         if not self.kind.members:
             return _candidates(self._values)
-        return {
-            f"{title(name)}, {label}" if label else title(name): one
-            for name, own in self.kind.members(rows).items()
-            for label, one in _candidates(self._values | own).items()
-        }
+        return {label: one for label, one, _ in self._members(rows)}
+
+    def starting_weights(self, rows: int) -> tuple[float, ...]:
+        """For a blend, the weight of each candidate before any data is seen."""
+        return tuple(weight for _, _, weight in self._members(rows))
+
+    def _members(self, rows: int) -> Iterator[tuple[str, Candidate, float]]:
+        calibrated = self._values.get("trainer") == "calibrated"
+        for name, own in self.kind.members(rows, calibrated).items() if self.kind.members else ():
+            found = _candidates(self._values | own)
+            for label, one in found.items():
+                yield ", ".join(filter(None, (title(name), label))), one, own["weight"] / len(found)
 
     def untuned(self) -> "Model":
         """With the first of each setting's candidates."""
@@ -137,7 +152,7 @@ def limits_of(one: Candidate, shape: Shape) -> list[Limit]:
 
 def reduct_seconds(reduct: Reduct, shape: Shape) -> float:
     tried = reduct.search_population * reduct.search_generations
-    return 1e-9 * shape.rows * shape.attributes * (tried if reduct.search == "genetic" else 200)
+    return 1e-9 * shape.rows * shape.attributes * (tried if reduct.search != "greedy" else 200)
 
 
 def _candidates(values: dict[str, Any]) -> dict[str, Candidate]:
@@ -148,7 +163,8 @@ def _candidates(values: dict[str, Any]) -> dict[str, Candidate]:
     found = {}
     for one in combinations(own):
         selects = one["inputs"] == "reduct"
-        unused = () if selects else Reduct.model_fields.keys() - kind.keys
+        unused = set() if selects else Reduct.model_fields.keys() - kind.keys
+        unused = {*unused, *DESCENT * (one.get("trainer") == "calibrated")}
         label = ", ".join(f"{key} = {one[key]}" for key in varied(own) if key not in unused)
         sections = (
             section(**{key: one[key] for key in section.model_fields if key in one})

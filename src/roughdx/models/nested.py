@@ -9,15 +9,17 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from roughdx.evaluation.predictions import steady
 from roughdx.evaluation.splits import deal
 from roughdx.evaluation.thresholds import for_cost, for_sensitivity
-from roughdx.models.weighting import best, blended
+from roughdx.models.pipeline import fit_with_groups
+from roughdx.models.weighting import best, blended, pooled
 
 
 class Nested(ClassifierMixin, BaseEstimator):
     """Weigh `members`, set a threshold, and refit the members that have weight on all rows.
 
-    `criterion` is "blend", or the score by which one member is picked. With two classes, one of
-    `sensitivity` and `miss_cost` asks for a `threshold_`. The cost is least at `prevalence`, or
-    else at that of the rows. Rows of one group share an inner fold.
+    With `start`, which has a weight for each member, they are blended. Otherwise one is picked by
+    the score `criterion`. With two classes, one of `sensitivity` and `miss_cost` asks for a
+    `threshold_`. The cost is least at `prevalence`, or else at that of the rows. Rows of one group
+    share an inner fold.
     """
 
     def __init__(
@@ -29,6 +31,7 @@ class Nested(ClassifierMixin, BaseEstimator):
         miss_cost: float | None = None,
         prevalence: float | None = None,
         random_state: int = 0,
+        start: tuple[float, ...] = (),
     ):
         self.members = members
         self.criterion = criterion
@@ -37,24 +40,43 @@ class Nested(ClassifierMixin, BaseEstimator):
         self.miss_cost = miss_cost
         self.prevalence = prevalence
         self.random_state = random_state
+        self.start = start
 
     def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> Self:
         self.classes_, y = np.unique(y, return_inverse=True)
         fold = deal(y, groups, self.folds, self.random_state)
-        scores = np.array([self._held_out(one, X, y, fold) for one in self.members.values()])
+        whole, scores = {}, []
+        for name, member in self.members.items():
+            if self.start:  # A calibrated network has inner folds of its own, which can serve here.
+                whole[name] = _fitted(member, X, y, groups)
+            own = getattr(whole.get(name), "held_out_", None)
+            scores.append(
+                self._held_out(member, X, y, groups, fold) if own is None else steady(own)
+            )
+        self.pools_ = bool(self.start)
+        found = np.array(scores)
         weights = (
-            blended(scores, y) if self.criterion == "blend" else best(scores, y, self.criterion)
+            blended(found, y, np.array(self.start))
+            if self.start
+            else best(found, y, self.criterion)
         )
         self.weights_ = dict(zip(self.members, weights.tolist(), strict=True))
-        self.threshold_ = self._threshold(y == 1, steady(_mix(weights, scores))[:, -1])
+        kept = [name for name in self.members if self.weights_[name]] or [next(iter(self.members))]
         self.fitted_ = {
-            name: clone(one).fit(X, y) for name, one in self.members.items() if self.weights_[name]
+            name: whole.get(name) or _fitted(self.members[name], X, y, groups) for name in kept
         }
+        mixed = self._mixed(
+            one for name, one in zip(self.members, scores, strict=True) if name in kept
+        )
+        self.threshold_ = self._threshold(y == 1, steady(mixed)[:, -1])
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return self._mixed(steady(one.predict_proba(X)) for one in self.fitted_.values())
+
+    def _mixed(self, scores: Iterable[np.ndarray]) -> np.ndarray:
         weights = [self.weights_[name] for name in self.fitted_]
-        return _mix(weights, (steady(one.predict_proba(X)) for one in self.fitted_.values()))
+        return pooled(weights, scores) if self.pools_ else next(iter(scores))
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
@@ -62,16 +84,18 @@ class Nested(ClassifierMixin, BaseEstimator):
     @property
     def picked_(self) -> Any:
         """The one member that was picked. A blend has none."""
-        return None if self.criterion == "blend" else next(iter(self.fitted_.values()))
+        return None if self.pools_ else next(iter(self.fitted_.values()))
 
-    def _held_out(self, member: Any, X: np.ndarray, y: np.ndarray, fold: np.ndarray) -> np.ndarray:
+    def _held_out(
+        self, member: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray, fold: np.ndarray
+    ) -> np.ndarray:
         scores = np.zeros((len(y), len(self.classes_)))
         for test in fold == np.unique(fold)[:, None]:
             # A class of one patient is absent from the rows that are to predict that patient.
             seen = np.unique(y[~test])
             part = np.ones((test.sum(), len(seen)))
             if len(seen) > 1:
-                part = clone(member).fit(X[~test], y[~test]).predict_proba(X[test])
+                part = _fitted(member, X[~test], y[~test], groups[~test]).predict_proba(X[test])
             scores[np.ix_(test, seen)] = part
         if not np.isfinite(scores).all():
             raise ValueError("a model gave no probabilities in an inner fold: do inputs vary?")
@@ -85,6 +109,5 @@ class Nested(ClassifierMixin, BaseEstimator):
         )
 
 
-def _mix(weights: Iterable[float], scores: Iterable[np.ndarray]) -> np.ndarray:
-    """Term by term, because BLAS would add in an order of its own."""
-    return np.asarray(sum(weight * one for weight, one in zip(weights, scores, strict=True)))
+def _fitted(member: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> Any:
+    return fit_with_groups(clone(member), X, y, groups)

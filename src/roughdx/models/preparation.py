@@ -7,6 +7,8 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 
 from roughdx.methods.numerics.scale import learn_scale
 
+WITH_GAPS = ("gaps", "codes")
+
 
 def typical_values(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
     """What fills a missing cell: the column's median, or its commonest level."""
@@ -29,7 +31,7 @@ class Preparer(TransformerMixin, BaseEstimator):
 
     The reduct is found by `selector`, or given as `reduct` when it was already found on the same
     training rows. With neither, all columns are kept. A `form` of "raw" does not standardise, and
-    "gaps" also leaves missing cells as NaN.
+    "gaps" also leaves missing cells as NaN. "codes" is "gaps" with one indicator for two levels.
 
     Input i is the value of column `columns_[i]` or, where `levels_[i]` is not NaN, the indicator
     of that level.
@@ -47,12 +49,12 @@ class Preparer(TransformerMixin, BaseEstimator):
         self.reduct = reduct
         self.form = form
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> "Preparer":
+    def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> "Preparer":
         self.typical_ = typical_values(X, self.categorical)
         filled = np.where(np.isnan(X), self.typical_, X)
         kept = self.reduct or range(X.shape[1])
         if self.selector is not None:
-            kept = clone(self.selector).fit(filled, y).get_support(indices=True).tolist()
+            kept = clone(self.selector).fit(filled, y, groups).get_support(indices=True).tolist()
         inputs = [
             (column, level) for column in kept for level in self._levels(filled[:, column], column)
         ]
@@ -66,7 +68,7 @@ class Preparer(TransformerMixin, BaseEstimator):
     def transform(self, X: np.ndarray) -> np.ndarray:
         # NumPy's order of summation follows the memory order, so fix that.
         values = np.ascontiguousarray(X[:, self.columns_], dtype=float)
-        if self.form != "gaps":
+        if self.form not in WITH_GAPS:
             np.copyto(values, self.typical_[self.columns_], where=np.isnan(values))
         np.copyto(values, values == self.levels_, where=~np.isnan(self.levels_) & ~np.isnan(values))
         values -= self.mean_
@@ -74,4 +76,5 @@ class Preparer(TransformerMixin, BaseEstimator):
         return values
 
     def _levels(self, values: np.ndarray, column: int) -> np.ndarray:
-        return np.unique(values) if column in self.categorical else np.array([np.nan])
+        levels = np.unique(values) if column in self.categorical else np.array([np.nan])
+        return levels[1:] if self.form == "codes" and len(levels) == 2 else levels

@@ -1,13 +1,25 @@
 """The sections of params.yaml that all models share. A model's own mapping overrides them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
 from roughdx.settings import Section, refuse
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Trainer = Literal["gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt"]
+PaperTrainer = Literal["gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt"]
+
+
+# What only the papers' trainers use.
+DESCENT = ("epochs", "learning_rate", "momentum", "weight_decay")
+
+
+def with_trainer(given: dict[str, Any], inherited: Any = "calibrated") -> dict[str, Any]:
+    """A mapping that states a setting of the papers' trainers gets one, and keeps its meaning."""
+    stated = [key for key in DESCENT if key in given]
+    if stated and given.get("trainer") == "calibrated":
+        raise refuse(stated[0], "is not used by the trainer calibrated. Remove it, or the trainer.")
+    return {"trainer": "momentum"} | given if stated and inherited == "calibrated" else given
 
 
 class Network(Section):
@@ -16,7 +28,7 @@ class Network(Section):
     learning_rate: float = Field(0.5, gt=0, le=100)
     momentum: float = Field(0.9, ge=0, lt=1)
     weight_decay: float = Field(0.3, ge=0)
-    trainer: Trainer = "momentum"
+    trainer: Literal["calibrated", PaperTrainer] = "calibrated"
 
 
 class GA(Section):
@@ -34,9 +46,9 @@ class GA(Section):
 
 
 class Reduct(Section):
-    discretisation: Literal["equal_width", "equal_frequency", "none"] = "equal_width"
+    discretisation: Literal["equal_width", "equal_frequency", "entropy", "none"] = "equal_width"
     bins: int = Field(4, ge=2, le=1000)
-    search: Literal["genetic", "greedy"] = "genetic"
+    search: Literal["genetic", "greedy", "approximate"] = "genetic"
     search_population: int = Field(30, ge=2, le=100_000)
     search_generations: int = Field(40, ge=1, le=100_000)
 

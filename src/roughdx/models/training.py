@@ -46,9 +46,15 @@ class Training:
             return self.pipeline(next(iter(choices.values())), cases, split, reduct)
         # Each selects its own reduct: one made from all training rows has seen the inner folds.
         built = {label: self.pipeline(one, cases, split) for label, one in choices.items()}
-        criterion = "blend" if self.model.kind.members else self.tuning.score
         seed = seed_for(self.seed, "inner", split)
-        return Nested(built, criterion, self.tuning.folds, **asdict(self.demand), random_state=seed)
+        return Nested(
+            built,
+            self.tuning.score,
+            self.tuning.folds,
+            **asdict(self.demand),
+            random_state=seed,
+            start=self.model.starting_weights(len(cases.y)),
+        )
 
     def pipeline(
         self, one: Candidate, cases: Cases, split: str, reduct: list[int] | None = None
@@ -58,11 +64,11 @@ class Training:
 
         assert one.kind.build, "a blend has members, and no estimator of its own"
         classifier, selector = one.kind.build(one, cases), None
-        if "random_state" in classifier.get_params():
+        if classifier.get_params().get("random_state", "absent") is None:
             classifier.set_params(random_state=seed_for(self.seed, self.model.name, split))
         if one.selects and reduct is None:
             selector = Selection(self.seed, one[Reduct]).build(cases, split)
-        preparer = Preparer(cases.categorical, selector, reduct, one.kind.form)
+        preparer = Preparer(cases.categorical, selector, reduct, one.form)
         return PreparedClassifier(preparer, classifier)
 
     def seconds(self, shape: Shape) -> float:

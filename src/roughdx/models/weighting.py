@@ -1,11 +1,18 @@
 """Weights for models, from their held-out probabilities: an array of model, case and class."""
 
+from collections.abc import Iterable
+
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
 
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import Tested
 
-ROUNDS = 20
+# A probability counts as no smaller than this when its logarithm is taken.
+LEAST = 1e-9
+# How firmly a blend's weights are held to their starting values, in units of log likelihood.
+FIRMNESS = 30.0
 
 
 def best(scores: np.ndarray, y: np.ndarray, criterion: str) -> np.ndarray:
@@ -21,16 +28,27 @@ def best(scores: np.ndarray, y: np.ndarray, criterion: str) -> np.ndarray:
     return np.eye(len(scores))[np.round(list(map(merit, scores)), 12).argmax()]
 
 
-def blended(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Each round adds the model that most lowers the Brier score of the mean so far.
+def pooled(weights: Iterable[float], scores: Iterable[np.ndarray]) -> np.ndarray:
+    """A weighted sum of log odds. Term by term, because BLAS would add in an order of its own."""
+    logs = sum(
+        weight * np.log(one.clip(LEAST)) for weight, one in zip(weights, scores, strict=True)
+    )
+    return softmax(np.asarray(logs), axis=1)
 
-    Caruana and others (2004), "Ensemble Selection from Libraries of Models". A model can be
-    added again, so its weight is its share of the rounds.
+
+def blended(scores: np.ndarray, y: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """The weights, none negative, with which `pooled` has the least log loss.
+
+    They are held towards `start`, so a small table cannot move them far and a large one can.
     """
-    errors = (scores - np.eye(scores.shape[2])[y]).reshape(len(scores), -1)
-    picks, total = np.zeros(len(scores)), np.zeros(errors.shape[1])
-    for _ in range(ROUNDS):
-        pick = np.round(((total + errors) ** 2).mean(axis=1), 12).argmin()
-        picks[pick] += 1
-        total += errors[pick]
-    return picks / ROUNDS
+    logs, weights = np.log(scores.clip(LEAST)), start.astype(float)
+    truths, rows = logs[:, np.arange(len(y)), y].sum(axis=1), np.arange(len(y))
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        chances, away = pooled(weights, scores), weights - start
+        value = FIRMNESS / 2 * (away**2).sum() - np.log(chances[rows, y].clip(1e-300)).sum()
+        return value, (logs * chances).sum(axis=(1, 2)) - truths + FIRMNESS * away
+
+    limits = {"bounds": [(0, None)] * len(start), "options": {"ftol": 1e-15, "gtol": 1e-8}}
+    # Rounded, so that the last bits of a maths library leave no mark.
+    return minimize(loss, weights, jac=True, method="L-BFGS-B", **limits).x.round(2)

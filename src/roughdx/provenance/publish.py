@@ -71,6 +71,7 @@ def _replace(target: Path, files: dict[str, Path]) -> None:
         earlier |= set(plot_files(Ledger.load(target / LEDGER)))
     write_whole(manifest, "\n".join(sorted(earlier | set(files))).encode())
     drafts = {}
+    (target / ".draft").mkdir(parents=True, exist_ok=True)
     for name, origin in files.items():
         drafts[name] = target / ".draft" / name
         for place in (drafts[name], target / name):

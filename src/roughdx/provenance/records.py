@@ -56,8 +56,7 @@ def intact_record(folder: Path) -> dict[str, Any]:
 
 
 def reproducible(record: dict[str, Any]) -> dict[str, str]:
-    """The outputs whose bytes a rerun repeats. A saved model has the last bits of one CPU's BLAS.
-    """
+    """The outputs whose bytes a rerun repeats. A saved model has one CPU's last bits."""
     outputs = record["outputs"].items()
     return {name: sha256 for name, sha256 in outputs if not name.startswith(f"{MODELS}/")}
 

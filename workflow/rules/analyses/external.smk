@@ -36,6 +36,7 @@ rule read_external:
 
 rule predict_external:
     input:
+        cases=cases,
         external=rules.read_external.output,
         model=lambda w: trained(study(w), [w.model])[f"model/{w.model}"],
     output:
@@ -44,6 +45,8 @@ rule predict_external:
         LOGS + "predict_external/{model}-{summary}.log",
     resources:
         **jobs.asking(scoring),
+    params:
+        training=lambda w: study(w).training(study(w).models[w.model], with_threshold=True),
     run:
         jobs.script("predict_external.py", locals())
 

@@ -64,7 +64,7 @@ def curve_table(study: str, notes: Notes, curve: str, step: str) -> Table:
         },
     )
     for model, fits in notes.items():
-        if curve in fits[0]:
+        if all("loss_curve" in fit and curve in fit for fit in fits):
             middle = np.median(curves_of(fits, curve), axis=0)
             for at in sampled(len(middle) - 1):
                 cells = {"model": model, "step": at, "error": middle[at]}
@@ -77,7 +77,7 @@ def epochs_to(curves: np.ndarray, targets: np.ndarray) -> np.ndarray:
 
 
 def differ_in_start(started: Model, plain: Model) -> bool:
-    """Whether two models are the same network, with and without the GA."""
+    """Whether two models are the same network, with and without the GA, under a paper's trainer."""
     if (
         started.is_tuned
         or plain.is_tuned
@@ -85,7 +85,10 @@ def differ_in_start(started: Model, plain: Model) -> bool:
     ):
         return False
     (ours,), (theirs,) = started.candidates().values(), plain.candidates().values()
-    return tuple(one for one in ours.sections if not isinstance(one, GA)) == theirs.sections
+    return (
+        not ours.is_calibrated
+        and tuple(one for one in ours.sections if not isinstance(one, GA)) == theirs.sections
+    )
 
 
 def start_table(study: str, notes: Notes, estimated: Estimates, settings: Settings) -> Table:

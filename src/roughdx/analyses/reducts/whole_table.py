@@ -26,6 +26,9 @@ WHOLE = {
     ),
     "names": Column("Reduct", "name"),
     "dependency": Column("Dependency", "number", GAMMA + "; the same as for all attributes."),
+    "tolerance": Column(
+        "Tolerance", "plain", "The least entropy, in nats a case, that a cut had to remove."
+    ),
     "core": Column("Attributes in the core", "count", "Attributes that every reduct needs."),
     "reducts": Column("Reducts", "count", "All reducts of the binned table, by exhaustive search."),
 }
@@ -42,7 +45,7 @@ PICKS = {
 
 def whole_reduct_tables(study: str, cases: Cases, selector: Any) -> list[Table]:
     X, y = impute(cases.X, cases.categorical), cases.y
-    selector.fit(X, y)
+    selector.fit(X, y, cases.groups)
     binned = discretise(X, selector.cuts_)
     small = X.shape[1] <= ALL_REDUCTS_MAX_ATTRIBUTES
 
@@ -51,6 +54,10 @@ def whole_reduct_tables(study: str, cases: Cases, selector: Any) -> list[Table]:
         return {"size": len(attributes), "names": names or "none"}
 
     whole = Table("whole_reduct", WHOLE)
+    if selector.search == "approximate":  # The rest is about exact reducts.
+        cells = named(selector.reduct_) | {"tolerance": selector.tolerance_}
+        whole.add(f"{study}.reduct.whole", cells, ["cases"])
+        return [whole]
     whole.add(
         f"{study}.reduct.whole",
         named(selector.reduct_)

@@ -42,6 +42,7 @@ def rule_tables(study: str, model: str, cases: Cases, estimator: Any) -> list[Ta
     picked = fitted.picked_ if isinstance(fitted, Nested) else fitted
     network, preparer = picked.classifier_, picked.preparer_
     inputs = preparer.transform(cases.X)
+    inputs = network.robust_.filled(inputs) if network.members_ else inputs
 
     def worded(input: int, low: float, high: float) -> str:
         column = preparer.columns_[input]

@@ -12,7 +12,7 @@ from roughdx.evaluation.fitting import fit_split
 from roughdx.evaluation.predicted_classes import classes_on
 from roughdx.evaluation.splits import Split
 from roughdx.models.catalog import KINDS
-from roughdx.models.sections import Network, Trainer
+from roughdx.models.sections import Network, PaperTrainer
 from roughdx.models.training import Training
 
 # By trainer and start.
@@ -25,7 +25,7 @@ def predict_by_trainer(
     frames, fits = [], defaultdict(list)
     (own,) = training.model.candidates().values()
     for split in splits:
-        for trainer in get_args(Trainer):
+        for trainer in get_args(PaperTrainer):
             one = own.changed(Network, trainer=trainer)
             started = fit_split(training.pipeline(one, cases, split.name), cases, split)
             # The twin has as many hidden nodes as the GA picked, so only the start differs.

@@ -26,6 +26,7 @@ workflow.default_target = "all"
 !/.dvc/config
 !/.dvcignore
 !/*.md
+!/*.py
 !/Snakefile
 !/dvc.lock
 !/dvc.yaml

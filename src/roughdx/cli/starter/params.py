@@ -24,6 +24,23 @@ HINTS = """\
     # prevalence: 0.05 # of the disease where the model will be used
     # external: {path: data/raw/other.csv} # or {column: site, values: [north]}
 """
+# In place of these parts of the shipped file, which has the papers' own methods.
+FOR_REAL_TABLES = {
+    "network:": """\
+network: # shared by all networks, so that they compete on equal settings
+  hidden: 10 # hidden nodes
+  trainer: calibrated # it chooses its own penalty; the papers' trainer is momentum
+""",
+    "reduct:": """\
+reduct: # attribute reduction, for models with `inputs: reduct`
+  discretisation: entropy # or equal_width, equal_frequency, none
+  bins: 4
+  search: approximate # it keeps what predicts; genetic and greedy give exact reducts
+""",
+    "  logistic:": "  logistic: {kind: logistic, c: [0.003, 0.01, 0.03, 0.1, 0.3, 1, 10, 100]}\n",
+    "  logistic_tuned:": "",
+    "  auto:": "  auto: {kind: auto} # a network and boosted trees, blended inside each fold\n",
+}
 COMMENTS = {
     "path": "each run records this file with DVC",
     "label": "the column of diagnoses",
@@ -57,6 +74,10 @@ def study_name(folder: str) -> str:
 def own_params(name: str, data: dict[str, Any], cases: Cases) -> str:
     require_cases(cases, FEWEST_FOLDS)
     shared = _shipped()[0]
+    for section, lines in FOR_REAL_TABLES.items():
+        shared = re.sub(
+            rf"(?m)^{section}.*\n" + r"(?:  .*\n)*" * (section[0] != " "), lines, shared, count=1
+        )
     for setting, value in _suited(cases).items():
         section, key = setting.split(".")
         place = rf"(?m)^({section}:.*\n(?:  .*\n)*?  {key}: )\S+"
@@ -81,7 +102,6 @@ def _suited(cases: Cases) -> dict[str, Any]:
     large, huge = _size(cases) > LARGE, _size(cases) > HUGE
     return {
         "evaluation.folds": min(5 if huge else 10, independent_cases(cases).min()),
-        "reduct.search": "genetic" if len(cases.features) <= 30 and not huge else "greedy",
         **({"evaluation.repeats": 1, "tuning.folds": 3} if large else {}),
         **({"ga.generations": 30} if huge else {}),
     }

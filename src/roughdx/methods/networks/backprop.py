@@ -1,18 +1,23 @@
 """The BP network: one hidden layer, trained by backpropagation from random weights."""
 
 import math
+from functools import partial
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughdx.internals import Interval, StrOptions
+from roughdx.methods.folds import group_codes
 from roughdx.methods.networks.adaptive import descend_adaptively
+from roughdx.methods.networks.calibrated.committee import InnerFolds, Member, averaged
+from roughdx.methods.networks.calibrated.inputs import RobustScale
+from roughdx.methods.networks.calibrated.kernels import Wiring
 from roughdx.methods.networks.descent import descend
 from roughdx.methods.networks.forward import count_weights, fill_outputs, probabilities
 from roughdx.methods.networks.levenberg_marquardt import check_size, levenberg_marquardt
@@ -20,14 +25,28 @@ from roughdx.methods.networks.sequential import descend_by_row
 from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
 from roughdx.methods.numerics.scale import learn_scale
 
-TRAINERS = ("gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt")
+PAPER_TRAINERS = ("gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt")
+
+
+class Descent(NamedTuple):
+    """The settings of the papers' trainers."""
+
+    epochs: int = 1000
+    learning_rate: float = 0.5
+    momentum: float = 0.9
+    weight_decay: float = 0.3
 
 
 class BPClassifier(ClassifierMixin, BaseEstimator):
-    """A network of `hidden` tanh nodes and logistic outputs, on inputs that it standardises.
+    """A network with one layer of `hidden` tanh nodes.
 
-    Two classes share one output; more have one each. Weights and thresholds start uniform in
-    (-1, 1). For `epochs` epochs, the `trainer` then lowers
+    The default trainer, "calibrated", is for real tables. It scales the inputs robustly, takes NaN
+    for a missing value, links each input straight to the outputs too, and minimises cross-entropy.
+    It tries several penalties in inner folds, and averages the networks that predicted best there.
+    Give `fit` the patients as `groups` if a patient can have several rows.
+
+    The other trainers are the papers'. They standardise the inputs, start the weights and
+    thresholds uniform in (-1, 1), and give logistic outputs. For `epochs` epochs they lower
 
         (sum of squared errors + weight_decay * sum of squared weights and thresholds) / rows
 
@@ -43,17 +62,18 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     hidden : the number of hidden nodes.
-    epochs : the passes of backpropagation over the training rows.
-    learning_rate : the size of a step.
-    momentum : the share of the last step that is added to the next.
-    weight_decay : the weight of the squared weights against the sum of squared errors.
-    trainer : one of those above.
+    epochs, learning_rate, momentum, weight_decay : for the papers' trainers, which take 1000, 0.5,
+        0.9 and 0.3 unless told otherwise.
+    trainer : "calibrated", or one of the papers'. None means "calibrated", or "momentum" if any of
+        the four settings above is given.
     random_state : a seed, or a NumPy `RandomState`.
 
     Attributes
     ----------
-    weights_ : flat array of `n_weights_` values, laid out as `roughdx.methods.networks.forward`
-        says.
+    members_ : with the calibrated trainer, the networks that are averaged.
+    held_out_ : their probabilities for the training rows, each from networks that did not see it.
+    weights_ : otherwise, a flat array of `n_weights_` values, laid out as
+        `roughdx.methods.networks.forward` says.
     loss_curve_ : the squared training error per row, without the decay, before the first epoch
         and after each. After an early stop, the last value repeats.
     work_ : weight-by-row visits spent in training. A forward pass counts 1, and 3 with its
@@ -73,22 +93,22 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "hidden": [Interval(Integral, 1, None, closed="left")],
-        "epochs": [Interval(Integral, 0, None, closed="left")],
-        "learning_rate": [Interval(Real, 0, None, closed="neither")],
-        "momentum": [Interval(Real, 0, 1, closed="left")],
-        "weight_decay": [Interval(Real, 0, None, closed="left")],
-        "trainer": [StrOptions(set(TRAINERS))],
+        "epochs": [Interval(Integral, 0, None, closed="left"), None],
+        "learning_rate": [Interval(Real, 0, None, closed="neither"), None],
+        "momentum": [Interval(Real, 0, 1, closed="left"), None],
+        "weight_decay": [Interval(Real, 0, None, closed="left"), None],
+        "trainer": [StrOptions({"calibrated", *PAPER_TRAINERS}), None],
         "random_state": ["random_state"],
     }
 
     def __init__(
         self,
         hidden: int = 10,
-        epochs: int = 1000,
-        learning_rate: float = 0.5,
-        momentum: float = 0.9,
-        weight_decay: float = 0.3,
-        trainer: str = "momentum",
+        epochs: int | None = None,
+        learning_rate: float | None = None,
+        momentum: float | None = None,
+        weight_decay: float | None = None,
+        trainer: str | None = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.hidden = hidden
@@ -99,13 +119,78 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         self.trainer = trainer
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         self._validate_params()
-        # NumPy's order of summation follows the memory order, so fix that too.
-        table, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        if self.trainer == "calibrated" and (stated := self._stated()):
+            raise ValueError(f"The calibrated trainer takes no {', '.join(stated)}")
+        table, labels = validate_data(self, X, y, **self._cells())
         targets = self._learn_classes(labels)
+        self.n_outputs_ = targets.shape[1]
+        self.members_: list[Member] | None = None
+        if self._is_calibrated():
+            self._fit_committee(table, targets, group_codes(groups, len(table)))
+        else:
+            self._fit_by_descent(table, labels, targets)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self, "n_weights_")
+        table = validate_data(self, X, reset=False, **self._cells())
+        if self.members_ is None:
+            return self._predict_by_descent(table)
+        return averaged(self.members_, self._inputs(table), self.n_outputs_)
+
+    def _stated(self) -> dict[str, Any]:
+        given = {name: getattr(self, name) for name in Descent._fields}
+        return {name: value for name, value in given.items() if value is not None}
+
+    def _is_calibrated(self) -> bool:
+        return self.trainer == "calibrated" or (self.trainer is None and not self._stated())
+
+    @property
+    def _descent(self) -> Descent:
+        epochs, *rest = Descent(**self._stated())
+        return Descent(int(epochs), *map(float, rest))
+
+    def _cells(self) -> dict[str, Any]:
+        """NumPy's order of summation follows the memory order, so that is fixed too."""
+        gaps = self.__sklearn_tags__().input_tags.allow_nan
+        return {
+            "dtype": np.float64,
+            "order": "C",
+            "ensure_all_finite": "allow-nan" if gaps else True,
+        }
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self._is_calibrated()
+        return tags
+
+    def _fit_committee(self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> None:
+        rng, self.robust_ = self._generator(), RobustScale.learn(table)
+        self.n_hidden_, self.work_ = int(getattr(self, "hidden", 0)), 0
+        wiring = self._design(table, targets, groups, rng)
+        folds = InnerFolds(self._inputs(table), targets, groups, rng)
+        self.members_ = folds.committee(wiring, partial(self._rework, folds))
+        self.held_out_, self.work_ = folds.held_out(self.members_), self.work_ + folds.work
+        self.n_weights_ = max(len(one.weights) for one in self.members_)
+
+    def _design(
+        self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+    ) -> Wiring:
+        """Learn what `_inputs` needs, and say which of them feed what."""
+        width = self.robust_.width
+        return Wiring(self.n_hidden_, 0, 0, width, width)
+
+    def _inputs(self, table: np.ndarray) -> np.ndarray:
+        return self.robust_(table)
+
+    def _rework(self, folds: InnerFolds, member: Member) -> Member:
+        return member
+
+    def _fit_by_descent(self, table: np.ndarray, labels: np.ndarray, targets: np.ndarray) -> None:
         self._learn_scale(table)
-        self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
+        self.n_hidden_ = int(self.hidden)
         self.n_weights_ = count_weights(self.n_features_in_, self.n_hidden_, self.n_outputs_)
         if self.trainer == "levenberg_marquardt":
             check_size(self.n_weights_, len(table))  # Before a GA spends its time.
@@ -113,11 +198,8 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         passes += self._train(weights, table, targets)
         self.weights_ = weights
         self.work_ = passes * self.n_weights_ * len(table)
-        return self
 
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self, "weights_")
-        table = validate_data(self, X, dtype=np.float64, reset=False)
+    def _predict_by_descent(self, table: np.ndarray) -> np.ndarray:
         inputs = tile(table, convert=self._standardise)
         tiled = np.empty((len(inputs), self.n_outputs_, inputs.shape[2]))
         fill_outputs(self.weights_, inputs, make_nodes(self.n_hidden_, self.n_outputs_), tiled)
@@ -140,8 +222,8 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         """Improve `weights` in place, and return the passes over the rows that it took."""
         batch = make_batch(table, targets, convert=self._standardise)
         nodes = make_nodes(self.n_hidden_, self.n_outputs_)
-        epochs, rate, decay = int(self.epochs), float(self.learning_rate), float(self.weight_decay)
-        momentum = 0.0 if self.trainer == "gradient" else float(self.momentum)
+        epochs, rate, momentum, decay = self._descent
+        momentum = 0.0 if self.trainer == "gradient" else momentum
         if self.trainer == "levenberg_marquardt":
             self.loss_curve_, work = levenberg_marquardt(weights, batch, nodes, epochs, decay)
             passes = math.ceil(work / (len(weights) * len(table)))
@@ -163,9 +245,10 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
 
     def _require_finite(self, weights: np.ndarray) -> None:
         if not np.isfinite(weights).all():
+            _, rate, _, decay = self._descent
             raise ValueError(
-                f"Training diverged with learning_rate={self.learning_rate}: the weights are no "
-                f"longer finite. Lower learning_rate, or weight_decay (now {self.weight_decay})."
+                f"Training diverged with learning_rate={rate:.10g}: the weights are no "
+                f"longer finite. Lower learning_rate, or weight_decay (now {decay})."
             )
 
     def _learn_classes(self, labels: np.ndarray) -> np.ndarray:

@@ -28,11 +28,7 @@ class BinaryGABPClassifier(GABPClassifier):
     crossover : the chance that a child has two parents.
     mutation : the share of genes that change.
     elite : how many of the best chromosomes survive unchanged.
-    epochs : the passes of backpropagation over the training rows.
-    learning_rate : the size of a step.
-    momentum : the share of the last step that is added to the next.
-    weight_decay : the weight of the squared weights against the sum of squared errors.
-    trainer : how the weights descend, as listed for `BPClassifier`.
+    epochs, learning_rate, momentum, weight_decay, trainer : as for `BPClassifier`.
     random_state : a seed, or a NumPy `RandomState`.
 
     Attributes
@@ -65,11 +61,11 @@ class BinaryGABPClassifier(GABPClassifier):
         crossover: float = 0.9,
         mutation: float = 0.02,
         elite: int = 1,
-        epochs: int = 1000,
-        learning_rate: float = 0.5,
-        momentum: float = 0.9,
-        weight_decay: float = 0.3,
-        trainer: str = "momentum",
+        epochs: int | None = None,
+        learning_rate: float | None = None,
+        momentum: float | None = None,
+        weight_decay: float | None = None,
+        trainer: str | None = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         super().__init__(

@@ -120,3 +120,8 @@ def probabilities(outputs: np.ndarray) -> np.ndarray:
         return np.hstack([1 - outputs, outputs])
     # Unlike `sum`, `cumsum` adds in the same order however many rows there are.
     return outputs / outputs.cumsum(axis=1)[:, -1:]
+
+
+def class_codes(targets: np.ndarray) -> np.ndarray:
+    """The reverse of one target for two classes and one each for more."""
+    return targets[:, 0].astype(int) if targets.shape[1] == 1 else targets.argmax(axis=1)

@@ -8,14 +8,21 @@ import numpy as np
 from roughdx.internals import Interval
 from roughdx.methods.genetic import Reals, evolve
 from roughdx.methods.networks.backprop import BPClassifier
-from roughdx.methods.networks.forward import population_errors
+from roughdx.methods.networks.calibrated.committee import InnerFolds, Member
+from roughdx.methods.networks.calibrated.kernels import Wiring
+from roughdx.methods.networks.forward import count_weights, population_errors
 from roughdx.methods.networks.tiles import make_batch, make_nodes
+
+# A start needs no more rows than this.
+_MOST_ROWS = 5_000
 
 
 class GABPClassifier(BPClassifier):
     """A `BPClassifier` that starts from the fittest weights and thresholds a GA finds.
 
-    The GA is real-coded and elitist, and minimises the squared training error.
+    The GA is real-coded and elitist, and minimises the squared training error. The calibrated
+    trainer also trains from a random start, and keeps whichever network ends with the lower
+    objective, so there the GA start cannot hurt it.
 
     Parameters
     ----------
@@ -24,11 +31,7 @@ class GABPClassifier(BPClassifier):
     crossover : the chance that a child has two parents.
     mutation : the share of genes that change.
     elite : how many of the best chromosomes survive unchanged.
-    epochs : the passes of backpropagation over the training rows.
-    learning_rate : the size of a step.
-    momentum : the share of the last step that is added to the next.
-    weight_decay : the weight of the squared weights against the sum of squared errors.
-    trainer : how the weights descend, as listed for `BPClassifier`.
+    epochs, learning_rate, momentum, weight_decay, trainer : as for `BPClassifier`.
     random_state : a seed, or a NumPy `RandomState`.
 
     Attributes
@@ -65,11 +68,11 @@ class GABPClassifier(BPClassifier):
         crossover: float = 0.9,
         mutation: float = 0.02,
         elite: int = 1,
-        epochs: int = 1000,
-        learning_rate: float = 0.5,
-        momentum: float = 0.9,
-        weight_decay: float = 0.3,
-        trainer: str = "momentum",
+        epochs: int | None = None,
+        learning_rate: float | None = None,
+        momentum: float | None = None,
+        weight_decay: float | None = None,
+        trainer: str | None = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         super().__init__(
@@ -80,6 +83,27 @@ class GABPClassifier(BPClassifier):
         self.crossover = crossover
         self.mutation = mutation
         self.elite = elite
+
+    def _design(
+        self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+    ) -> Wiring:
+        inputs, width = self._inputs(table)[:: 1 + len(table) // _MOST_ROWS], self.robust_.width
+        self.mean_, self.scale_ = np.zeros(width), np.ones(width)
+        self.n_weights_ = count_weights(width, self.n_hidden_, self.n_outputs_)
+        # A stream of its own, so that the folds and the random starts are those of a plain network.
+        found, passes = self._start(
+            inputs, targets[:: 1 + len(table) // _MOST_ROWS], rng.spawn(1)[0]
+        )
+        self.work_ += passes * self.n_weights_ * len(inputs)
+        hidden, top = np.split(found, [self.n_hidden_ * (width + 1)])
+        self.start_ = np.r_[
+            hidden, np.pad(top.reshape(self.n_outputs_, -1), [(0, 0), (0, width)]).ravel()
+        ]
+        return super()._design(table, targets, groups, rng)
+
+    def _rework(self, folds: InnerFolds, member: Member) -> Member:
+        rival = folds.train(member.wiring, self.start_, member.penalty, member.fold)
+        return min(member, rival, key=lambda one: one.value)
 
     def _start(
         self, table: np.ndarray, targets: np.ndarray, rng: np.random.Generator

@@ -1,17 +1,16 @@
 """The hidden-reduct network: a reduct of the hidden layer says which nodes to keep."""
 
 from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
-from sklearn.utils.validation import validate_data
 
 from roughdx.internals import Interval
 from roughdx.methods.compiled import kernel
-from roughdx.methods.networks.forward import activate, count_weights
+from roughdx.methods.networks.calibrated.committee import InnerFolds, Member
+from roughdx.methods.networks.forward import activate, class_codes, count_weights
 from roughdx.methods.networks.gradient import error_and_gradient
-from roughdx.methods.networks.tiles import Batch, make_batch, make_nodes
+from roughdx.methods.networks.tiles import Batch, make_batch, make_nodes, untile
 from roughdx.methods.networks.variant import BPVariant
 from roughdx.methods.rough.discretise import cut_points, discretise
 from roughdx.methods.rough.reducts import greedy_reduct
@@ -29,10 +28,8 @@ class HiddenReductClassifier(BPVariant):
     hidden : the hidden nodes before pruning.
     bins : the bins of each node's activations.
     retrain : the epochs after pruning.
-    epochs : the passes of backpropagation over the training rows.
-    learning_rate : the size of a step.
-    momentum : the share of the last step that is added to the next.
-    weight_decay : the weight of the squared weights against the sum of squared errors.
+    epochs, learning_rate, momentum, weight_decay, trainer : as for `BPClassifier`.
+        Of the papers' trainers it has only "momentum", which stands in for the others.
     random_state : a seed, or a NumPy `RandomState`.
 
     Attributes
@@ -63,11 +60,12 @@ class HiddenReductClassifier(BPVariant):
         hidden: int = 10,
         bins: int = 4,
         retrain: int = 100,
-        epochs: int = 1000,
-        learning_rate: float = 0.5,
-        momentum: float = 0.9,
-        weight_decay: float = 0.3,
+        epochs: int | None = None,
+        learning_rate: float | None = None,
+        momentum: float | None = None,
+        weight_decay: float | None = None,
         random_state: int | np.random.RandomState | None = None,
+        trainer: str | None = None,
     ) -> None:
         self.hidden = hidden
         self.bins = bins
@@ -77,18 +75,17 @@ class HiddenReductClassifier(BPVariant):
         self.momentum = momentum
         self.weight_decay = weight_decay
         self.random_state = random_state
+        self.trainer = trainer
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._validate_params()
-        table, labels = validate_data(self, X, y, dtype=np.float64, order="C")
-        targets = self._learn_classes(labels)
+    def _fit_by_descent(self, table: np.ndarray, labels: np.ndarray, targets: np.ndarray) -> None:
         self._learn_scale(table)
         batch = make_batch(table, targets, convert=self._standardise)
         self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
         count = count_weights(self.n_features_in_, self.n_hidden_, self.n_outputs_)
-        self._train_nodes(self._begin(count), batch, self.epochs)
-        self._train_nodes(self._prune(batch, labels), batch, self.retrain)
-        return self
+        self._train_nodes(self._begin(count), batch, self._descent.epochs)
+        self._train_nodes(
+            self._pruned(self.weights_, batch, labels, np.arange(batch.rows)), batch, self.retrain
+        )
 
     def _train_nodes(self, weights: np.ndarray, batch: Batch, epochs: int) -> None:
         nodes = make_nodes(self.n_hidden_, self.n_outputs_)
@@ -99,21 +96,37 @@ class HiddenReductClassifier(BPVariant):
             epochs,
         )
 
-    def _prune(self, batch: Batch, labels: np.ndarray) -> np.ndarray:
-        """Return the weights of the smaller network."""
+    def _rework(self, folds: InnerFolds, member: Member) -> Member:
+        labels, self.n_hidden_ = (
+            class_codes(untile(folds.batch.targets, folds.batch.rows)),
+            member.wiring.hidden,
+        )
+        start = self._pruned(
+            member.weights, folds.batch, labels, np.flatnonzero(folds.fold != member.fold)
+        )
+        wiring = member.wiring._replace(hidden=self.n_hidden_)
+        return folds.train(wiring, start, member.penalty, member.fold, int(self.retrain))
+
+    def _pruned(
+        self, weights: np.ndarray, batch: Batch, labels: np.ndarray, rows: np.ndarray
+    ) -> np.ndarray:
+        """The weights of the smaller network that these rows call for. Sets `n_hidden_`."""
         hidden = self.n_hidden_
-        lower, upper = np.split(self.weights_, [hidden * (self.n_features_in_ + 1)])
+        lower, upper = np.split(weights, [hidden * (batch.inputs.shape[1] + 1)])
         tiled = np.empty((len(batch.inputs), hidden, batch.inputs.shape[2]))
         fill_hidden(lower, batch.inputs, tiled)
         self.work_ += len(lower) * batch.rows
-        activations = tiled.transpose(1, 0, 2).reshape(hidden, -1)[:, : batch.rows].T
+        activations = np.asfortranarray(untile(tiled, batch.rows)[rows])
         codes = discretise(activations, cut_points(activations, "equal_width", self.bins))
-        kept = np.array(greedy_reduct(codes, labels) or range(hidden))
-        upper = upper.reshape(self.n_outputs_, hidden + 1).copy()
-        for node in np.setdiff1d(np.arange(hidden), kept):
+        kept = np.array(greedy_reduct(codes, labels[rows]) or range(hidden))
+        upper = upper.reshape(self.n_outputs_, -1).copy()
+        dropped = np.setdiff1d(np.arange(hidden), kept)
+        for node in dropped:
             upper[:, 0] += upper[:, 1 + node] * activations[:, node].mean()
         self.n_hidden_ = len(kept)
-        return np.r_[lower.reshape(hidden, -1)[kept].ravel(), upper[:, np.r_[0, 1 + kept]].ravel()]
+        return np.r_[
+            lower.reshape(hidden, -1)[kept].ravel(), np.delete(upper, 1 + dropped, 1).ravel()
+        ]
 
 
 @kernel

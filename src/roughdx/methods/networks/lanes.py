@@ -118,6 +118,17 @@ def clamp(_: Any, lanes: Any, limit: Any) -> Any:
 
 
 @_primitive
+def if_negative(_: Any, test: Any, then: Any, otherwise: Any) -> Any:
+    """`np.where(test < 0, then, otherwise)` for lanes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        negative = builder.fcmp_ordered("<", args[0], args[0].type(None))
+        return builder.select(negative, args[1], args[2])
+
+    return (test(test, then, otherwise), emit) if test == then == otherwise else None
+
+
+@_primitive
 def prefetch(_: Any, array: Any, index: Any, line: Any) -> Any:
     """Ask for the cache line `line` lines past `load(array, index)`. Any index is safe."""
 

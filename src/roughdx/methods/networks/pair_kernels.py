@@ -5,39 +5,21 @@ neuron `j`'s upper half is node `2j` and its lower half `2j + 1`. `wiring` is (t
 upper half, the first input of a lower half, the number of inputs that a half reads).
 """
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
-from numba.extending import intrinsic
 
 from roughdx.methods.compiled import kernel
 from roughdx.methods.networks.forward import activate, weigh
 from roughdx.methods.networks.gradient import _credit, credit_layer
-from roughdx.methods.networks.lanes import inlined, load, store
+from roughdx.methods.networks.lanes import if_negative, inlined, load, store
 from roughdx.methods.networks.output_node import blame, logistic, output_to_delta
 from roughdx.methods.networks.tiles import Batch, Nodes
 
-Wiring = tuple[int, int, int]
-
-# numba supplies an intrinsic's first argument, which a type checker would ask callers for.
-_primitive: Callable[[Any], Callable[..., Any]] = intrinsic
-
-
-@_primitive
-def _if_negative(_: Any, test: Any, then: Any, otherwise: Any) -> Any:
-    """`np.where(test < 0, then, otherwise)` for lanes."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        negative = builder.fcmp_ordered("<", args[0], args[0].type(None))
-        return builder.select(negative, args[1], args[2])
-
-    return (test(test, then, otherwise), emit) if test == then == otherwise else None
+Links = tuple[int, int, int]
 
 
 @inlined
 def _forward(
-    weights: np.ndarray, inputs: np.ndarray, tile: int, wiring: Wiring, nodes: Nodes
+    weights: np.ndarray, inputs: np.ndarray, tile: int, wiring: Links, nodes: Nodes
 ) -> None:
     """Fill `nodes.hidden` with the halves' activations, and after them the neurons' outputs."""
     halves, reads = len(nodes.hidden) // 2, wiring[2]
@@ -45,8 +27,8 @@ def _forward(
     activate(weights, inputs, first, reads, nodes.hidden, halves, wiring[1] - wiring[0])
     for half in range(0, halves, 2):
         upper, lower = load(nodes.hidden, half), load(nodes.hidden, half + 1)
-        store(nodes.hidden, halves + half, _if_negative(upper - lower, lower, upper))
-        store(nodes.hidden, halves + half + 1, _if_negative(upper - lower, upper, lower))
+        store(nodes.hidden, halves + half, if_negative(upper - lower, lower, upper))
+        store(nodes.hidden, halves + half + 1, if_negative(upper - lower, upper, lower))
     for k in range(len(nodes.outputs)):
         at = halves * (reads + 1) + k * (halves + 1)
         store(nodes.outputs, k, logistic(weigh(weights, at, nodes.hidden, halves, halves)))
@@ -54,7 +36,7 @@ def _forward(
 
 @kernel
 def fill_outputs(
-    weights: np.ndarray, inputs: np.ndarray, wiring: Wiring, nodes: Nodes, out: np.ndarray
+    weights: np.ndarray, inputs: np.ndarray, wiring: Links, nodes: Nodes, out: np.ndarray
 ) -> None:
     """Write every tile's outputs to the tiled array `out`. `nodes` has four places a neuron."""
     outputs = len(nodes.outputs)
@@ -66,7 +48,7 @@ def fill_outputs(
 
 @kernel
 def error_and_gradient(
-    batch: Batch, wiring: Wiring, nodes: Nodes, weights: np.ndarray, gradient: np.ndarray
+    batch: Batch, wiring: Links, nodes: Nodes, weights: np.ndarray, gradient: np.ndarray
 ) -> float:
     """Return the squared error per row, and write its gradient."""
     halves, reads = len(nodes.hidden) // 2, wiring[2]
@@ -85,9 +67,9 @@ def error_and_gradient(
             larger = blame(weights, top + 1 + half, halves + 1, nodes)
             smaller = blame(weights, top + 2 + half, halves + 1, nodes)
             # Where the halves crossed, each answers for the other's output.
-            slope = _if_negative(upper - lower, smaller, larger)
+            slope = if_negative(upper - lower, smaller, larger)
             store(nodes.hidden, half, slope * (1.0 - upper * upper))
-            slope = _if_negative(upper - lower, larger, smaller)
+            slope = if_negative(upper - lower, larger, smaller)
             store(nodes.hidden, half + 1, slope * (1.0 - lower * lower))
         first, stagger = tile * batch.inputs.shape[1] + wiring[0], wiring[1] - wiring[0]
         credit_layer(gradient, batch.inputs, first, reads, nodes.hidden, halves, stagger)

@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughdx.internals import StrOptions
+from roughdx.methods.networks.calibrated.kernels import Wiring
 from roughdx.methods.networks.forward import count_weights, probabilities
-from roughdx.methods.networks.pair_kernels import Wiring, error_and_gradient, fill_outputs
+from roughdx.methods.networks.pair_kernels import Links, error_and_gradient, fill_outputs
 from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
 from roughdx.methods.networks.variant import BPVariant
 from roughdx.methods.numerics.blocks import by_column
 
 LINKS = ("full", "excitatory", "inhibitory")
-_CELLS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
 
 
 class RoughNeuronClassifier(BPVariant):
@@ -34,10 +32,8 @@ class RoughNeuronClassifier(BPVariant):
     ranges : (low column, high column) pairs, 0-based, each of which is one input. Any other
         column is a range of no width. A NaN is that end of the input's range in training.
     hidden : the number of rough neurons.
-    epochs : the passes of backpropagation over the training rows.
-    learning_rate : the size of a step.
-    momentum : the share of the last step that is added to the next.
-    weight_decay : the weight of the squared weights against the sum of squared errors.
+    epochs, learning_rate, momentum, weight_decay, trainer : as for `BPClassifier`.
+        Of the papers' trainers it has only "momentum", which stands in for the others.
     random_state : a seed, or a NumPy `RandomState`.
 
     Attributes
@@ -69,11 +65,12 @@ class RoughNeuronClassifier(BPVariant):
         hidden: int = 10,
         links: str = "full",
         ranges: Sequence[tuple[int, int]] = (),
-        epochs: int = 1000,
-        learning_rate: float = 0.5,
-        momentum: float = 0.9,
-        weight_decay: float = 0.3,
+        epochs: int | None = None,
+        learning_rate: float | None = None,
+        momentum: float | None = None,
+        weight_decay: float | None = None,
         random_state: int | np.random.RandomState | None = None,
+        trainer: str | None = None,
     ) -> None:
         self.hidden = hidden
         self.links = links
@@ -83,11 +80,27 @@ class RoughNeuronClassifier(BPVariant):
         self.momentum = momentum
         self.weight_decay = weight_decay
         self.random_state = random_state
+        self.trainer = trainer
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._validate_params()
-        table, labels = validate_data(self, X, y, **_CELLS)
-        targets = self._learn_classes(labels)
+    def _design(
+        self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+    ) -> Wiring:
+        """The direct path reads the plain inputs, which stand before the ranges."""
+        self.ends_, width = _input_ends(self.ranges, table.shape[1]), self.robust_.width
+        values = self.robust_.values(table)
+        self.least_, self.greatest_ = (
+            np.nan_to_num(end.reduce(values)) for end in (np.fmin, np.fmax)
+        )
+        upper, lower, reads = _wiring(self.links, len(self.ends_))
+        return Wiring(2 * self.n_hidden_, width + upper, lower - upper, reads, width, paired=True)
+
+    def _inputs(self, table: np.ndarray) -> np.ndarray:
+        self._require_ordered(table)
+        values, (low, high) = self.robust_.values(table), self.ends_.T
+        ends = (np.where(np.isnan(values), end, values) for end in (self.least_, self.greatest_))
+        return np.hstack([self.robust_(table), next(ends)[:, low], next(ends)[:, high]])
+
+    def _fit_by_descent(self, table: np.ndarray, labels: np.ndarray, targets: np.ndarray) -> None:
         self.ends_ = _input_ends(self.ranges, table.shape[1])
         self._learn_ranges(table)
         self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
@@ -97,12 +110,9 @@ class RoughNeuronClassifier(BPVariant):
         batch = make_batch(table, targets, convert=self._lows_then_highs)
         nodes = make_nodes(4 * self.n_hidden_, self.n_outputs_)
         measure = partial(error_and_gradient, batch, self.wiring_, nodes)
-        self._descend(measure, weights, len(table), self.epochs)
-        return self
+        self._descend(measure, weights, len(table), self._descent.epochs)
 
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self, "weights_")
-        table = validate_data(self, X, reset=False, **_CELLS)
+    def _predict_by_descent(self, table: np.ndarray) -> np.ndarray:
         self._require_ordered(table)
         inputs = tile(table, convert=self._lows_then_highs)
         tiled = np.empty((len(inputs), self.n_outputs_, inputs.shape[2]))
@@ -155,7 +165,7 @@ def _input_ends(ranges: Sequence[tuple[int, int]], columns: int) -> np.ndarray:
     return np.array(sorted([*zip(paired[::2], paired[1::2], strict=True), *points]))
 
 
-def _wiring(links: str, inputs: int) -> Wiring:
+def _wiring(links: str, inputs: int) -> Links:
     if links == "full":
         return 0, 0, 2 * inputs
     return (inputs, 0, inputs) if links == "excitatory" else (0, inputs, inputs)

@@ -1,19 +1,20 @@
 """The rule network: rough-set rules are the hidden layer, and training weighs them."""
 
 from functools import partial
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughdx.internals import StrOptions
-from roughdx.methods.networks.forward import probabilities
+from roughdx.methods.networks.calibrated.kernels import Wiring
+from roughdx.methods.networks.forward import class_codes, probabilities
 from roughdx.methods.networks.rule_nodes import firing, heaviest, induce, informative, weighty
 from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
 from roughdx.methods.networks.variant import BPVariant
 from roughdx.methods.networks.vote_kernels import error_and_gradient, fill_outputs
+from roughdx.methods.numerics.scale import learn_scale
 from roughdx.methods.rough.discretise import cut_points
+from roughdx.methods.rough.selector import ReductSelector
 
 PRUNINGS = ("none", "weight", "heaviest", "entropy")
 _ROWS_AT_ONCE = 4096
@@ -25,7 +26,12 @@ class RuleNetworkClassifier(BPVariant):
     A node gives the least graded membership among its conditions, and has one weight, never
     negative, towards its class. An output is the logistic of a threshold plus its rules' weighted
     sum. Two classes share one output, from which the first class's rules subtract. Training is
-    that of `BPClassifier`. The table's size is limited as `roughdx.methods.rough.rules` says.
+    that of `BPClassifier`.
+
+    The calibrated trainer induces the rules from an approximate reduct, and calls each block by the
+    class that it makes likelier, so that noise gives no rules. It prunes by entropy unless
+    `pruning` is "none", and a rule's weights may have either sign.
+    The table's size is limited as `roughdx.methods.rough.rules` says.
 
     Parameters
     ----------
@@ -33,10 +39,8 @@ class RuleNetworkClassifier(BPVariant):
         conditions, which arise where binned rows conflict. Both then train for `epochs // 10`
         more. "entropy" chooses rules before training, and "none" keeps them all.
     discretisation, bins : as in `roughdx.methods.rough.discretise.cut_points`.
-    epochs : the passes of backpropagation over the training rows.
-    learning_rate : the size of a step.
-    momentum : the share of the last step that is added to the next.
-    weight_decay : the weight of the squared weights against the sum of squared errors.
+    epochs, learning_rate, momentum, weight_decay, trainer : as for `BPClassifier`.
+        Of the papers' trainers it has only "momentum", which stands in for the others.
     random_state : a seed, or a NumPy `RandomState`.
 
     Attributes
@@ -70,11 +74,12 @@ class RuleNetworkClassifier(BPVariant):
         pruning: str = "weight",
         discretisation: str = "equal_width",
         bins: int = 4,
-        epochs: int = 1000,
-        learning_rate: float = 0.5,
-        momentum: float = 0.9,
-        weight_decay: float = 0.3,
+        epochs: int | None = None,
+        learning_rate: float | None = None,
+        momentum: float | None = None,
+        weight_decay: float | None = None,
         random_state: int | np.random.RandomState | None = None,
+        trainer: str | None = None,
     ) -> None:
         self.pruning = pruning
         self.discretisation = discretisation
@@ -84,30 +89,59 @@ class RuleNetworkClassifier(BPVariant):
         self.momentum = momentum
         self.weight_decay = weight_decay
         self.random_state = random_state
+        self.trainer = trainer
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._validate_params()
-        table, labels = validate_data(self, X, y, dtype=np.float64, order="C")
-        targets = self._learn_classes(labels)
+    def _fit_committee(self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> None:
+        super()._fit_committee(table, targets, groups)
+        # With one output, the first class's rules subtract.
+        mean = np.asarray(sum(one.share * one.weights for one in self.members_ or ()))
+        weights = mean.reshape(self.n_outputs_, -1)
+        for rule, own in zip(self.rules_, weights[:, 1 + self.robust_.width :].T, strict=True):
+            rule["weight"] = float(
+                own[rule["label"]] if len(own) > 1 else own[0] * (2 * rule["label"] - 1)
+            )
+
+    def _design(
+        self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+    ) -> Wiring:
+        """The rules are the hidden layer. Their firing is fixed, so they train as inputs."""
+        filled, codes = self.robust_.filled(table), class_codes(targets)
+        selector = ReductSelector("entropy", self.bins, "approximate", random_state=rng.spawn(1)[0])
+        kept = selector.fit(filled, codes, groups).get_support()
+        cuts = cut_points(filled, self.discretisation, self.bins, y=codes)
+        cuts = [own if keep else own[:0] for own, keep in zip(cuts, kept, strict=True)]
+        self.rules_ = induce(filled, codes, cuts, likelier=True)
+        self.n_induced_ = len(self.rules_)
+        if self.pruning != "none":
+            self.rules_ = informative(self.rules_, codes, sum(len(column) + 1 for column in cuts))
+        low, high = np.quantile(filled, [0.16, 0.84], axis=0, method="nearest")
+        self.scale_ = np.where(low < high, high / 2 - low / 2, learn_scale(filled)[1])
+        return Wiring(0, 0, 0, 0, self.robust_.width + len(self.rules_))
+
+    def _inputs(self, table: np.ndarray) -> np.ndarray:
+        return np.hstack(
+            [self.robust_(table), firing(self.rules_, self.robust_.filled(table), self.scale_)]
+        )
+
+    def _fit_by_descent(self, table: np.ndarray, labels: np.ndarray, targets: np.ndarray) -> None:
         self._learn_scale(table)
         codes = np.searchsorted(self.classes_, labels)
-        cuts = cut_points(table, self.discretisation, self.bins)
+        cuts = cut_points(table, self.discretisation, self.bins, y=codes)
         self.rules_ = induce(table, codes, cuts)
         self.n_induced_, self.n_outputs_ = len(self.rules_), targets.shape[1]
         if self.pruning == "entropy":
             self.rules_ = informative(self.rules_, codes, sum(len(column) + 1 for column in cuts))
         # Thousands of rules that all began near 1 would saturate the outputs.
         start = np.abs(self._begin(len(self.rules_))) / len(self.rules_)
-        thresholds = self._weigh(table, targets, np.zeros(self.n_outputs_), start, self.epochs)
+        thresholds = self._weigh(
+            table, targets, np.zeros(self.n_outputs_), start, self._descent.epochs
+        )
         if self.pruning in ("weight", "heaviest"):
             self.rules_ = (weighty if self.pruning == "weight" else heaviest)(self.rules_)
             start = np.array([rule["weight"] for rule in self.rules_])
-            self._weigh(table, targets, thresholds, start, self.epochs // 10)
-        return self
+            self._weigh(table, targets, thresholds, start, self._descent.epochs // 10)
 
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self, "weights_")
-        table = validate_data(self, X, dtype=np.float64, reset=False)
+    def _predict_by_descent(self, table: np.ndarray) -> np.ndarray:
         outputs = []
         for rows in np.split(table, range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE)):
             votes = tile(self._votes(rows))

@@ -19,11 +19,23 @@ SOFTNESS = 0.5
 NEAR_ZERO = 0.1
 
 
-def induce(table: np.ndarray, labels: np.ndarray, cuts: list[np.ndarray]) -> Rules:
-    """Return LEM2's rules in order of class. A rule with several classes gives one for each."""
+def induce(
+    table: np.ndarray, labels: np.ndarray, cuts: list[np.ndarray], likelier: bool = False
+) -> Rules:
+    """Return LEM2's rules in order of class. A rule with several classes gives one for each.
+
+    With `likelier`, each block counts as wholly of the class that it favours most over the whole
+    table, as in variable-precision rough sets. Rules then have exceptions, and are few and broad.
+    """
     edges = [[-np.inf, *column.tolist(), np.inf] for column in cuts]
     rules: Rules = []
-    for rule in lem2(discretise(table, cuts), labels):
+    codes, concepts = discretise(table, cuts), labels
+    if likelier:
+        block = np.unique(codes, axis=0, return_inverse=True)[1].ravel()
+        counts = np.zeros((block.max() + 1, labels.max() + 1))
+        np.add.at(counts, (block, labels), 1)
+        concepts = (counts / counts.sum(axis=0)).argmax(axis=1)[block]
+    for rule in lem2(codes, concepts):
         conditions = [(at, edges[at][code], edges[at][code + 1]) for at, code in rule.conditions]
         matched = labels[_matches(conditions, table)]
         rules += [

@@ -1,14 +1,12 @@
 """The union-and-core network: fewer inputs, and a short way to the outputs for the core."""
 
 from functools import partial
-from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughdx.methods.limits import ALL_REDUCTS_MAX_ATTRIBUTES
-from roughdx.methods.networks.forward import count_weights, probabilities
+from roughdx.methods.networks.calibrated.kernels import Wiring
+from roughdx.methods.networks.forward import class_codes, count_weights, probabilities
 from roughdx.methods.networks.shortcut_kernels import error_and_gradient, fill_outputs
 from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
 from roughdx.methods.networks.variant import BPVariant
@@ -26,11 +24,9 @@ class UnionCoreClassifier(BPVariant):
     Parameters
     ----------
     hidden : the number of hidden nodes.
-    discretisation, bins : "equal_width", "equal_frequency" or "none", and the most bins.
-    epochs : the passes of backpropagation over the training rows.
-    learning_rate : the size of a step.
-    momentum : the share of the last step that is added to the next.
-    weight_decay : the weight of the squared weights against the sum of squared errors.
+    discretisation, bins : "equal_width", "equal_frequency", "entropy" or "none", and the most bins.
+    epochs, learning_rate, momentum, weight_decay, trainer : as for `BPClassifier`.
+        Of the papers' trainers it has only "momentum", which stands in for the others.
     random_state : a seed, or a NumPy `RandomState`.
 
     Attributes
@@ -56,11 +52,12 @@ class UnionCoreClassifier(BPVariant):
         hidden: int = 10,
         discretisation: str = "equal_width",
         bins: int = 4,
-        epochs: int = 1000,
-        learning_rate: float = 0.5,
-        momentum: float = 0.9,
-        weight_decay: float = 0.3,
+        epochs: int | None = None,
+        learning_rate: float | None = None,
+        momentum: float | None = None,
+        weight_decay: float | None = None,
         random_state: int | np.random.RandomState | None = None,
+        trainer: str | None = None,
     ) -> None:
         self.hidden = hidden
         self.discretisation = discretisation
@@ -70,11 +67,28 @@ class UnionCoreClassifier(BPVariant):
         self.momentum = momentum
         self.weight_decay = weight_decay
         self.random_state = random_state
+        self.trainer = trainer
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._validate_params()
-        table, labels = validate_data(self, X, y, dtype=np.float64, order="C")
-        targets = self._learn_classes(labels)
+    def _design(
+        self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+    ) -> Wiring:
+        """Only the core is linked to the outputs, so its columns stand first as well."""
+        self._learn_inputs(self.robust_.filled(table), class_codes(targets))
+        return Wiring(
+            self.n_hidden_,
+            len(self.core_),
+            0,
+            len(self._read_columns()) - len(self.core_),
+            len(self.core_),
+        )
+
+    def _inputs(self, table: np.ndarray) -> np.ndarray:
+        return self.robust_(table)[:, self._read_columns()]
+
+    def _read_columns(self) -> list[int]:
+        return [*self.core_, *self.inputs_, *range(self.n_features_in_, self.robust_.width)]
+
+    def _fit_by_descent(self, table: np.ndarray, labels: np.ndarray, targets: np.ndarray) -> None:
         self._learn_inputs(table, labels)
         self._learn_scale(table)
         self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
@@ -83,12 +97,9 @@ class UnionCoreClassifier(BPVariant):
         batch = make_batch(table, targets, convert=self._read)
         nodes = make_nodes(self.n_hidden_, self.n_outputs_)
         measure = partial(error_and_gradient, batch, self._core_inputs(), nodes)
-        self._descend(measure, weights, len(table), self.epochs)
-        return self
+        self._descend(measure, weights, len(table), self._descent.epochs)
 
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self, "weights_")
-        table = validate_data(self, X, dtype=np.float64, reset=False)
+    def _predict_by_descent(self, table: np.ndarray) -> np.ndarray:
         inputs = tile(table, convert=self._read)
         tiled = np.empty((len(inputs), self.n_outputs_, inputs.shape[2]))
         nodes = make_nodes(self.n_hidden_, self.n_outputs_)
@@ -102,7 +113,7 @@ class UnionCoreClassifier(BPVariant):
                 "The union-and-core network needs every reduct, so it takes at most "
                 f"{ALL_REDUCTS_MAX_ATTRIBUTES} attributes, not {len(columns)}: drop some columns"
             )
-        codes = discretise(table, cut_points(table, self.discretisation, self.bins))
+        codes = discretise(table, cut_points(table, self.discretisation, self.bins, y=labels))
         reducts = [set(reduct) for reduct in all_reducts(codes, labels)]
         shortest = [reduct for reduct in reducts if len(reduct) == len(reducts[0])]
         self.inputs_ = tuple(sorted(set.union(*shortest) or columns))

@@ -1,4 +1,4 @@
-"""What the rough-set networks share: `BPClassifier`'s training, for any wiring."""
+"""What the rough-set networks share: the papers' training, for any wiring."""
 
 from collections.abc import Callable
 
@@ -9,8 +9,6 @@ from roughdx.methods.networks.backprop import BPClassifier
 
 class BPVariant(BPClassifier):
     """A base for networks that bring their own gradient, and may train in several phases."""
-
-    trainer = "momentum"
 
     def _begin(self, count: int) -> np.ndarray:
         """Clear the account of training, and draw `count` weights as `BPClassifier` does."""
@@ -31,8 +29,8 @@ class BPVariant(BPClassifier):
         compiled, because numba cannot cache a kernel that is handed another.
         """
         gradient, step = np.zeros(len(weights)), np.zeros(len(weights))
-        rate, momentum = float(self.learning_rate), float(self.momentum)
-        shrink = 2.0 * float(self.weight_decay) / rows
+        _, rate, momentum, decay = self._descent
+        shrink = 2.0 * decay / rows
         errors = [measure(weights, gradient)]
         with np.errstate(over="ignore", invalid="ignore"):
             for _ in range(epochs):

@@ -7,18 +7,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from roughdx.methods.numerics.blocks import by_column, extremes, row_blocks
+from roughdx.methods.rough.entropy_cuts import CANDIDATE_BINS, by_entropy, entropy_terms
 
-METHODS = ("equal_width", "equal_frequency", "none")
+METHODS = ("equal_width", "equal_frequency", "entropy", "none")
 _FEW_CUTS, _STRIP = 16, 16
 
 
 def cut_points(
-    X: ArrayLike, method: str, bins: int, categorical: Sequence[int] = ()
+    X: ArrayLike,
+    method: str,
+    bins: int,
+    categorical: Sequence[int] = (),
+    y: ArrayLike | None = None,
 ) -> list[np.ndarray]:
     """Return the ascending cuts of each column; a constant column has none.
 
     "equal_width" divides a column's range evenly. "equal_frequency" divides its rows as evenly
-    as ties allow, which may give fewer than `bins` bins. With "none", and in the 0-based
+    as ties allow, which may give fewer than `bins` bins. "entropy" cuts where the classes
+    `y` change, and makes only the cuts that they justify. With "none", and in the 0-based
     `categorical` columns, every distinct value is its own bin.
 
     >>> cut_points([[1], [2], [10]], "equal_width", 4)
@@ -35,6 +41,8 @@ def cut_points(
             raise ValueError(f"categorical must hold column numbers, not {index!r}")
         if not 0 <= index < len(columns):
             raise ValueError(f"categorical column {index} is not in 0 to {len(columns) - 1}")
+    if method == "entropy" and y is None:
+        raise ValueError("discretisation by entropy needs the classes y")
     if columns.shape[1] == 0:
         raise ValueError("X has no rows to place the cuts by")
     if method == "equal_width":
@@ -42,6 +50,14 @@ def cut_points(
         cuts = [_equal_width(low, high, bins) for low, high in spans]
     elif method == "equal_frequency":
         cuts = [_equal_frequency(column, bins) for column in by_column(table)]
+    elif method == "entropy":
+        labels, terms = np.unique(np.asarray(y), return_inverse=True)[1], entropy_terms(len(table))
+        candidates = cut_points(table, "equal_frequency", max(bins, CANDIDATE_BINS))
+        codes = discretise(table, candidates).T
+        cuts = [
+            own[by_entropy(one, labels, bins, terms)]
+            for own, one in zip(candidates, codes, strict=True)
+        ]
     else:
         return [_gaps(np.unique(column)) for column in by_column(table)]
     for index in categorical:

@@ -11,8 +11,11 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from roughdx.methods.folds import group_codes
+from roughdx.methods.rough.approximate import approximate_reduct
 from roughdx.methods.rough.approximations import dependency
 from roughdx.methods.rough.discretise import cut_points, discretise
+from roughdx.methods.rough.entropy_cuts import CANDIDATE_BINS
 from roughdx.methods.rough.genetic_reduct import Fitness, genetic_reduct
 from roughdx.methods.rough.reducts import greedy_reduct
 
@@ -25,18 +28,22 @@ class ReductSelector(SelectorMixin, BaseEstimator):
 
     Parameters
     ----------
-    discretisation : "equal_width", "equal_frequency" or "none"
+    discretisation : "equal_width", "equal_frequency", "entropy" (placed by the classes) or "none"
     bins : the most bins a column may have
-    search : "genetic" or "greedy"; both give a true reduct. On dozens of columns prefer "greedy":
-        there, noise alone can tell all rows apart, and the genetic search often settles for it
+    search : "genetic" and "greedy" give an exact reduct, which keeps whatever tells rows apart. In
+        a
+        noisy table that is often noise. "approximate" keeps what predicts in resampled halves of
+        the rows, with a tolerance that it chooses there; use it with "entropy" for real tables
     population, generations : the size of the genetic search
     categorical : 0-based columns in which every distinct value is its own bin
-    random_state : a seed or a NumPy generator for the genetic search
+    random_state : a seed or a NumPy generator for the search
 
     Attributes
     ----------
     reduct_ : the reduct, as ascending 0-based columns
-    dependency_ : its dependency γ on the binned training rows, which equals that of all columns
+    dependency_ : its dependency γ on the binned training rows, which for an exact reduct is that of
+        all
+    tolerance_ : for an approximate reduct, the least gain of entropy that was worth a cut
     cuts_ : each column's cuts
 
     References
@@ -69,15 +76,29 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         self.categorical = categorical
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn the cuts and the reduct from these rows alone."""
-        if self.search not in ("genetic", "greedy"):
-            raise ValueError(f"search must be genetic or greedy, not {self.search!r}")
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Learn the cuts and the reduct from these rows alone. Resampling keeps `groups` whole."""
+        if self.search not in ("genetic", "greedy", "approximate"):
+            raise ValueError(f"search must be genetic, greedy or approximate, not {self.search!r}")
         X, y = validate_data(self, X, y)
         check_classification_targets(y)
-        self.cuts_ = cut_points(X, self.discretisation, self.bins, self.categorical)
+        self.cuts_ = cut_points(X, self.discretisation, self.bins, self.categorical, y)
         codes = discretise(X, self.cuts_)
-        if self.search == "greedy":
+        if self.search == "approximate":
+            offered = codes
+            if self.discretisation in ("entropy", "none"):  # Each half places its own cuts.
+                offered = discretise(
+                    X, cut_points(X, "equal_frequency", CANDIDATE_BINS, self.categorical)
+                )
+            labels, rng = (
+                np.unique(y, return_inverse=True)[1],
+                np.random.default_rng(self.random_state),
+            )
+            found = approximate_reduct(
+                offered, labels, group_codes(groups, len(labels)), self.categorical, rng
+            )
+            self.reduct_, self.tolerance_ = found.attributes, found.tolerance
+        elif self.search == "greedy":
             self.reduct_ = greedy_reduct(codes, y)
         else:
             self.reduct_ = genetic_reduct(
@@ -88,7 +109,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):
                 generations=self.generations,
                 rng=np.random.default_rng(self.random_state),
             ).attributes
-        # Packing the kept columns alone is quicker, and they have the dependency of all.
+        # Packing the kept columns alone is quicker.
         self.dependency_ = dependency(codes.T[self._get_support_mask()].T, y)
         return self
 

@@ -7,27 +7,27 @@ from typing import Any
 from roughdx.models.kind import Kind
 from roughdx.models.sections import GA, Network
 
-# Above this SVMs are too slow, and shallow trees would miss the interactions that they find.
+# Above this, shallow trees would miss the interactions that there are enough rows to find.
 LONG_TABLE_ROWS = 5_000
+_SHORT_TABLE_ROWS = 1_000
 
 
-def members(rows: int) -> dict[str, dict[str, Any]]:
-    """The networks take the shared settings."""
-    svms: dict[str, Any] = {
-        "svm": {"kind": "svm"},
-        "svm_wide": {"kind": "svm", "c": 10.0, "width": 3.0},
-    }
-    deep = {"boosting_deep": {"kind": "boosting", "rounds": 200, "depth": 6}}
+def members(rows: int, calibrated: bool) -> dict[str, dict[str, Any]]:
+    """`weight` is where a member's weight starts. The networks take the shared settings.
+
+    A calibrated network gains nothing from a twin with a GA start, but the papers' networks vary
+    more.
+    """
+    networks = ["bp"] if calibrated else ["bp", "ga_bp"]
+    trees: dict[str, Any] = {"rounds": 200, "shrinkage": 0.1, "depth": 6, "sample": 0.8}
+    if rows <= LONG_TABLE_ROWS:
+        shrinkage, depth = (0.08, 2) if rows <= _SHORT_TABLE_ROWS else (0.12, 4)
+        trees = {"rounds": 60, "shrinkage": shrinkage, "depth": depth, "sample": 0.5}
     return {
-        "bp": {"kind": "bp"},
-        "ga_bp": {"kind": "ga_bp"},
-        "logistic": {"kind": "logistic"},
-        "logistic_loose": {"kind": "logistic", "c": 100.0},
-        **(svms if rows <= LONG_TABLE_ROWS else {}),
-        "naive_bayes": {"kind": "naive_bayes"},
-        "binned_bayes": {"kind": "binned_bayes"},
-        "boosting": {"kind": "boosting"},
-        **(deep if rows > LONG_TABLE_ROWS else {}),
+        **{name: {"kind": name, "weight": 0.65 / len(networks)} for name in networks},
+        "boosting": {"kind": "boosting", "weight": 0.35, "levels": 255, **trees},
+        # Its log odds are far too large, so it counts only as far as the rows show that it helps.
+        "binned_bayes": {"kind": "binned_bayes", "weight": 0.0, "levels": 5},
     }
 
 

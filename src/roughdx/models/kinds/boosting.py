@@ -21,6 +21,8 @@ class Boosting(Section):
     shrinkage: float = Field(0.15, gt=0, le=1)
     depth: int = Field(3, ge=1, le=30)
     leaf: int = Field(10, ge=1)
+    levels: int = Field(63, ge=2, le=255)
+    sample: float = Field(1.0, gt=0, le=1)
 
 
 def build(one: Candidate, cases: Cases) -> Any:
@@ -33,7 +35,8 @@ def build(one: Candidate, cases: Cases) -> Any:
         max_depth=own.depth,
         min_samples_leaf=own.leaf,
         l2_regularization=1.0,
-        max_bins=63,
+        max_features=own.sample,
+        max_bins=own.levels,
         early_stopping=False,  # It would hold out rows at random, and so divide a patient's.
     )
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 # What the rough-set networks leave out of the shared sections.
-NO_SEARCH = ("trainer", "search", "search_population", "search_generations")
+NO_SEARCH = ("search", "search_population", "search_generations")
 
 
 def tanh(net: Value) -> Value:
@@ -49,16 +49,70 @@ def from_outputs(fitted: Any, net: Value) -> Value:
     return (0.5 + 0.5 * tanh(0.5 * net)).probabilities(fitted.n_outputs_)
 
 
+def is_calibrated(fitted: Any) -> bool:
+    return bool(getattr(fitted, "members_", None))
+
+
+def robust_values(scale: Any, inputs: Value) -> Value:
+    """As `RobustScale.values`."""
+    from roughdx.methods.networks.calibrated.inputs import REACH
+
+    values = inputs
+    for time in range(1, scale.roots.max() + 1):
+        kept = inputs.apply("IsNaN").apply("Or", scale.roots < time)
+        values = values.where(kept, values.at_least(0).apply("Sqrt"))
+    scaled = ((values - scale.centre) / scale.scale).at_least(-1e6).at_most(1e6)
+    squeezed = scaled / (1 + (scaled / REACH) * (scaled / REACH)).apply("Sqrt")
+    return inputs.where(inputs.apply("IsNaN"), squeezed)
+
+
+def robust(scale: Any, inputs: Value) -> Value:
+    values = robust_values(scale, inputs).filled(0.0)
+    flags = [inputs.columns(scale.flagged).apply("IsNaN").as_double()] if len(scale.flagged) else []
+    return values.beside(*flags)
+
+
+def committee(fitted: Any, inputs: Value) -> Value:
+    """As `methods.networks.calibrated.committee.averaged`."""
+    parts = []
+    for member in fitted.members_:
+        hidden, first, stagger, reads, direct, paired = member.wiring
+        lower, upper = np.split(member.weights, [hidden * (reads + 1)])
+        lower, upper = lower.reshape(hidden, reads + 1), upper.reshape(fitted.n_outputs_, -1)
+        sources = [inputs.columns(np.arange(direct))] if direct else []
+        if paired:
+            halves = (
+                (first + half * stagger + np.arange(reads), lower[half::2]) for half in (0, 1)
+            )
+            one, other = (tanh(weighed(inputs.columns(read), layer)) for read, layer in halves)
+            turns = np.arange(hidden).reshape(2, -1).T.ravel()
+            sources.insert(0, one.at_least(other).beside(one.at_most(other)).columns(turns))
+        elif hidden:
+            sources.insert(0, tanh(weighed(inputs.columns(first + np.arange(reads)), lower)))
+        # A network that reads nothing still has its thresholds.
+        net = (
+            weighed(sources[0].beside(*sources[1:]), upper)
+            if sources
+            else inputs.columns([0]) * 0 + upper[:, 0]
+        )
+        parts.append(net.from_log_odds(fitted.n_outputs_) * member.share)
+    return sum(parts[1:], parts[0])
+
+
 def export(fitted: Any, inputs: Value) -> Value:
+    if is_calibrated(fitted):
+        return committee(fitted, robust(fitted.robust_, inputs))
     lower, upper, _ = layers(fitted, fitted.n_features_in_, fitted.n_hidden_)
     return from_outputs(fitted, weighed(tanh(weighed(standardised(fitted, inputs), lower)), upper))
 
 
 def seconds(one: Candidate, shape: Shape) -> float:
     """Counted in passes of a weight over a row."""
-    network, trainer = one[Network], one.arguments.get("trainer")
+    network, trainer = one[Network], one[Network].trainer
     weights = shape.weights(network.hidden)
-    passes = 3 * network.epochs * (10 if trainer == "sequential" else 1)
+    passes = (
+        3 * (1500 if one.is_calibrated else network.epochs) * (10 if trainer == "sequential" else 1)
+    )
     if trainer == "levenberg_marquardt":
         passes += min(network.epochs, 200) * weights
     return 6e-11 * passes * shape.rows * weights

@@ -1,4 +1,4 @@
-"""scikit-learn's Gaussian naive Bayes."""
+"""Naive Bayes, with normal curves for measurements and plain shares for yes/no findings."""
 
 from __future__ import annotations
 
@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import PositiveFloat
 
-from roughdx.models.kind import Candidate, Kind
+from roughdx.models.kind import Kind, estimator
 from roughdx.settings import Section
 
 if TYPE_CHECKING:
-    from roughdx.data.tables.cases import Cases
     from roughdx.models.graph import Value
 
 
@@ -19,16 +18,23 @@ class NaiveBayes(Section):
     smoothing: PositiveFloat = 1e-9
 
 
-def build(one: Candidate, cases: Cases) -> Any:
-    from sklearn.naive_bayes import GaussianNB
-
-    return GaussianNB(var_smoothing=one[NaiveBayes].smoothing)
+def _gaussian(fitted: Any, inputs: Value) -> Value:
+    gaps = inputs.expanded(1) - fitted.theta_
+    fixed = np.log(fitted.class_prior_) - 0.5 * np.log(2 * np.pi * fitted.var_).sum(axis=1)
+    return fixed - 0.5 * (gaps * gaps / fitted.var_).sum(2, keep=False)
 
 
 def export(fitted: Any, inputs: Value) -> Value:
-    gaps = inputs.expanded(1) - fitted.theta_
-    fixed = np.log(fitted.class_prior_) - 0.5 * np.log(2 * np.pi * fitted.var_).sum(axis=1)
-    return (fixed - 0.5 * (gaps * gaps / fitted.var_).sum(2, keep=False)).softmax()
+    if hasattr(fitted, "theta_"):  # Format 1 has a plain GaussianNB.
+        return _gaussian(fitted, inputs).softmax()
+    joint = inputs.columns([0]) * 0 + fitted.bernoulli_.class_log_prior_
+    if fitted.gaussian_:
+        joint = _gaussian(fitted.gaussian_, inputs.columns(fitted.measures_))
+    if len(fitted.findings_):
+        present = (inputs.columns(fitted.findings_) > fitted.middles_).as_double()
+        absent = np.log1p(-np.exp(fitted.log_shares_))
+        joint = joint + present @ (fitted.log_shares_ - absent).T + absent.sum(axis=1)
+    return joint.softmax()
 
 
-KIND = Kind("Naive Bayes", (NaiveBayes,), build, export)
+KIND = Kind("Naive Bayes", (NaiveBayes,), estimator("mixed_bayes:MixedBayes"), export)

@@ -31,6 +31,13 @@ def build(one: Candidate, cases: Cases) -> Any:
 
 
 def export(fitted: Any, inputs: Value) -> Value:
+    if bp.is_calibrated(fitted):
+        values, (lows, highs) = bp.robust_values(fitted.robust_, inputs), fitted.ends_.T
+        ends = (
+            values.filled(fitted.least_).columns(lows),
+            values.filled(fitted.greatest_).columns(highs),
+        )
+        return bp.committee(fitted, bp.robust(fitted.robust_, inputs).beside(*ends))
     low, high = (inputs.columns(ends) for ends in fitted.ends_.T)
     low = low.filled(high.filled(fitted.least_).at_most(fitted.least_))
     high = high.filled(low.at_least(fitted.greatest_))
@@ -51,7 +58,6 @@ KIND = Kind(
     (Network, RoughNeuron),
     build,
     export,
-    unused=("trainer",),
     form="gaps",
     seconds=bp.seconds,
 )

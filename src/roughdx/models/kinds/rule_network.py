@@ -22,11 +22,9 @@ class RuleNetwork(Section):
     pruning: Literal["weight", "heaviest", "entropy", "none"] = "weight"
 
 
-def export(fitted: Any, inputs: Value) -> Value:
-    """As `methods.networks.rule_nodes.firing`. Short rules are padded with conditions that always
-    hold.
-    """
-    rules, outputs, far = fitted.rules_, fitted.n_outputs_, 1e6
+def _firing(fitted: Any, inputs: Value) -> Value:
+    """As `methods.networks.rule_nodes.firing`. Short rules are padded with true conditions."""
+    rules, far = fitted.rules_, 1e6
     longest = max([1, *(len(rule["conditions"]) for rule in rules)])
     padded = np.tile([0, -np.inf, np.inf], (max(len(rules), 1), longest, 1))
     for row, rule in zip(padded, rules, strict=False):
@@ -36,8 +34,15 @@ def export(fitted: Any, inputs: Value) -> Value:
     values = inputs.columns(columns)
     depth = ((values - low).at_most(high - values) / unit).apply("ReduceMin", [2], keepdims=0)
     depth = depth.at_most(far).at_least(-far)
-    firing = 0.5 + 0.5 * depth / (1 + depth * depth).apply("Sqrt")
-    layer = np.zeros((outputs, 1 + len(padded)))
+    return 0.5 + 0.5 * depth / (1 + depth * depth).apply("Sqrt")
+
+
+def export(fitted: Any, inputs: Value) -> Value:
+    if bp.is_calibrated(fitted):
+        fired = _firing(fitted, inputs.filled(fitted.robust_.median))
+        return bp.committee(fitted, bp.robust(fitted.robust_, inputs).beside(fired))
+    rules, outputs, firing = fitted.rules_, fitted.n_outputs_, _firing(fitted, inputs)
+    layer = np.zeros((outputs, 1 + max(len(rules), 1)))
     for place, rule in enumerate(rules, 1):
         # With one output, the first class's rules subtract.
         sign = -1 if outputs == 1 and not rule["label"] else 1

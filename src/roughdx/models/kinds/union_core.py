@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 
 def export(fitted: Any, inputs: Value) -> Value:
+    if bp.is_calibrated(fitted):
+        flags = range(fitted.n_features_in_, fitted.robust_.width)
+        read = bp.robust(fitted.robust_, inputs).columns([*fitted.core_, *fitted.inputs_, *flags])
+        return bp.committee(fitted, read)
     scaled = bp.standardised(fitted, inputs)
     lower, upper, direct = bp.layers(fitted, len(fitted.inputs_), fitted.n_hidden_)
     net = bp.weighed(bp.tanh(bp.weighed(scaled.columns(fitted.inputs_), lower)), upper)

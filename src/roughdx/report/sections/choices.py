@@ -6,7 +6,8 @@ NEEDS = "choices"
 TEMPLATE = """
 {% from "parts.html" import table %}
 <p>These models choose by a cross-validation inside each training fold, so their scores above
-include the cost of choosing. A tuned model picks one candidate; a blend gives each a weight.</p>
+include the cost of choosing. A tuned model picks one candidate; a blend gives each one's log
+odds a weight, and these need not add up to the whole.</p>
 <div class="grid wide">
 {% for model in v.rows("performance") if v.rows("choices", model=model.model.value) %}
 {% set rows = v.rows("choices", model=model.model.value) %}

@@ -12,11 +12,18 @@ NEEDS = "whole_reduct"
 TEMPLATE = """
 {% from "parts.html" import table %}
 {% set whole, data, sizes = v.row("whole_reduct"), v.row("account"), v.row("reduct_sizes") %}
+{% if "tolerance" in whole %}
+<p>An approximate reduct has the attributes that keep helping when half of the patients are used to
+predict the other half. On the whole table it has {{ whole.size }} of {{ data.features }}
+attributes: {{ whole.names }}. An attribute can be left out because it is noise, or because another
+says the same.</p>
+{% else %}
 <p>A reduct is a set of attributes that settles the class of as many cases as all attributes do,
 and has none to spare. On the whole binned table it has {{ whole.size }} of {{ data.features }}
 attributes: {{ whole.names }}. Its dependency, the share of cases settled, is
 {{ whole.dependency }}. The core, which every reduct needs, has {{ whole.core }}.
 {% if "reducts" in whole %}Reducts in all: {{ whole.reducts }}.{% endif %}</p>
+{% endif %}
 {% if sizes %}
 <p>No score depends on that reduct. Each of the {{ sizes.splits }} training splits selects its
 own, and keeps {{ sizes.mean }} attributes on average.
@@ -24,11 +31,13 @@ own, and keeps {{ sizes.mean }} attributes on average.
 The chart has the {{ sizes.shown }} most often kept.{% endif %}</p>
 {{ frequency(v) }}
 {% endif %}
+{% if v.rows("fitness_picks") %}
 <h4>What the dependency term and the penalty buy</h4>
 <p>The fittest subset of the whole table, as the terms of the fitness are added. A subset that
 loses part of the positive region is no reduct.</p>
 {{ table(v.rows("fitness_picks"),
          ("values", "fitness", "names", "size", "dependency", "bound", "complete")) }}
+{% endif %}
 """
 
 

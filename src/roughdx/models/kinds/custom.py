@@ -1,0 +1,59 @@
+"""A team's own model: any classifier class that follows scikit-learn's conventions."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from roughdx.errors import RoughdxError
+from roughdx.models.candidates import MAX_CANDIDATES, combinations, count, too_many, varied
+from roughdx.models.foreign import classifier, fingerprint
+from roughdx.models.kind import Candidate, Kind
+from roughdx.models.shape import Shape
+from roughdx.settings import Section, refuse
+
+if TYPE_CHECKING:
+    from roughdx.data.tables.cases import Cases
+
+
+class Custom(Section):
+    """`version` identifies the estimator's code. It is filled in, so that it enters the keys."""
+
+    estimator: str = Field(pattern=r"^[A-Za-z_]\w*(\.[A-Za-z_]\w*)+$")
+    settings: dict[str, Any] = Field({})
+    version: str = ""
+
+
+def complete(own: dict[str, Any]) -> dict[str, Any]:
+    name, settings = own.get("estimator"), own.get("settings", {})
+    if not isinstance(name, str) or "." not in name:
+        raise refuse("estimator", "should name one class, such as catboost.CatBoostClassifier.")
+    if (version := fingerprint(name)) is None:
+        reason = "is neither installed nor a module in the folder of params.yaml."
+        raise refuse("estimator", f"{name.partition('.')[0]} {reason}")
+    if isinstance(settings, dict) and varied(settings):
+        if count(settings) > MAX_CANDIDATES:
+            raise refuse("settings", too_many(count(settings)))
+        settings = list(combinations(settings))
+    return own | {"settings": settings, "version": version}
+
+
+_as_imported = cache(fingerprint)
+
+
+def build(one: Candidate, cases: Cases) -> Any:
+    own = one[Custom]
+    made = classifier(own.estimator, own.settings)
+    if _as_imported(own.estimator) != own.version:
+        raise RoughdxError(f"{own.estimator} changed during the run. Run again.")
+    return made
+
+
+def seconds(one: Candidate, shape: Shape) -> float:
+    """Its cost is not known. This is about that of a thousand boosted trees."""
+    return 1 + 3e-6 * shape.rows * shape.inputs
+
+
+KIND = Kind("Custom", (Custom,), build, seconds=seconds, complete=complete)
