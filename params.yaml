@@ -5,6 +5,7 @@ seed: 1 # all splits and all models derive their seeds from this and their names
 evaluation: # stratified cross-validation, grouped by id
   folds: 10
   repeats: 5
+  primary: brier # what ranks the models; or auc, or accuracy
 
 tuning: # a list in place of a model's setting, as in `hidden: [4, 10]`, gives candidates
   folds: 5 # inner folds, which choose candidates, blends and thresholds

@@ -35,7 +35,7 @@ def changed(key, value):
         ("network.weight_decay", float("nan"), "finite"),
         ("reduct.discretisation", "width", "'equal_width', 'equal_frequency', 'entropy' or 'none'"),
         ("models.bp.kind", "mlp", "'bp'"),
-        ("models.bp.population", 9, "Allowed: kind, inputs, hidden"),
+        ("models.bp.population", 9, "Allowed: kind, inputs, columns, seed, hidden"),
         ("models.bp.bins", 3, "no such setting"),
         ("models.bp.hidden", 0, "greater than or equal to 1"),
         ("models.bp.hidden", [4, 0], "greater than or equal to 1"),
@@ -118,7 +118,8 @@ def test_the_shipped_params_are_the_defaults_but_for_the_papers_trainer():
 
 @pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if kind.export])
 def test_our_estimators_have_the_defaults_of_their_settings(name):
-    (one,) = Model.of("models.m", {"kind": name}, {}).candidates().values()
+    own = {"kind": name} | ({"column": "0"} if name == "score" else {})
+    (one,) = Model.of("models.m", own, {}).candidates().values()
     built = one.kind.build(one, made_up(np.eye(2), np.arange(2)))
     built.set_params(**{"trainer": None} if one.is_calibrated else {})
     assert (

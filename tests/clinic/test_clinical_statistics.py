@@ -10,7 +10,7 @@ from scipy import stats
 from scipy.special import expit, logit
 from sklearn import metrics
 
-from roughdx.evaluation.calibration import bin_edges, brier, intercept, slope
+from roughdx.evaluation.calibration import bin_edges, intercept, slope
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.single_set import intervals
 from roughdx.evaluation.thresholds import for_cost, for_sensitivity
@@ -40,13 +40,11 @@ def test_calibration_matches_statsmodels(seed, shift):
     fixed = sm.GLM(ill, np.ones(len(ill)), family, offset=odds).fit(tol=1e-12)
     assert slope(ill, chance) == pytest.approx(free.params[1])
     assert intercept(ill, chance) == pytest.approx(fixed.params[0])
-    assert brier(ill, chance) == pytest.approx(metrics.brier_score_loss(ill, chance))
 
 
 def test_perfect_and_constant_probabilities_have_no_slope():
     ill = np.arange(40) < 10
     assert np.isnan(slope(ill, ill * 1.0))
-    assert brier(ill, ill * 1.0) == 0
     assert np.isnan(slope(ill, np.full(40, 0.5)))
     assert intercept(ill, np.full(40, 0.5)) == pytest.approx(logit(0.25))
 

@@ -134,4 +134,4 @@ def test_a_column_keeps_its_rows_from_every_fit(tmp_path, monkeypatch):
     assert found["external"]["auc"] < 0.2 < 0.8 < found["auc"]
     assert pl.read_csv(project / "reports/wisconsin/splits.csv")["row"].max() == 90
     monkeypatch.chdir(project.folder)
-    assert any("30 external predictions" in line for line in verify(rebuild=False))
+    assert any("60 external predictions" in line for line in verify(rebuild=False))

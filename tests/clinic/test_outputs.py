@@ -19,7 +19,7 @@ def facts(study):
 def test_predict_uses_auto_and_its_threshold_as_the_external_test_did(study, facts):
     said = study.call("roughdx", "predict", "data/raw/wdbc_later.csv")
     note, _, table = said.partition("\n")
-    assert "Model auto of study wdbc, at its threshold" in note
+    assert "Model auto of study wdbc, in cross-validation: Brier score" in note
     made = pl.read_csv(io.StringIO(table))
     threshold = facts["wdbc.auto.threshold.final"].value
     assert made["threshold"].to_numpy() == pytest.approx(threshold)

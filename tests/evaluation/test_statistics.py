@@ -11,7 +11,14 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from roughdx.data.tables.cases import Cases
-from roughdx.evaluation.comparison import difference, exact_interval, holm, interval, paired_test
+from roughdx.evaluation.comparison import (
+    difference,
+    exact_interval,
+    holm,
+    interval,
+    training_difference,
+    variance,
+)
 from roughdx.evaluation.estimates import Estimate, estimates, measure
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.auc import roc
@@ -48,29 +55,34 @@ def grouped(truth, groups):
 
 def by_scikit_learn(made):
     y, call, classes = made.truth, made.predicted, made.scores.shape[1]
-    how = {"average": "binary" if classes == 2 else "macro", "zero_division": 0}
+    how = {"average": "binary" if classes == 2 else "macro", "zero_division": np.nan}
     scored = [1] if classes == 2 else range(classes)
     return {
         "accuracy": metrics.accuracy_score(y, call),
         "sensitivity": metrics.recall_score(y, call, **how),
         "specificity": np.mean([metrics.recall_score(y != k, call != k) for k in scored]),
-        "precision": metrics.precision_score(y, call, **how),
+        "precision": metrics.precision_score(y, call, **how)
+        if set(scored) <= set(call)
+        else np.nan,
         "f1": metrics.f1_score(y, call, **how),
-        "mcc": metrics.matthews_corrcoef(y, call),
+        "mcc": metrics.matthews_corrcoef(y, call) if len(set(call)) > 1 else np.nan,
+        "brier": np.mean([metrics.brier_score_loss(y == k, made.scores[:, k]) for k in scored]),
         "auc": np.mean([metrics.roc_auc_score(y == k, made.scores[:, k]) for k in scored]),
     }
 
 
-def wilson(hits, cases, folds):
-    """With Student's quantile in place of the normal one."""
-    alpha = 2 * stats.norm.sf(stats.t.ppf(0.975, folds - 1))
-    return proportion_confint(hits, cases, alpha, "wilson")
+def wilson(hits, cases):
+    return proportion_confint(hits, cases, method="wilson")
+
+
+def told(gap):
+    return gap.value, gap.low, gap.high, gap.p
 
 
 @given(SEEDS, st.integers(2, 4))
 def test_metrics_match_scikit_learn(seed, classes):
     made = drawn(seed, classes)
-    assert measure(made.tested) == pytest.approx(by_scikit_learn(made))
+    assert measure(made.tested) == pytest.approx(by_scikit_learn(made), nan_ok=True)
 
 
 @pytest.mark.parametrize("calls", [RARE, 1 - RARE, 0 * RARE, 0 * RARE + 1])
@@ -78,11 +90,13 @@ def test_perfect_inverted_and_constant_calls_of_a_rare_class(calls):
     made = called(RARE, calls, folds=10)
     expected = by_scikit_learn(made)
     for name, estimate in estimates(made).items():
-        assert estimate.value == pytest.approx(expected[name])
+        assert estimate.value == pytest.approx(expected[name], nan_ok=True)
+        if np.isnan(expected[name]):
+            continue
         low, high = interval(estimate, -1 if name == "mcc" else 0)
         assert low <= estimate.value <= high
         assert low < high
-        assert vars(difference(estimate, estimate)) == {"value": 0, "low": 0, "high": 0, "p": 1}
+        assert told(difference(estimate, estimate)) == (0, 0, 0, 1)
 
 
 @given(SEEDS)
@@ -100,7 +114,7 @@ def test_estimates_pool_each_repeat_and_keep_each_fold():
     folds = [by_scikit_learn(part) for part in made.by("repeat", "fold")]
     for name, estimate in estimates(made).items():
         assert estimate.value == pytest.approx(np.mean([one[name] for one in pooled]))
-        assert estimate.folds == pytest.approx([one[name] for one in folds])
+        assert estimate.folds == pytest.approx([one[name] for one in folds], nan_ok=True)
         assert estimate.test_to_train == 1
 
 
@@ -123,20 +137,20 @@ def test_an_interval_holds_its_estimate_and_stays_on_its_scale(seed, classes):
 
 def test_perfect_predictions_get_wilsons_interval_for_the_cases_there_are():
     low, high = interval(Estimate(1.0, np.ones(50), cases=200, test_to_train=1 / 9))
-    assert (low, high) == pytest.approx(wilson(200, 200, folds=50))
+    assert (low, high) == pytest.approx(wilson(200, 200))
 
 
 def test_noisy_folds_get_wilsons_interval_for_the_cases_their_variance_is_worth():
     folds = np.tile([0.7, 0.9], 25)
-    worth = 0.8 * 0.2 / (stats.tvar(folds) * (1 / 10 + 1 / 9))
+    worth = 0.8 * 0.2 / (stats.tvar(folds) / 10)
     ours = interval(Estimate(0.8, folds, cases=1000, test_to_train=1 / 9))
-    assert ours == pytest.approx(wilson(0.8 * worth, worth, folds=50))
+    assert ours == pytest.approx(wilson(0.8 * worth, worth))
 
 
 @pytest.mark.parametrize("name", ["sensitivity", "precision", "f1"])
 def test_a_perfect_score_on_a_rare_class_rests_on_its_few_cases(name):
     estimate = estimates(called(RARE, RARE, folds=10))[name]
-    assert interval(estimate) == pytest.approx(wilson(10, 10, folds=10))
+    assert interval(estimate) == pytest.approx(wilson(10, 10))
 
 
 @pytest.mark.parametrize("name", ["mcc", "auc"])
@@ -170,14 +184,28 @@ def test_repeats_add_no_cases():
 
 
 @given(SEEDS)
-def test_the_paired_test_is_students_with_a_wider_variance(seed):
+def test_a_gap_in_training_gets_students_test_with_a_wider_variance(seed):
     gaps = np.random.default_rng(seed).normal(0.01, 0.02, 50)
-    plain = stats.ttest_1samp(gaps, 0)
-    assert paired_test(gaps.mean(), gaps, 0, 0).p == pytest.approx(plain.pvalue)
-    ours = paired_test(gaps.mean(), gaps, 1 / 9, 0)
+    ours = training_difference(gaps, 1 / 9)
     corrected = stats.t(49, scale=stats.tstd(gaps) * np.sqrt(1 / 10 + 1 / 9))
     assert ours.p == pytest.approx(2 * corrected.sf(abs(gaps.mean())))
     assert (ours.low, ours.high) == pytest.approx(gaps.mean() + np.array(corrected.interval(0.95)))
+
+
+def test_repeats_that_disagree_widen_the_variance_up_to_twice():
+    fold = np.random.default_rng(0).normal(0.8, 0.05, 10)
+    ratios = []
+    for shift in (0, 0.002, 0.05):
+        folds = np.r_[fold - shift, fold + shift]
+        ratios.append(variance(Estimate(0.8, folds, 1000, 1 / 9)) / (stats.tvar(folds) / 10))
+    assert ratios[0] == pytest.approx(1)
+    assert 1 < ratios[1] < 1.2
+    assert ratios[2] == pytest.approx(2)
+
+
+def test_with_no_skill_the_brier_score_is_as_uncertain_as_the_prevalence():
+    made = predictions(RARE, np.tile([0.95, 0.05], (200, 1)), folds=10)
+    assert variance(estimates(made)["brier"]) == pytest.approx(((RARE - 0.05) ** 2).var() / 200)
 
 
 def test_a_perfect_model_clearly_beats_one_that_is_always_wrong():
@@ -188,7 +216,7 @@ def test_a_perfect_model_clearly_beats_one_that_is_always_wrong():
 
 def test_identical_predictions_do_not_differ():
     same = estimates(drawn(0, 2))["accuracy"]
-    assert vars(difference(same, same)) == {"value": 0, "low": 0, "high": 0, "p": 1}
+    assert told(difference(same, same)) == (0, 0, 0, 1)
 
 
 def test_one_case_more_in_each_of_two_folds_is_no_proof():

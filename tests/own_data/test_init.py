@@ -64,7 +64,9 @@ def test_the_kidney_table_runs_end_to_end(tmp_path, outside_data):
     project = Project(tmp_path / "kidney")
     project.edit("params.yaml", "folds: 10\n  repeats: 5", "folds: 3\n  repeats: 1")
     project.run()
-    assert min(model["accuracy"] for model in project.metrics()["kidney"].values()) > 0.9
+    accuracy = {name: own["accuracy"] for name, own in project.metrics()["kidney"].items()}
+    assert accuracy.pop("no_skill") == 0.625
+    assert min(accuracy.values()) > 0.9
     names = next((project / "results").rglob("names.json")).read_text()
     assert "id" not in json.loads(names)["features"]
 

@@ -128,7 +128,7 @@ def test_predict_makes_no_call_without_what_the_model_relies_on(team):
 def test_predict_checks_the_bytes_of_the_published_model(team, tmp_path, without):
     other = team.copy(tmp_path / "other", without)
     other.call("roughdx", "predict", "new-cases.csv")
-    with next((other / "models/my_study").iterdir()).open("ab") as model:
+    with (other / "models/my_study/rs_ga_bp.onnx").open("ab") as model:
         model.write(b" ")
     assert "is not the model" in other.call("roughdx", "predict", "new-cases.csv", fails=True)
 

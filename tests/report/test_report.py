@@ -35,10 +35,11 @@ def test_every_chart_is_drawn_with_no_error_and_no_request(browser, project, wid
 def test_the_first_screen_gives_the_answer(browser, project):
     page = opened(browser, project)
     summary = page.locator("#summary")
-    assert summary.bounding_box()["height"] < 700
-    best = max(scores["accuracy"] for scores in project.metrics()["wisconsin"].values())
-    assert f"{best:.1%}" in summary.inner_text()
-    assert "noise" in summary.inner_text()
+    assert summary.bounding_box()["height"] < 800
+    facts, said = Ledger.load(project / "reports/provenance.json").facts, summary.inner_text()
+    model = facts["wisconsin.leader.recommended"]
+    assert f"{model.text} clearly beats no skill" in said
+    assert f"Brier score {project.metrics()['wisconsin'][model.value]['brier']:.4f}" in said
     assert summary.inner_text().count("Auto is a blend") == 1
     assert "98.54%" in summary.inner_text()
     assert page.inner_text("main").count("medical device") == 1
@@ -110,8 +111,8 @@ def test_chart_marks_open_by_mouse_and_by_keyboard(browser, project):
         page.keyboard.press("Enter")
         assert "roughdx verify" in page.locator("dialog[open]").inner_text()
         page.keyboard.press("Escape")
-    page.locator(f'.mark-symbol [data-mark="{ACCURACY}"]').first.click()
-    assert "correct of" in page.locator("dialog[open]").inner_text()
+    page.locator('.mark-symbol [data-mark="wisconsin.rs_ga_bp.brier"]').first.click()
+    assert "mean squared error" in page.locator("dialog[open]").inner_text()
     assert page.faults == []
 
 

@@ -50,6 +50,9 @@ def test_an_experiment_records_the_metrics_of_its_own_params(project):
     recorded = shown[1]["experiments"][0]["revs"][0]["data"]
     assert recorded["params"]["params.yaml"]["data"]["ga"]["population"] == 12
     assert recorded["metrics"]["reports/metrics.json"]["data"] == project.metrics() != before
+    found = json.loads(project.call("roughdx", "compare", "HEAD", "larger", "--json"))["wisconsin"]
+    assert found["logistic"]["verdict"] == "identical"
+    assert found["ga_bp"]["new"] == project.metrics()["wisconsin"]["ga_bp"]["brier"]
 
 
 def test_git_holds_only_aggregates(project):

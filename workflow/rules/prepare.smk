@@ -14,6 +14,10 @@ def splits_of(study, scheme):
     return jobs.result(rules.split, study, scheme=scheme, design=study.design(scheme))
 
 
+def groups_of(study, key):
+    return jobs.result(rules.read_groups, study, key=key, settings=study.grouping(key))
+
+
 @REPORTED.append
 def cohort(study):
     return [cases_of(study), splits_of(study, "cv")]
@@ -57,9 +61,26 @@ rule measure_cells:
         jobs.script("measure_cells.py", locals())
 
 
+rule read_groups:
+    input:
+        cases=cases,
+        raw_table=lambda w: ancient(jobs.raw(study(w))),
+    output:
+        groups=RESULTS + "read_groups/{key}-{settings}/subgroups.json",
+    log:
+        LOGS + "read_groups/{key}-{settings}.log",
+    resources:
+        **jobs.asking(lambda w: Needs.to_read(shape(w))),
+    params:
+        settings=lambda w: study(w).grouping(w.key),
+    run:
+        jobs.script("read_groups.py", locals())
+
+
 rule split:
     input:
         cases=cases,
+        groups=lambda w: groups_of(study(w), "site") if w.scheme == "site" else [],
     output:
         splits=RESULTS + "split/{scheme}-{design}/splits.csv",
         facts=RESULTS + "split/{scheme}-{design}/facts.json",

@@ -7,7 +7,10 @@ def trained(study, names, scheme="cv"):
     def result(model):
         name = "train_network" if model.kind.is_network else "train_baseline"
         trainer = getattr(rules, "train_auto" if model.kind.members else name)
-        keys = {"design": study.design(scheme), "settings": study.training(model, scheme == "cv")}
+        keys = {
+            "design": study.design(scheme),
+            "settings": study.training(model, scheme != "holdout"),
+        }
         return jobs.result(trainer, study, scheme=scheme, model=model.name, **keys)
 
     return {f"model/{name}": result(study.all_models[name]) for name in names}
@@ -24,7 +27,7 @@ def reducts(study, scheme):
 
 def training(wildcards):
     own = study(wildcards)
-    return own.training(own.all_models[wildcards.model], with_threshold=wildcards.scheme == "cv")
+    return own.training(own.all_models[wildcards.model], wildcards.scheme != "holdout")
 
 
 def shared_reducts(wildcards):

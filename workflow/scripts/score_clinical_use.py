@@ -22,7 +22,7 @@ tables = [
     demand_table(study, demand, prevalence, Splits.load(job.inputs["splits"], cases)),
     threshold_table(study, cases, predictions, finals, demand),
     predictive_table(study, cases, predictions, prevalence),
-    *calibration_tables(study, cases.classes, predictions),
+    *calibration_tables(study, cases, predictions),
     *decision_tables(study, cases.classes, predictions),
 ]
 save_tables(job.out, tables)

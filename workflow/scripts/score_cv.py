@@ -1,8 +1,10 @@
 """Score and compare the cross-validated predictions of a study's models."""
 
+from roughdx.analyses.comparison.choice import choice_tables
+from roughdx.analyses.comparison.curves import curve_tables, risk_table
 from roughdx.analyses.comparison.exports import named_predictions
-from roughdx.analyses.comparison.leader import leader_tables
-from roughdx.analyses.comparison.performance import class_tables, performance_table, roc_table
+from roughdx.analyses.comparison.fold_scores import fold_tables
+from roughdx.analyses.comparison.performance import class_tables, performance_table
 from roughdx.analyses.comparison.training import training_tables
 from roughdx.analyses.reducts.selection import selection_tables
 from roughdx.data.tables.cases import Cases
@@ -17,12 +19,15 @@ study, cases = job.study, Cases.load(job.inputs["cases"])
 predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
 notes = {model: read_json(folder / "notes.json") for model, folder in job.each("model").items()}
 estimated = {model: estimates(made, cases) for model, made in predictions.items()}
+models, primary = job.params["models"], job.params["primary"]
 tables = [
-    performance_table(study, cases.classes, predictions, estimated),
-    *leader_tables(study, estimated),
+    performance_table(study, cases.classes, predictions, estimated, primary),
+    *choice_tables(study, estimated, primary, models, len(cases.features)),
+    *fold_tables(study, estimated, len(cases.classes)),
     *class_tables(study, cases.classes, predictions),
-    roc_table(study, predictions),
-    *training_tables(study, notes, estimated, job.params["models"]),
+    *curve_tables(study, predictions),
+    risk_table(study, cases.classes, predictions),
+    *training_tables(study, notes, estimated, models),
 ]
 if "reducts" in job.inputs:
     reducts = read_json(job.inputs["reducts"] / "reducts.json")

@@ -14,7 +14,7 @@ study, cases = job.study, Cases.load(job.inputs["external"])
 predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
 tables = [
     *external_tables(study, cases, predictions, job.params["seed"]),
-    *calibration_tables(study, cases.classes, predictions, external=True),
+    *calibration_tables(study, cases, predictions, external=True),
     *decision_tables(study, cases.classes, predictions, external=True),
 ]
 save_tables(job.out, tables)

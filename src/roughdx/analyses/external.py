@@ -4,7 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from roughdx.analyses.comparison.performance import count_cells, ends, metric_columns
+from roughdx.analyses.comparison.performance import (
+    count_cells,
+    ends,
+    likelihood_cells,
+    metric_columns,
+)
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.external import ExternalSet
 from roughdx.evaluation.estimates import measure
@@ -82,6 +87,8 @@ def external_tables(
         cells = {"model": model, **measure(made.tested), **count_cells(made, cases.classes)}
         for name, bounds in intervals(made, cases.groups, seed_for(seed, "bootstrap")).items():
             cells |= ends(name, *bounds)
+        if len(cases.classes) == 2:
+            cells |= likelihood_cells(cells, cases.classes)
         table.add(f"{study}.{model}.{id}", cells, [f"model/{model}"])
 
     for model, made in predictions.items():

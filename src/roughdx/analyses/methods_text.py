@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.comparison import ALPHA, LEVEL
 from roughdx.evaluation.single_set import DRAWS
 from roughdx.models.catalog import title
+from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
 from roughdx.provenance.facts import Column, Facts, Row, Table
 from roughdx.settings import plain
@@ -14,19 +16,32 @@ from roughdx.settings import plain
 # A name, a text, and the inputs that it describes.
 Sentences = Iterator[tuple[str, str, list[str]]]
 COLUMNS = {"text": Column("Methods", "text", "Written from the settings of these steps.")}
-_NOT_OWN = ("seed", "kind", "inputs", "folds", "score", "sensitivity", "miss_cost", "prevalence")
+_NOT_OWN = (
+    "seed",
+    "columns",
+    "kind",
+    "inputs",
+    "folds",
+    "score",
+    "sensitivity",
+    "miss_cost",
+    "prevalence",
+)
 _SCORES = {"brier": "the Brier score", "accuracy": "accuracy", "auc": "the AUC"}
 
 
 @dataclass(frozen=True)
 class Ran:
-    """`params` are by the role of each input. `finals` are notes on each saved model."""
+    """`params` are by the role of each input. `finals` are notes on each saved model, and
+    `asked` has the settings of the comparison.
+    """
 
     study: str
     params: Mapping[str, dict[str, Any]]
     facts: Facts
     finals: Mapping[str, dict[str, Any]]
     libraries: Mapping[str, str]
+    asked: Mapping[str, Any]
 
     def fact(self, id: str) -> Any:
         return self.facts[f"{self.study}.{id}"].value
@@ -38,12 +53,13 @@ class Ran:
         return plain(self.params[f"model/{model}"])
 
     def model(self, name: str) -> Model:
-        return Model(name, self.params[f"model/{name}"])
+        keys = self.params[f"model/{name}"].items()  # The study's seed is not the model's own.
+        return Model(name, {key: value for key, value in keys if key != "seed"})
 
 
 def methods_table(ran: Ran) -> Table:
     table = Table("methods", COLUMNS)
-    for part in (_data, _models, _nesting, _statistics, _external):
+    for part in (_data, _models, _nesting, _statistics, _for_whom, _external):
         for name, text, inputs in part(ran):
             table.add(f"{ran.study}.methods.{name}", {"text": text}, inputs)
     used = ", ".join(f"{name} {ran.libraries[name]}" for name in ("scikit-learn", "numba"))
@@ -104,6 +120,11 @@ def _models(ran: Ran) -> Sentences:
         notes = [kind] * (title(model).removeprefix("RS-").partition(" (")[0] != kind)
         if settings["inputs"] != "all" or title(model).startswith("RS-"):
             notes.append(_settings({"inputs": settings["inputs"]}))
+        scope = ran.model(model).scope
+        if scope.columns and "column" not in own:
+            notes.append(f"on {_listed(scope.columns)} alone")
+        notes += [f"seed = {scope.seed}"] * (scope.seed is not None)
+        notes += ["the training rows' share of each class"] * (model == NO_SKILL)
         notes += ["its GA picks how many of the hidden nodes to use"] * ("bits" in settings)
         notes += [_settings(own)] * bool(own)
         named = title(model) + (f" ({', '.join(notes)})" if notes else "")
@@ -177,18 +198,35 @@ def _statistics(ran: Ran) -> Sentences:
     if len(ran.facts.table(ran.study, "classes")) > 2:
         text += "All metrics but accuracy and MCC were means of each class against the rest. "
     text += (
-        "Metrics were pooled within each repeat "
-        f"and averaged, with {LEVEL:.0%} Wilson intervals on the variance of Nadeau and Bengio, "
-        "taken for the folds of one repeat."
+        f"Metrics were pooled within each repeat and averaged, with {LEVEL:.0%} Wilson intervals "
+        "on the variance between folds, widened for their overlap by the spread between repeats. "
+        f"Models were ranked by {_SCORES[ran.asked['primary']]}. Those that could be the best were "
+        f"found by Hsu's multiple comparisons with the best, at {ALPHA}, and the simplest of them "
+        "that clearly beat the model with no skill, if any did, was recommended."
     )
-    if len(ran.finals) > 1:
-        text += " Accuracies were compared by their corrected resampled t-test, with Holm's "
-        text += f"adjustment over all pairs, at {ALPHA}."
+    if reference := ran.asked["reference"]:
+        text += f" Each model was compared with {title(reference)} by paired t-tests on the same "
+        text += "variance, with Holm's adjustment."
     text += " Calibration was assessed by curves, slope, intercept and Brier score"
     text += ", and usefulness by decision curves." * ran.has("decision")
     yield "statistics", text.removesuffix(".") + ".", ["splits"]
     if prevalence := plain(ran.params["use"]).get("prevalence"):
         yield "prevalence", f"Predictive values assume a prevalence of {prevalence:g}.", ["use"]
+
+
+def _for_whom(ran: Ran) -> Sentences:
+    if columns := ran.asked["subgroups"]:
+        text = f"The held-out predictions were also scored within groups of {_listed(columns)} "
+        text += f"that had at least {Subgroups.NEEDS}, with intervals from each patient's influence"
+        yield "subgroups", text + " on the figures.", ["cases"]
+    if site := ran.asked["site"]:
+        text = f"The column {site} was no predictor. Each site that had at least {Subgroups.NEEDS} "
+        text += "was left out in turn. From three such sites, the AUC and the calibration intercept"
+        yield (
+            "sites",
+            text + " were pooled by random effects, with prediction intervals.",
+            ["cases"],
+        )
 
 
 def _external(ran: Ran) -> Sentences:

@@ -10,10 +10,11 @@ from typing import Any
 
 from pydantic import Field, model_validator
 
-from roughdx.data.tables.spec import IMAGES_ONLY, TABLE_ONLY, Data, External
+from roughdx.data.tables.spec import IMAGES_ONLY, TABLE_ONLY, Data, External, Text
 from roughdx.errors import RoughdxError
-from roughdx.evaluation.designs import CrossValidation, Evaluation
+from roughdx.evaluation.designs import BySite, CrossValidation, Evaluation
 from roughdx.models.candidates import first, varied
+from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
 from roughdx.models.sections import Reduct, Threshold, Tuning
 from roughdx.models.shape import Limit, Shape
@@ -51,6 +52,25 @@ class Core(Section):
     prevalence: float | None = Field(None, gt=0, lt=1)
     external: External | None = None
     claims: list[str] = Field([])
+    reference: str | None = None
+    subgroups: list[Text] = Field([])
+    site: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _site_is_no_predictor(cls, given: Any) -> Any:
+        """It joins `data.ignore`, so that every reader of the table sets it aside."""
+        site, data = map(given.get, ("site", "data")) if isinstance(given, dict) else (None, None)
+        if not isinstance(site, str | int) or not isinstance(data, dict):
+            return given
+        if site in (data.get("label"), data.get("id")):
+            raise refuse("site", "should be another column than the label and the id.")
+        lists = {key: data.get(key, []) for key in ("ignore", "categorical", "numeric", "keep")}
+        if not all(isinstance(one, list) for one in lists.values()):
+            return given
+        lists = {key: [one for one in own if one != site] for key, own in lists.items()}
+        lists["ignore"].append(site)
+        return given | {"data": data | lists}
 
     @model_validator(mode="after")
     def _has_a_positive_class(self) -> Core:
@@ -82,7 +102,12 @@ class Study:
     @property
     def models(self) -> dict[str, Model]:
         """Those that it compares."""
-        return {name: self.known[name] for name in self.asked.models or self.known}
+        return self.own_models | {NO_SKILL: self.known[NO_SKILL]}
+
+    @property
+    def own_models(self) -> dict[str, Model]:
+        names = self.asked.models or self.known
+        return {name: self.known[name] for name in names if name != NO_SKILL}
 
     @property
     def analyses(self) -> dict[str, Analysis]:
@@ -115,6 +140,15 @@ class Study:
         """Its models, for a job whose inputs already put their keys in its lineage."""
         return Used(self.models, {})
 
+    def primary(self) -> Used[str]:
+        return Used(self.evaluation.primary, {"evaluation.primary": self.evaluation.primary})
+
+    def grouping(self, key: str) -> Used[tuple[Data, list[str]]]:
+        """The table, and the columns that `subgroups` or `site` names."""
+        named = self.own(key)
+        columns = [named.value] if isinstance(named.value, str) else named.value
+        return Used((self.asked.data, list(dict.fromkeys(columns or ()))), named.keys)
+
     def seeded(self) -> Used[int]:
         return Used(self.seed, {"seed": self.seed})
 
@@ -143,14 +177,17 @@ class Study:
             raise RoughdxError(f"{start}.data.{key}: does not apply to {form}.")
         if not self.is_of_images and data.label is None:
             raise RoughdxError(f"{start}.data.label: this setting is required.")
-        if self.is_of_images and self.asked.external:
-            raise RoughdxError(f"{start}.external: is for tables, not images.")
+        for key in ("external", "subgroups", "site"):
+            if self.is_of_images and getattr(self.asked, key):
+                raise RoughdxError(f"{start}.{key}: is for tables, not images.")
 
     def design(self, scheme: str) -> Used[Any]:
-        """How the cases are split: "cv", or the key of an analysis with its own `design`."""
+        """How the cases are split: "cv", "site", or the key of an analysis with a `design`."""
+        if scheme == "site":
+            return Used(BySite(), self.own("site").keys)
         if scheme != "cv":
             return getattr(self.asked, scheme).design(self)
-        keys = {"seed": self.seed} | dotted("evaluation", self.evaluation)
+        keys = {"seed": self.seed} | dotted("evaluation", self.evaluation, without=("primary",))
         return Used(
             CrossValidation(self.evaluation.folds, self.evaluation.repeats, self.seed), keys
         )
@@ -165,12 +202,13 @@ class Study:
         return Used(Selection(self.seed, reduct), {"seed": self.seed} | first(self._reduct))
 
     def selects_as_shared(self, model: Model) -> bool:
-        return self._reduct.keys() <= model.keys.keys() and not varied(self._reduct)
+        shared = self._reduct.keys() <= model.keys.keys() and not varied(self._reduct)
+        return shared and not model.scope.columns
 
     def demand(self, model: str | None = None) -> Used[Demand]:
         """What the threshold of this model, or of any, is to achieve."""
         asked = self.asked.threshold
-        if not asked or (model and model not in (asked.models or self.models)):
+        if not asked or (model and model not in (asked.models or self.own_models)):
             return Used(Demand(), {})
         prevalence = self.asked.prevalence if asked.miss_cost else None
         demand = Demand(asked.sensitivity, asked.miss_cost, prevalence)

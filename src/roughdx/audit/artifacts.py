@@ -7,14 +7,16 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.images import SURVEY
+from roughdx.data.tables.subgroups import SUBGROUPS, load_subgroups
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES
 from roughdx.evaluation.predictions import Predictions
-from roughdx.evaluation.thresholds import at_threshold, has_threshold
+from roughdx.evaluation.thresholds import as_predicted
 from roughdx.provenance.facts import Row
 from roughdx.provenance.keys import file_hash
 from roughdx.provenance.ledger import Ledger
 
+BY_GROUP = ("subgroups", "sites")
 NOT_RUN = (
     "This folder has not been run: git holds the reported numbers, but not the per-record "
     "results behind them. Run `snakemake --cores all` first"
@@ -73,7 +75,7 @@ def cases_of(ledger: Ledger, row: Row) -> Cases:
 
 def predictions_path(ledger: Ledger, row: Row) -> Path | None:
     """The per-record predictions that a row of facts describes, if it describes one set."""
-    roles = row.saved["from"]
+    roles = [role for role in row.saved["from"] if role != "groups"]
     step = ledger.input_of(row, roles[0]) if len(roles) == 1 else None
     if step is None or "predictions.csv" not in step["outputs"]:
         return None
@@ -82,11 +84,22 @@ def predictions_path(ledger: Ledger, row: Row) -> Path | None:
 
 def predictions_of(ledger: Ledger, row: Row) -> Predictions | None:
     path = predictions_path(ledger, row)
-    return as_called(Predictions.load(path.parent), row) if path else None
+    return as_called(ledger, Predictions.load(path.parent), row) if path else None
 
 
-def as_called(made: Predictions, row: Row) -> Predictions:
-    """The calls that a row of facts is about: by the threshold, or by the likeliest class."""
+def group_rows(ledger: Ledger, row: Row) -> list[int]:
+    """The rows of the subgroup or site whose two numbers end the id of a row of facts."""
+    column, code = (int(number) - 1 for number in row.id.split(".")[-2:])
+    columns = load_subgroups(checked(ledger.input_of(row, "groups"), SUBGROUPS).parent)
+    return cases_of(ledger, row).rows[columns[column].codes == code].tolist()
+
+
+def as_called(ledger: Ledger, made: Predictions, row: Row) -> Predictions:
+    """The calls that a row of facts is about: their cases, and the rule that made them."""
     table = row.table["name"].removeprefix("external_")
-    demanded = table in ("threshold", "predictive") and has_threshold(made)
-    return at_threshold(made) if demanded else made
+    if table in BY_GROUP:
+        made = Predictions(made.frame.filter(pl.col("row").is_in(group_rows(ledger, row))))
+    if table == "folds":
+        repeat, fold = map(int, row.id.split(".")[-2:])
+        made = Predictions(made.frame.filter(repeat=repeat, fold=fold))
+    return as_predicted(made) if table in ("threshold", "predictive", *BY_GROUP) else made

@@ -47,7 +47,7 @@ def current_basis(ledger: Ledger, ids: Sequence[str], keys: RunKeys) -> Basis:
         now |= {key: then[key] for key in then if _is_part(then[key], now[key], id)}
         for model in study.all_models.values():
             if "/train_" in id and id.rpartition(".")[2] == model.name:
-                now = study.training(model, with_threshold="/cv." in id).keys
+                now = study.training(model, with_threshold="/holdout." not in id).keys
         found |= {("parameter", key): value for key, value in now.items()}
     return found | (_software(**keys.software) if ids else {})
 
@@ -74,11 +74,27 @@ def changes(old: Basis, new: Basis) -> list[Change]:
     ]
 
 
+def _git(*arguments: str) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(["git", *arguments], capture_output=True)
+
+
+def _experiment(name: str) -> str | None:
+    """DVC keeps an experiment as the git reference refs/exps/<its base commit>/<name>."""
+    listed = _git("for-each-ref", "--format=%(objectname) %(refname)", "refs/exps").stdout.decode()
+    found = dict(line.split() for line in listed.splitlines() if line.endswith(f"/{name}"))
+    if len(found) > 1:
+        raise RoughdxError(
+            f"Several experiments are named {name!r}. Give one of: {', '.join(found.values())}"
+        )
+    return next(iter(found), None)
+
+
 def ledger_at(revision: str) -> Ledger:
+    """`revision` is anything that git knows, or the name of a DVC experiment."""
     path = (REPORTS / LEDGER).as_posix()
-    shown = subprocess.run(
-        ["git", "show", "--end-of-options", f"{revision}:./{path}"], capture_output=True
-    )
+    shown = _git("show", "--end-of-options", f"{revision}:./{path}")
+    if shown.returncode and (commit := _experiment(revision)):
+        shown = _git("show", f"{commit}:./{path}")
     if shown.returncode:
         reason = shown.stderr.decode(errors="replace").strip()
         raise RoughdxError(f"Git has no {path} at {revision!r}: {reason}")

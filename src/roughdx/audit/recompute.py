@@ -12,10 +12,12 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 
+from roughdx.analyses.comparison.curves import QUANTILES
 from roughdx.evaluation.calibration import SUREST
+from roughdx.evaluation.designs import PRIMARIES
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.predictions import Predictions
-from roughdx.provenance.facts import Row
+from roughdx.provenance.facts import Fact, Row
 
 Cells = dict[str, Any]
 
@@ -54,8 +56,42 @@ class Rescored:
 
     def performance(self, row: Row) -> Cells:
         each = list(map(self._rates, self.repeats))
-        means = {name: np.mean([rates[name] for rates in each]) for name in each[0]}
+        means = {name: np.nanmean([rates[name] for rates in each]) for name in each[0]}
+        if len(self.labels) == 2:
+            ratios = metrics.class_likelihood_ratios(self.all.truth, self.all.predicted)
+            means |= dict(zip(("lr_positive", "lr_negative"), ratios, strict=True))
         return means | self._counts(self.matrix)
+
+    def folds(self, row: Row) -> Cells:
+        return {name: METRICS[name].check(metrics, self.all.tested) for name in PRIMARIES}
+
+    def subgroups(self, row: Row) -> Cells:
+        rates, each = self.performance(row), [self._line(row, label) for label in self.scored]
+        names = ["brier", "slope", *["intercept"] * (len(self.labels) == 2)]
+        kept = {name: rates[name] for name in ("auc", "sensitivity", "specificity")}
+        return kept | {name: np.mean([one[name] for one in each]) for name in names}
+
+    def sites(self, row: Row) -> Cells:
+        return self.subgroups(row) | {"cases": len(self.all.frame)}
+
+    def risks(self, row: Row) -> Cells:
+        label = int(row.id.rpartition(".")[2]) - 1
+        own = self.all.frame.filter(truth=label)[f"score_{1 if len(self.labels) == 2 else label}"]
+        return {name: own.quantile(share, "linear") for name, share in QUANTILES.items()}
+
+    @cached_property
+    def _precisions(self) -> list[tuple[np.ndarray, ...]]:
+        return [
+            metrics.precision_recall_curve(made.truth == k, made.scores[:, k])[:2]
+            for made in self.repeats
+            for k in self.scored
+        ]
+
+    def precision_recall(self, row: Row) -> Cells:
+        least = row["sensitivity"].value - 1e-9
+        return {
+            "precision": np.mean([right[found >= least][-1] for right, found in self._precisions])
+        }
 
     def networks(self, row: Row) -> Cells:
         return {"accuracy": self._accuracies.mean(), "correct": self.matrix.trace()}
@@ -115,7 +151,10 @@ class Rescored:
         return {"ppv": ppv, "npv": npv}
 
     def calibration(self, row: Row) -> Cells:
-        label, each = int(row.id.rpartition(".")[2]) - 1, []
+        return self._line(row, int(row.id.rpartition(".")[2]) - 1)
+
+    def _line(self, row: Row, label: int) -> Cells:
+        each = []
         for made in self.repeats:
             ill, chance = made.truth == label, made.scores[:, label]
             odds = logit(chance.clip(SUREST, 1 - SUREST))
@@ -153,6 +192,11 @@ RECOMPUTED: dict[str, Callable[[Rescored, Row], Cells]] = {
         Rescored.confusion,
         Rescored.per_class,
         Rescored.roc,
+        Rescored.precision_recall,
+        Rescored.risks,
+        Rescored.folds,
+        Rescored.subgroups,
+        Rescored.sites,
         Rescored.networks,
         Rescored.holdout,
         Rescored.holdout_spread,
@@ -164,5 +208,24 @@ RECOMPUTED: dict[str, Callable[[Rescored, Row], Cells]] = {
         Rescored.decision,
     )
 }
+
+
+def _merits(facts: list[Fact]) -> list[float]:
+    return [-fact.value if fact.column == "brier" else fact.value for fact in facts]
+
+
+def _standing(uses: list[Fact]) -> Cells:
+    own, leader, floor = _merits(uses)
+    perfect = float(uses[0].column != "brier")
+    return {"gap": leader - own, "skill": 1 - (perfect - own) / (perfect - floor)}
+
+
+def _gains(uses: list[Fact]) -> Cells:
+    gains = np.subtract(_merits(uses[::2]), _merits(uses[1::2]))
+    return {fact.column: gain for fact, gain in zip(uses[::2], gains, strict=True)}
+
+
+# Differences of facts that are recomputed above, from the facts that each row uses.
+DERIVED: dict[str, Callable[[list[Fact]], Cells]] = {"standing": _standing, "gains": _gains}
 # These come from an iteration, which two solvers end in different places.
 TOLERANCES = {"slope": 1e-5, "intercept": 1e-5}

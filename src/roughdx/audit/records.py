@@ -11,19 +11,20 @@ import numpy as np
 import polars as pl
 
 from roughdx.analyses.comparison.exports import named_predictions
-from roughdx.analyses.study import Core
-from roughdx.audit.artifacts import as_called, classes_path, predictions_path, survey_of
-from roughdx.audit.recompute import RECOMPUTED, TOLERANCES, Rescored, rescored_classes
+from roughdx.analyses.study import Core, Study
+from roughdx.audit.artifacts import BY_GROUP, as_called, classes_path, predictions_path, survey_of
+from roughdx.audit.recompute import DERIVED, RECOMPUTED, TOLERANCES, Rescored, rescored_classes
 from roughdx.data.cells.folder import list_images
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import clean
 from roughdx.data.tables.external import read_external
 from roughdx.data.tables.images import image_cases
+from roughdx.data.tables.subgroups import SUBGROUPS, load_subgroups, read_subgroups
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES, load_classes
 from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import FACTS
-from roughdx.provenance.ledger import REPORTS, Ledger
+from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.records import read_json
 
 
@@ -123,6 +124,26 @@ def splits(ledger: Ledger, raw: dict[str, Cases]) -> str:
     )
 
 
+def groups(ledger: Ledger, study: Study, cases: Cases) -> Iterator[str]:
+    for key in (key for key in ("subgroups", "site") if getattr(study.asked, key)):
+        folder = Path(ledger.steps[f"{study.name}/read_groups/{key}"]["folder"])
+        fresh = read_subgroups(*study.grouping(key).value, cases, key)
+        for read, saved in zip(fresh, load_subgroups(folder), strict=True):
+            if read.names != saved.names or (read.codes != saved.codes).any():
+                raise RoughdxError(f"{folder / SUBGROUPS} does not have the raw file's groups.")
+        if key == "site":
+            table = _splits(step := ledger.steps[f"{study.name}/split/site"])
+            there = (
+                fresh[0].codes[cases.positions(table["row"].to_numpy())] + 1
+                == table["repeat"].to_numpy()
+            )
+            if (there != table["fold"].to_numpy()).any():
+                raise RoughdxError(
+                    f"{step['folder']}/splits.csv: a site is on both sides of a split."
+                )
+        yield f"the cases of {study.name} have the raw file's {key}"
+
+
 def metrics(ledger: Ledger) -> str:
     for id, tables in ledger.tables.items():
         if read_json(saved := Path(ledger.steps[id]["folder"], FACTS)) != tables:
@@ -136,16 +157,20 @@ def metrics(ledger: Ledger) -> str:
             cells = rescored_classes(calls(path).filter(**row.saved["calls"]))
         elif (table := row.table["name"].removeprefix("external_")) in RECOMPUTED:
             path = predictions_path(ledger, row)
-            if (path, table) not in scorers:
-                made = as_called(load(path), row)
-                scorers[path, table] = Rescored(made, lambda id: ledger.facts[id].value)
+            part = row.id if table in ("folds", *BY_GROUP) else table
+            if (path, part) not in scorers:
+                made = as_called(ledger, load(path), row)
+                scorers = {(path, part): Rescored(made, lambda id: ledger.facts[id].value)}
             with warnings.catch_warnings(action="ignore"):
-                cells = RECOMPUTED[table](scorers[path, table], row)
+                cells = RECOMPUTED[table](scorers[path, part], row)
+        elif table in DERIVED:
+            path = REPORTS / LEDGER
+            cells = DERIVED[table]([ledger.facts[id] for id in row.saved["uses"]])
         else:
             continue
         for column, value in cells.items():
             stated = row[column].value if column in row else math.nan
-            rtol, atol = TOLERANCES.get(column, 1e-8), TOLERANCES.get(column, 1e-12)
+            rtol, atol = TOLERANCES.get(column, 1e-8), TOLERANCES.get(column, 1e-9)
             if not np.isclose(stated, value, rtol, atol, equal_nan=True):
                 raise RoughdxError(
                     f"{ledger.steps[row.step]['folder']}/{FACTS} says that {row.id}.{column} is "

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -25,11 +26,10 @@ from roughdx.settings import PARAMS
 TOLERANCE = 1e-6
 PROBABILITIES = ("predictions.csv", "notes.json", "final.json")
 # The facts that are made of their values. Every other needs only their order, and must be exact.
-TOLERATED = {
-    "calibration": ("brier", "slope", "intercept"),
-    "calibration_curve": ("expected",),
-    "threshold": ("lowest", "highest", "final"),
-}
+TOLERATED = re.compile(
+    r"(\w+\.(next_)?(brier|slope|intercept)(_low|_high)?|\w*calibration_curve\.expected|risks\.\w+"
+    r"|threshold\.(lowest|highest|final)|standing\.(gap|most|skill)|gains\.p|fold_basis\.mix_\d+)"
+)
 
 
 def rerun(ledger: Ledger) -> str:
@@ -83,9 +83,7 @@ def _moved(ledger: Ledger, rebuilt: Ledger) -> str:
     old, new = ({id: fact.value for id, fact in one.facts.items()} for one in (ledger, rebuilt))
     for id, fact in (rebuilt.facts | ledger.facts).items():
         was, now = old.get(id), new.get(id)
-        tolerated = fact.column in TOLERATED.get(
-            fact.row.table["name"].removeprefix("external_"), ()
-        )
+        tolerated = TOLERATED.fullmatch(f"{fact.row.table['name']}.{fact.column}")
         versions = id.endswith(".methods.software.text") and rebuilt.libraries != ledger.libraries
         if not (was == now or versions or (tolerated and _near(was, now))):
             return f"{id} is reported as {was}, but is {now}."

@@ -13,6 +13,7 @@ from roughdx.audit.artifacts import (
     checked,
     classes_path,
     cleaning,
+    group_rows,
     has_run,
     predictions_of,
     reading,
@@ -68,6 +69,8 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
         yield "Records", flags["row"].to_list()
     elif table in ("classes", "external_classes"):
         yield f"Cases of {row['name'].value}", cases.rows[cases.y == int(last) - 1].tolist()
+    elif table in ("subgroup_sizes", "site_sizes"):
+        yield f"Cases whose {row['column'].value} is {row['group'].value}", group_rows(ledger, row)
     elif table == "gaps":
         gaps = np.isnan(cases.X[:, int(last) - 1])
         yield f"Cases with no {row['name'].value}", cases.rows[gaps].tolist()
@@ -83,7 +86,9 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
     ):
         for about, wanted in _by_probability(fact, cases):
             yield from _by_frequency(about, made.frame, wanted)
-    elif not table.endswith(("calibration", "choices")) and (made := predictions_of(ledger, row)):
+    elif not table.endswith(("calibration", "choices", "risks", "basis")) and (
+        made := predictions_of(ledger, row)
+    ):
         frame = made.frame.filter(repeat=1) if table == "holdout" else made.frame
         for about, wanted in _outcomes(fact, cases):
             yield from _by_frequency(about, frame, wanted)

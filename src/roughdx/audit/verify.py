@@ -32,6 +32,7 @@ def verify(rebuild: bool) -> Iterator[str]:
         yield records.splits(ledger, raw)
         for study in ledger.studies:
             yield from records.external_set(ledger, study, params.studies[study])
+            yield from records.groups(ledger, params.study(study), raw[study])
         yield records.metrics(ledger)
     yield shown.metrics_file(ledger)
     yield shown.plots(ledger)

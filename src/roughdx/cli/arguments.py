@@ -50,6 +50,13 @@ def parser() -> ArgumentParser:
     trace.add_argument("--since", metavar="REV", help="say why it moved since a git revision")
     trace.add_argument("--json", action="store_true", help="print JSON")
 
+    compare = command("compare", "say whether each model got better or worse between two runs")
+    compare.add_argument("old", metavar="REV", help="a git revision, or a DVC experiment's name")
+    compare.add_argument("new", metavar="REV", nargs="?", help="default: this folder's reports/")
+    form = compare.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print JSON")
+    form.add_argument("--md", action="store_true", help="print Markdown, for a pull request")
+
     verify = command("verify", "check every reported number against the raw data")
     verify.add_argument(
         "--rerun", action="store_true", help="also rebuild in a temporary folder, and compare"

@@ -9,6 +9,7 @@ from roughdx.cli.options import reading_settings
 from roughdx.data.tables.spreadsheet import inert
 from roughdx.errors import RoughdxError, choices
 from roughdx.models.catalog import KINDS
+from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.predicting import NO_CALL, data_spec, predict
 from roughdx.models.saved import OLD_SUFFIX, SUFFIX, SavedModel
 from roughdx.provenance.ledger import Ledger
@@ -66,19 +67,36 @@ def _by_study(options: Namespace) -> pl.DataFrame:
         raise RoughdxError(f"The file suits the studies {names}. Choose one with --study.")
     (((study, name), table),) = fitting.items()
     accuracy = ledger.fact(f"{study}.{name}.accuracy")
-    merit = f"{accuracy.text} accurate"
-    for row in ledger.facts.table(study, "threshold", model=name):
-        merit = f"at its threshold {row['sensitivity'].text} sensitive and "
-        merit += f"{row['specificity'].text} specific"
-    print(f"Model {name} of study {study}, {merit} in cross-validation.", file=sys.stderr)
+    print(_described(ledger, study, name), file=sys.stderr)
     if changed := outdated(ledger, accuracy):
         print(f"It was fitted before these changed: {', '.join(changed)}", file=sys.stderr)
     return table
 
 
+def _described(ledger: Ledger, study: str, name: str) -> str:
+    """In the terms of the report's first screen."""
+    facts, (scores,) = ledger.facts, ledger.facts.table(study, "performance", model=name)
+    (calls,) = facts.table(study, "threshold", model=name) or [scores]
+    figures = [
+        f"{scores[key].about['label']} {scores[key].text}"
+        for key in ("brier", "auc")
+        if key in scores
+    ]
+    slopes = [
+        row["slope"].text for row in facts.table(study, "calibration", model=name) if "slope" in row
+    ]
+    figures += [f"calibration slope {'/'.join(slopes)}"] * bool(slopes)
+    rule = "calling the likeliest class" if calls is scores else "at its threshold"
+    text = f"Model {name} of study {study}, in cross-validation: {', '.join(figures)}; {rule} "
+    text += f"{calls['sensitivity'].text} sensitive and {calls['specificity'].text} specific."
+    doubted = facts.table(study, "standing", model=name, useful="not clearly better")
+    return text + " It does not clearly beat a model with no skill." * bool(doubted)
+
+
 def _model_name(ledger: Ledger, study: str, asked: str | None) -> str:
     names = sorted(row["model"].value for row in ledger.facts.table(study, "performance"))
-    name = asked or (names[0] if len(names) == 1 else DEFAULT)
+    own = [name for name in names if name != NO_SKILL]
+    name = asked or (own[0] if len(own) == 1 else DEFAULT)
     if name not in names:
         raise RoughdxError(
             f"There is no model {name!r}; choose with --model. {choices(name, names)}"

@@ -14,6 +14,7 @@ from roughdx.analyses.study import Core, Study
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import Evaluation
 from roughdx.models.candidates import validated
+from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
 from roughdx.models.sections import SHARED, Tuning, with_trainer
 from roughdx.settings import PARAMS, Section, refuse, reported, require_among, require_names
@@ -25,6 +26,7 @@ _OPTIONAL: dict[str, Any] = {
         path.parent.name for path in Path(analyses.__file__).parent.glob("*/settings.py")
     )
 }
+_NO_SKILL = {"kind": NO_SKILL}
 if TYPE_CHECKING:
     StudySection = Core
 else:
@@ -52,8 +54,14 @@ class Params(Section):
     def _names_resolve(self) -> "Params":
         require_names("models", self.models)
         require_names("studies", self.studies)
+        if self.models.get(NO_SKILL, _NO_SKILL) != _NO_SKILL:
+            raise refuse(f"models.{NO_SKILL}", "every study has this model. Rename yours.")
         for study in map(self.study, self.studies):
-            require_among(f"{study.home}.models", study.asked.models, list(self.models))
+            require_among(f"{study.home}.models", study.asked.models, list(self.known))
+            if not study.own_models:
+                raise refuse(f"{study.home}.models", f"should have a model besides {NO_SKILL}.")
+            if reference := study.asked.reference:
+                require_among(f"{study.home}.reference", [reference], list(study.models))
             require_among(f"{study.home}.claims", study.asked.claims, list(papers()))
             if threshold := study.asked.threshold:
                 require_among(
@@ -71,9 +79,8 @@ class Params(Section):
 
     @cached_property
     def known(self) -> dict[str, Model]:
-        return {
-            name: Model.of(f"models.{name}", own, self.shared) for name, own in self.models.items()
-        }
+        models = self.models | {NO_SKILL: _NO_SKILL}
+        return {name: Model.of(f"models.{name}", own, self.shared) for name, own in models.items()}
 
     def study(self, name: str) -> Study:
         asked = self.studies[name]

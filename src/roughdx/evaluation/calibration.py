@@ -14,17 +14,17 @@ def log_odds(chance: np.ndarray) -> np.ndarray:
     return logit(np.clip(chance, SUREST, 1 - SUREST))
 
 
-def brier(positive: np.ndarray, chance: np.ndarray) -> float:
-    return float(((chance - positive) ** 2).mean())
-
-
-def slope(positive: np.ndarray, chance: np.ndarray) -> float:
-    """Of a logistic regression on the log odds. There is none unless the classes overlap."""
+def calibration_line(positive: np.ndarray, chance: np.ndarray) -> tuple[float, float]:
+    """The slope and offset of a logistic regression on the log odds, if the classes overlap."""
     odds = log_odds(chance)
     ill, well = odds[positive], odds[~positive]
     if ill.min() >= well.max() or well.min() >= ill.max():
-        return np.nan
-    return float(fit_sigmoid(odds, positive.astype(float))[0])
+        return np.nan, np.nan
+    return fit_sigmoid(odds, positive.astype(float))
+
+
+def slope(positive: np.ndarray, chance: np.ndarray) -> float:
+    return float(calibration_line(positive, chance)[0])
 
 
 def intercept(positive: np.ndarray, chance: np.ndarray) -> float:

@@ -1,15 +1,20 @@
 """Ways to split the cases, as settings. `splits` draws them."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from pydantic import Field
 
 from roughdx.settings import Section
 
+Primary = Literal["brier", "auc", "accuracy"]
+PRIMARIES = get_args(Primary)
+
 
 class Evaluation(Section):
     folds: int = Field(10, ge=2, le=100)
     repeats: int = Field(5, ge=1, le=1000)
+    primary: Primary = "brier"
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,13 @@ class CrossValidation:
     @property
     def splits(self) -> int:
         return self.folds * self.repeats
+
+
+@dataclass(frozen=True)
+class BySite:
+    """Each site is left out once. `splits` is a guess for a scheduler: the table has the number."""
+
+    splits: int = 20
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ def intervals(made: Predictions, groups: np.ndarray, seed: int) -> dict[str, tup
     draws = _bootstrap(made, groups, seed)
     found = {}
     for name, values in draws.items():
-        low, high = np.quantile(values, [ALPHA / 2, 1 - ALPHA / 2])
+        defined = values[~np.isnan(values)]
+        low, high = np.quantile(defined, [ALPHA / 2, 1 - ALPHA / 2]) if len(defined) else (0, 0)
         if low < high:
             found[name] = float(low), float(high)
     right = made.truth == made.predicted

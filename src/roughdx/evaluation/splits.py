@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.subgroups import MISSING, Subgroups
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import CrossValidation, RandomSplits
 from roughdx.evaluation.seeds import seed_for
@@ -67,6 +68,26 @@ def holdouts(
             fold[rng.permutation(np.flatnonzero(classes == stratum))[:test]] = 1
         drawn.append(fold[member])
     return _table(cases.rows[used], drawn)
+
+
+def by_site(cases: Cases, sites: Subgroups) -> pl.DataFrame:
+    """A repeat for each site that is large enough to score, under the site's number.
+
+    A patient who was seen there does not train at another site. Rows with no site only train.
+    """
+    parts = []
+    for code in (one for one in sites.scored(cases) if sites.names[one] != MISSING):
+        tested = sites.codes == code
+        used = tested | ~np.isin(cases.groups, cases.groups[tested])
+        if np.bincount(cases.y[used & ~tested], minlength=len(cases.classes)).min() >= 2:
+            part = {"row": cases.rows[used], "fold": tested[used].astype(int)}
+            parts.append(pl.DataFrame({"repeat": code + 1} | part))
+    if not parts:
+        raise RoughdxError(
+            f"site: no site in {sites.column!r} can be left out. That takes {sites.NEEDS} there, "
+            "and two cases of each class elsewhere."
+        )
+    return pl.concat(parts).cast(pl.Int64)
 
 
 def independent_cases(cases: Cases) -> np.ndarray:

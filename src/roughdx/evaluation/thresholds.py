@@ -58,3 +58,8 @@ def at_threshold(predictions: Predictions) -> Predictions:
     """The same scores, called by the threshold of their fold and not by the likelier class."""
     called = (pl.col("score_1") >= pl.col("threshold")).cast(pl.Int64)
     return Predictions(predictions.frame.with_columns(predicted=called))
+
+
+def as_predicted(predictions: Predictions) -> Predictions:
+    """Called as `roughdx predict` would call them: by the threshold, if the model has one."""
+    return at_threshold(predictions) if has_threshold(predictions) else predictions

@@ -11,8 +11,28 @@ def net_benefit(positive: np.ndarray, chance: np.ndarray, risk: float) -> float:
     >>> net_benefit(np.array([True, True, False, False]), np.array([0.9, 0.2, 0.3, 0.1]), 0.2)
     0.4375
     """
-    treated = chance >= risk
-    return float((treated & positive).mean() - (treated & ~positive).mean() * risk / (1 - risk))
+    return float(benefits(positive, chance, risk).mean())
+
+
+def benefits(positive: np.ndarray, chance: np.ndarray, risk: float) -> np.ndarray:
+    return (chance >= risk) * np.where(positive, 1, -risk / (1 - risk))
+
+
+def ratio(above: np.ndarray, below: np.ndarray) -> tuple[float, float, float]:
+    """Of two independent rates, each a value and the ends of its interval.
+
+    Its ends are recovered from theirs, on a log scale (MOVER).
+
+    >>> [round(one, 2) for one in ratio(np.array([0.8, 0.4, 1]), np.full(3, 0.2))]
+    [4.0, 2.0, 5.0]
+    """
+    with np.errstate(all="ignore"):
+        (top, *top_ends), (bottom, *bottom_ends) = np.log(above), np.log(below)
+        reach = np.hypot(np.subtract(top_ends, top), np.subtract(bottom_ends[::-1], bottom))
+        value, low, high = np.exp(top - bottom + np.r_[0, reach] * [0, -1, 1])
+        if not above[0]:
+            low, high = 0, above[2] / below[0]
+    return float(value), float(low), float(high)
 
 
 def predictive_values(

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from roughdx.analyses.study import Study
 from roughdx.errors import RoughdxError
@@ -31,8 +32,32 @@ def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
 
             read_external(study.asked.data, study.asked.external)
             write_json(tried, True)
+        named = _named_columns(study)
+        if named and not (tried := notes / f".readable-{key_of(named)}").exists():
+            _require_columns(study)
+            write_json(tried, True)
     require_within_limits(keys.studies, shapes)
     return shapes
+
+
+def _named_columns(study: Study) -> dict[str, Any]:
+    if study.is_of_images:
+        return {}
+    own = {name: one.scope.columns for name, one in study.all_models.items() if one.scope.columns}
+    return own | study.own("subgroups").keys | study.own("site").keys
+
+
+def _require_columns(study: Study) -> None:
+    from roughdx.data.tables.clean import clean
+    from roughdx.data.tables.subgroups import read_subgroups
+    from roughdx.evaluation.splits import by_site
+
+    cases = clean(*study.reading().value)[0]
+    for name, model in study.all_models.items():
+        cases.columns(model.scope.columns or (), f"{PARAMS}: {study.home}: model {name}")
+    read_subgroups(*study.grouping("subgroups").value, cases, "subgroups")
+    for sites in read_subgroups(*study.grouping("site").value, cases, "site"):
+        by_site(cases, sites)
 
 
 def require_within_limits(studies: dict[str, Study], shapes: dict[str, Shape]) -> None:

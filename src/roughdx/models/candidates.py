@@ -12,7 +12,9 @@ Settings = dict[str, Any]
 
 
 def varied(settings: Mapping[str, Any]) -> list[str]:
-    return [key for key, value in settings.items() if isinstance(value, list)]
+    """A model's `columns` are a list too, but one value."""
+    lists = (key for key, value in settings.items() if isinstance(value, list))
+    return [key for key in lists if not key.endswith(".columns")]
 
 
 def count(settings: Mapping[str, Any]) -> int:

@@ -22,6 +22,8 @@ NAMES = (
     "boosting",
     "custom",
     "auto",
+    "score",
+    "no_skill",
 )
 KINDS: dict[str, Kind] = {name: import_module(f"{__package__}.kinds.{name}").KIND for name in NAMES}
 

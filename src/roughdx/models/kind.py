@@ -36,6 +36,8 @@ class Kind:
     members : for a blend, the settings of its members by name, given the number of rows and whether
         its networks are calibrated.
     complete : turns the mapping that a user wrote into values and candidates of its settings.
+    complexity : of models that could be the best, the lowest is recommended. A formula is 2, rules
+        are 4, a network is 5, and what only a program can evaluate is 6 or more.
     """
 
     title: str
@@ -49,6 +51,7 @@ class Kind:
     limits: Callable[[Candidate, Shape], Iterable[Limit]] = lambda one, shape: ()
     complete: Callable[[dict[str, Any]], dict[str, Any]] = lambda own: own
     members: Callable[[int, bool], dict[str, dict[str, Any]]] | None = None
+    complexity: int = 6
 
     @property
     def keys(self) -> list[str]:

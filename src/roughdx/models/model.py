@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from pydantic import Field
+
+from roughdx.data.tables.spec import Text
 from roughdx.errors import RoughdxError, choices
 from roughdx.models.candidates import (
     MAX_CANDIDATES,
@@ -19,7 +22,7 @@ from roughdx.models.catalog import KINDS, NAMES, title
 from roughdx.models.kind import Candidate, Kind
 from roughdx.models.sections import DESCENT, SHARED, Network, Reduct, with_trainer
 from roughdx.models.shape import Limit, Shape
-from roughdx.settings import PARAMS, Keys, Section, plain, reported
+from roughdx.settings import PARAMS, Keys, Section, plain, refuse, reported
 
 
 class Head(Section):
@@ -27,6 +30,13 @@ class Head(Section):
 
     kind: Literal[NAMES]  # type: ignore[valid-type]
     inputs: Literal["all", "reduct"] = "all"
+
+
+class Scope(Section):
+    """Keys that any model may state, and that take no candidates."""
+
+    columns: list[Text] | None = Field(None, min_length=1)
+    seed: int | None = Field(None, ge=0)
 
 
 @dataclass(frozen=True)
@@ -45,13 +55,19 @@ class Model:
         with reported(home):
             head = validated(Head, {key: own[key] for key in own if key in Head.model_fields})
         kind, selects = KINDS[head["kind"]], head["inputs"] != "all"
-        allowed = dict.fromkeys([*head, *kind.keys, *list(Reduct.model_fields) * selects])
+        allowed = dict.fromkeys(
+            [*head, *Scope.model_fields, *kind.keys, *list(Reduct.model_fields) * selects]
+        )
         for key in (key for key in own if key not in allowed):
             reason = f"no such setting for this model. {choices(key, allowed)}"
             raise RoughdxError(f"{PARAMS}: {home}.{key}: {reason}")
         keys = {f"{home}.{key}": value for key, value in head.items()}
         with reported(home):
             own = kind.complete(own)
+            scope = Scope(**{key: own[key] for key in Scope.model_fields if key in own})
+            if scope.columns and len(set(scope.columns)) < len(scope.columns):
+                raise refuse("columns", "list each column once.")
+            keys |= {f"{home}.{key}": value for key, value in scope if value is not None}
             if Network in kind.sections:
                 inherited = shared.get("network", {}).get("trainer", "calibrated")
                 own = with_trainer(own, inherited)
@@ -80,6 +96,15 @@ class Model:
     @property
     def kind(self) -> Kind:
         return KINDS[self._values["kind"]]
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope(**{key: self._values.get(key) for key in Scope.model_fields})
+
+    def complexity(self, attributes: int) -> tuple[int, float, bool]:
+        """By its kind, then by the attributes that it needs, and then by whether it is tuned."""
+        needed = len(self.scope.columns or ()) or attributes
+        return self.kind.complexity, needed - self.selects / 2, self.is_tuned
 
     @property
     def is_tuned(self) -> bool:
@@ -127,6 +152,8 @@ class Model:
         return replace(self, keys={k: kept(v) if k.endswith(".ranges") else v for k, v in keys})
 
     def limits(self, shape: Shape) -> list[Limit]:
+        if columns := self.scope.columns:  # Where they have many levels, the fit checks the width.
+            shape = replace(shape, inputs=min(shape.inputs, len(columns)))
         return [
             limit for one in self.candidates(shape.rows).values() for limit in limits_of(one, shape)
         ]

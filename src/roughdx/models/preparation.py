@@ -29,8 +29,8 @@ def impute(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
 class Preparer(TransformerMixin, BaseEstimator):
     """Impute, keep a reduct, code categories as indicators, and standardise.
 
-    The reduct is found by `selector`, or given as `reduct` when it was already found on the same
-    training rows. With neither, all columns are kept. A `form` of "raw" does not standardise, and
+    Only the columns `reduct` are read, if it is given: a model's own, or a reduct of the same
+    training rows. A `selector` chooses among them. A `form` of "raw" does not standardise, and
     "gaps" also leaves missing cells as NaN. "codes" is "gaps" with one indicator for two levels.
 
     Input i is the value of column `columns_[i]` or, where `levels_[i]` is not NaN, the indicator
@@ -54,7 +54,9 @@ class Preparer(TransformerMixin, BaseEstimator):
         filled = np.where(np.isnan(X), self.typical_, X)
         kept = self.reduct or range(X.shape[1])
         if self.selector is not None:
-            kept = clone(self.selector).fit(filled, y, groups).get_support(indices=True).tolist()
+            offered = filled[:, self.reduct] if self.reduct else filled
+            chosen = clone(self.selector).fit(offered, y, groups).get_support(indices=True)
+            kept = [kept[at] for at in chosen]
         inputs = [
             (column, level) for column in kept for level in self._levels(filled[:, column], column)
         ]

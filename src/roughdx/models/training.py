@@ -64,11 +64,14 @@ class Training:
 
         assert one.kind.build, "a blend has members, and no estimator of its own"
         classifier, selector = one.kind.build(one, cases), None
+        scope, name = self.model.scope, self.model.name
         if classifier.get_params().get("random_state", "absent") is None:
-            classifier.set_params(random_state=seed_for(self.seed, self.model.name, split))
+            seed = self.seed if scope.seed is None else scope.seed
+            classifier.set_params(random_state=seed_for(seed, name, split))
+        offered = sorted(cases.columns(scope.columns or (), f"models.{name}.columns"))
         if one.selects and reduct is None:
-            selector = Selection(self.seed, one[Reduct]).build(cases, split)
-        preparer = Preparer(cases.categorical, selector, reduct, one.form)
+            selector = Selection(self.seed, one[Reduct]).build(cases, split, offered)
+        preparer = Preparer(cases.categorical, selector, reduct or offered or None, one.form)
         return PreparedClassifier(preparer, classifier)
 
     def seconds(self, shape: Shape) -> float:
@@ -83,9 +86,11 @@ class Selection:
     seed: int
     reduct: Reduct
 
-    def build(self, cases: Cases, split: str) -> Any:
+    def build(self, cases: Cases, split: str, offered: list[int] | None = None) -> Any:
+        """It is to be fitted on the columns `offered` alone, if there are any."""
         from roughdx.methods.rough.selector import ReductSelector
 
+        cases = cases.keeping(offered) if offered else cases
         return ReductSelector(
             discretisation=self.reduct.discretisation,
             bins=self.reduct.bins,

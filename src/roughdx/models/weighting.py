@@ -17,13 +17,11 @@ FIRMNESS = 30.0
 
 def best(scores: np.ndarray, y: np.ndarray, criterion: str) -> np.ndarray:
     """All the weight goes to the best model, or to the first of several that tie."""
-    classes = scores.shape[2]
+    metric = METRICS[criterion]
 
     def merit(one: np.ndarray) -> float:
-        if metric := METRICS.get(criterion):
-            value = metric.measure(Tested(y, one.argmax(axis=1), one))
-            return float(value if metric.higher_is_better else -value)
-        return -float(((one - np.eye(classes)[y]) ** 2).mean())
+        value = metric.measure(Tested(y, one.argmax(axis=1), one))
+        return float(value if metric.higher_is_better else -value)
 
     return np.eye(len(scores))[np.round(list(map(merit, scores)), 12).argmax()]
 

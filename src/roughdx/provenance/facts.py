@@ -57,11 +57,13 @@ class Table:
         uses: Iterable[str] = (),
         calls: Mapping[str, Any] | None = None,
     ) -> None:
-        """A cell that is None or not finite is left out: it is no fact.
+        """A cell that is None or not finite is left out, with its interval: it is no fact.
 
         `calls` picks, by the values of their columns, the saved calls that `accuracy` is of.
         """
         kept = {name: _plain(value) for name, value in cells.items() if name in self.columns}
+        for name in [name for name, value in kept.items() if value is None]:
+            kept |= dict.fromkeys((f"{name}_low", f"{name}_high"))
         row = {"id": id, "cells": {k: v for k, v in kept.items() if v is not None}}
         extra = {"uses": list(uses), "calls": calls}
         self.rows.append(row | {"from": list(inputs)} | {k: v for k, v in extra.items() if v})

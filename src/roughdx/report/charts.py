@@ -34,7 +34,9 @@ def intervals(view: View, rows: list[Row], metric: str) -> Any:
     across: dict[str, Any] = {
         "title": rows[0][metric].about["label"],
         "scale": alt.Scale(zero=False),
-        "axis": alt.Axis(format="~%", tickCount=4),
+        "axis": alt.Axis(
+            format="~%" if "percent" in rows[0][metric].about["style"] else "~f", tickCount=4
+        ),
     }
     line = base.mark_rule(strokeWidth=2).encode(x=alt.X(f"{ends[0]}:Q", **across), x2=ends[1])
     return line + base.mark_circle(size=90, opacity=1).encode(x=alt.X(f"{metric}:Q", **across))

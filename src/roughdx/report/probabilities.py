@@ -39,7 +39,7 @@ def _calibration(view: View, prefix: str, truth: str) -> Any:
     y = alt.Y("observed:Q", title="Observed share" + _where(prefix), axis=_PERCENT, scale=whole)
     ideal = view.marks(rows[:1], "start").mark_rule(color=_GUIDE, strokeDash=DASHED)
     diagonal = ideal.encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(1), y2=alt.datum(1))
-    return lines(view, rows, x, y, "model", "count") + diagonal
+    return lines(view, rows, x, y, "model", "count", "observed_low", "observed_high") + diagonal
 
 
 def _decision(view: View, prefix: str) -> Any:

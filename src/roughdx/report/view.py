@@ -74,6 +74,19 @@ class View:
     def row(self, table: str, **where: Any) -> Row | None:
         return next(iter(self.rows(table, **where)), None)
 
+    @property
+    def featured(self) -> Fact:
+        """The recommended model or, where none is, the one that scored best."""
+        (choice,) = self.rows("leader")
+        return choice["recommended" if "recommended" in choice else "model"]
+
+    def calls(self, model: str, external: bool = False) -> Row | None:
+        """A model's metrics by the rule that `predict` uses."""
+        prefix = "external_" * external
+        return self.row(f"{prefix}threshold", model=model) or self.row(
+            f"{prefix}performance", model=model
+        )
+
     def marks(self, rows: list[Row], fact: str, *others: str) -> alt.Chart:
         """A chart with a mark for each row, which stands for the fact in column `fact`."""
         values = []

@@ -23,5 +23,6 @@ rule score_cv:
         **jobs.asking(scoring),
     params:
         models=lambda w: study(w).described(),
+        primary=lambda w: study(w).primary(),
     run:
         jobs.script("score_cv.py", locals())

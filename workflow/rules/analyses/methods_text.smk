@@ -18,5 +18,10 @@ rule write_methods:
         LOGS + "write_methods/all-{summary}.log",
     resources:
         **jobs.asking(scoring),
+    params:
+        primary=lambda w: study(w).primary(),
+        reference=lambda w: study(w).own("reference"),
+        subgroups=lambda w: study(w).own("subgroups"),
+        site=lambda w: study(w).own("site"),
     run:
         jobs.script("write_methods.py", locals())

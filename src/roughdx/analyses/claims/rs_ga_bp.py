@@ -3,7 +3,7 @@
 from functools import partial
 
 from roughdx.analyses.claims.judging import Claim, Evidence
-from roughdx.analyses.comparison.leader import TEST
+from roughdx.analyses.comparison.performance import TEST
 from roughdx.evaluation.comparison import ALPHA, difference, holm
 from roughdx.provenance.facts import Column
 

@@ -19,7 +19,7 @@ from roughdx.evaluation.comparison import interval
 from roughdx.evaluation.estimates import estimates
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Splits
-from roughdx.evaluation.thresholds import at_threshold, has_threshold
+from roughdx.evaluation.thresholds import as_predicted, at_threshold, has_threshold
 from roughdx.evaluation.usefulness import predictive_values
 from roughdx.models.training import Demand
 from roughdx.provenance.facts import Column, Table
@@ -95,7 +95,9 @@ def threshold_table(
         if not has_threshold(made):
             continue
         called, thresholds = at_threshold(made), made.frame["threshold"]
-        cells = metric_cells(estimates(called, cases)) | count_cells(called, cases.classes)
+        cells = metric_cells(estimates(called, cases), cases.classes) | count_cells(
+            called, cases.classes
+        )
         cells |= {"lowest": thresholds.min(), "highest": thresholds.max()}
         cells |= {"model": model, "final": finals[model]["threshold"]}
         if cost := asked.miss_cost:
@@ -121,7 +123,7 @@ def predictive_table(
     if prevalence is None:
         return table
     for model, made in predictions.items():
-        estimated = estimates(at_threshold(made) if has_threshold(made) else made, cases)
+        estimated = estimates(as_predicted(made), cases)
         found, cleared = estimated["sensitivity"], estimated["specificity"]
         low, high = (
             predictive_values(*rates, prevalence)

@@ -1,4 +1,4 @@
-"""Each model's cross-validated metrics, confusion matrix and ROC curve."""
+"""Each model's cross-validated metrics and confusion matrix."""
 
 from collections.abc import Mapping
 from itertools import product
@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 
 from roughdx.evaluation.comparison import interval
-from roughdx.evaluation.estimates import Estimate, Estimates
+from roughdx.evaluation.estimates import Estimate, Estimates, merit
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.metrics.auc import roc
 from roughdx.evaluation.metrics.rates import per_class
 from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.usefulness import ratio
+from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
 
 MODEL = Column("Model", "model")
 POOLED = " Pooled within each repeat, then averaged over {repeats}."
-# A fixed grid, finest where diagnostic tests work. A curve's own corners would be single patients.
-GRID = np.array([0, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100]) / 100
+TEST = "a t-test on the same folds that allows for their overlap"
+TRAINING_TEST = "Nadeau and Bengio's corrected t-test on the same folds, with no credit for repeats"
 
 COUNTS = {
     "positive": Column("Positive class", "name"),
@@ -45,7 +46,7 @@ def metric_column(name: str, classes: int = 2, ending: str = "") -> Column:
 ACCURACY = {"accuracy": metric_column("accuracy")} | {
     key: COUNTS[key] for key in ("correct", "predictions")
 }
-FOLD_BOUNDS = "Wilson's interval, with the Nadeau–Bengio variance and no credit for repeats."
+FOLD_BOUNDS = "Wilson's interval, on the variance between folds, widened for their overlap."
 
 
 def with_ends(name: str, column: Column, bounds: str) -> dict[str, Column]:
@@ -64,11 +65,37 @@ def ends(name: str, low: float, high: float) -> dict[str, float]:
     return {f"{name}_low": low, f"{name}_high": high}
 
 
+LIKELIHOOD = {
+    "lr_positive": Column(
+        "LR+", "ratio", "The positive likelihood ratio: {sensitivity} over one less {specificity}."
+    ),
+    "lr_negative": Column(
+        "LR−", "ratio", "The negative likelihood ratio: one less {sensitivity}, over {specificity}."
+    ),
+}
+
+
+def likelihood_cells(cells: Mapping[str, Any], classes: list[str]) -> dict[str, float]:
+    """From the cells of sensitivity and specificity. A ratio over zero is undefined."""
+    found, cleared = (
+        np.array([cells[name + end] for end in ("", "_low", "_high")])
+        for name in ("sensitivity", "specificity")
+    )
+    missed, alarms = (1 - found)[[0, 2, 1]], (1 - cleared)[[0, 2, 1]]
+    ratios: dict[str, float] = {}
+    for name, rates in (("lr_positive", (found, alarms)), ("lr_negative", (missed, cleared))):
+        value, low, high = ratio(*rates)
+        ratios |= {name: value} | (ends(name, low, high) if np.isfinite(high) else {})
+    return ratios if len(classes) == 2 else {}
+
+
 def metric_columns(classes: list[str], pooling: str, bounds: str) -> dict[str, Column]:
     """`pooling` ends each metric's definition."""
     columns = {"model": MODEL, **COUNTS}
     for name in METRICS:
         columns |= with_ends(name, metric_column(name, len(classes), pooling), bounds)
+    for name, column in LIKELIHOOD.items() if len(classes) == 2 else ():
+        columns |= with_ends(name, column, "It is recovered from the two rates' intervals.")
     return columns
 
 
@@ -86,12 +113,12 @@ def count_cells(predictions: Predictions, classes: list[str]) -> dict[str, Any]:
     return cells
 
 
-def metric_cells(estimated: Mapping[str, Estimate]) -> dict[str, Any]:
+def metric_cells(estimated: Mapping[str, Estimate], classes: list[str]) -> dict[str, Any]:
     cells: dict[str, Any] = {}
     for name, estimate in estimated.items():
         low, high = interval(estimate, METRICS[name].lowest, METRICS[name].highest)
         cells |= {name: estimate.value} | ends(name, low, high)
-    return cells
+    return cells | likelihood_cells(cells, classes)
 
 
 def scheme_names(study: str, external: bool) -> tuple[str, str]:
@@ -104,17 +131,22 @@ def performance_table(
     classes: list[str],
     predictions: Mapping[str, Predictions],
     estimated: Estimates,
+    primary: str,
 ) -> Table:
     table = Table("performance", metric_columns(classes, POOLED, FOLD_BOUNDS))
-    for model in ranked(estimated):
-        cells = {"model": model} | metric_cells(estimated[model])
+    for model in ranked(estimated, primary):
+        cells = {"model": model} | metric_cells(estimated[model], classes)
         cells |= count_cells(predictions[model], classes)
+        if model == NO_SKILL:  # Its true AUC is a half, and only the folds' rounding moves it.
+            del cells["auc_low"], cells["auc_high"]
         table.add(f"{study}.{model}", cells, [f"model/{model}"])
     return table
 
 
-def ranked(estimated: Estimates) -> list[str]:
-    return sorted(estimated, key=lambda name: (-round(estimated[name]["accuracy"].value, 12), name))
+def ranked(estimated: Estimates, primary: str) -> list[str]:
+    return sorted(
+        estimated, key=lambda one: (-round(merit(estimated[one], primary).value, 12), one)
+    )
 
 
 def class_tables(
@@ -171,25 +203,3 @@ def class_tables(
                 [f"model/{model}"],
             )
     return [matrix, rates]
-
-
-def roc_table(study: str, predictions: Mapping[str, Predictions]) -> Table:
-    table = Table(
-        "roc",
-        {
-            "model": MODEL,
-            "false_positive_rate": Column("False positive rate", "percent"),
-            "sensitivity": Column(
-                "Sensitivity",
-                "percent",
-                "The ROC curve's height at a false positive rate of "
-                "{false_positive_rate}, averaged over repeats and, if more than two, over classes.",
-            ),
-        },
-    )
-    for model, made in predictions.items():
-        curve = np.mean([roc(part.tested, GRID) for part in made.by("repeat")], axis=0)
-        for point, (rate, sensitivity) in enumerate(zip(GRID, curve, strict=True), 1):
-            cells = {"model": model, "false_positive_rate": rate, "sensitivity": sensitivity}
-            table.add(f"{study}.{model}.roc.{point}", cells, [f"model/{model}"])
-    return table

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from roughdx.analyses.comparison.leader import TEST
-from roughdx.analyses.comparison.performance import MODEL
-from roughdx.evaluation.comparison import paired_test
+from roughdx.analyses.comparison.performance import MODEL, TRAINING_TEST
+from roughdx.evaluation.comparison import training_difference
 from roughdx.evaluation.estimates import Estimates
 from roughdx.models.catalog import KINDS
 from roughdx.models.model import Model
@@ -29,10 +28,14 @@ START = {
         "two final errors; the mean over folds.",
     ),
     "plain_epochs": Column("Epochs from a random start", "mean", "The same count for {plain}."),
-    "epochs_p": Column("p for epochs", "p", f"{{epochs}} against {{plain_epochs}}, by {TEST}."),
+    "epochs_p": Column(
+        "p for epochs", "p", f"{{epochs}} against {{plain_epochs}}, by {TRAINING_TEST}."
+    ),
     "error": Column("Final error from the GA start", "error", ERROR + "; the mean over folds."),
     "plain_error": Column("Final error from a random start", "error", "The same for {plain}."),
-    "error_p": Column("p for final error", "p", f"{{error}} against {{plain_error}}, by {TEST}."),
+    "error_p": Column(
+        "p for final error", "p", f"{{error}} against {{plain_error}}, by {TRAINING_TEST}."
+    ),
     "ga_cost": Column(
         "The GA's own work, in epochs",
         "count",
@@ -108,7 +111,7 @@ def start_table(study: str, notes: Notes, estimated: Estimates, settings: Settin
             ("error", ours[:, -1], theirs[:, -1]),
         ):
             gaps = first - second
-            p = paired_test(gaps.mean(), gaps, estimated[model]["accuracy"].test_to_train, 0).p
+            p = training_difference(gaps, estimated[model]["accuracy"].test_to_train).p
             cells |= {name: first.mean(), f"plain_{name}": second.mean(), f"{name}_p": p}
         table.add(f"{study}.{model}.start", cells, [f"model/{model}", f"model/{plain}"])
     return table

@@ -2,8 +2,14 @@
 
 from collections.abc import Mapping
 
-from roughdx.analyses.comparison.leader import TEST
-from roughdx.analyses.comparison.performance import ACCURACY, FOLD_BOUNDS, MODEL, ends, with_ends
+from roughdx.analyses.comparison.performance import (
+    ACCURACY,
+    FOLD_BOUNDS,
+    MODEL,
+    TEST,
+    ends,
+    with_ends,
+)
 from roughdx.analyses.comparison.training import Notes, mean_note
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import difference, holm, interval

@@ -6,8 +6,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from roughdx.analyses.comparison.leader import TEST
-from roughdx.analyses.comparison.performance import ACCURACY, FOLD_BOUNDS, MODEL, ends, with_ends
+from roughdx.analyses.comparison.performance import (
+    ACCURACY,
+    FOLD_BOUNDS,
+    MODEL,
+    TEST,
+    ends,
+    with_ends,
+)
 from roughdx.analyses.ranking.protocol import CHOSEN
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import difference, holm, interval

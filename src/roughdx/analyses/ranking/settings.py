@@ -22,7 +22,11 @@ class Ranking(Analysis):
     repeats: int = Field(1, ge=1)
 
     def check(self, study: Study) -> None:
-        single = [name for name, model in study.known.items() if not model.kind.members]
+        single = [
+            name
+            for name, model in study.known.items()
+            if not (model.kind.members or model.scope.columns)
+        ]
         require_among(f"{study.home}.ranking.models", self.models, single)
         rankings = list(map(str, self.rankings))
         require_among(f"{study.home}.ranking.rankings", rankings, rankings)

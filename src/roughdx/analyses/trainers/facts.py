@@ -3,11 +3,10 @@
 import numpy as np
 import polars as pl
 
-from roughdx.analyses.comparison.leader import TEST
-from roughdx.analyses.comparison.performance import ACCURACY, MODEL
+from roughdx.analyses.comparison.performance import ACCURACY, MODEL, TRAINING_TEST
 from roughdx.analyses.comparison.training import ERROR, sampled
 from roughdx.analyses.trainers.protocol import Fits
-from roughdx.evaluation.comparison import holm, paired_test
+from roughdx.evaluation.comparison import holm, training_difference
 from roughdx.evaluation.predicted_classes import accuracy_cells
 from roughdx.provenance.facts import Column, Table
 
@@ -37,8 +36,8 @@ RESULTS = (
         "p": Column(
             "Adjusted p",
             "p",
-            f"{{error}} against the final error from a random start, by {TEST}, with Holm's "
-            "adjustment over the trainers.",
+            f"{{error}} against the final error from a random start, by {TRAINING_TEST}, with "
+            "Holm's adjustment over the trainers.",
         ),
         "work": Column(
             "Work, millions", "mean", "Visits of a weight for a row, the GA's included."
@@ -52,7 +51,7 @@ def trainer_tables(study: str, model: str, calls: pl.DataFrame, fits: Fits) -> l
     started = [key for key in fits if key[1] == "ga"]
     gaps = (losses[key][:, -1] - losses[key[0], "random"][:, -1] for key in started)
     share = 1 / (calls["fold"].n_unique() - 1)
-    tests = [paired_test(gap.mean(), gap, share, 0).p for gap in gaps]
+    tests = [training_difference(gap, share).p for gap in gaps]
     adjusted = dict(zip(started, holm(tests), strict=True))
     results, curves = Table("trainers", RESULTS), Table("trainer_curves", CURVES)
     for (trainer, start), loss in losses.items():

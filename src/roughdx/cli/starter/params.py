@@ -22,6 +22,9 @@ MODELS += ["auto"]
 HINTS = """\
     # threshold: {sensitivity: 0.99} # or {miss_cost: 10}; `predict` then uses it
     # prevalence: 0.05 # of the disease where the model will be used
+    # reference: current # a model to beat, such as {kind: score, column: risk}
+    # subgroups: [sex, age] # score each group apart
+    # site: hospital # leave each site out in turn
     # external: {path: data/raw/other.csv} # or {column: site, values: [north]}
 """
 # In place of these parts of the shipped file, which has the papers' own methods.

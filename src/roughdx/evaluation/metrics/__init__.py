@@ -12,6 +12,7 @@ _HOMES = (
     "rates:F1",
     "mcc:MCC",
     "auc:AUC",
+    "brier:BRIER",
 )
 METRICS: dict[str, Metric] = {
     metric.name: metric for metric in (resolve_name(f"{__name__}.{home}") for home in _HOMES)

@@ -1,4 +1,4 @@
-"""The ROC curve, and the area under it."""
+"""The ROC curve, the area under it, and the precision-recall curve."""
 
 import numpy as np
 
@@ -31,6 +31,19 @@ def roc(tested: Tested, false_positive_rates: np.ndarray) -> np.ndarray:
     return np.mean(curves, axis=0)
 
 
+def precision_at(tested: Tested, sensitivities: np.ndarray) -> np.ndarray:
+    """The precision at the highest threshold that reaches each sensitivity."""
+    curves = []
+    for label in tested.scored:
+        positive, rank = (
+            tested.truth == label,
+            np.unique(-tested.scores[:, label], return_inverse=True)[1],
+        )
+        found, called = np.bincount(rank, positive).cumsum(), np.bincount(rank).cumsum()
+        curves.append((found / called)[np.searchsorted(found / found[-1], sensitivities - 1e-9)])
+    return np.mean(curves, axis=0)
+
+
 AUC = Metric(
     "auc",
     "AUC",
@@ -41,4 +54,5 @@ AUC = Metric(
         [sklearn.roc_auc_score(t.truth == k, t.scores[:, k]) for k in t.scored]
     ),
     headline=True,
+    of_risks=True,
 )

@@ -10,7 +10,7 @@ def _correlation(tested: Tested) -> float:
     total, actual, called = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
     spread = np.sqrt((total**2 - (actual**2).sum()) * (total**2 - (called**2).sum()))
     covariance = np.trace(counts) * total - (actual * called).sum()
-    return covariance / spread if spread else 0.0
+    return covariance / spread if spread else np.nan
 
 
 MCC = Metric(
@@ -19,7 +19,9 @@ MCC = Metric(
     "number",
     "Matthews' correlation of true and predicted class.",
     measure=_correlation,
-    check=lambda sklearn, t: sklearn.matthews_corrcoef(t.truth, t.predicted),
+    check=lambda sklearn, t: (
+        sklearn.matthews_corrcoef(t.truth, t.predicted) if np.ptp(t.predicted) else np.nan
+    ),
     with_many=None,
     lowest=-1,
 )

@@ -49,11 +49,13 @@ class Metric:
     ----------
     name, label, style : its key, its heading, and its format among `provenance.facts`' styles.
     definition, with_many : its meaning for two classes and for more. They may quote counts.
-    measure : computes it.
+    measure : computes it, or gives NaN where it is undefined.
     check : computes it again for `roughdx verify`, with the module `sklearn.metrics` that it is
         given.
     lowest, highest, higher_is_better : its range and its direction.
     headline : whether metrics.json has it.
+    of_risks : whether it judges the probabilities, and not the calls.
+    each : if it is a mean over all cases, each case's part.
     share_of : if it is the share of right calls among some cases, those cases.
     rests_on : the cases whose number limits its precision, if they are not those of `share_of`.
         Without either, it is as uncertain as the small classes make it.
@@ -70,5 +72,7 @@ class Metric:
     highest: float = 1
     higher_is_better: bool = True
     headline: bool = False
+    of_risks: bool = False
+    each: Callable[[Tested], np.ndarray] | None = None
     share_of: Rows = lambda tested: None
     rests_on: Rows | None = None

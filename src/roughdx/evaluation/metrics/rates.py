@@ -9,14 +9,14 @@ from roughdx.evaluation.metrics.metric import Metric, Rows, Tested
 
 
 def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
-    """Each class against the rest. A class that is never predicted has precision 0."""
+    """Each class against the rest. A class that is never predicted has no precision."""
     hits, actual, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
     others = counts.sum() - actual
     with np.errstate(invalid="ignore"):
         return {
             "sensitivity": hits / actual,
             "specificity": (others - called + hits) / others,
-            "precision": hits / np.maximum(called, 1),
+            "precision": hits / called,
             "f1": 2 * hits / np.maximum(actual + called, 1),
         }
 
@@ -27,8 +27,8 @@ def _mean(rate: str) -> Callable[[Tested], float]:
 
 def _macro(function: str) -> Callable[[Any, Tested], float]:
     return lambda sklearn, t: getattr(sklearn, function)(
-        t.truth, t.predicted, labels=list(t.scored), average="macro", zero_division=0
-    )
+        t.truth, t.predicted, labels=list(t.scored), average=None, zero_division=np.nan
+    ).mean()
 
 
 def _of_two(rows: Rows) -> Rows:
@@ -48,6 +48,7 @@ ACCURACY = Metric(
     check=lambda sklearn, t: sklearn.accuracy_score(t.truth, t.predicted),
     with_many=None,
     headline=True,
+    each=lambda t: t.truth == t.predicted,
     share_of=_everyone,
 )
 SENSITIVITY = Metric(

@@ -31,4 +31,4 @@ def members(rows: int, calibrated: bool) -> dict[str, dict[str, Any]]:
     }
 
 
-KIND = Kind("Auto", (Network, GA), members=members)
+KIND = Kind("Auto", (Network, GA), members=members, complexity=8)

@@ -31,5 +31,10 @@ def export(fitted: Any, inputs: Value) -> Value:
 
 
 KIND = Kind(
-    "Binned Bayes", (BinnedBayes,), estimator("binned_bayes:BinnedBayes"), export, form="raw"
+    "Binned Bayes",
+    (BinnedBayes,),
+    estimator("binned_bayes:BinnedBayes"),
+    export,
+    form="raw",
+    complexity=3,
 )

@@ -133,4 +133,5 @@ KIND = Kind(
     export,
     seconds=seconds,
     limits=limits,
+    complexity=5,
 )

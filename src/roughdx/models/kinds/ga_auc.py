@@ -21,4 +21,11 @@ def seconds(one: Candidate, shape: Shape) -> float:
     return ga_bp.search_seconds(one[GA], shape.weights(10), shape)
 
 
-KIND = Kind("GA/AUC", (GA,), estimator("ranking.ga_auc:GAAUCClassifier"), export, seconds=seconds)
+KIND = Kind(
+    "GA/AUC",
+    (GA,),
+    estimator("ranking.ga_auc:GAAUCClassifier"),
+    export,
+    seconds=seconds,
+    complexity=3,
+)

@@ -24,4 +24,5 @@ KIND = Kind(
     bp.export,
     seconds=seconds,
     limits=bp.limits,
+    complexity=5,
 )

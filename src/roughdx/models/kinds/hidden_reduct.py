@@ -21,4 +21,5 @@ KIND = Kind(
     bp.export,
     unused=("discretisation", *bp.NO_SEARCH),
     seconds=bp.seconds,
+    complexity=5,
 )

@@ -34,4 +34,4 @@ def export(fitted: Any, inputs: Value) -> Value:
     return (inputs @ fitted.coef_.T + fitted.intercept_).from_log_odds(len(fitted.coef_))
 
 
-KIND = Kind("Logistic regression", (Logistic,), build, export)
+KIND = Kind("Logistic regression", (Logistic,), build, export, complexity=2)

@@ -37,4 +37,4 @@ def export(fitted: Any, inputs: Value) -> Value:
     return joint.softmax()
 
 
-KIND = Kind("Naive Bayes", (NaiveBayes,), estimator("mixed_bayes:MixedBayes"), export)
+KIND = Kind("Naive Bayes", (NaiveBayes,), estimator("mixed_bayes:MixedBayes"), export, complexity=3)

@@ -60,4 +60,5 @@ KIND = Kind(
     export,
     form="gaps",
     seconds=bp.seconds,
+    complexity=5,
 )

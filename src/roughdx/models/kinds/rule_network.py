@@ -71,4 +71,5 @@ KIND = Kind(
     form="raw",
     seconds=seconds,
     limits=limits,
+    complexity=4,
 )

@@ -43,4 +43,5 @@ KIND = Kind(
     form="raw",
     seconds=bp.seconds,
     limits=limits,
+    complexity=5,
 )

@@ -1,6 +1,11 @@
 """Calibration and net benefit."""
 
+import altair as alt
+from markupsafe import Markup
+
+from roughdx.report.charts import tooltips
 from roughdx.report.probabilities import curves
+from roughdx.report.view import View
 
 __all__ = ["curves"]
 TITLE = "Probabilities"
@@ -14,4 +19,34 @@ lower slope means that it is too sure, and a positive intercept that it understa
 above both treating all and treating none.{% endif %}</p>
 <div class="grid">{{ curves(v) }}</div>
 {{ calibration_table(v, "calibration") }}
+<h4>Risks in each class</h4>
+<p>The dot is the median risk, the bar holds half of the cases, and the line four fifths.
+{% if v.rows("per_class") %}A good model gives each class a high probability of being itself.
+{% else %}The less the two classes overlap, the better a model tells them apart.{% endif %}</p>
+{{ risks(v) }}
 """
+
+
+def risks(view: View) -> Markup:
+    rows, ends = view.rows("risks"), ("tenth", "quarter", "three_quarters", "nine_tenths")
+    classes = [row["name"].value for row in view.rows("classes")]
+    title = f"Predicted probability of {classes[1] if len(classes) == 2 else 'the true class'}"
+    base = view.marks(rows, "median", "model", "truth", *ends).encode(
+        y=alt.Y(
+            "model:N", sort=[row["model"].text for row in view.rows("performance")], title="Model"
+        ),
+        yOffset=alt.YOffset("truth:N", sort=classes),
+        color=alt.Color(
+            "truth:N", sort=classes, legend=alt.Legend(title=None, orient="bottom", columns=2)
+        ),
+        tooltip=tooltips(rows[0], "model", "truth", "median", *ends),
+    )
+    scale, axis = alt.Scale(domain=[0, 1]), alt.Axis(format="~%", tickCount=5)
+    chart = alt.layer(
+        base.mark_rule().encode(
+            alt.X("tenth:Q", title=title, scale=scale, axis=axis), x2="nine_tenths"
+        ),
+        base.mark_rule(strokeWidth=6).encode(alt.X("quarter:Q", title=title), x2="three_quarters"),
+        base.mark_circle(size=70, opacity=1, stroke="white").encode(alt.X("median:Q", title=title)),
+    )
+    return view.figure(chart, "Risks in each class", 15 * len(rows))

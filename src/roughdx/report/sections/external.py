@@ -8,16 +8,17 @@ PLACE = 20
 NEEDS = "external_performance"
 TEMPLATE = """
 {% from "parts.html" import calibration_table, cell, table %}
-{% macro beside(inner, outer, metrics) %}
+{% macro beside(metrics) %}
 <div class="scroll"><table>
 <thead><tr><th rowspan="2">Model</th>
 {% for metric in metrics %}
-<th colspan="2">{{ v.row(inner)[metric].about.label }}</th>{% endfor %}</tr>
+<th colspan="2">{{ v.row("performance")[metric].about.label }}</th>{% endfor %}</tr>
 <tr>{% for metric in metrics %}<th class="right">Cross-validated</th><th>External</th>
 {% endfor %}</tr></thead>
-{% for row in v.rows(inner) %}
+{% for row in v.rows("performance") %}
 <tr>{{ cell(row, "model") }}{% for metric in metrics %}
-{{ cell(row, metric) }}{{ cell(v.row(outer, model=row.model.value), metric) }}{% endfor %}</tr>
+{{ cell(v.calls(row.model.value), metric) }}
+{{ cell(v.calls(row.model.value, true), metric) }}{% endfor %}</tr>
 {% endfor %}
 </table></div>
 {% endmacro %}
@@ -33,12 +34,9 @@ in {{ set.groups }} independent groups ({{ set.overlap }}).
 {% if v.rows("per_class") %}Each figure but accuracy is a mean over the classes.{% endif %}</p>
 {% if v.rows("external_strange") %}{{ table(v.rows("external_strange"), ("name", "way", "count")) }}
 {% endif %}
-{{ beside("performance", "external_performance",
-          ("accuracy", "sensitivity", "specificity", "auc")) }}
-{% if v.rows("threshold") %}
-<h4>At the thresholds</h4>
-{{ beside("threshold", "external_threshold", ("sensitivity", "specificity")) }}
-{% endif %}
+{{ beside(("brier", "auc", "sensitivity", "specificity", "accuracy")) }}
+<p class="note">Calls are made as <code>predict</code> makes them,
+by a model's threshold if it has one.</p>
 <h4>Probabilities on the external cases</h4>
 <div class="grid">{{ curves(v, true) }}</div>
 {{ calibration_table(v, "external_calibration") }}

@@ -14,8 +14,8 @@ training fold set its own,
 {% else %}for the least cost when a miss counts as {{ asked.miss_cost }} false alarms, at
 {{ "the stated prevalence" if "prevalence" in asked else "this table's prevalence" }}.
 {% endif %}
-This is what they achieved on the cases held out. Elsewhere in this report a case goes to its
-likelier class.</p>
+This is what they achieved on the cases held out. The confusion matrices and the papers' experiments
+still give a case to its likelier class.</p>
 {% if "most" in asked %}
 <p class="warning">A training fold has as few as {{ asked.positives }} such cases, which support a
 sensitivity of at most {{ asked.most }}. The threshold there is the lowest of their scores, and

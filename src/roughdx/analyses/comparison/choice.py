@@ -1,0 +1,102 @@
+"""Whether any model is useful, which could be the best, and which to use."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from roughdx.analyses.comparison.performance import MODEL, TEST, ranked
+from roughdx.evaluation.best import could_be_best, is_clearly_above, shortfall
+from roughdx.evaluation.comparison import ALPHA
+from roughdx.evaluation.estimates import Estimate, Estimates, merit
+from roughdx.evaluation.metrics import METRICS
+from roughdx.models.kinds.no_skill import NO_SKILL
+from roughdx.models.model import Model
+from roughdx.provenance.facts import Column, Table
+
+ONE_SIDED = f"{TEST}, one-sided at {ALPHA} with Dunnett's allowance for the number of models"
+CHOICE = {
+    "score": Column("Ranked by", "name"),
+    "metric": Column("Its key", "name"),
+    "model": Column("Leading model", "model", "The best cross-validated {score}."),
+    "models": Column("Models", "count", "Those compared, not counting the one with no skill."),
+    "contenders": Column(
+        "Models that could be the best",
+        "count",
+        f"{{contenders}} of {{models}} are clearly behind no other, by {ONE_SIDED}.",
+    ),
+    "verdict": Column(
+        "Any skill", "text", f"Whether any model is ahead of the prevalence alone, by {ONE_SIDED}."
+    ),
+    "recommended": Column(
+        "Recommended model",
+        "model",
+        "The simplest of those that could be the best and clearly beat no skill: by kind, then by "
+        "the attributes needed, then by tuning, and then by {score}.",
+    ),
+}
+
+
+def _standing(primary: str) -> dict[str, Column]:
+    metric = METRICS[primary]
+    return {
+        "model": MODEL,
+        "leader": MODEL,
+        "skill": Column(
+            "Skill", "percent", f"The share of the way from no skill to a perfect {metric.label}."
+        ),
+        "useful": Column("Against no skill", "text", f"By {ONE_SIDED}."),
+        "gap": Column(
+            "Behind the leader",
+            metric.style,
+            f"How much worse its {metric.label} is than {{leader}}'s.",
+        ),
+        "most": Column(
+            "Could be behind by",
+            metric.style,
+            f"The upper bound of its gap to the truly best model, by {ONE_SIDED}.",
+        ),
+        "verdict": Column("Verdict", "text", f"Whether another is clearly ahead, by {ONE_SIDED}."),
+    }
+
+
+def useful(merits: Mapping[str, Estimate]) -> list[str]:
+    rivals = len(merits) - 1
+    return [name for name, own in merits.items() if is_clearly_above(own, merits[NO_SKILL], rivals)]
+
+
+def recommended(merits: Mapping[str, Estimate], complexity: Mapping[str, Any]) -> str | None:
+    """`merits` are in order, the best first.
+
+    A model may be a contender only because it is erratic, so it must also beat no skill. If no
+    contender does, it is the best of those that do.
+    """
+    skilled, contenders = useful(merits), could_be_best(merits)
+    both = [name for name in skilled if name in contenders] or skilled[:1]
+    return min(both, key=lambda name: complexity[name], default=None)
+
+
+def choice_tables(
+    study: str, estimated: Estimates, primary: str, models: Mapping[str, Model], attributes: int
+) -> list[Table]:
+    metric = METRICS[primary]
+    merits = {name: merit(estimated[name], primary) for name in ranked(estimated, primary)}
+    leader = next(name for name in merits if name != NO_SKILL)
+    contenders, skilled = could_be_best(merits), useful(merits)
+    perfect = metric.highest if metric.higher_is_better else -metric.lowest
+    everyone, floor = [f"model/{model}" for model in sorted(merits)], merits[NO_SKILL].value
+    standing, choice = Table("standing", _standing(primary)), Table("leader", CHOICE)
+    for name, own in merits.items():
+        cells = {"model": name, "leader": leader, "gap": merits[leader].value - own.value}
+        cells |= {"most": shortfall(merits, name), "skill": (own.value - floor) / (perfect - floor)}
+        cells["verdict"] = "could be the best" if name in contenders else "clearly behind"
+        if name != NO_SKILL:
+            cells["useful"] = "clearly better" if name in skilled else "not clearly better"
+        uses = [f"{study}.{one}.{primary}" for one in (name, leader, NO_SKILL)]
+        standing.add(f"{study}.{name}.behind", cells, everyone, uses)
+    complexity = {name: model.complexity(attributes) for name, model in models.items()}
+    cells = {"score": metric.label, "metric": primary, "model": leader, "models": len(merits) - 1}
+    cells |= {"contenders": len({*contenders} - {NO_SKILL})}
+    cells["verdict"] = f"{'A' if skilled else 'No'} model clearly beats no skill"
+    choice.add(
+        f"{study}.leader", cells | {"recommended": recommended(merits, complexity)}, everyone
+    )
+    return [choice, standing]

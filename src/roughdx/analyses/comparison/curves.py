@@ -1,0 +1,74 @@
+"""How well each model's risks separate the classes, at every threshold."""
+
+from collections.abc import Mapping
+from itertools import product
+
+import numpy as np
+
+from roughdx.analyses.comparison.performance import MODEL
+from roughdx.evaluation.metrics.auc import precision_at, roc
+from roughdx.evaluation.predictions import Predictions
+from roughdx.provenance.facts import Column, Table
+
+# Fixed grids, finest where diagnostic tests work. A curve's own corners would be single patients.
+ALARMS = np.array([0, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100]) / 100
+FOUND = np.array([10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 98, 100]) / 100
+AVERAGED = "averaged over repeats and, if more than two, over classes."
+ROC = {
+    "model": MODEL,
+    "false_positive_rate": Column("False positive rate", "percent"),
+    "sensitivity": Column(
+        "Sensitivity",
+        "percent",
+        f"The ROC curve's height at a false positive rate of {{false_positive_rate}}, {AVERAGED}",
+    ),
+}
+PRECISION_RECALL = {
+    "model": MODEL,
+    "sensitivity": Column("Sensitivity", "percent"),
+    "precision": Column(
+        "Precision", "percent", f"At the highest threshold that finds {{sensitivity}}, {AVERAGED}"
+    ),
+}
+QUANTILES = {
+    "tenth": 0.1,
+    "quarter": 0.25,
+    "median": 0.5,
+    "three_quarters": 0.75,
+    "nine_tenths": 0.9,
+}
+RISKS = {"model": MODEL, "truth": Column("True class", "name"), "of": Column("Risk of", "name")} | {
+    name: Column(
+        name.replace("_", " ").capitalize(),
+        "percent",
+        f"{share:.0%} of the predictions on {{truth}} cases give {{of}} at most this probability.",
+    )
+    for name, share in QUANTILES.items()
+}
+
+
+def curve_tables(study: str, predictions: Mapping[str, Predictions]) -> list[Table]:
+    tables = []
+    for name, columns, curve, grid in (
+        ("roc", ROC, roc, ALARMS),
+        ("precision_recall", PRECISION_RECALL, precision_at, FOUND),
+    ):
+        tables.append(table := Table(name, columns))
+        for model, made in predictions.items():
+            heights = np.mean([curve(part.tested, grid) for part in made.by("repeat")], axis=0)
+            for point, place in enumerate(zip(grid, heights, strict=True), 1):
+                cells = dict(zip(columns, (model, *place), strict=True))
+                table.add(f"{study}.{model}.{name}.{point}", cells, [f"model/{model}"])
+    return tables
+
+
+def risk_table(study: str, classes: list[str], predictions: Mapping[str, Predictions]) -> Table:
+    """The risk of the positive class or, with more classes, of each case's own."""
+    table = Table("risks", RISKS)
+    for (model, made), label in product(predictions.items(), range(len(classes))):
+        of = 1 if len(classes) == 2 else label
+        found = np.quantile(made.scores[made.truth == label, of], list(QUANTILES.values()))
+        cells = {"model": model, "truth": classes[label], "of": classes[of]}
+        cells |= dict(zip(QUANTILES, found, strict=True))
+        table.add(f"{study}.{model}.risks.{label + 1}", cells, [f"model/{model}"])
+    return table

@@ -1,0 +1,133 @@
+"""For whom the models fail: in subgroups of the cases, and at a site that they never saw."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.special import expit, logit, ndtri
+
+from roughdx.analyses.clinical_use.calibration import BY_PATIENT, LINE
+from roughdx.analyses.comparison.performance import MODEL, ends, with_ends
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.subgroups import Subgroups
+from roughdx.evaluation.comparison import ALPHA
+from roughdx.evaluation.influence import STATISTICS, Figure, figures
+from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.metrics.metric import scored_classes
+from roughdx.evaluation.pooling import FEWEST_SITES, pooled
+from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.thresholds import as_predicted
+from roughdx.models.kinds.no_skill import NO_SKILL
+from roughdx.provenance.facts import Column, Table
+
+NAMES = {"column": Column("Column", "name"), "group": Column("Group", "name")}
+SIZES = NAMES | {
+    "cases": Column("Cases", "count", "Cases whose {column} is {group}."),
+    "scored": Column("Scored", "text", f"A group is scored from {Subgroups.NEEDS}."),
+}
+IN_GROUP = (
+    "Among the cases whose {column} is {group}, with calls made as `predict` makes them. With more "
+    "than two classes, the mean over classes."
+)
+POOLED = "By random effects over {sites} sites, with DerSimonian and Laird's variance between them."
+PREDICTED = "It is a prediction interval, which adds the spread between sites."
+
+
+def _score_columns() -> dict[str, Column]:
+    columns = {"model": MODEL, **NAMES, "cases": SIZES["cases"]}
+    for name in STATISTICS:
+        own = LINE.get(name) or METRICS[name]
+        columns |= with_ends(name, Column(own.label, own.style, IN_GROUP), BY_PATIENT)
+    return columns
+
+
+def _spread_columns() -> dict[str, Column]:
+    columns = {"model": MODEL, "sites": Column("Sites", "count")}
+    for name, label, style in (("auc", "AUC", "number"), ("intercept", "Intercept", "ratio")):
+        mean, new = (Column(label + where, style, POOLED) for where in (", mean", " at a new site"))
+        columns |= with_ends(name, mean, "Hartung and Knapp's.")
+        columns |= with_ends(f"next_{name}", new, PREDICTED)
+    return columns
+
+
+def size_table(
+    study: str, kind: str, columns: list[Subgroups], cases: Cases, scored: list[list[int]]
+) -> Table:
+    """`kind` is "subgroup" or "site". `scored` has the codes of each column that are scored."""
+    table = Table(f"{kind}_sizes", SIZES)
+    for place, (one, codes) in enumerate(zip(columns, scored, strict=True), 1):
+        for code in range(len(one.names)):
+            cells = _about(one, code) | {"scored": "yes" if code in codes else "no"}
+            table.add(f"{study}.data.{kind}.{place}.{code + 1}", cells, ["groups"])
+    return table
+
+
+def subgroup_table(
+    study: str, columns: list[Subgroups], cases: Cases, predictions: Mapping[str, Predictions]
+) -> Table:
+    table = Table("subgroups", _score_columns())
+    for place, one in enumerate(columns, 1):
+        for code in one.scored(cases):
+            inside = pl.col("row").is_in(cases.rows[one.codes == code].tolist())
+            for model in (name for name in predictions if name != NO_SKILL):
+                found = _figures(predictions[model], inside, cases)
+                _add(
+                    table,
+                    f"{study}.{model}.subgroup.{place}.{code + 1}",
+                    model,
+                    _about(one, code),
+                    found,
+                )
+    return table
+
+
+def site_tables(
+    study: str, sites: Subgroups, cases: Cases, predictions: Mapping[str, Predictions]
+) -> list[Table]:
+    """Each site's predictions are those of the repeat with its number."""
+    table, spread = Table("sites", _score_columns()), Table("site_spread", _spread_columns())
+    for model, made in predictions.items():
+        codes = made.frame["repeat"].unique().sort() - 1
+        each = [_figures(made, pl.col("repeat") == code + 1, cases) for code in codes]
+        for code, found in zip(codes, each, strict=True):
+            _add(table, f"{study}.{model}.site.1.{code + 1}", model, _about(sites, code), found)
+        if len(each) >= FEWEST_SITES:
+            cells = {"model": model, "sites": len(each)}
+            for name in (one for one in ("auc", "intercept") if one in each[0]):
+                cells |= _spread(name, each)
+            spread.add(f"{study}.{model}.site.spread", cells, [f"model/{model}", "groups"])
+    return [size_table(study, "site", [sites], cases, [codes.to_list()]), table, spread]
+
+
+def _about(column: Subgroups, code: int) -> dict[str, Any]:
+    cases = (column.codes == code).sum()
+    return {"column": column.column, "group": column.names[code], "cases": cases}
+
+
+def _figures(made: Predictions, inside: pl.Expr, cases: Cases) -> dict[str, Figure]:
+    part = as_predicted(Predictions(made.frame.filter(inside)))
+    # One class's excess is another's lack, so a mean of intercepts would say nothing.
+    names = [name for name in STATISTICS if name != "intercept" or len(cases.classes) == 2]
+    return figures(part, cases, names, scored_classes(len(cases.classes)))
+
+
+def _add(
+    table: Table, id: str, model: str, about: dict[str, Any], found: dict[str, Figure]
+) -> None:
+    cells = {"model": model} | about
+    for name, figure in found.items():
+        cells |= {name: figure.value} | ends(name, figure.low, figure.high)
+    table.add(id, cells, [f"model/{model}", "groups"])
+
+
+def _spread(name: str, each: list[dict[str, Figure]]) -> dict[str, float]:
+    """An AUC is pooled as log odds. A perfect one has none, so it is kept just inside the scale."""
+    value, low, high = np.array([list(vars(one[name]).values()) for one in each]).T
+    back = expit if name == "auc" else np.asarray
+    if name == "auc":
+        inside = (high - low) / 20
+        value, low, high = (logit(one.clip(inside, 1 - inside)) for one in (value, low, high))
+    found = pooled(value, (np.maximum(high - value, value - low) / ndtri(ALPHA / 2)) ** 2)
+    cells = dict.fromkeys((name, f"next_{name}"), float(back(found.mean)))
+    return cells | ends(name, *back(found.ends)) | ends(f"next_{name}", *back(found.next_ends))

@@ -1,0 +1,76 @@
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from tabulate import tabulate
+
+from roughdx.audit.changes import ledger_at
+from roughdx.audit.compare import Comparison, compare
+from roughdx.audit.history import outdated
+from roughdx.evaluation.metrics import METRICS
+from roughdx.provenance.facts import display
+from roughdx.provenance.ledger import Ledger
+
+
+def run(options: Namespace) -> None:
+    old = ledger_at(options.old)
+    new = ledger_at(options.new) if options.new else Ledger.load()
+    if not options.new and (stale := _stale(new)):
+        print(f"OUT OF DATE: reports/ was made before these changed: {stale}", file=sys.stderr)
+    found = compare(old, new)
+    if options.json:
+        print(json.dumps(found, indent=1, ensure_ascii=False, default=asdict))
+        return
+    for study, models in found.items():
+        print(*_study(study, models, options.md), sep="\n", end="\n\n")
+    print("The intervals hold together at 95%, over all the models that changed.")
+
+
+def _stale(ledger: Ledger) -> str:
+    """A clone without the data cannot tell."""
+    raws = (raw["path"] for step in ledger.steps.values() for raw in step["sources"].values())
+    if not all(Path(path).exists() for path in raws):
+        return ""
+    facts = (ledger.facts[f"{study}.leader.model"] for study in ledger.studies)
+    return ", ".join(dict.fromkeys(one for fact in facts for one in outdated(ledger, fact)))
+
+
+def _study(study: str, models: dict[str, Comparison], markdown: bool) -> Iterator[str]:
+    metric = METRICS[next(iter(models.values())).score]
+    way = "higher" if metric.higher_is_better else "lower"
+
+    def code(text: str) -> str:
+        return "`" + text.replace("`", "'") + "`" if markdown else text
+
+    def shown(value: float | None) -> str:
+        return "" if value is None else display(value, metric.style)
+
+    yield f"{'### ' * markdown}{code(study)}: {metric.label}, {way} is better\n"
+    changed = list(dict.fromkeys(_said(one) for own in models.values() for one in own.changes))
+    yield from (f"- {code(change)}" for change in changed)
+    yield "" if changed else "Nothing changed upstream of the models that both runs have.\n"
+    rows = [
+        [
+            *(code(name), shown(own.old), shown(own.new), shown(own.difference)),
+            "" if own.low is None else f"{shown(own.low)} to {shown(own.high)}",
+            own.verdict + (f": {own.reason}" if own.reason else ""),
+        ]
+        for name, own in models.items()
+    ]
+    header = ["Model", "Before", "After", "Change", "Interval", "Verdict"]
+    yield tabulate(rows, header, "github" if markdown else "simple", disable_numparse=True)
+
+
+def _said(change: dict[str, Any]) -> str:
+    if change["kind"] in ("code", "data"):
+        return (
+            "the code changed"
+            if change["kind"] == "code"
+            else f"{json.dumps(change['name'], ensure_ascii=False)} changed"
+        )
+    old, new = (json.dumps(change[side], ensure_ascii=False) for side in ("old", "new"))
+    return f"{change['name']}: {old} -> {new}"

@@ -1,0 +1,114 @@
+"""The group of each case by a column of the table, whether or not the models read that column."""
+
+import json
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+import polars as pl
+
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.columns import MAX_LEVELS, judge_all
+from roughdx.data.tables.marks import without_marks
+from roughdx.data.tables.numbers import NumberReader
+from roughdx.data.tables.reading import read_table
+from roughdx.data.tables.spec import EVERY_COLUMN, Data
+from roughdx.data.tables.spelling import Names
+from roughdx.errors import RoughdxError, choices
+
+SUBGROUPS, MISSING = "subgroups.json", "(missing)"
+FEWEST, FEWEST_OF_A_CLASS = 20, 5
+# A column of more different numbers than this is a measurement, and is cut into thirds.
+MOST_CODES = 10
+
+
+@dataclass(frozen=True)
+class Subgroups:
+    """`codes` has each case's place in `names`."""
+
+    NEEDS: ClassVar[str] = f"{FEWEST} patients and {FEWEST_OF_A_CLASS} of each class"
+
+    column: str
+    names: list[str]
+    codes: np.ndarray
+
+    def patients(self, cases: Cases, code: int, label: int | None = None) -> int:
+        inside = (self.codes == code) & (True if label is None else cases.y == label)
+        return len(np.unique(cases.groups[inside]))
+
+    def scored(self, cases: Cases) -> list[int]:
+        """The groups that are large enough."""
+        return [
+            code
+            for code in range(len(self.names))
+            if self.patients(cases, code) >= FEWEST
+            and min(self.patients(cases, code, label) for label in range(len(cases.classes)))
+            >= FEWEST_OF_A_CLASS
+        ]
+
+
+def save_subgroups(folder: Path, columns: list[Subgroups]) -> None:
+    (folder / SUBGROUPS).write_text(json.dumps(list(map(vars, columns)), default=np.ndarray.tolist))
+
+
+def load_subgroups(folder: Path) -> list[Subgroups]:
+    saved = json.loads((folder / SUBGROUPS).read_text())
+    return [Subgroups(**one | {"codes": np.array(one["codes"])}) for one in saved]
+
+
+def read_subgroups(spec: Data, columns: list[str], cases: Cases, key: str) -> list[Subgroups]:
+    """`key` is the setting that names the columns. A site is a category, even if it is a number."""
+    body, found = read_table(spec)[cases.rows - 1], []
+    for name in columns:
+        if (column := Names(body.columns).find(name)) is None:
+            hint = choices(name, body.columns)
+            raise RoughdxError(f"{key}: {spec.path} has no column {name!r}. {hint}")
+        values, levels = _values(body, column, spec, cases, key)
+        known = ~np.isnan(values)
+        if not known.any():
+            raise RoughdxError(f"{key}: the column {column!r} has no categories and no numbers.")
+        if levels is None:
+            levels, values = _bands(values, known)
+        used, codes = np.unique(
+            np.where(known, values, len(levels)).astype(int), return_inverse=True
+        )
+        # The groups are named in the report, so they must not be patients.
+        if column == cases.id or len(used) > min(MAX_LEVELS, len(np.unique(cases.groups)) / 2):
+            raise RoughdxError(
+                f"{key}: the column {column!r} names patients, or has too many groups. It may have "
+                f"{MAX_LEVELS}, and half as many as there are patients."
+            )
+        found.append(Subgroups(column, [[*levels, MISSING][at] for at in used], codes))
+    return found
+
+
+def _values(
+    body: pl.DataFrame, column: str, spec: Data, cases: Cases, key: str
+) -> tuple[np.ndarray, list[str] | None]:
+    if column in cases.features:
+        place = cases.features.index(column)
+        return cases.X[:, place], cases.levels[place]
+    marks = [
+        mark for one in (EVERY_COLUMN, column) for mark in cases.conventions.marks.get(one, ())
+    ]
+    cells = without_marks(body[column], marks).to_frame()
+    reader = NumberReader(body, cases.rows, spec.model_copy(update={"range": None}))
+    own = judge_all(cells, reader, {}, ())[column]
+    if key == "site" or not own.is_feature:
+        own = judge_all(cells, reader, {column: "categorical"}, ())[column]
+    return own.values, own.levels
+
+
+def _bands(values: np.ndarray, known: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """A cut has two digits, so that it is a round number and not one patient's value.
+
+    >>> _bands(np.arange(300.0), np.full(300, True))[0]
+    ['below 100', '100 to below 200', '200 or more']
+    """
+    if len(distinct := np.unique(values[known])) <= MOST_CODES:
+        return [f"{one:g}" for one in distinct], np.searchsorted(distinct, values)
+    cuts = sorted({float(f"{cut:.2g}") for cut in np.quantile(values[known], [1 / 3, 2 / 3])})
+    between = [f"{low:g} to below {high:g}" for low, high in pairwise(cuts)]
+    return [f"below {cuts[0]:g}", *between, f"{cuts[-1]:g} or more"], np.digitize(values, cuts)

@@ -1,0 +1,27 @@
+"""The Brier score, which rewards probabilities that are both sharp and true."""
+
+import numpy as np
+
+from roughdx.evaluation.metrics.metric import Metric, Tested
+
+
+def squared_errors(tested: Tested) -> np.ndarray:
+    scored = list(tested.scored)
+    return ((tested.scores[:, scored] - (tested.truth[:, None] == scored)) ** 2).mean(axis=1)
+
+
+BRIER = Metric(
+    "brier",
+    "Brier score",
+    "error",
+    "The mean squared error of the probability of {positive}. Lower is better.",
+    measure=lambda t: squared_errors(t).mean(),
+    check=lambda sklearn, t: np.mean(
+        [sklearn.brier_score_loss(t.truth == k, t.scores[:, k], pos_label=True) for k in t.scored]
+    ),
+    higher_is_better=False,
+    headline=True,
+    of_risks=True,
+    each=squared_errors,
+    rests_on=lambda t: np.ones(len(t.truth), dtype=bool),
+)

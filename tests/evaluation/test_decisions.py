@@ -1,0 +1,129 @@
+"""The statistics behind the choice of a model, against SciPy, statsmodels and the jackknife."""
+
+import numpy as np
+import polars as pl
+import pytest
+import statsmodels.api as sm
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from scipy.special import expit, logit
+from sklearn import metrics
+from statsmodels.stats.meta_analysis import combine_effects
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
+from studies import made_up
+
+from benchmarks.interval_coverage import simulate
+from benchmarks.interval_scenarios import SCENARIOS
+from roughdx.analyses.comparison.choice import recommended
+from roughdx.evaluation.best import could_be_best, critical_value, shortfall
+from roughdx.evaluation.estimates import Estimate
+from roughdx.evaluation.influence import STATISTICS, figures
+from roughdx.evaluation.metrics.auc import precision_at
+from roughdx.evaluation.pooling import pooled
+from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.usefulness import ratio
+
+
+def risks(seed, count=300):
+    rng = np.random.default_rng(seed)
+    chance = expit(rng.normal(-1, 1.5, count)).round(2).clip(0.01, 0.99)
+    return rng.random(count) < expit(0.7 * logit(chance) + 0.3), chance
+
+
+def lines(ill, chance, repeat=1):
+    cells = {"repeat": repeat, "fold": 1, "row": np.arange(len(ill)) + 1, "truth": ill * 1}
+    scores = {"predicted": (chance > 0.5) * 1, "score_0": 1 - chance, "score_1": chance}
+    return pl.DataFrame(cells | scores)
+
+
+@pytest.mark.parametrize(("rivals", "freedom"), [(1, 9), (3, 49), (9, 49)])
+def test_the_critical_value_is_dunnetts(rivals, freedom):
+    gaps = stats.multivariate_t(shape=(1 + np.eye(rivals)) / 2, df=freedom, seed=0)
+    held = gaps.rvs(200_000).reshape(-1, rivals).max(axis=1) < critical_value(rivals, freedom)
+    assert held.mean() == pytest.approx(0.95, abs=0.003)
+
+
+def merits(**means):
+    """The best first. Those named in capitals are erratic."""
+    rng, found = np.random.default_rng(0), {}
+    for name, mean in means.items():
+        folds = rng.normal(0, 0.5 if name.isupper() else 0.01, 10)
+        found[name] = Estimate(mean, np.tile(mean + folds - folds.mean(), 5), 1e6, 1 / 9)
+    return found
+
+
+def test_the_simplest_contender_that_beats_no_skill_is_recommended():
+    own = merits(blend=0.9, formula=0.895, ERRATIC=0.8, weak=0.7, no_skill=0.6)
+    order = ["no_skill", "weak", "ERRATIC", "formula", "blend"]
+    assert could_be_best(own) == ["blend", "formula", "ERRATIC"]
+    assert recommended(own, {name: order.index(name) for name in own}) == "formula"
+    assert 0.2 < shortfall(own, "weak") < shortfall(own, "no_skill")
+
+
+def test_nothing_is_recommended_when_nothing_beats_no_skill():
+    own = merits(blend=0.603, no_skill=0.6, formula=0.599)
+    assert recommended(own, dict.fromkeys(own, 0)) is None
+
+
+def test_slope_and_intercept_have_statsmodels_clustered_intervals():
+    ill, chance = risks(0)
+    patients = np.arange(300) // 3
+    cases = made_up(chance[:, None], ill * 1, patients)
+    # A repeat that says the same again adds nothing.
+    made = Predictions(pl.concat([lines(ill, chance, repeat) for repeat in (1, 2)]))
+    ours, how = (
+        figures(made, cases, ["slope", "intercept"], [1]),
+        {"family": sm.families.Binomial()},
+    )
+    models = {
+        "slope": sm.GLM(ill * 1, sm.add_constant(logit(chance)), **how),
+        "intercept": sm.GLM(ill * 1, np.ones(300), offset=logit(chance), **how),
+    }
+    for name, model in models.items():
+        fit = model.fit(cov_type="cluster", cov_kwds={"groups": patients})
+        assert ours[name].value == pytest.approx(fit.params[-1])
+        reach = stats.t.ppf(0.975, 99) * fit.bse[-1]
+        assert ours[name].high - ours[name].value == pytest.approx(reach, rel=0.005)
+
+
+def test_the_aucs_variance_is_the_jackknifes():
+    ill, chance = risks(1, 150)
+    value, parts = STATISTICS["auc"](ill, ill, chance)
+    left_out = [metrics.roc_auc_score(ill[kept], chance[kept]) for kept in ~np.eye(150, dtype=bool)]
+    assert value == pytest.approx(metrics.roc_auc_score(ill, chance))
+    assert (parts**2).sum() == pytest.approx(149 * np.var(left_out), rel=0.04)
+
+
+@given(st.integers(0, 9999))
+def test_precision_at_a_sensitivity_is_that_of_the_highest_threshold_to_reach_it(seed):
+    ill, chance = risks(seed, 60)
+    wanted = np.array([0.1, 0.5, 1])
+    cuts = [max(cut for cut in chance if (chance[ill] >= cut).mean() >= least) for least in wanted]
+    ours = precision_at(Predictions(lines(ill, chance)).tested, wanted)
+    assert ours == pytest.approx([ill[chance >= cut].mean() for cut in cuts])
+
+
+def test_a_likelihood_ratios_interval_is_near_the_score_interval():
+    above, below = (
+        np.r_[hits / cases, proportion_confint(hits, cases, method="wilson")]
+        for hits, cases in ((64, 80), (30, 200))
+    )
+    theirs = confint_proportions_2indep(64, 80, 30, 200, method="score", compare="ratio")
+    assert ratio(above, below) == pytest.approx((0.8 / 0.15, *theirs), rel=0.02)
+
+
+def test_sites_are_pooled_as_statsmodels_pools_them():
+    values, variances = np.array([0.2, 1.5, 0.7, -0.4, 0.9]), np.array([0.1, 0.05, 0.2, 0.08, 0.1])
+    ours, theirs = pooled(values, variances), combine_effects(values, variances, "dl", use_t=True)
+    error = max(theirs.sd_eff_w_re, theirs.sd_eff_w_re_hksj)
+    assert ours.mean == pytest.approx(theirs.mean_effect_re)
+    assert ours.ends == pytest.approx(stats.t(4, ours.mean, error).interval(0.95))
+    spread = np.sqrt(error**2 + theirs.tau2)
+    assert ours.next_ends == pytest.approx(stats.t(3, ours.mean, spread).interval(0.95))
+
+
+def test_in_a_small_simulation_the_intervals_cover_and_a_real_gap_is_found():
+    found = simulate(SCENARIOS[0], 30, seed=7)
+    assert min(found["brier"], found["accuracy"], found["best is in the set"]) > 0.85
+    assert found["false alarms, brier"] < 0.15 < 0.85 < found["power, brier"]
