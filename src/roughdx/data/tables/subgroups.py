@@ -102,13 +102,20 @@ def _values(
 
 
 def _bands(values: np.ndarray, known: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """A cut has two digits, so that it is a round number and not one patient's value.
+    """A cut is rounded by the column's spread, so that it is not one patient's exact value.
 
     >>> _bands(np.arange(300.0), np.full(300, True))[0]
     ['below 100', '100 to below 200', '200 or more']
+    >>> _bands(np.arange(2005.0, 2026), np.full(21, True))[0]
+    ['below 2012', '2012 to below 2018', '2018 or more']
     """
     if len(distinct := np.unique(values[known])) <= MOST_CODES:
         return [f"{one:g}" for one in distinct], np.searchsorted(distinct, values)
-    cuts = sorted({float(f"{cut:.2g}") for cut in np.quantile(values[known], [1 / 3, 2 / 3])})
+    thirds = np.quantile(values[known], [1 / 3, 2 / 3])
+    spread = np.ptp(thirds) or np.median(np.diff(distinct))
+    digits = -int(np.floor(np.log10(spread / 2)))
+    cuts = thirds.round(digits)
+    # Where a third or more share the lowest value, as zeros often do, no case lies below it.
+    cuts = np.unique(np.where(cuts > distinct[0], cuts, cuts + 10.0**-digits).round(digits))
     between = [f"{low:g} to below {high:g}" for low, high in pairwise(cuts)]
     return [f"below {cuts[0]:g}", *between, f"{cuts[-1]:g} or more"], np.digitize(values, cuts)
