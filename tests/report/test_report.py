@@ -35,7 +35,7 @@ def test_every_chart_is_drawn_with_no_error_and_no_request(browser, project, wid
 def test_the_first_screen_gives_the_answer(browser, project):
     page = opened(browser, project)
     summary = page.locator("#summary")
-    assert summary.bounding_box()["height"] < 800
+    assert summary.bounding_box()["height"] < 700
     facts, said = Ledger.load(project / "reports/provenance.json").facts, summary.inner_text()
     model = facts["wisconsin.leader.recommended"]
     assert f"{model.text} clearly beats no skill" in said
