@@ -87,8 +87,7 @@ def external_tables(
         cells = {"model": model, **measure(made.tested), **count_cells(made, cases.classes)}
         for name, bounds in intervals(made, cases.groups, seed_for(seed, "bootstrap")).items():
             cells |= ends(name, *bounds)
-        if len(cases.classes) == 2:
-            cells |= likelihood_cells(cells, cases.classes)
+        cells |= likelihood_cells(cells, cases.classes)
         table.add(f"{study}.{model}.{id}", cells, [f"model/{model}"])
 
     for model, made in predictions.items():

@@ -51,9 +51,7 @@ def _spread_columns() -> dict[str, Column]:
     return columns
 
 
-def size_table(
-    study: str, kind: str, columns: list[Subgroups], cases: Cases, scored: list[list[int]]
-) -> Table:
+def size_table(study: str, kind: str, columns: list[Subgroups], scored: list[list[int]]) -> Table:
     """`kind` is "subgroup" or "site". `scored` has the codes of each column that are scored."""
     table = Table(f"{kind}_sizes", SIZES)
     for place, (one, codes) in enumerate(zip(columns, scored, strict=True), 1):
@@ -97,7 +95,7 @@ def site_tables(
             for name in (one for one in ("auc", "intercept") if one in each[0]):
                 cells |= _spread(name, each)
             spread.add(f"{study}.{model}.site.spread", cells, [f"model/{model}", "groups"])
-    return [size_table(study, "site", [sites], cases, [codes.to_list()]), table, spread]
+    return [size_table(study, "site", [sites], [codes.to_list()]), table, spread]
 
 
 def _about(column: Subgroups, code: int) -> dict[str, Any]:

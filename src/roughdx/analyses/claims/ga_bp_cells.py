@@ -1,10 +1,13 @@
 """The claims of the paper on GA-BP for ovarian cells."""
 
+from typing import get_args
+
 from roughdx.analyses.claims.judging import Claim, Evidence, Untestable
 from roughdx.evaluation.comparison import ALPHA
+from roughdx.models.sections import PaperTrainer
 from roughdx.provenance.facts import Column
 
-TRAINERS = ("gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt")
+TRAINERS = get_args(PaperTrainer)
 
 
 def ovarian(e: Evidence) -> tuple[str, bool]:

@@ -77,6 +77,8 @@ LIKELIHOOD = {
 
 def likelihood_cells(cells: Mapping[str, Any], classes: list[str]) -> dict[str, float]:
     """From the cells of sensitivity and specificity. A ratio over zero is undefined."""
+    if len(classes) > 2:
+        return {}
     found, cleared = (
         np.array([cells[name + end] for end in ("", "_low", "_high")])
         for name in ("sensitivity", "specificity")
@@ -86,7 +88,7 @@ def likelihood_cells(cells: Mapping[str, Any], classes: list[str]) -> dict[str, 
     for name, rates in (("lr_positive", (found, alarms)), ("lr_negative", (missed, cleared))):
         value, low, high = ratio(*rates)
         ratios |= {name: value} | (ends(name, low, high) if np.isfinite(high) else {})
-    return ratios if len(classes) == 2 else {}
+    return ratios
 
 
 def metric_columns(classes: list[str], pooling: str, bounds: str) -> dict[str, Column]:

@@ -60,6 +60,8 @@ def load_subgroups(folder: Path) -> list[Subgroups]:
 
 def read_subgroups(spec: Data, columns: list[str], cases: Cases, key: str) -> list[Subgroups]:
     """`key` is the setting that names the columns. A site is a category, even if it is a number."""
+    if not columns:
+        return []
     body, found = read_table(spec)[cases.rows - 1], []
     for name in columns:
         if (column := Names(body.columns).find(name)) is None:
