@@ -41,6 +41,7 @@ models: # a model may override any shared setting that it uses, as in {kind: bp,
   svm: {kind: svm}
   logistic: {kind: logistic}
   logistic_tuned: {kind: logistic, c: [0.1, 1, 10]}
+  points: {kind: points, conditions: 5} # a bedside score, for two classes
   naive_bayes: {kind: naive_bayes}
   binned_bayes: {kind: binned_bayes}
   boosting: {kind: boosting}
@@ -82,6 +83,7 @@ studies:
       - rs_ga_bp
       - svm
       - logistic
+      - points
       - naive_bayes
       - random_forest
       - union_core

@@ -32,8 +32,8 @@ from roughdx.evaluation.metrics.auc import auc  # noqa: E402
 from roughdx.models.shape import Shape  # noqa: E402
 
 OURS = ["auto", "bp", "ga_bp", "rs_ga_bp", "union_core", "rule_network", "rough_neuron"]
-OURS += ["hidden_reduct", "logistic", "naive_bayes"]
-PEERS = ["ridge", "catboost", "ebm", "autogluon"]
+OURS += ["hidden_reduct", "logistic", "points", "naive_bayes"]
+PEERS = ["ridge", "catboost", "ebm", "autogluon", "fasterrisk"]
 PACKAGES = ["autogluon.tabular[lightgbm,catboost,xgboost,fastai]==1.6.3", "interpret-core==0.7.8"]
 Result = tuple[np.ndarray, float, float]  # Risks, CPU seconds, and the share of columns used.
 
@@ -68,7 +68,9 @@ def ours(name: str, cases: Cases) -> Result | None:
 
 def peer(name: str, cases: Cases, cache: Path, python: str | None) -> Result:
     """Its result is kept under the hash of the table and of the peers' script."""
-    script = Path(__file__).with_name("clinical_peers.py")
+    script, packages = Path(__file__).with_name("clinical_peers.py"), PACKAGES
+    if name == "fasterrisk":  # It pins old libraries, so it shares no environment.
+        script, packages = script.with_name("points_peer.py"), ["fasterrisk==0.1.10"]
     key = hashlib.sha256(cases.X.tobytes() + cases.y.tobytes() + script.read_bytes()).hexdigest()[
         :16
     ]
@@ -82,7 +84,7 @@ def peer(name: str, cases: Cases, cache: Path, python: str | None) -> Result:
             "--quiet",
             "--isolated",
             "--no-project",
-            *(f"--with={one}" for one in PACKAGES),
+            *(f"--with={one}" for one in packages),
             "python",
         ]
         command = [*([python] if python else fresh), "-I", script, name, table, result]

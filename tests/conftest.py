@@ -2,6 +2,7 @@ import os
 import shutil
 from pathlib import Path
 
+import clinic_table
 import numpy as np
 import pytest
 from filelock import FileLock
@@ -32,15 +33,29 @@ def outside_data():
     return Path(os.environ["ROUGHDX_TEST_DATA"])
 
 
+def made_once(name, make, tmp_path_factory, worker_id):
+    home = tmp_path_factory.getbasetemp()
+    folder = (home if worker_id == "master" else home.parent) / name
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            make(folder)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def study(tmp_path_factory, worker_id):
     """One small but complete run, shared by all workers. Copy it before you change it."""
-    home = tmp_path_factory.getbasetemp()
-    folder = (home if worker_id == "master" else home.parent) / "whole-study"
-    with FileLock(f"{folder}.lock"):
-        if not folder.exists():
-            Project.make(folder, whole_study()).run()
-    return Project(folder)
+
+    def make(folder):
+        Project.make(folder, whole_study()).run()
+
+    return Project(made_once("whole-study", make, tmp_path_factory, worker_id))
+
+
+@pytest.fixture(scope="session")
+def clinic(tmp_path_factory, worker_id):
+    """Likewise, a study that `init` made of `clinic_table`."""
+    return Project(made_once("clinic", clinic_table.make, tmp_path_factory, worker_id) / "clinic")
 
 
 @pytest.fixture(scope="module")

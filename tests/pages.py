@@ -1,4 +1,9 @@
-"""Open a report in a browser, and note whatever goes wrong."""
+"""Open what a run wrote, in a browser or in LibreOffice, and note whatever goes wrong."""
+
+import shutil
+import subprocess
+
+import pytest
 
 QUIET = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
@@ -6,13 +11,24 @@ QUIET = [
 ]
 
 
-def opened(browser, project, width=1280, height=720, anchor=""):
+def opened(browser, project, width=1280, height=720, anchor="", file="report.html"):
     page = browser.new_page(viewport={"width": width, "height": height})
-    address = (project / "reports/report.html").as_uri()
+    address = (project / "reports" / file).as_uri()
     page.faults = []
     page.on("console", lambda message: page.faults.append(message.text))
     page.on("pageerror", lambda error: page.faults.append(error))
     page.on("request", lambda sent: sent.url.startswith(address) or page.faults.append(sent.url))
     page.goto(address + anchor)
-    page.wait_for_selector("body[data-drawn]")
+    if file == "report.html":
+        page.wait_for_selector("body[data-drawn]")
     return page
+
+
+def converted(path, form):
+    if not shutil.which("soffice"):
+        pytest.skip("no LibreOffice on PATH")
+    folder = path.parent / "converted"
+    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", form, "--outdir", folder, path]
+    subprocess.run(command, check=True, capture_output=True)
+    return folder / f"{path.stem}.{form}"

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import polars as pl
 from project import DEFAULTS, ROOT
 
 from roughdx.config.params import check_params
@@ -11,7 +12,8 @@ from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import clean
 from roughdx.data.tables.spec import Data
 from roughdx.evaluation.estimates import estimates
-from roughdx.evaluation.fitting import fit_split, predict_splits
+from roughdx.evaluation.fitting import fit_split, notes_on, predict_split
+from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import cross_validation, each_split
 from roughdx.models.sections import Tuning
 from roughdx.models.training import Training
@@ -37,6 +39,12 @@ def settings_of(model, **own):
 def build_model(name, training, cases, split, reduct=None):
     """The name decides the seed."""
     return replace(training, model=replace(training.model, name=name)).build(cases, split, reduct)
+
+
+def predict_splits(models, cases, splits):
+    pairs = list(zip(models, splits, strict=True))
+    frames = (predict_split(model, cases, split) for model, split in pairs)
+    return Predictions(pl.concat(frames)), [notes_on(model) for model, _ in pairs]
 
 
 def fit_splits(build, cases, splits):

@@ -16,6 +16,7 @@ _HOMES = {
     "RuleNetworkClassifier": "methods.networks.rule_network",
     "RoughNeuronClassifier": "methods.networks.rough_neuron",
     "HiddenReductClassifier": "methods.networks.hidden_reduct",
+    "PointsClassifier": "methods.points.classifier",
     "GAAUCClassifier": "methods.ranking.ga_auc",
     "RankedPCAClassifier": "methods.ranking.search",
 }

@@ -7,12 +7,12 @@ import subprocess
 
 import pytest
 from project import ENVIRONMENT, SAMPLE, Project, jobs, small
-from studies import build_model, settings_of
+from studies import build_model, predict_splits, settings_of
 
 from roughdx.config.params import load_params
 from roughdx.data.tables.clean import clean
 from roughdx.evaluation.estimates import estimates
-from roughdx.evaluation.fitting import fit_split, predict_splits
+from roughdx.evaluation.fitting import fit_split
 from roughdx.evaluation.splits import cross_validation, each_split
 from roughdx.provenance.summaries import HEADLINES
 

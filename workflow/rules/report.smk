@@ -1,13 +1,17 @@
+from roughdx.jobs.keys import LAST_RULES
 from roughdx.jobs.run import SCRIPTS, with_sources
 
 # `run` is the key of all studies together, and `display` that of the code that draws the report.
 WHOLE, WHOLE_LOGS = "results/_whole/{run}/", "logs/_whole/{run}/"
 
 
-def reported(scope):
+def studies_of(scope):
     """`scope` is "all", or "<study>.alone"."""
-    studies = jobs.studies.values() if scope == "all" else [jobs.studies[scope.split(".")[0]]]
-    return by_step(files for study in studies for one in REPORTED for files in one(study))
+    return jobs.studies.values() if scope == "all" else [jobs.studies[scope.split(".")[0]]]
+
+
+def reported(scope):
+    return by_step(files for study in studies_of(scope) for one in REPORTED for files in one(study))
 
 
 rule collect_facts:
@@ -47,6 +51,20 @@ rule draw_figures:
         jobs.script("draw_figures.py", locals())
 
 
+rule write_documents:
+    input:
+        unpack(lambda w: {f"cases/{one.name}": cases_of(one) for one in studies_of(w.scope)}),
+        facts=rules.collect_facts.output,
+    output:
+        names=WHOLE + "write_documents/{scope}-{display}/documents.json",
+    log:
+        WHOLE_LOGS + "write_documents/{scope}-{display}.log",
+    resources:
+        **jobs.asking(lambda w: Needs(worker_mb=3000)),
+    run:
+        jobs.script("write_documents.py", locals())
+
+
 rule render_report:
     input:
         facts=rules.collect_facts.output,
@@ -67,10 +85,7 @@ rule render_report:
 for name, scope in (
     {f"study_{one}": f"{one}.alone" for one in jobs.studies} | {"all": "all"}
 ).items():
-    ends = [
-        *jobs.result(rules.render_report, scope=scope),
-        *jobs.result(rules.draw_figures, scope=scope),
-    ]
+    ends = [file for one in LAST_RULES for file in jobs.result(getattr(rules, one), scope=scope)]
 
     rule:
         name:

@@ -6,7 +6,9 @@ from typing import Any
 
 from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.comparison import ALPHA, LEVEL
+from roughdx.evaluation.shuffling import CORRELATED
 from roughdx.evaluation.single_set import DRAWS
+from roughdx.methods.numerics.round_numbers import FEWEST_PATIENTS
 from roughdx.models.catalog import title
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
@@ -59,7 +61,7 @@ class Ran:
 
 def methods_table(ran: Ran) -> Table:
     table = Table("methods", COLUMNS)
-    for part in (_data, _models, _nesting, _statistics, _for_whom, _external):
+    for part in (_data, _models, _nesting, _statistics, _why, _for_whom, _external):
         for name, text, inputs in part(ran):
             table.add(f"{ran.study}.methods.{name}", {"text": text}, inputs)
     used = ", ".join(f"{name} {ran.libraries[name]}" for name in ("scikit-learn", "numba"))
@@ -212,6 +214,17 @@ def _statistics(ran: Ran) -> Sentences:
     yield "statistics", text.removesuffix(".") + ".", ["splits"]
     if prevalence := plain(ran.params["use"]).get("prevalence"):
         yield "prevalence", f"Predictive values assume a prevalence of {prevalence:g}.", ["use"]
+
+
+def _why(ran: Ran) -> Sentences:
+    text = f"An attribute's importance was the held-out loss in {_SCORES[ran.asked['primary']]} "
+    text += "when its values were replaced by those of random training cases. Attributes with rank "
+    text += f"correlations of at least {CORRELATED} were also replaced together."
+    yield "importance", text, ["splits"]
+    if simple := [name for name in ran.finals if ran.model(name).kind.formula]:
+        text = f"In {_listed(list(map(title, simple)))}, fill-in values were rounded, and a level "
+        text += f"of fewer than {FEWEST_PATIENTS} patients was treated as missing."
+        yield "formulas", text, [f"model/{name}" for name in simple]
 
 
 def _for_whom(ran: Ran) -> Sentences:

@@ -55,6 +55,7 @@ class Core(Section):
     reference: str | None = None
     subgroups: list[Text] = Field([])
     site: Text | None = None
+    show_levels: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -139,6 +140,10 @@ class Study:
     def described(self) -> Used[dict[str, Model]]:
         """Its models, for a job whose inputs already put their keys in its lineage."""
         return Used(self.models, {})
+
+    def trainings(self) -> Used[dict[str, Training]]:
+        """How each was trained, likewise."""
+        return Used({name: self.training(one, True).value for name, one in self.models.items()}, {})
 
     def primary(self) -> Used[str]:
         return Used(self.evaluation.primary, {"evaluation.primary": self.evaluation.primary})

@@ -226,6 +226,10 @@ def _gains(uses: list[Fact]) -> Cells:
 
 
 # Differences of facts that are recomputed above, from the facts that each row uses.
-DERIVED: dict[str, Callable[[list[Fact]], Cells]] = {"standing": _standing, "gains": _gains}
+DERIVED: dict[str, Callable[[list[Fact]], Cells]] = {
+    "standing": _standing,
+    "gains": _gains,
+    "card_cost": _gains,
+}
 # These come from an iteration, which two solvers end in different places.
 TOLERANCES = {"slope": 1e-5, "intercept": 1e-5}

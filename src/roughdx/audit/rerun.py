@@ -24,11 +24,12 @@ from roughdx.settings import PARAMS
 # scikit-learn's probabilities pass through BLAS and libm, whose last bits depend on the CPU. They
 # are rounded to single precision, which hides that for all but about one value in a million.
 TOLERANCE = 1e-6
-PROBABILITIES = ("predictions.csv", "notes.json", "final.json")
+PROBABILITIES = ("predictions.csv", "notes.json", "final.json", "losses.json", "formula.json")
 # The facts that are made of their values. Every other needs only their order, and must be exact.
 TOLERATED = re.compile(
     r"(\w+\.(next_)?(brier|slope|intercept)(_low|_high)?|\w*calibration_curve\.expected|risks\.\w+"
-    r"|threshold\.(lowest|highest|final)|standing\.(gap|most|skill)|gains\.p|fold_basis\.mix_\d+)"
+    r"|threshold\.(lowest|highest|final)|standing\.(gap|most|skill)|gains\.p|fold_basis\.mix_\d+"
+    r"|importance\.\w+|effects\.risk|equation\.\w+|formula_inputs\.reliance)"
 )
 
 

@@ -30,6 +30,17 @@ Groups = Iterator[tuple[str, list[int]]]
 TRUTH, CALL = pl.col("truth"), pl.col("predicted")
 # The account's flag that marks the rows of a count, where its name is not the count's own.
 FLAGS = {"missing": "incomplete", "mixed_groups": "mixed_id"}
+# Facts of these tables are about a model, and not about any of its calls.
+OF_NO_CALL: tuple[str, ...] = (
+    "calibration",
+    "choices",
+    "risks",
+    "basis",
+    "importance",
+    "effects",
+    "formulas",
+)
+OF_NO_CALL += ("formula_inputs", "intercepts", "equation", "card")
 OUTCOMES = {
     "sensitivity": ("missed", "found"),
     "positives": ("missed", "found"),
@@ -86,9 +97,7 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
     ):
         for about, wanted in _by_probability(fact, cases):
             yield from _by_frequency(about, made.frame, wanted)
-    elif not table.endswith(("calibration", "choices", "risks", "basis")) and (
-        made := predictions_of(ledger, row)
-    ):
+    elif not table.endswith(OF_NO_CALL) and (made := predictions_of(ledger, row)):
         frame = made.frame.filter(repeat=1) if table == "holdout" else made.frame
         for about, wanted in _outcomes(fact, cases):
             yield from _by_frequency(about, frame, wanted)

@@ -42,6 +42,9 @@ def parser() -> ArgumentParser:
     predict.add_argument("--id", metavar="COL", help="the column to keep (default: the study's id)")
     predict.add_argument("-o", "--output", metavar="CSV", help="default: standard output")
     predict.add_argument("--force", action="store_true", help="replace the output if it exists")
+    predict.add_argument(
+        "--explain", action="store_true", help="add each attribute's part, and the risk's range"
+    )
     add_reading_options(predict)
 
     trace = command("trace", "show where a reported number came from")

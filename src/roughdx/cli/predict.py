@@ -1,5 +1,7 @@
 import sys
 from argparse import Namespace
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -27,7 +29,8 @@ def run(options: Namespace) -> None:
     if output and output.exists() and output.samefile(options.file):
         raise RoughdxError(f"{output} is the file of cases. Name another.")
     if options.model and options.model.endswith((SUFFIX, OLD_SUFFIX)):
-        table = _predicted(SavedModel.load(Path(options.model)), options)
+        model = SavedModel.load(Path(options.model))
+        table = _predicted(model, options, partial(_no_refits, "a model's file alone has none"))
     else:
         table = _by_study(options)
     if withheld := table["predicted"].null_count():
@@ -39,9 +42,13 @@ def run(options: Namespace) -> None:
         sys.stdout.buffer.write(text)
 
 
-def _predicted(model: SavedModel, options: Namespace) -> pl.DataFrame:
+def _predicted(
+    model: SavedModel, options: Namespace, refits: Callable[[], Iterable[SavedModel]] | None
+) -> pl.DataFrame:
     given = reading_settings(options) | ({"id": options.id} if options.id else {})
-    table = predict(model, data_spec(model, options.file, given))
+    table = predict(
+        model, data_spec(model, options.file, given), refits if options.explain else None
+    )
     if options.id and table.columns[1] == "predicted":
         raise RoughdxError(f"{options.file} has no column {options.id!r}.")
     return table
@@ -57,7 +64,7 @@ def _by_study(options: Namespace) -> pl.DataFrame:
     for study in studies:
         try:
             name = _model_name(ledger, study, options.model)
-            fitting[study, name] = _predicted(_published(ledger, study, name), options)
+            fitting[study, name] = _predicted(_published(ledger, study, name), options, None)
         except RoughdxError as error:
             faults.append(f"{study}: {error}" if len(studies) > 1 else str(error))
     if not fitting:
@@ -70,7 +77,27 @@ def _by_study(options: Namespace) -> pl.DataFrame:
     print(_described(ledger, study, name), file=sys.stderr)
     if changed := outdated(ledger, accuracy):
         print(f"It was fitted before these changed: {', '.join(changed)}", file=sys.stderr)
+    if options.explain:
+        refits = partial(_refits, ledger, study, name, bool(changed))
+        return _predicted(_published(ledger, study, name), options, refits)
     return table
+
+
+def _no_refits(reason: str) -> list[SavedModel]:
+    print(f"The range of a risk needs the model's training rows, and {reason}.", file=sys.stderr)
+    return []
+
+
+def _refits(ledger: Ledger, study: str, name: str, changed: bool) -> Iterable[SavedModel]:
+    from roughdx.config.params import load_params
+    from roughdx.jobs.refits import refitted
+
+    step = ledger.input_of(ledger.fact(f"{study}.{name}.accuracy").row, f"model/{name}")
+    cleaned = Path(ledger.steps[step["inputs"]["cases"]]["folder"])
+    if changed or not cleaned.exists():
+        return _no_refits("this study must be run again to give them")
+    training = load_params().study(study).trainings().value[name]
+    return refitted(Path(step["folder"]), cleaned, training)
 
 
 def _described(ledger: Ledger, study: str, name: str) -> str:

@@ -1,6 +1,6 @@
 """Fit a model on each training split and predict the rows held out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,22 +9,11 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
-from roughdx.evaluation.predictions import Predictions, steady
+from roughdx.evaluation.predictions import steady
 from roughdx.evaluation.splits import Split, whole
 
 # What a fitted classifier may tell about its training, by the name of its attribute.
 NOTES = ("n_weights", "work", "loss_curve", "ga_curve")
-
-
-def predict_splits(
-    models: Iterable[Any], cases: Cases, splits: Iterable[Split]
-) -> tuple[Predictions, list[dict[str, Any]]]:
-    """Return the held-out predictions of each split's fitted model, and notes on each fit."""
-    frames, notes = [], []
-    for split, model in zip(splits, models, strict=False):
-        frames.append(predict_split(model, cases, split))
-        notes.append(notes_on(model))
-    return Predictions(pl.concat(frames)), notes
 
 
 @contextmanager

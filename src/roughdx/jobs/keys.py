@@ -13,6 +13,7 @@ from roughdx.settings import PARAMS, Used
 
 # Study names start with a letter, so this one cannot clash.
 WHOLE = "_whole"
+LAST_RULES = ("render_report", "draw_figures", "write_documents")
 
 
 def settings_key(used: Used[Any]) -> str:
@@ -70,9 +71,7 @@ class RunKeys:
     def report_folders(self, scope: str = "all") -> list[Path]:
         """Where the last results of a run lie. All others are reached through their records."""
         run = RESULTS / WHOLE / self.whole["run"]
-        return [
-            run / rule / f"{scope}-{self.display}" for rule in ("render_report", "draw_figures")
-        ]
+        return [run / rule / f"{scope}-{self.display}" for rule in LAST_RULES]
 
     def home(self, study: str) -> Path:
         return RESULTS / study / self.wildcards[study]["data"]

@@ -82,5 +82,4 @@ def _measured(study: Study) -> Shape:
         return Shape(len(images), len(FEATURES), len(FEATURES), len({one.label for one in images}))
     from roughdx.data.tables.clean import clean
 
-    cases = clean(*study.reading().value)[0]
-    return Shape(len(cases.y), len(cases.features), cases.inputs, len(cases.classes))
+    return Shape.of(clean(*study.reading().value)[0])

@@ -1,6 +1,7 @@
 """Share a job's fits among its threads, and say how far it has come."""
 
 import multiprocessing
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
@@ -37,4 +38,5 @@ def with_progress(
         yield item
         if (now := clock()) - said >= QUIET_SECONDS and done < total:
             left, said = (now - start) * (total - done) / done, now
-            print(f"{name}: {done} of {total} done, about {left:,.0f} s to go", flush=True)
+            said_now = f"{name}: {done} of {total} done, about {left:,.0f} s to go"
+            print(said_now, file=sys.stderr, flush=True)

@@ -8,3 +8,4 @@ LM_MAX_ROWS = 20_000
 # Noise needs nearly one rule a row, and each rule is a pass over the table.
 RULES_MAX_ROWS = 5_000
 RULES_MAX_ATTRIBUTES = 100
+MOST_CONDITIONS = 12  # A card of n conditions sorts the rows into up to 2^n cells.

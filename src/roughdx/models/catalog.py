@@ -16,6 +16,7 @@ NAMES = (
     "ga_auc",
     "svm",
     "logistic",
+    "points",
     "naive_bayes",
     "random_forest",
     "binned_bayes",

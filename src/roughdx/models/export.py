@@ -10,13 +10,9 @@ import numpy as np
 from onnx import ModelProto
 
 from roughdx.models.graph import Graph, Value
+from roughdx.models.parts import pipelines
 
 Export = Callable[[Any, Value], Value]
-
-
-def pipelines(fitted: Any) -> dict[str, Any]:
-    """What a model blends or has picked, by label. A plain model is its own only part."""
-    return getattr(fitted, "fitted_", None) or {"": fitted}
 
 
 def as_onnx(fitted: Any, exports: Mapping[str, Export], columns: int) -> ModelProto:
@@ -53,6 +49,8 @@ def _prepared(preparer: Any, cases: Value) -> Value:
     values = cases.columns(preparer.columns_)
     if preparer.form not in ("gaps", "codes"):
         values = values.filled(preparer.typical_[preparer.columns_])
+    for levels in getattr(preparer, "rare_", ()):
+        values = values.equals(levels).apply("Where", preparer.typical_[preparer.columns_], values)
     if (is_level := ~np.isnan(preparer.levels_)).any():
         kept = values.apply("IsNaN").apply("Or", ~is_level)
         values = values.where(kept, values.equals(preparer.levels_).as_double())

@@ -16,9 +16,10 @@ from roughdx.data.tables.cases import Conventions
 from roughdx.data.tables.new_cases import Schema
 from roughdx.data.tables.spec import EVERY_COLUMN
 from roughdx.models.catalog import KINDS
-from roughdx.models.export import as_onnx, pipelines
+from roughdx.models.export import as_onnx
+from roughdx.models.parts import pipelines
 from roughdx.models.saved import About, sealed
-from roughdx.models.saving import reliance
+from roughdx.models.saving import baseline, reliance
 from roughdx.settings import plain
 
 _KIND_OF_CLASS = {
@@ -51,7 +52,15 @@ def migrated(content: bytes) -> bytes:
     usual = Conventions(cleaning.get("decimal"), {EVERY_COLUMN: cleaning.get("missing", [])})
     schema = Schema(saved["features"], saved["levels"], saved["lowest"], saved["highest"], usual)
     threshold, shares = getattr(fitted, "threshold_", None), reliance(fitted, None, width)
-    about = About(schema, saved["classes"], threshold, saved["id"], shares, saved["provenance"])
+    about = About(
+        schema,
+        saved["classes"],
+        threshold,
+        saved["id"],
+        shares,
+        saved["provenance"],
+        **baseline(fitted),
+    )
     exports = {label: kind.export for label, kind in kinds.items() if kind.export}
     return sealed(as_onnx(fitted, exports, width), about)
 

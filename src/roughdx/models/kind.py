@@ -13,6 +13,7 @@ from roughdx.settings import Section
 
 if TYPE_CHECKING:
     from roughdx.data.tables.cases import Cases
+    from roughdx.models.formula import Formula
     from roughdx.models.graph import Value
 
 S = TypeVar("S", bound=Section)
@@ -36,6 +37,9 @@ class Kind:
     members : for a blend, the settings of its members by name, given the number of rows and whether
         its networks are calibrated.
     complete : turns the mapping that a user wrote into values and candidates of its settings.
+    formula : writes out a fitted pipeline, given the cases and whether anything in it was chosen on
+        them. Its numbers reach the report, so its `Preparer` is discreet.
+    about : what it is, in a line for a clinician.
     complexity : of models that could be the best, the lowest is recommended. A formula is 2, rules
         are 4, a network is 5, and what only a program can evaluate is 6 or more.
     """
@@ -51,6 +55,8 @@ class Kind:
     limits: Callable[[Candidate, Shape], Iterable[Limit]] = lambda one, shape: ()
     complete: Callable[[dict[str, Any]], dict[str, Any]] = lambda own: own
     members: Callable[[int, bool], dict[str, dict[str, Any]]] | None = None
+    formula: Callable[[Any, Cases, bool], Formula] | None = None
+    about: str = ""
     complexity: int = 6
 
     @property

@@ -151,6 +151,12 @@ class Model:
         keys = self.keys.items()
         return replace(self, keys={k: kept(v) if k.endswith(".ranges") else v for k, v in keys})
 
+    def ranges(self, cases: Any) -> tuple[tuple[int, ...], ...]:
+        """The pairs of columns that any of its candidates reads as the two ends of a range."""
+        named = self._values.get("ranges", [])
+        each = named if isinstance(named, list) else [named]
+        return tuple(pair for one in each for pair in cases.ranges(one))
+
     def limits(self, shape: Shape) -> list[Limit]:
         if columns := self.scope.columns:  # Where they have many levels, the fit checks the width.
             shape = replace(shape, inputs=min(shape.inputs, len(columns)))

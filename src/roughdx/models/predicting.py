@@ -1,5 +1,6 @@
 """Predict new cases with a saved model."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,16 @@ from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.new_cases import NewCases, Schema, read_new
 from roughdx.data.tables.spec import Data, check_data
 from roughdx.errors import RoughdxError
+from roughdx.models.explaining import contributions
 from roughdx.models.saved import About, SavedModel
 from roughdx.settings import plain
 
 # These say what a study's columns mean. How its file was saved says nothing about another file.
 CARRIED = ("label", "id", "columns", "ignore")
 MOST_MISSING = 0.5
+MOST_EXPLAINED = 10_000
+# The share of refits that lies beyond each end of a patient's range.
+TAIL = 0.025
 NO_CALL = "most of what the model relies on is missing"
 
 
@@ -42,7 +47,10 @@ def _require_ranges(about: About, X: np.ndarray, rows: np.ndarray) -> None:
         cases.ranges(candidate)
 
 
-def predict(model: SavedModel, spec: Data) -> pl.DataFrame:
+def predict(
+    model: SavedModel, spec: Data, refits: Callable[[], Iterable[SavedModel]] | None = None
+) -> pl.DataFrame:
+    """With `refits`, which may give none, the predictions are explained."""
     about = model.about
     new = read_new(spec, about.schema)
     rows = np.arange(1, len(new.X) + 1)
@@ -58,10 +66,36 @@ def predict(model: SavedModel, spec: Data) -> pl.DataFrame:
         **_flags(about.schema, new),
         "no_call": _named(withheld.to_numpy()[:, None], [NO_CALL]),
     }
+    if refits:
+        if len(rows) > MOST_EXPLAINED:
+            raise RoughdxError(
+                f"--explain takes at most {MOST_EXPLAINED:,} rows, and {spec.path} has "
+                f"{len(rows):,}. Divide the file, or leave the option out."
+            )
+        explained = _explained(model, new.X, called, refits())
+        columns |= {key: pl.Series(one).set(withheld, None) for key, one in explained.items()}
     first: dict[str, Any] = {"row": rows}
     if new.ids is not None:
         first[str(spec.id) if spec.id not in first | columns else "id"] = new.ids
     return pl.DataFrame(first | columns)
+
+
+def _explained(
+    model: SavedModel, X: np.ndarray, called: np.ndarray, refits: Iterable[SavedModel]
+) -> dict[str, Any]:
+    """Of the positive class's probability or, with more than two classes, of the one called."""
+    about = model.about
+    labels = np.ones_like(called) if len(about.classes) == 2 else called
+    parts = contributions(lambda rows: model.run(rows)[0], X, labels, about.typical, about.read)
+    columns = {"explained": np.array(about.classes)[labels]}
+    if again := [one.run(X) for one in refits]:
+        risks = [scores[np.arange(len(X)), labels] for scores, _ in again]
+        low, high = np.quantile(risks, [TAIL, 1 - TAIL], axis=0, method="weibull")
+        others = np.mean([calls != called for _, calls in again], axis=0)
+        columns |= {"risk_low": low, "risk_high": high, "would_flip": others > TAIL}
+    columns["baseline"] = model.run(about.typical[None])[0][0, labels]
+    named = zip(about.schema.features, parts.T.round(12) + 0, strict=True)
+    return columns | {f"contribution_{name}": part for name, part in named}
 
 
 def _flags(schema: Schema, new: NewCases) -> dict[str, Any]:

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 
+from roughdx.methods.folds import group_codes
+from roughdx.methods.numerics.round_numbers import FEWEST_PATIENTS, to_spread
 from roughdx.methods.numerics.scale import learn_scale
 
 WITH_GAPS = ("gaps", "codes")
@@ -26,12 +28,33 @@ def impute(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
     return np.where(np.isnan(X), typical_values(X, categorical), X)
 
 
+def rare_levels(codes: np.ndarray, patients: np.ndarray) -> np.ndarray:
+    """The levels of a category that too few patients have to be named."""
+    known, width = ~np.isnan(codes), int(np.nanmax(codes, initial=0)) + 1
+    counts = np.bincount(np.unique(patients[known] * width + codes[known].astype(int)) % width)
+    return np.flatnonzero((counts > 0) & (counts < FEWEST_PATIENTS))
+
+
+def _rounded(typical: np.ndarray, X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
+    """Each median that few rows share, to within a twentieth of the interquartile range."""
+    rare = np.flatnonzero((typical == X).sum(axis=0) < FEWEST_PATIENTS)
+    rare = rare[~np.isin(rare, categorical)]
+    ordered, known = np.sort(X[:, rare], axis=0), (~np.isnan(X[:, rare])).sum(axis=0)
+    low, high = np.take_along_axis(ordered, np.outer([1, 3], known) // 4, axis=0)
+    rounded = typical.copy()
+    rounded[rare] = to_spread(typical[rare], np.nan_to_num(high - low) / 10)
+    return rounded
+
+
 class Preparer(TransformerMixin, BaseEstimator):
     """Impute, keep a reduct, code categories as indicators, and standardise.
 
     Only the columns `reduct` are read, if it is given: a model's own, or a reduct of the same
     training rows. A `selector` chooses among them. A `form` of "raw" does not standardise, and
     "gaps" also leaves missing cells as NaN. "codes" is "gaps" with one indicator for two levels.
+
+    A model that is to be published is `discreet`: its fill-in values are rounded, and a level that
+    few patients have is read as missing.
 
     Input i is the value of column `columns_[i]` or, where `levels_[i]` is not NaN, the indicator
     of that level.
@@ -43,15 +66,24 @@ class Preparer(TransformerMixin, BaseEstimator):
         selector: Any = None,
         reduct: list[int] | None = None,
         form: str = "scaled",
+        discreet: bool = False,
     ):
         self.categorical = categorical
         self.selector = selector
         self.reduct = reduct
         self.form = form
+        self.discreet = discreet
 
     def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> "Preparer":
         self.typical_ = typical_values(X, self.categorical)
+        rare = {}
+        if self.discreet:
+            patients = group_codes(groups, len(X))
+            rare = {at: rare_levels(X[:, at], patients) for at in self.categorical}
+            self.typical_ = _rounded(self.typical_, X, self.categorical)
         filled = np.where(np.isnan(X), self.typical_, X)
+        for column, levels in rare.items():
+            filled[np.isin(X[:, column], levels), column] = self.typical_[column]
         kept = self.reduct or range(X.shape[1])
         if self.selector is not None:
             offered = filled[:, self.reduct] if self.reduct else filled
@@ -62,6 +94,10 @@ class Preparer(TransformerMixin, BaseEstimator):
         ]
         self.columns_ = np.array([column for column, _ in inputs])
         self.levels_ = np.array([level for _, level in inputs])
+        # Each row has, for each input, a level that is filled in like a missing cell, or NaN.
+        self.rare_ = np.full((max(map(len, rare.values()), default=0), len(inputs)), np.nan)
+        for column, levels in rare.items():
+            self.rare_[: len(levels), self.columns_ == column] = levels[:, None]
         self.mean_, self.scale_ = np.zeros(len(inputs)), np.ones(len(inputs))
         if self.form == "scaled":
             self.mean_, self.scale_ = learn_scale(self.transform(filled))
@@ -72,7 +108,10 @@ class Preparer(TransformerMixin, BaseEstimator):
         values = np.ascontiguousarray(X[:, self.columns_], dtype=float)
         if self.form not in WITH_GAPS:
             np.copyto(values, self.typical_[self.columns_], where=np.isnan(values))
-        np.copyto(values, values == self.levels_, where=~np.isnan(self.levels_) & ~np.isnan(values))
+        for levels in self.rare_:
+            np.copyto(values, self.typical_[self.columns_], where=values == levels)
+        if (is_level := ~np.isnan(self.levels_)).any():
+            np.copyto(values, values == self.levels_, where=is_level & ~np.isnan(values))
         values -= self.mean_
         values /= self.scale_
         return values

@@ -25,6 +25,7 @@ class About:
     """The metadata. `id` names the id column, and `reliance` has a share for each column.
 
     `provenance` has the `step` that fitted the model, and the `upstream` steps to the raw file.
+    `typical` is the patient that explanations start from, and `read` the columns that can matter.
     """
 
     schema: Schema
@@ -33,6 +34,8 @@ class About:
     id: str | None
     reliance: np.ndarray
     provenance: dict[str, Any]
+    typical: np.ndarray
+    read: np.ndarray
 
     def entries(self) -> dict[str, str]:
         """Each entry is JSON."""
@@ -42,6 +45,7 @@ class About:
         values |= {"classes": self.classes, "threshold": self.threshold, "id": self.id}
         values |= {key: [None if np.isnan(x) else x for x in end] for key, end in ends.items()}
         values |= {"conventions": asdict(schema.conventions), "reliance": self.reliance.tolist()}
+        values |= {"typical": self.typical.tolist(), "read": self.read.tolist()}
         values["provenance"] = self.provenance
         return {key: json.dumps(value, allow_nan=False) for key, value in values.items()}
 
@@ -53,8 +57,11 @@ class About:
         )
         conventions = Conventions(**saved["conventions"])
         schema = Schema(saved["columns"], saved["levels"], lowest, highest, conventions)
-        rest = (saved[key] for key in ("classes", "threshold", "id"))
-        return cls(schema, *rest, reliance=reliance, provenance=saved["provenance"])  # type: ignore[misc]
+        # Without a typical patient, an explanation starts from one of whom nothing is known.
+        typical = np.array(saved.get("typical", [None] * len(reliance)), float)
+        read = np.array(saved.get("read", range(len(reliance))), int)
+        called = saved["classes"], saved["threshold"], saved["id"]
+        return cls(schema, *called, reliance, saved["provenance"], typical, read)
 
 
 def sealed(graph: Any, about: About) -> bytes:

@@ -1,5 +1,7 @@
 """From a fitted model to the bytes of its file."""
 
+import json
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -7,21 +9,44 @@ import numpy as np
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.likeness import spread
 from roughdx.data.tables.new_cases import Schema
-from roughdx.models.export import as_onnx, pipelines
+from roughdx.models.export import as_onnx
 from roughdx.models.model import Model
+from roughdx.models.parts import columns_read, pipelines
 from roughdx.models.saved import About, sealed
 
 _ROWS, _WIDEST = 100, 200
 
 
-def model_file(fitted: Any, model: Model, cases: Cases, provenance: dict[str, Any]) -> bytes:
+def graph_of(fitted: Any, model: Model, cases: Cases) -> Any:
     kinds = {label: one.kind for label, one in model.candidates(len(cases.y)).items()}
     kinds.setdefault("", next(iter(kinds.values())))
     exports = {label: kind.export for label, kind in kinds.items() if kind.export}
+    return as_onnx(fitted, exports, len(cases.features))
+
+
+def model_file(fitted: Any, model: Model, cases: Cases, provenance: dict[str, Any]) -> bytes:
     shares = reliance(fitted, cases.X, len(cases.features))
     threshold = getattr(fitted, "threshold_", None)
-    about = About(Schema.of(cases), cases.classes, threshold, cases.id, shares, provenance)
-    return sealed(as_onnx(fitted, exports, len(cases.features)), about)
+    about = About(
+        Schema.of(cases), cases.classes, threshold, cases.id, shares, provenance, **baseline(fitted)
+    )
+    return sealed(graph_of(fitted, model, cases), about)
+
+
+def baseline(fitted: Any) -> dict[str, np.ndarray]:
+    """What an explanation needs: the typical patient, and the columns that can matter."""
+    first, *_ = pipelines(fitted).values()
+    return {"typical": first.preparer_.typical_, "read": columns_read(fitted)}
+
+
+def formula_of(fitted: Any, model: Model, cases: Cases) -> dict[str, Any]:
+    assert model.kind.formula
+    (only,) = pipelines(fitted).values()
+    written = model.kind.formula(only, cases, model.is_tuned or model.selects)
+    shares = reliance(fitted, cases.X, len(cases.features))
+    # Without the last digits, in which CPUs differ.
+    text = json.dumps(asdict(written) | {"reliance": shares.round(6).tolist()})
+    return json.loads(text, parse_float=lambda number: float(f"{float(number):.9g}"))
 
 
 def reliance(fitted: Any, X: np.ndarray | None, width: int) -> np.ndarray:
@@ -29,7 +54,7 @@ def reliance(fitted: Any, X: np.ndarray | None, width: int) -> np.ndarray:
 
     Without training rows, or with very many attributes, all that the model reads count alike.
     """
-    used = np.unique(np.concatenate([one.preparer_.columns_ for one in pipelines(fitted).values()]))
+    used = columns_read(fitted)
     moved = np.zeros(width)
     if X is not None and len(used) <= _WIDEST:
         rows = X[spread(len(X), _ROWS)]
@@ -39,4 +64,4 @@ def reliance(fitted: Any, X: np.ndarray | None, width: int) -> np.ndarray:
         moved[used] = np.abs(scores[:-1] - scores[-1]).sum(axis=(1, 2))
     if not moved.any():
         moved[used] = 1
-    return moved / moved.sum()
+    return moved / (moved.sum() or 1)

@@ -1,7 +1,7 @@
 """The size of a table, and the limits that a method puts on it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,10 @@ class Shape:
     attributes: int
     inputs: int
     classes: int
+
+    @classmethod
+    def of(cls, cases: Any) -> "Shape":
+        return cls(len(cases.y), len(cases.features), cases.inputs, len(cases.classes))
 
     def weights(self, hidden: int) -> int:
         outputs = 1 if self.classes == 2 else self.classes

@@ -71,7 +71,8 @@ class Training:
         offered = sorted(cases.columns(scope.columns or (), f"models.{name}.columns"))
         if one.selects and reduct is None:
             selector = Selection(self.seed, one[Reduct]).build(cases, split, offered)
-        preparer = Preparer(cases.categorical, selector, reduct or offered or None, one.form)
+        columns = reduct or offered or None
+        preparer = Preparer(cases.categorical, selector, columns, one.form, bool(one.kind.formula))
         return PreparedClassifier(preparer, classifier)
 
     def seconds(self, shape: Shape) -> float:

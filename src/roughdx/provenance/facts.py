@@ -26,6 +26,7 @@ _NUMBERS = {
     "ratio": "{:,.2f}",
     "plain": "{:g}",
     "score": "{:.3g}",
+    "digits": "{:.6g}",
     "coefficient": "{:.4f}",
 }
 
@@ -135,6 +136,14 @@ class Row:
         if column not in self:
             raise KeyError(f"{self.id}.{column}")
         return Fact(self, column)
+
+    def get(self, column: str) -> Any:
+        """A cell's value, or None."""
+        return self.saved["cells"].get(column)
+
+    def with_interval(self, column: str) -> str:
+        ends = [self[column + end].text for end in ("_low", "_high") if column + end in self]
+        return self[column].text + f" ({' to '.join(ends)})" * bool(ends)
 
     def facts(self) -> Iterator["Fact"]:
         return (Fact(self, column) for column in self.saved["cells"])

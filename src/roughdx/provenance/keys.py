@@ -38,7 +38,14 @@ LIBRARIES = (
     "scipy",
     "xlrd",
 )
-REPORT_LIBRARIES = ("altair", "jinja2", "markupsafe", "vl-convert-python")
+REPORT_LIBRARIES = (
+    "altair",
+    "jinja2",
+    "markupsafe",
+    "python-docx",
+    "vl-convert-python",
+    "xlsxwriter",
+)
 _CODE = (".py", ".smk", ".html", ".css", ".js")
 # These change no result, and import-linter keeps the rest from importing them.
 UNKEYED = ("audit/", "cli/", "tables/")

@@ -2,9 +2,11 @@
 
 import csv
 import io
+from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
+from roughdx.data.tables.spreadsheet import as_text
 from roughdx.evaluation.metrics import METRICS
 from roughdx.provenance.facts import Row
 from roughdx.provenance.ledger import Ledger
@@ -58,19 +60,32 @@ def paper_files(ledger: Ledger) -> dict[str, str]:
         sentences = (row["text"].value for row in ledger.facts.table(study, "methods"))
         files[f"{study}/methods.txt"] = " ".join(sentences) + "\n"
         files[f"{study}/comparison.csv"] = _comparison(ledger, study)
+        files[f"{study}/importance.csv"] = _importance(ledger, study)
     return files
+
+
+def _csv(lines: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    safe = ([as_text(one) if isinstance(one, str) else one for one in line] for line in lines)
+    csv.writer(text, lineterminator="\n").writerows(safe)
+    return text.getvalue()
+
+
+def _importance(ledger: Ledger, study: str) -> str:
+    columns = ["model", "attribute", "importance", "importance_low", "importance_high"]
+    lines = (_cells(row, columns) for row in ledger.facts.table(study, "importance"))
+    return _csv([[one.removeprefix("importance_") for one in columns], *lines])
 
 
 def _comparison(ledger: Ledger, study: str) -> str:
     """A cell's fact is `<id>.<column>`."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["model", "test", "called_by", *_COLUMNS, "id"])
-    for table, test in _TESTS.items():
-        for row in ledger.facts.table(study, table):
-            writer.writerow([row["model"].value, *test, *_cells(row), row.id])
-    return text.getvalue()
+    lines = (
+        [row["model"].value, *test, *_cells(row, _COLUMNS), row.id]
+        for table, test in _TESTS.items()
+        for row in ledger.facts.table(study, table)
+    )
+    return _csv([["model", "test", "called_by", *_COLUMNS, "id"], *lines])
 
 
-def _cells(row: Row) -> list[object]:
-    return [row[column].value if column in row else "" for column in _COLUMNS]
+def _cells(row: Row, columns: list[str]) -> list[object]:
+    return [row[column].value if column in row else "" for column in columns]

@@ -8,6 +8,7 @@ from roughdx.provenance.facts import Row
 from roughdx.report.view import View
 
 _FORMATS = {"percent": ".1%", "percent0": ".0%", "percent2": ".2%", "count": ",d", "mean": ",.1f"}
+_FORMATS["digits"] = "~g"
 SOLID, DASHED = [1, 0], [5, 3]
 DASH_KEY = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=500)
 
@@ -23,13 +24,13 @@ def tooltips(row: Row, *columns: str) -> list[alt.Tooltip]:
     return tips
 
 
-def intervals(view: View, rows: list[Row], metric: str) -> Any:
-    """A dot for each model, on the line of its interval."""
+def intervals(view: View, rows: list[Row], metric: str, by: str = "model") -> Any:
+    """A dot for each row, on the line of its interval."""
     ends = (f"{metric}_low", f"{metric}_high")
-    base = view.marks(rows, metric, "model", *ends).encode(
-        y=alt.Y("model:N", sort=[row["model"].text for row in rows], title="Model"),
+    base = view.marks(rows, metric, by, "model", *ends).encode(
+        y=alt.Y(f"{by}:N", sort=[row[by].text for row in rows], title=rows[0][by].about["label"]),
         color=view.colour(rows, legend=False),
-        tooltip=tooltips(rows[0], "model", metric, *ends),
+        tooltip=tooltips(rows[0], by, metric, *ends),
     )
     across: dict[str, Any] = {
         "title": rows[0][metric].about["label"],
@@ -61,7 +62,7 @@ def lines(
         .encode(
             x=x,
             y=y,
-            color=view.colour(rows) if by == "model" else _colour(rows, by),
+            color=view.colour(rows, by),
             opacity=alt.when(chosen).then(alt.value(1)).otherwise(alt.value(0.12)),
             tooltip=tooltips(rows[0], by, *more, across, up),
         )
@@ -78,14 +79,6 @@ def with_dash_key(chart: Any, dashes: dict[str, list[int]]) -> Any:
 
 def dash_scale(dashes: dict[str, list[int]]) -> alt.Scale:
     return alt.Scale(domain=list(dashes), range=list(dashes.values()))
-
-
-def _colour(rows: list[Row], by: str) -> alt.Color:
-    """Paul Tol's bright colours, which no model has."""
-    shades = ["#4477AA", "#EE6677", "#228833", "#CCBB44", "#AA3377", "#66CCEE"]
-    names = list(dict.fromkeys(row[by].text for row in rows))
-    legend = alt.Legend(title=None, orient="bottom", columns=2)
-    return alt.Color(f"{by}:N", scale=alt.Scale(domain=names, range=shades), legend=legend)
 
 
 def percent(field: str, title: str) -> alt.Y:

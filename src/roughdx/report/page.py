@@ -2,6 +2,7 @@
 
 from functools import cache
 from types import ModuleType
+from typing import Any
 
 import vl_convert
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -18,17 +19,21 @@ def scripts() -> str:
     return vl_convert.javascript_bundle(None)  # type: ignore[arg-type]
 
 
-def render(ledger: Ledger, vega: str, page: Page | None = None) -> str:
-    """`vega` is the text of `scripts()`. Pass a `page` to keep the charts."""
-    page = page or Page(ledger.facts)
-    templates = Environment(
+def environment(**options: Any) -> Environment:
+    return Environment(
         loader=PackageLoader("roughdx.report"),
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=page.show,
         trim_blocks=True,
         lstrip_blocks=True,
+        **options,
     )
+
+
+def render(ledger: Ledger, vega: str, page: Page | None = None) -> str:
+    """`vega` is the text of `scripts()`. Pass a `page` to keep the charts."""
+    page = page or Page(ledger.facts)
+    templates = environment(finalize=page.show)
     templates.filters["name"] = name
     compiled = cache(templates.from_string)
 

@@ -1,6 +1,7 @@
 """What a section is handed: one study's facts, and a place to put charts."""
 
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 import altair as alt
@@ -14,6 +15,8 @@ PALETTE = (
     *("#332288", "#117733", "#882255", "#999933", "#44AA99", "#AA4499", "#CC6677", "#DDCC77"),
     *("#661100", "#6699CC"),
 )
+# Paul Tol's bright colours, for what is not a model.
+BRIGHT = ("#4477AA", "#EE6677", "#228833", "#CCBB44", "#AA3377", "#66CCEE")
 _LOOK = {
     "autosize": {"type": "fit-x", "contains": "padding"},
     "config": {
@@ -99,14 +102,20 @@ class View:
         self.page.datasets[data] = values
         return alt.Chart(alt.NamedData(name=data))
 
-    def colour(self, rows: list[Row], legend: bool = True) -> alt.Color:
-        present = {row["model"].text for row in rows}
-        colours = {model: shade for model, shade in self.page.colours.items() if model in present}
+    def colour(self, rows: list[Row], by: str = "model", legend: bool = True) -> alt.Color:
+        present = dict.fromkeys(row[by].text for row in rows)
+        colours = dict(zip(present, cycle(BRIGHT)))
+        if by == "model":
+            colours = {name: one for name, one in self.page.colours.items() if name in present}
         return alt.Color(
-            "model:N",
+            f"{by}:N",
             scale=alt.Scale(domain=list(colours), range=list(colours.values())),
             legend=alt.Legend(title=None, orient="bottom", columns=2) if legend else None,
         )
+
+    def file(self, file: str) -> Markup:
+        """A link to a file of the study's folder, beside the report."""
+        return Markup('<a data-exempt="file" href="{0}/{1}">{1}</a>').format(self.study, file)
 
     def shade(self, row: Row) -> str:
         return self.page.colours[row["model"].text]

@@ -5,9 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from roughdx.data.tables.cases import Cases
-
-# Whatever fewer patients share could describe them.
-FEWEST_PATIENTS = 5
+from roughdx.methods.numerics.round_numbers import FEWEST_PATIENTS, round_grid
 
 
 def coarsened(cases: Cases) -> tuple[Cases, list[np.ndarray | None]]:
@@ -23,20 +21,5 @@ def coarsened(cases: Cases) -> tuple[Cases, list[np.ndarray | None]]:
 
 def _grid(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Up to twenty-five round numbers, with enough patients at or beyond each end."""
-    if len(np.unique(groups)) < 2 * FEWEST_PATIENTS:
-        return np.zeros(1)
-    low, high = _inner(values, groups), -_inner(-values, groups)
-    if low >= high:
-        return np.zeros(1)
-    power = 10.0 ** np.floor(np.log10((high - low) / 10))
-    step = max(one * power for one in (1, 2, 5) if one * power <= (high - low) / 9.99)
-    step = max(step, 1) if (values == values.round()).all() else step
-    steps = np.arange(np.ceil(round(low / step, 9)), np.floor(round(high / step, 9)) + 1)
-    return np.array([float(f"{one:.12g}") for one in steps * step])
-
-
-def _inner(values: np.ndarray, groups: np.ndarray) -> float:
-    """The least value that enough patients reach down to."""
-    order = np.argsort(values)
-    firsts = np.sort(np.unique(groups[order], return_index=True)[1])
-    return float(values[order[firsts[FEWEST_PATIENTS - 1]]])
+    enough = len(np.unique(groups)) >= 2 * FEWEST_PATIENTS
+    return grid if enough and len(grid := round_grid(values, groups, 10)) else np.zeros(1)

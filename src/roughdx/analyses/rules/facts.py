@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from roughdx.analyses.comparison.performance import MODEL
-from roughdx.analyses.rules.coarsening import FEWEST_PATIENTS, coarsened
+from roughdx.analyses.rules.coarsening import coarsened
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.fitting import fit_all
+from roughdx.methods.numerics.round_numbers import FEWEST_PATIENTS
 from roughdx.models.nested import Nested
 from roughdx.provenance.facts import Column, Table
 

@@ -18,7 +18,7 @@ SAMPLE = HOME / "data/samples/breast-cancer-wisconsin.data"
 FEWEST_FOLDS = 5
 LARGE, HUGE = 2_000, 10_000
 MODELS = ["bp", "rs_bp", "ga_bp", "rs_ga_bp", "svm", "logistic", "naive_bayes", "random_forest"]
-MODELS += ["auto"]
+MODELS += ["points", "auto"]
 HINTS = """\
     # threshold: {sensitivity: 0.99} # or {miss_cost: 10}; `predict` then uses it
     # prevalence: 0.05 # of the disease where the model will be used
@@ -111,7 +111,8 @@ def _suited(cases: Cases) -> dict[str, Any]:
 
 
 def _models(cases: Cases) -> list[str]:
+    models = [name for name in MODELS if name != "points" or len(cases.classes) == 2]
     if len(cases.y) * _size(cases) <= HUGE**2:  # A kernel has a cell for each pair of rows.
-        return MODELS
+        return models
     boosting = "boosting_tuned" if len(cases.y) > LONG_TABLE_ROWS else "boosting"
-    return [boosting if name == "random_forest" else name for name in MODELS if name != "svm"]
+    return [boosting if name == "random_forest" else name for name in models if name != "svm"]

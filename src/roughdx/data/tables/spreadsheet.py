@@ -1,8 +1,12 @@
 """Keep users' text from running as a formula when a CSV file is opened in a spreadsheet."""
 
-import re
+from __future__ import annotations
 
-import polars as pl
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # Publishing needs `as_text`, and must not wait for polars.
+    import polars as pl
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
@@ -18,7 +22,7 @@ def as_text(cell: str) -> str:
 
 def inert(table: pl.DataFrame) -> pl.DataFrame:
     """The table with `as_text` applied to its headers and its text."""
-    texts = (column for column in table if column.dtype == pl.String)
+    texts = (column for column in table if column.dtype.to_python() is str)
     safe = (
         column.replace({cell: as_text(cell) for cell in column.drop_nulls().unique()})
         for column in texts

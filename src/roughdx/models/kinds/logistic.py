@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from pydantic import PositiveFloat
@@ -11,6 +12,7 @@ from roughdx.settings import Section
 
 if TYPE_CHECKING:
     from roughdx.data.tables.cases import Cases
+    from roughdx.models.formula import Formula
     from roughdx.models.graph import Value
 
 
@@ -34,4 +36,8 @@ def export(fitted: Any, inputs: Value) -> Value:
     return (inputs @ fitted.coef_.T + fitted.intercept_).from_log_odds(len(fitted.coef_))
 
 
-KIND = Kind("Logistic regression", (Logistic,), build, export, complexity=2)
+def formula(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
+    return resolve_name("roughdx.models.equation:equation")(fitted, cases, was_chosen)
+
+
+KIND = Kind("Logistic regression", (Logistic,), build, export, formula=formula, complexity=2)

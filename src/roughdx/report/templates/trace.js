@@ -2,12 +2,6 @@
 const traces = JSON.parse(document.getElementById("traces").textContent);
 const dialog = document.getElementById("trace");
 
-// Strings become text nodes, never markup.
-function make(tag, ...children) {
-  const element = document.createElement(tag);
-  element.append(...children);
-  return element;
-}
 const code = (text) => make("code", text);
 const link = (id, text) => Object.assign(make("a", text), { href: `#${id}` });
 const typed = (value) => (typeof value === "string" ? value : JSON.stringify(value));

@@ -1,0 +1,1 @@
+"""Why the models predict as they do."""

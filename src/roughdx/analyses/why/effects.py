@@ -1,0 +1,64 @@
+"""How a model's risk changes with one attribute, while the others stay as patients have them."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+import numpy as np
+
+from roughdx.analyses.cohort.levels import LevelNames
+from roughdx.analyses.comparison.performance import MODEL
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.likeness import spread
+from roughdx.evaluation.metrics.metric import scored_classes
+from roughdx.methods.numerics.round_numbers import round_grid
+from roughdx.provenance.facts import Column, Table
+
+LEADING, ROWS, TAIL = 6, 300, 0.05
+_MOST_LEVELS = 12
+COLUMNS = {
+    "model": MODEL,
+    "attribute": Column("Attribute", "name"),
+    "truth": Column("Class", "name"),
+    "value": Column("Value", "digits", f"A round value that at least {TAIL:.0%} of cases reach."),
+    "level": Column("Level", "name"),
+    "code": Column("Its number", "count"),
+    "risk": Column(
+        "Mean risk",
+        "percent",
+        "The saved model's mean probability of {truth}, when {attribute} is set to this value in "
+        f"up to {ROWS} of the study's cases. It is the model's behaviour, not a causal effect.",
+    ),
+}
+
+
+def effect_table(
+    study: str,
+    cases: Cases,
+    models: Mapping[str, Callable[[np.ndarray], np.ndarray]],
+    columns: Iterable[int],
+    names: LevelNames,
+) -> Table:
+    """`models` give probabilities."""
+    table, sample = Table("effects", COLUMNS), cases.X[spread(len(cases.X), ROWS)]
+    for column in columns:
+        name, grid = cases.features[column], _grid(cases, column, names)
+        for model, predict in models.items() if len(grid) > 1 else ():
+            for at, value in enumerate(grid, 1):
+                changed = sample.copy()
+                changed[:, column] = value
+                risks = predict(changed).mean(axis=0)
+                about = names.cells(name, value) if cases.levels[column] else {"value": value}
+                for label in scored_classes(len(cases.classes)):
+                    cells = {"model": model, "attribute": name, "truth": cases.classes[label]}
+                    id = f"{study}.{model}.effect.{column + 1}.{label + 1}.{at}"
+                    table.add(id, cells | about | {"risk": risks[label]}, [f"model/{model}"])
+    return table
+
+
+def _grid(cases: Cases, column: int, names: LevelNames) -> np.ndarray:
+    values = cases.X[:, column]
+    if cases.levels[column]:
+        codes = np.array(list(names.common[cases.features[column]]), dtype=int) - 1
+        counts = (values[:, None] == codes).sum(axis=0)
+        return np.sort(codes[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])
+    known = ~np.isnan(values)
+    return round_grid(values[known], cases.groups[known], 6, TAIL)

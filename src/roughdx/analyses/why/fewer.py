@@ -1,0 +1,100 @@
+"""How good a model is with one attribute, two, and so on, chosen inside each training fold."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import polars as pl
+
+from roughdx.analyses.comparison.performance import (
+    COUNTS,
+    FOLD_BOUNDS,
+    ends,
+    metric_column,
+    with_ends,
+)
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.comparison import interval
+from roughdx.evaluation.designs import PRIMARIES
+from roughdx.evaluation.estimates import estimates, merit
+from roughdx.evaluation.fitting import prediction_lines
+from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.predictions import Predictions, steady
+from roughdx.evaluation.splits import Split, whole
+from roughdx.methods.additive import Terms, chances, forward, search_rows
+from roughdx.methods.numerics.platt import memberships
+from roughdx.models.preparation import Preparer
+from roughdx.provenance.facts import Column, Table
+
+SIZES, MOST, KEPT = (*range(11), 12, 15, 20, 30), 60, 0.95
+ENOUGH = {
+    "size": Column(
+        "Attributes that are enough",
+        "count",
+        "The fewest that have {kept} of the best size's gain in {score} over no attribute. It is "
+        "read from the held-out curve, so its own score is a little flattered.",
+    ),
+    "kept": Column("Share of the gain", "percent0"),
+    "score": Column("Score", "name"),
+}
+
+
+def _grown(cases: Cases, split: Split) -> Iterator[tuple[list[int], np.ndarray]]:
+    """At each size: the attributes, and the test rows' probabilities."""
+    rows, width = split.train[search_rows(cases.y[split.train])], len(cases.features)
+    coder = Preparer(cases.categorical, form="codes").fit(cases.X[rows], cases.y[rows])
+    learnt = Terms.learn(inputs := coder.transform(cases.X[rows]))
+    tested = learnt(coder.transform(cases.X[split.test]))
+    sizes = sorted({*(one for one in SIZES if one < width), *[width] * (width <= MOST)})
+    members = memberships(cases.y[rows], len(cases.classes)).astype(float)
+    owners = coder.columns_[learnt.columns]
+    for chosen, fits in forward(learnt(inputs), owners, members, sizes):
+        each = np.array([chances(tested[:, np.isin(owners, chosen)], one) for one in fits]).T
+        yield chosen, np.c_[1 - each, each] if len(fits) == 1 else each / each.sum(axis=1)[:, None]
+
+
+def fewer_tables(
+    study: str, cases: Cases, splits: Iterable[Split], primary: str
+) -> tuple[list[Table], pl.DataFrame]:
+    """The facts, and the calls behind them."""
+    lines, picked = dict[int, list[pl.DataFrame]](), dict[int, list[list[int]]]()
+    for split in splits:
+        for chosen, scores in _grown(cases, split):
+            made = prediction_lines(cases, split, steady(scores), None)
+            lines.setdefault(len(chosen), []).append(made)
+            picked.setdefault(len(chosen), []).append(chosen)
+    table, metrics = Table("fewer", _columns(cases)), {name: METRICS[name] for name in PRIMARIES}
+    before, merits, calls = list[int](), {}, []
+    for chosen, _ in _grown(cases, whole(cases)):
+        size, added, before = len(chosen), chosen[len(before) :], chosen
+        frame = pl.concat(lines[size])
+        estimated = estimates(Predictions(frame), cases, metrics)
+        cells: dict[str, object] = {"size": size, "predictions": len(frame)}
+        cells["correct"] = (frame["truth"] == frame["predicted"]).sum()
+        cells["positive"] = cases.classes[-1]
+        for name, one in estimated.items():
+            cells |= {name: one.value} | ends(name, *interval(one))
+        if added:
+            cells["added"] = ", ".join(cases.features[at] for at in added)
+            cells["agreed"] = np.mean([np.isin(chosen, one).mean() for one in picked[size]])
+        table.add(f"{study}.data.fewer.{size}", cells, ["splits"], calls={"size": size})
+        merits[size] = round(merit(estimated, primary).value, 9)
+        calls.append(frame.select("repeat", "fold", "row", "truth", "predicted", size=pl.lit(size)))
+    enough, gain = Table("enough", ENOUGH), max(merits.values()) - merits[0]
+    if size := next(one for one in merits if merits[one] - merits[0] >= KEPT * gain):
+        cells = {"size": size, "kept": KEPT, "score": METRICS[primary].label}
+        enough.add(f"{study}.data.enough", cells, ["splits"])
+    return [table, enough], pl.concat(calls)
+
+
+def _columns(cases: Cases) -> dict[str, Column]:
+    columns = {
+        "size": Column("Attributes", "count", "Each training fold chooses this many for itself."),
+        "added": Column("Added on the whole table", "name"),
+        "agreed": Column(
+            "Folds agree", "percent0", "The share of the whole table's {size} that a fold chooses."
+        ),
+    } | {key: COUNTS[key] for key in ("positive", "predictions", "correct")}
+    ending = " Of an additive logistic model of {size} attributes, in the first repeat."
+    for name in PRIMARIES:
+        columns |= with_ends(name, metric_column(name, len(cases.classes), ending), FOLD_BOUNDS)
+    return columns

@@ -1,0 +1,171 @@
+"""The equation of a logistic model and the card of a point score, as facts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtri
+
+from roughdx.analyses.cohort.levels import LevelNames
+from roughdx.analyses.comparison.performance import MODEL, TEST, ends, with_ends
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.comparison import ALPHA, difference
+from roughdx.evaluation.estimates import Estimates, merit
+from roughdx.evaluation.metrics import METRICS
+from roughdx.methods.numerics.round_numbers import inner_range, round_step, to_spread
+from roughdx.models.formula import Term
+from roughdx.models.predicting import MOST_MISSING
+from roughdx.provenance.facts import Column, Table
+
+MOST_TERMS = 1_000
+_ATTRIBUTE = {
+    "model": MODEL,
+    "attribute": Column("Attribute", "name"),
+    "level": Column("Level", "name"),
+    "code": Column("Its number", "count"),
+}
+_TEST = {"test": Column("Test", "name"), "cut": Column("Cut", "digits", "A round number.")}
+_WALD = "Wald's, with the sandwich variance if patients are repeated."
+_ALL = "Of the model fitted on all cases."
+_LOST = "How much worse the point score's {} is than {{leader}}'s, on the same folds."
+TABLES = {
+    "formulas": {
+        "model": MODEL,
+        "form": Column("Form", "name"),
+        "terms": Column("Terms", "count", _ALL),
+        "caveat": Column("Why there are no intervals", "text"),
+        "most_missing": Column(
+            "Most that may be missing", "percent0", "Of the reliance. Past it, no risk is given."
+        ),
+    },
+    "formula_inputs": _ATTRIBUTE
+    | {
+        "fill": Column("If missing", "digits", "The median, rounded unless patients share it."),
+        "low": Column("Usual from", "digits", "Rounded. Fewer than five patients lie below it."),
+        "high": Column("Usual to", "digits", "Rounded. Fewer than five patients lie above it."),
+        "reliance": Column("Reliance", "percent", "Its share of what missing values would move."),
+    },
+    "intercepts": {
+        "model": MODEL,
+        "truth": Column("Class", "name"),
+        "intercept": Column("Intercept", "digits", f"The log odds with every term at zero. {_ALL}"),
+    },
+    "equation": _ATTRIBUTE
+    | _TEST
+    | {
+        "truth": Column("Class", "name"),
+        "coefficient": Column(
+            "Coefficient", "digits", f"What one unit, or this level, adds to the log odds. {_ALL}"
+        ),
+        **with_ends("odds", Column("Odds ratio", "score", "For one unit, or this level."), _WALD),
+        "step": Column(
+            "Step", "digits", "A round number near half of the attribute's usual range."
+        ),
+        **with_ends(
+            "stepped", Column("Odds ratio for a step", "ratio", "For {step} units."), _WALD
+        ),
+    },
+    "card": _ATTRIBUTE
+    | _TEST
+    | {
+        "points": Column("Points", "count", f"What the condition adds to the total. {_ALL}"),
+        "unknown": Column("Points if unknown", "count", "Those of a patient with a typical value."),
+    },
+    "card_risks": {
+        "model": MODEL,
+        "total": Column("Total", "count"),
+        "risk": Column("Risk", "percent", f"For {{total}} points. {_ALL}"),
+    },
+    "card_cost": {
+        "model": MODEL,
+        "leader": MODEL,
+        **with_ends(
+            "brier", Column("Brier score lost", "error", _LOST.format("Brier score")), TEST
+        ),
+        **with_ends("auc", Column("AUC lost", "number", _LOST.format("AUC")), TEST),
+    },
+}
+
+
+class FormulaTables:
+    def __init__(self, study: str, cases: Cases, names: LevelNames):
+        self.study, self.cases, self.names = study, cases, names
+        self.tables = {name: Table(name, columns) for name, columns in TABLES.items()}
+
+    def add(self, model: str, saved: Mapping[str, Any]) -> None:
+        """`saved` is a `Formula` as JSON, with each column's `reliance`."""
+        terms, form = (
+            [Term(**one) for one in saved["terms"]],
+            "card" if saved["risks"] else "equation",
+        )
+        cells = {"form": form, "terms": len(terms), "caveat": saved["caveat"]}
+        self._add("formulas", model, "formula", cells | {"most_missing": MOST_MISSING})
+        if len(terms) > MOST_TERMS:
+            return
+        for column in sorted({term.column for term in terms}):
+            cells = self._input(column, saved["fill"][column]) | {
+                "reliance": saved["reliance"][column]
+            }
+            self._add("formula_inputs", model, f"input.{column + 1}", cells)
+        for label, value in enumerate(saved["intercepts"], 1):
+            cells = {"truth": self.cases.classes[label], "intercept": value}
+            self._add("intercepts", model, f"equation.{label + 1}", cells)
+            for at, term in enumerate(terms, 1):
+                cells = self._term(term) | self._odds(term, label)
+                self._add("equation", model, f"equation.{label + 1}.{at}", cells)
+        for at, term in enumerate(terms if saved["risks"] else (), 1):
+            met = term.holds(saved["fill"][term.column])
+            cells = {"points": term.weights[0], "unknown": term.weights[0] * met}
+            self._add("card", model, f"card.{at}", self._term(term) | cells)
+        for total, risk in enumerate(saved["risks"]):
+            self._add("card_risks", model, f"total.{total}", {"total": total, "risk": risk})
+
+    def add_cost(self, model: str, leader: str, estimated: Estimates) -> None:
+        cells: dict[str, Any] = {"model": model, "leader": leader}
+        for name in ("brier", "auc"):
+            lost = difference(merit(estimated[leader], name), merit(estimated[model], name))
+            cells |= {METRICS[name].name: lost.value} | ends(name, *lost.ends())
+        uses = [
+            f"{self.study}.{one}.{name}" for name in ("brier", "auc") for one in (leader, model)
+        ]
+        self.tables["card_cost"].add(f"{self.study}.{model}.cost", cells, ["scores"], uses)
+
+    def _add(self, table: str, model: str, id: str, cells: Mapping[str, Any]) -> None:
+        row = f"{self.study}.{model}.{id}"
+        self.tables[table].add(row, {"model": model, **cells}, [f"model/{model}"])
+
+    def _range(self, column: int) -> tuple[float, float]:
+        known = ~np.isnan(values := self.cases.X[:, column])
+        return inner_range(values[known], self.cases.groups[known])
+
+    def _input(self, column: int, fill: float) -> dict[str, Any]:
+        name = self.cases.features[column]
+        if self.cases.levels[column]:
+            return {"attribute": name, **self.names.cells(name, fill)}
+        (low, high), cells = self._range(column), {"attribute": name, "fill": fill}
+        if low <= high:
+            cells |= zip(
+                ("low", "high"), to_spread(np.r_[low, high], (high - low) / 5), strict=True
+            )
+        return cells
+
+    def _term(self, term: Term) -> dict[str, Any]:
+        name = self.cases.features[term.column]
+        if self.cases.levels[term.column]:
+            assert term.against is not None
+            return {"attribute": name, "test": term.test, **self.names.cells(name, term.against)}
+        return {"attribute": name, "test": term.test, "cut": term.against}
+
+    def _odds(self, term: Term, label: int) -> dict[str, Any]:
+        slope, units = term.weights[label - 1], {"odds": 1.0}
+        cells = {"truth": self.cases.classes[label], "coefficient": slope}
+        low, high = self._range(term.column)
+        if term.test == "value" and low < high:
+            whole = (self.cases.X[:, term.column] % 1 > 0).sum() == 0
+            cells["step"] = units["stepped"] = max(round_step((high - low) / 2), whole * 1.0)
+        reach = ndtri(1 - ALPHA / 2) * (term.error or 0)
+        for name, unit in units.items():
+            with np.errstate(over="ignore"):
+                value, *bounds = np.exp(unit * (slope + np.array([0, -reach, reach])))
+            cells |= {name: value} | (ends(name, *bounds) if term.error else {})
+        return cells

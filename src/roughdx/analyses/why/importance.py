@@ -1,0 +1,82 @@
+"""What each model relies on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from roughdx.analyses.comparison.performance import MODEL, ends, with_ends
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.comparison import Difference
+from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.shuffling import CORRELATED
+from roughdx.provenance.facts import Column, Table
+
+# Repeats earn no credit, and this is added for the folds' overlap. The spread between repeats,
+# which widens other intervals, would here be mostly that of the random draws.
+_OVERLAP = 0.4
+COLUMNS = {
+    "model": MODEL,
+    "attribute": Column("Attribute", "name"),
+    "attributes": Column("Attributes moved together", "count"),
+    "score": Column("Score", "name"),
+    **with_ends(
+        "importance",
+        Column(
+            "Importance",
+            "error",
+            "How much worse the {score} is on held-out cases when {attribute} comes from another "
+            "patient. It is the mean over folds, and zero in a fold that did not measure it.",
+        ),
+        "It is a t interval on the spread between folds, widened for their overlap.",
+    ),
+}
+DESIGN = {
+    "cases": Column("Cases measured", "count", "The held-out cases that importance uses."),
+    "repeats": Column("Repeats measured", "count", "The first repeats of the cross-validation."),
+    "most": Column(
+        "Attributes measured in a fold",
+        "count",
+        "In a wide table, these are the most promising in the fold's training rows.",
+    ),
+    "correlation": Column(
+        "Rank correlation", "plain", "Attributes are also moved together if all pairs reach it."
+    ),
+}
+
+
+def importances(saved: Mapping[str, Any], primary: str) -> dict[int, Difference]:
+    """By the place of each set that any fold measured, the largest first."""
+    folds = saved["folds"]
+    lost = np.zeros((len(saved["sets"]), len(folds)))
+    for at, fold in enumerate(folds):
+        lost[fold["sets"] if fold[primary] is not None else slice(None), at] = (
+            np.nan if fold[primary] is None else fold[primary]
+        )
+    # Where every attribute is measured, one that a model never reads has a place too.
+    everyone = saved["most"] == sum(len(one) == 1 for one in saved["sets"])
+    places = range(len(lost)) if everyone else {at for fold in folds for at in fold["sets"]}
+    tested = ~np.isnan(lost).all(axis=0)
+    repeats, found = saved["repeats"], {}
+    for at in sorted(places) if tested.sum() > 1 else ():
+        own = lost[at, tested]
+        variance = own.var(ddof=1) * (repeats + _OVERLAP) / len(own)
+        found[at] = Difference(own.mean(), np.sqrt(variance), len(own) - 1)
+    return dict(sorted(found.items(), key=lambda pair: -round(pair[1].value, 9)))
+
+
+def importance_tables(
+    study: str, cases: Cases, losses: Mapping[str, Mapping[str, Any]], primary: str
+) -> list[Table]:
+    table, design = Table("importance", COLUMNS), Table("importance_design", DESIGN)
+    for model, saved in losses.items():
+        for at, lost in importances(saved, primary).items():
+            names = [cases.features[column] for column in saved["sets"][at]]
+            cells = {"model": model, "attribute": " + ".join(names), "attributes": len(names)}
+            cells |= {"score": METRICS[primary].label, "importance": lost.value}
+            cells |= ends("importance", *lost.ends())
+            table.add(f"{study}.{model}.importance.{at + 1}", cells, [f"model/{model}"])
+    tested = sum(fold["cases"] for fold in saved["folds"]) // saved["repeats"]
+    cells = {"cases": tested, "repeats": saved["repeats"], "most": saved["most"]}
+    design.add(f"{study}.design.importance", cells | {"correlation": CORRELATED}, ["cases"])
+    return [table, design]

@@ -1,0 +1,110 @@
+"""How much a fitted model's held-out scores lose when attributes come from other patients."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import Any
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.likeness import spread
+from roughdx.evaluation.designs import PRIMARIES
+from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.metrics.metric import Tested
+from roughdx.evaluation.predictions import steady
+from roughdx.evaluation.seeds import seed_for
+from roughdx.evaluation.splits import Split
+from roughdx.methods.additive import promising
+
+LOSSES = "losses.json"
+CORRELATED = 0.7
+# Up to the first every attribute is measured, and up to the second correlated ones are found.
+WIDE, WIDEST_GROUPED = 150, 2_000
+# The rows of one repeat, and the cells that are predicted in the first repeat and in all.
+MOST_ROWS, _FIRST_CELLS, _ALL_CELLS = 5_000, 60_000_000, 5_000_000
+_CELLS_AT_ONCE = 2**19
+Columns = tuple[int, ...]
+
+
+def correlated(cases: Cases) -> list[Columns]:
+    """Sets in which every pair has a rank correlation of `CORRELATED` or more. No label is read."""
+    ordered = [at for at, levels in enumerate(cases.levels) if len(levels or ()) <= 2]
+    if not 1 < len(ordered) <= WIDEST_GROUPED:
+        return []
+    sample = cases.X[spread(len(cases.X), 2_000)][:, ordered]
+    ranks = np.zeros(sample.shape[::-1])
+    for own, values in zip(ranks, sample.T, strict=True):
+        known = np.sort(values[seen := ~np.isnan(values)])
+        own[seen] = sum(np.searchsorted(known, values[seen], end) for end in ("left", "right"))
+        own[seen] -= len(known)
+    ranks /= np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1)
+    apart = squareform((1 - np.abs(ranks @ ranks.T)).round(9).clip(0), checks=False)
+    found = fcluster(linkage(apart, "complete"), 1 - CORRELATED, "distance")
+    sets = (np.array(ordered)[found == one].tolist() for one in np.unique(found))
+    return sorted(tuple(one) for one in sets if len(one) > 1)
+
+
+@dataclass(frozen=True)
+class Shuffles:
+    """`sets` are each attribute alone, and then the correlated ones together.
+
+    A fold measures at most `most` attributes, in the `share` of its test rows. The two columns of
+    each of `ranges` move together.
+    """
+
+    sets: list[Columns]
+    most: int
+    share: float
+    repeats: int
+    seed: int
+    ranges: tuple[Columns, ...] = ()
+
+    @classmethod
+    def of(cls, cases: Cases, seed: int, ranges: tuple[Columns, ...] = ()) -> "Shuffles":
+        """By the table's size alone."""
+        rows, width = cases.X.shape
+        most = width if width <= WIDE else int(np.clip(60_000 // width, 10, WIDE))
+        used = min(rows, MOST_ROWS, _FIRST_CELLS // (most * width))
+        repeats = max(_ALL_CELLS // (used * most * width), 1)
+        alone = [(column,) for column in range(width)]
+        return cls([*alone, *correlated(cases)], most, used / rows, repeats, seed, ranges)
+
+    def losses(self, model: Any, read: np.ndarray, cases: Cases, split: Split) -> dict[str, Any]:
+        """For each primary score, its loss for each set that has one of the columns `read`."""
+        rng = np.random.default_rng(seed_for(self.seed, "importance", split.name))
+        by_class = split.test[np.argsort(cases.y[split.test], kind="stable")]
+        test = by_class[spread(len(by_class), ceil(self.share * len(by_class)))]
+        own, truth = cases.X[test], cases.y[test]
+        donors = cases.X[rng.choice(split.train, len(test))]
+        if len(read) > self.most:
+            rows = split.train[spread(len(split.train), MOST_ROWS)]
+            read = read[promising(cases.X[np.ix_(rows, read)], cases.y[rows], self.most)]
+        wanted = set(read.tolist())
+        places = [at for at, one in enumerate(self.sets) if wanted.intersection(one)]
+        moved, scores = [(), *(self.sets[at] for at in places)], []
+        step = max(_CELLS_AT_ONCE // own.size, 1)
+        for batch in (moved[at : at + step] for at in range(0, len(moved), step)):
+            tables = np.repeat(own[None], len(batch), axis=0)
+            for table, columns in zip(tables, map(self._with_ends, batch), strict=True):
+                table[:, columns] = donors[:, columns]
+            found = np.zeros((len(batch) * len(test), len(cases.classes)))
+            found[:, model.classes_] = steady(model.predict_proba(np.concatenate(tables)))
+            scores += [
+                Tested(truth, one.argmax(axis=1), one) for one in np.split(found, len(batch))
+            ]
+        losses: dict[str, Any] = {"sets": places, "cases": len(test)}
+        for metric in map(METRICS.__getitem__, PRIMARIES):
+            whole, *rest = (float(metric.measure(one)) for one in scores)
+            lost = (whole - np.array(rest)) * (1 if metric.higher_is_better else -1)
+            losses[metric.name] = None if np.isnan(whole) else lost.round(12).tolist()
+        return losses
+
+    def gathered(self, losses: list[dict[str, Any] | None], repeats: int) -> dict[str, Any]:
+        """The content of `LOSSES`, from the folds of a cross-validation with so many repeats."""
+        about = {"sets": self.sets, "most": self.most, "repeats": min(self.repeats, repeats)}
+        return about | {"folds": [one for one in losses if one]}
+
+    def _with_ends(self, columns: Columns) -> list[int]:
+        return [*columns, *(end for pair in self.ranges if {*pair} & {*columns} for end in pair)]

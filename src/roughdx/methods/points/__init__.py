@@ -1,0 +1,1 @@
+"""A bedside point score."""

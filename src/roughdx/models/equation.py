@@ -1,0 +1,72 @@
+"""A logistic regression's equation, with standard errors where they are valid."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from roughdx.data.tables.cases import Cases
+from roughdx.methods.numerics.ridge import with_ones
+from roughdx.models.formula import Formula, Term
+
+# From this `c` on, the penalty is too weak to matter.
+UNPENALISED = 1_000
+_EVENTS_EACH, _MOST_FILLED, _SEPARATED = 5, 0.05, 10
+
+
+def equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
+    """Each class is set against the first, and each level against the one that fills gaps."""
+    preparer, classifier = fitted.preparer_, fitted.classifier_
+    slopes = classifier.coef_ / preparer.scale_
+    starts = classifier.intercept_ - slopes @ preparer.mean_
+    if len(slopes) > 1:
+        slopes, starts = slopes[1:] - slopes[0], starts[1:] - starts[0]
+    columns, levels = preparer.columns_, preparer.levels_
+    for usual in np.flatnonzero(levels == preparer.typical_[columns]):
+        starts += slopes[:, usual]
+        slopes[:, columns == columns[usual]] -= slopes[:, [usual]]
+    kept = np.flatnonzero(np.isfinite(preparer.scale_) & (levels != preparer.typical_[columns]))
+    terms = [
+        Term(column, "value", None, weights)
+        if np.isnan(level)
+        else Term(column, "is", level, weights)
+        for column, level, weights in zip(
+            columns[kept].tolist(), levels[kept].tolist(), slopes.T[kept].tolist(), strict=True
+        )
+    ]
+    if not (caveat := _caveat(fitted, cases, was_chosen, len(kept))):
+        errors = _errors(preparer.transform(cases.X)[:, kept], fitted, cases)
+        if errors.max(initial=0) < _SEPARATED:
+            own = (errors / preparer.scale_[kept]).tolist()
+            terms = [replace(term, error=error) for term, error in zip(terms, own, strict=True)]
+        else:
+            caveat = "some attributes repeat each other, or separate the classes"
+    return Formula(terms, preparer.typical_.tolist(), starts.tolist(), caveat=caveat)
+
+
+def _caveat(fitted: Any, cases: Cases, was_chosen: bool, terms: int) -> str | None:
+    missing = np.isnan(cases.X[:, fitted.preparer_.columns_]).mean(axis=0).max()
+    reasons = {
+        "the penalty shrinks the coefficients": fitted.classifier_.C < UNPENALISED,
+        "its attributes or settings were chosen on these cases": was_chosen,
+        "there are more than two classes": len(cases.classes) > 2,
+        "there are too few events for so many terms": np.bincount(cases.y).min()
+        < _EVENTS_EACH * terms,
+        "too many values were filled in": missing > _MOST_FILLED,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
+
+
+def _errors(inputs: np.ndarray, fitted: Any, cases: Cases) -> np.ndarray:
+    """Wald's. With repeated patients they are the sandwich's, which adds up each patient's rows."""
+    design, risk = with_ones(inputs), fitted.predict_proba(cases.X)[:, 1]
+    information = (design.T * risk * (1 - risk)) @ design
+    if np.linalg.eigvalsh(information)[0] < _SEPARATED**-2:
+        return np.full(inputs.shape[1], np.inf)
+    covariance = np.linalg.inv(information)
+    ids, patients = np.unique(cases.groups, return_inverse=True)
+    if len(ids) < len(patients):
+        pulls = np.zeros((len(ids), design.shape[1]))
+        np.add.at(pulls, patients, design * (cases.y - risk)[:, None])
+        covariance = covariance @ pulls.T @ pulls @ covariance * len(ids) / (len(ids) - 1)
+    return np.sqrt(np.diag(covariance))[1:]

@@ -1,0 +1,22 @@
+"""The model that was fitted on all of a study's cases, for a later job."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.predictions import steady
+from roughdx.models.saved import SavedModel
+from roughdx.models.training import Training
+
+
+def final_risks(file: Path, training: Training, cases: Cases) -> Callable[[np.ndarray], np.ndarray]:
+    """From its saved file. A kind that cannot be saved is fitted again."""
+    if training.model.kind.is_saved:
+        saved = SavedModel.load(file)
+        return lambda X: saved.run(X)[0]
+    from roughdx.evaluation.fitting import fit_all
+
+    fitted = fit_all(training.build(cases, "all"), cases)
+    return lambda X: steady(fitted.predict_proba(X))

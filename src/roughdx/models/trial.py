@@ -1,0 +1,32 @@
+"""One fit, and all that is measured of it before it is dropped."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.fitting import fit_split, notes_on, predict_split
+from roughdx.evaluation.shuffling import Shuffles
+from roughdx.evaluation.splits import Split
+from roughdx.models.parts import columns_read
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Only the model of all cases is kept as `fitted`. It has no test rows, and so no `lines`."""
+
+    lines: pl.DataFrame
+    notes: dict[str, Any]
+    losses: dict[str, Any] | None = None
+    fitted: Any = None
+
+
+def trial(model: Any, cases: Cases, split: Split, shuffles: Shuffles | None) -> Trial:
+    fitted, losses = fit_split(model, cases, split), None
+    if not len(split.test):
+        return Trial(pl.DataFrame(), {}, fitted=fitted)
+    lines = predict_split(fitted, cases, split)
+    if shuffles and split.repeat <= shuffles.repeats:
+        losses = shuffles.losses(fitted, columns_read(fitted), cases, split)
+    return Trial(lines, notes_on(fitted), losses)

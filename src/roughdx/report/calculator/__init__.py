@@ -1,0 +1,1 @@
+"""The simple models, for a clinic that has no Python."""

@@ -1,0 +1,143 @@
+"""What a calculator holds, from the facts. The page and the workbook are both made from this."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from roughdx.provenance.facts import Facts, Row
+
+MOST_ATTRIBUTES = 200
+RESEARCH = (
+    "This is a research tool, not a medical device. It has not been approved for decisions about "
+    "patients, and may do worse on patients unlike those of the study."
+)
+# For each category, the names of the levels that enough patients have, by their numbers.
+Levels = dict[str, dict[int, str]]
+
+
+@dataclass(frozen=True)
+class Input:
+    """A category has `levels`. `fill` stands in for a missing value."""
+
+    name: str
+    levels: list[str] | None
+    fill: float | str
+    low: float | None
+    high: float | None
+    reliance: float
+
+
+@dataclass(frozen=True)
+class Part:
+    """One term. `weights` are its points, or a coefficient for each class but the first."""
+
+    name: str
+    test: str
+    against: float | str | None
+    weights: list[float]
+
+
+@dataclass(frozen=True)
+class Calculator:
+    """The parts add up from `starts` to log odds or, on a card, to a place in `risks`."""
+
+    title: str
+    classes: list[str]
+    inputs: list[Input]
+    parts: list[Part]
+    starts: list[float]
+    risks: list[float]
+    threshold: float | None
+    most_missing: float
+    validation: list[str]
+
+
+def level_name(row: Row, levels: Levels) -> str:
+    return levels[row["attribute"].value].get(row["code"].value, row["level"].value)
+
+
+def offered(facts: Facts, study: str) -> list[Row]:
+    """The formulas that a calculator can take, that of the recommended model first."""
+    (choice,) = facts.table(study, "leader")
+    fitting = (
+        row
+        for row in facts.table(study, "formulas")
+        if 0
+        < len(facts.table(study, "formula_inputs", model=row["model"].value))
+        <= MOST_ATTRIBUTES
+    )
+    return sorted(fitting, key=lambda row: row["model"].value != choice.get("recommended"))
+
+
+def calculators(facts: Facts, study: str, levels: Levels) -> list[Calculator]:
+    return [_calculator(facts, study, formula, levels) for formula in offered(facts, study)]
+
+
+def _calculator(facts: Facts, study: str, formula: Row, levels: Levels) -> Calculator:
+    def rows(table: str) -> list[Row]:
+        return facts.table(study, table, model=formula["model"].value)
+
+    def value(row: Row, number: str) -> Any:
+        return level_name(row, levels) if "code" in row else row.get(number)
+
+    inputs = [
+        Input(
+            name := row["attribute"].value,
+            list(levels[name].values()) if name in levels else None,
+            value(row, "fill"),
+            *map(row.get, ("low", "high", "reliance")),
+        )
+        for row in rows("formula_inputs")
+    ]
+    weights: dict[tuple[str, str, Any], list[float]] = {}
+    for row in rows("card") + rows("equation"):
+        term = row["attribute"].value, row["test"].value, value(row, "cut")
+        weights.setdefault(term, []).append(row.get("points") or row["coefficient"].value)
+    return Calculator(
+        formula["model"].text,
+        [row["name"].value for row in facts.table(study, "classes")],
+        inputs,
+        [Part(*term, own) for term, own in weights.items()],
+        [row["intercept"].value for row in rows("intercepts")] or [0],
+        [row["risk"].value for row in rows("card_risks")],
+        next((row.get("final") for row in rows("threshold")), None),
+        formula["most_missing"].value,
+        _validation(facts, study, formula["model"].value),
+    )
+
+
+def _validation(facts: Facts, study: str, model: str) -> list[str]:
+    def first(table: str) -> Row | None:
+        return next(iter(facts.table(study, table, model=model)), None)
+
+    def cases(prefix: str) -> str:
+        counts = (
+            f"{row['cases'].text} {row['name'].text}"
+            for row in facts.table(study, f"{prefix}classes")
+        )
+        return (
+            f"{facts.table(study, f'{prefix}account')[0]['cases'].text} cases ({', '.join(counts)})"
+        )
+
+    def scores(prefix: str) -> str:
+        row, lines = (
+            first(f"{prefix}performance"),
+            facts.table(study, f"{prefix}calibration", model=model),
+        )
+        assert row
+        said = f"AUC {row.with_interval('auc')}, Brier score {row.with_interval('brier')}"
+        slopes = " and ".join(one.with_interval("slope") for one in lines if "slope" in one)
+        return said + f", calibration slope {slopes}" * bool(slopes)
+
+    (design,) = facts.table(study, "cv_design")
+    said = [
+        f"It was fitted on {cases('')}. In {design['folds'].text}-fold cross-validation on those "
+        f"cases, with {design['level'].text} intervals: {scores('')}.",
+        f"On an external set of {cases('external_')}: {scores('external_')}."
+        if first("external_performance")
+        else "It has not been tested on cases from anywhere else.",
+    ]
+    if facts.table(study, "standing", model=model, useful="not clearly better"):
+        said.append("It does not clearly beat giving every patient the same risk.")
+    elif facts.table(study, "standing", model=model, verdict="clearly behind"):
+        said.append("Another model of the study is clearly better.")
+    return [*said, f"To trace these figures: roughdx trace {study}.{model}.auc"]

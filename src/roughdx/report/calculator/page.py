@@ -1,0 +1,11 @@
+"""The calculator as one page, which loads nothing and can send nothing."""
+
+from dataclasses import asdict
+
+from roughdx.report.calculator.models import RESEARCH, Calculator
+from roughdx.report.page import environment
+
+
+def calculator_page(title: str, models: list[Calculator]) -> str:
+    template = environment().get_template("calculator.html")
+    return template.render(title=title, research=RESEARCH, models=list(map(asdict, models)))

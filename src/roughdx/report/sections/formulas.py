@@ -1,0 +1,64 @@
+"""The models that can be worked out by hand."""
+
+from roughdx.report.calculator.models import offered
+from roughdx.report.sections.importance import LEVELS, numbered
+
+__all__ = ["LEVELS", "numbered", "offered"]
+TITLE = "Point score, equation and calculator"
+PLACE = 66
+NEEDS = "formulas"
+TEMPLATE = """
+{% from "parts.html" import cell, figure, table %}
+{% if offered(v.page.facts, v.study) %}
+<p>For the clinic there are {{ v.file("calculator.html") }}, which works offline on a phone, and
+{{ v.file("calculator.xlsx") }}.</p>
+{% else %}<p>These models read no attribute, or too many for a calculator.</p>{% endif %}
+{% for formula in v.rows("formulas", form="card") if v.rows("card", model=formula.model.value) %}
+{% set model = formula.model.value %}
+<h5>{{ formula.model.text | name }}</h5>
+{% set cost = v.row("card_cost", model=model) %}
+<p>Add up the points, and read the risk of {{ v.rows("classes")[1].name }} from the total.
+{% if cost %}Against the best model, {{ cost.leader }}, it gives up {{ figure(cost, "auc") }} of AUC
+and {{ figure(cost, "brier") }} of Brier score.{% else %}No other model scored better.{% endif %}
+Those scores are of cards that each training fold made for itself; this one is from all cases.</p>
+<div class="grid">
+<div class="scroll"><table>
+<thead><tr><th>Condition</th><th>Points</th><th>If unknown</th></tr></thead>
+{% for row in v.rows("card", model=model) %}
+<tr><th>{{ row.attribute }} {{ row.test }} {{ row.level if "level" in row else row.cut }}</th>
+<td>{{ row.points }}</td><td>{{ row.unknown }}</td></tr>
+{% endfor %}
+</table></div>
+<div><dl class="totals">{% for row in v.rows("card_risks", model=model) %}
+<div><dt>{{ row.total }} point{{ "s" if row.total.value != 1 }}</dt><dd>{{ row.risk }}</dd></div>
+{% endfor %}</dl></div>
+</div>
+{% endfor %}
+{% for formula in v.rows("formulas", form="equation") %}
+{% set model = formula.model.value %}
+<details{{ " open" if model == v.featured.value and formula.terms.value <= 20 }}>
+<summary>The equation of {{ formula.model.text | name }}</summary>
+{% if v.rows("intercepts", model=model) %}
+<p>Start from the intercept. Add each coefficient times its attribute's value or, for a level, the
+coefficient itself. The sum is the log odds against {{ v.row("classes").name }}, so
+{% if v.rows("per_class") %}a class's probability is exp(its sum), over one plus those of all sums.
+{% else %}the risk is exp(sum) over one plus exp(sum).{% endif %}
+A level that is not listed adds nothing.
+{% if "caveat" in formula %}There are no intervals, because {{ formula.caveat }}.{% endif %}</p>
+{% for start in v.rows("intercepts", model=model) %}
+<p>The intercept for {{ start.truth }} is <strong>{{ start.intercept }}</strong>.</p>
+{% set terms = v.rows("equation", model=model, truth=start.truth.value) %}
+{% if terms %}
+{{ table(terms, ("attribute", "level", "coefficient", "odds", "step", "stepped"), false) }}
+{% endif %}
+{% endfor %}
+{% if v.rows("formula_inputs", model=model) %}
+<p>A missing value is filled in as follows, and so is a level that very few patients have.</p>
+{{ table(v.rows("formula_inputs", model=model), ("attribute", "fill", "level", "low", "high")) }}
+{% endif %}
+{% else %}<p>It has {{ formula.terms }} terms, which are too many to print.</p>{% endif %}
+</details>
+{% endfor %}
+{% if numbered(v.rows("card") + v.rows("equation")) %}
+<p class="note">{{ LEVELS }} The calculators name them.</p>{% endif %}
+"""

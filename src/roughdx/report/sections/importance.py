@@ -1,0 +1,102 @@
+"""What each model relies on, and how the risk changes with it."""
+
+from typing import Any
+
+import altair as alt
+from markupsafe import Markup
+
+from roughdx.provenance.facts import Row
+from roughdx.report.charts import intervals, lines, tooltips
+from roughdx.report.view import View
+
+TITLE = "What the models rely on"
+PLACE = 62
+NEEDS = "importance"
+SHOWN = 12
+TEMPLATE = """
+{% from "parts.html" import table %}
+{% set design, own = v.row("importance_design"), leading(v, v.featured.value) %}
+<p>An attribute's importance is how much worse the {{ v.row("importance").score }} becomes on
+held-out cases when its value is taken from another patient. An interval that covers zero means no
+clear use. Attributes with a rank correlation of {{ design.correlation }} or more can stand in for
+each other, so they are also moved together, and joined here by a plus.
+{% if design.most.value < v.row("account").features.value %}The table is wide, so each fold measures
+the {{ design.most }} attributes that are most promising in its training rows, and counts the others
+as zero.{% endif %}
+{% if design.cases.value < v.row("account").cases.value %}It is measured on a sample of
+{{ design.cases }} cases.{% endif %}</p>
+{% if own %}<h5>{{ v.featured.text | name }}</h5>
+{{ ranked(v, own) }}{% endif %}
+<details><summary>The leading attributes of every model</summary>
+<div class="grid">
+{% for model in v.rows("performance")
+   if model.model.value != "no_skill" and leading(v, model.model.value) %}
+<div><h5>{{ model.model.text | name }}</h5>
+{{ table(leading(v, model.model.value)[:5], ("attribute", "importance")) }}</div>
+{% endfor %}
+</div></details>
+<p class="note">All of them are in {{ v.file("importance.csv") }}.</p>
+{% if v.rows("effects") %}
+<h5>How the risk changes with each leading attribute</h5>
+<p>The mean risk when one attribute is set to a value and the others stay as patients have them,
+over the range that the data support. This is how the model behaves, not what a treatment would
+do.</p>
+<div class="grid small">{{ effects(v) }}</div>
+{% if numbered(v.rows("effects")) %}<p class="note">{{ LEVELS }}</p>{% endif %}
+{% endif %}
+"""
+LEVELS = Markup(
+    "A level can be a person's name, so it goes by its place in the list that <code>roughdx "
+    "inspect</code> prints. Set <code>show_levels</code> in the study to name the levels here."
+)
+
+
+def numbered(rows: list[Row]) -> bool:
+    return any(row.get("level") == f"level {row.get('code')}" for row in rows)
+
+
+def leading(view: View, model: str) -> list[Row]:
+    return view.rows("importance", model=model)[:SHOWN]
+
+
+def ranked(view: View, rows: list[Row]) -> Markup:
+    return view.figure(
+        intervals(view, rows, "importance", "attribute"), "Importance of attributes", 24 * len(rows)
+    )
+
+
+def effects(view: View) -> Markup:
+    names = dict.fromkeys(row["attribute"].value for row in view.rows("effects"))
+    return Markup().join(
+        view.figure(_effect(view, view.rows("effects", attribute=name)), f"Risk by {name}", 150)
+        for name in names
+    )
+
+
+def _effect(view: View, rows: list[Row]) -> Any:
+    name, many = rows[0]["attribute"].value, bool(view.rows("per_class"))
+    title = "Mean probability" if many else f"Mean risk of {rows[0]['truth'].value}"
+    top = max(row["risk"].value for row in view.rows("effects"))
+    y = (
+        alt.Y("risk:Q", title=title)
+        .axis(format="~%", tickCount=4)
+        .scale(domain=[0, top], nice=True)
+    )
+    by = "truth" if many else "model"
+    if "value" in rows[0]:
+        x = (
+            alt.X("value:Q", title=name)
+            .scale(zero=False, nice=False)
+            .axis(tickCount=5, format="~g")
+        )
+        return lines(view, rows, x, y, by)
+    return (
+        view.marks(rows, "risk", "level", by)
+        .mark_circle(size=80, opacity=1)
+        .encode(
+            x=alt.X("level:N", title=name, sort=None).axis(labelAngle=0, labelOverlap=True),
+            y=y,
+            color=view.colour(rows, by),
+            tooltip=tooltips(rows[0], by, "level", "risk"),
+        )
+    )
