@@ -33,7 +33,9 @@ def scoring(wildcards):
 
 
 wildcard_constraints:
-    **dict.fromkeys(("data", "design", "settings", "summary", "run", "display"), "[0-9a-f]+"),
+    **dict.fromkeys(
+        ("data", "design", "settings", "summary", "outside", "run", "display"), "[0-9a-f]+"
+    ),
     study=r"[a-z]\w*",
     model=r"\w+",
     scheme=r"\w+",

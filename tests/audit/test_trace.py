@@ -92,7 +92,9 @@ def test_since_names_what_changed_upstream_and_only_that(committed, tmp_path):
 
 
 def test_the_commands_of_the_manual_work(committed):
-    commands = re.findall(r"^\$ (.*)", (ROOT / "docs/auditing.md").read_text(), re.MULTILINE)
+    commands = re.findall(
+        r"(?m)^\$ (.*)", (ROOT / "docs/auditing.md").read_text().split("## 1.")[1]
+    )
     assert len(commands) >= 5
     for command in commands:
         command = re.sub(r"data/samples/\S+", "data/raw/cases.csv", command)

@@ -132,3 +132,9 @@ def test_perfect_predictions_get_no_interval_of_no_width(visits):
     found = intervals(predictions(patients < 2, (patients < 2) * 1.0), patients, seed=0)
     assert found["sensitivity"] == pytest.approx((0.025**0.5, 1))
     assert "auc" not in found
+
+
+def test_an_external_brier_score_is_as_uncertain_as_the_prevalence():
+    ill = np.arange(160) < 36
+    low, high = intervals(predictions(ill, np.full(160, 0.1)), np.arange(160), seed=0)["brier"]
+    assert high - low == pytest.approx(2 * 1.96 * 0.8 * ill.std() / np.sqrt(160), rel=0.1)

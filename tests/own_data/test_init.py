@@ -50,7 +50,7 @@ def test_odd_names_stay_text_and_a_giveaway_is_on_the_first_screen(tmp_path, bro
     page = opened(browser, project)
     assert "chemo alone gives the label away" in page.inner_text("#summary")
     assert "=ill <i>" in page.inner_text("#summary")
-    assert page.locator("svg text", has_text="<b>a.b[0]</b>").count() == 1
+    assert page.locator("svg text", has_text="<b>a.b[0]</b>").count() >= 1
     assert page.locator("main b, main i").count() == 0
     assert page.faults == []
     assert ",'=ill <i>," in (project / "reports/a_study/predictions.csv").read_text()

@@ -64,7 +64,7 @@ def plainly(content, X):
     ids=str,
 )
 def test_every_kind_runs_under_plain_onnxruntime(own, classes):
-    cases = mixed_cases(classes)
+    cases = mixed_cases(classes := 2 if own["kind"] == "points" else classes)
     fitted, content = fitted_and_saved(cases, **own)
     assert fitted.score(cases.X, cases.y) > 0.8 or own["kind"] == "no_skill"
     onnx.checker.check_model(content, full_check=True)

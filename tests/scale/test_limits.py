@@ -92,7 +92,7 @@ def test_workers_give_the_results_in_order():
 def test_a_long_job_says_how_far_it_is_and_a_short_one_nothing(capsys):
     assert list(with_progress("abcde", 5, "short", iter(range(9)).__next__)) == list("abcde")
     list(with_progress("abcde", 5, "long", iter(range(0, 90, 10)).__next__))
-    assert capsys.readouterr().out.splitlines() == [
+    assert capsys.readouterr().err.splitlines() == [
         "long: 2 of 5 done, about 30 s to go",
         "long: 4 of 5 done, about 10 s to go",
     ]
@@ -110,5 +110,5 @@ def test_init_chooses_models_that_can_take_the_table(rows, columns, last):
     cases = made_up(np.zeros((rows, columns)), np.arange(rows) % 2)
     text = own_params("own", {"path": __file__, "label": "y"}, cases)
     params = check_params(YAML(typ="safe").load(text))
-    assert params.studies["own"].models[-2:] == [last, "auto"]
+    assert params.studies["own"].models[-3:] == [last, "points", "auto"]
     require_within_limits(params.enabled(), {"own": Shape(rows, columns, columns, 2)})

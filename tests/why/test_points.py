@@ -43,6 +43,11 @@ def test_the_card_is_the_model_and_keeps_its_limits(seed, conditions, points, po
         assert risk == card.risks_[total]
 
 
+def test_the_two_levels_of_a_category_are_one_condition():
+    smoker = np.arange(200) % 2
+    assert PointsClassifier().fit(np.c_[smoker, 1 - smoker], smoker).columns_.tolist() == [0]
+
+
 def test_no_cut_singles_out_a_few_patients():
     values = np.r_[np.arange(30.0), np.full(20, 500)]
     assert round_cuts(values, np.arange(50)).max() > 30

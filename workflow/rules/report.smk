@@ -1,13 +1,11 @@
-from roughdx.jobs.keys import LAST_RULES
+from roughdx.jobs.keys import OF_EACH_STUDY
 from roughdx.jobs.run import SCRIPTS, with_sources
 
 # `run` is the key of all studies together, and `display` that of the code that draws the report.
 WHOLE, WHOLE_LOGS = "results/_whole/{run}/", "logs/_whole/{run}/"
 
 
-def studies_of(scope):
-    """`scope` is "all", or "<study>.alone"."""
-    return jobs.studies.values() if scope == "all" else [jobs.studies[scope.split(".")[0]]]
+studies_of = jobs.keys.studies_of
 
 
 def reported(scope):
@@ -40,11 +38,11 @@ rule bundle_scripts:
 
 rule draw_figures:
     input:
-        facts=rules.collect_facts.output,
+        unpack(lambda w: reported(f"{w.study}.alone")),
     output:
-        names=WHOLE + "draw_figures/{scope}-{display}/figures.json",
+        names=RESULTS + "draw_figures/all-{summary}_{display}/figures.json",
     log:
-        WHOLE_LOGS + "draw_figures/{scope}-{display}.log",
+        LOGS + "draw_figures/all-{summary}_{display}.log",
     resources:
         **jobs.asking(lambda w: Needs()),
     run:
@@ -53,14 +51,14 @@ rule draw_figures:
 
 rule write_documents:
     input:
-        unpack(lambda w: {f"cases/{one.name}": cases_of(one) for one in studies_of(w.scope)}),
-        facts=rules.collect_facts.output,
+        unpack(lambda w: reported(f"{w.study}.alone")),
+        cases=cases,
     output:
-        names=WHOLE + "write_documents/{scope}-{display}/documents.json",
+        names=RESULTS + "write_documents/all-{summary}_{display}/documents.json",
     log:
-        WHOLE_LOGS + "write_documents/{scope}-{display}.log",
+        LOGS + "write_documents/all-{summary}_{display}.log",
     resources:
-        **jobs.asking(lambda w: Needs(worker_mb=3000)),
+        **jobs.asking(scoring),
     run:
         jobs.script("write_documents.py", locals())
 
@@ -85,7 +83,12 @@ rule render_report:
 for name, scope in (
     {f"study_{one}": f"{one}.alone" for one in jobs.studies} | {"all": "all"}
 ).items():
-    ends = [file for one in LAST_RULES for file in jobs.result(getattr(rules, one), scope=scope)]
+    ends = jobs.result(rules.render_report, scope=scope) + [
+        file
+        for one in studies_of(scope)
+        for step in OF_EACH_STUDY
+        for file in jobs.result(getattr(rules, step), one, display=jobs.keys.display)
+    ]
 
     rule:
         name:

@@ -2,6 +2,7 @@
 
 from roughdx.analyses.clinical_use.calibration import calibration_tables
 from roughdx.analyses.clinical_use.decisions import decision_tables
+from roughdx.analyses.clinical_use.recalibration import recalibration_table
 from roughdx.analyses.comparison.exports import named_predictions
 from roughdx.analyses.external import external_tables
 from roughdx.data.tables.cases import Cases
@@ -15,6 +16,7 @@ predictions = {model: Predictions.load(folder) for model, folder in job.each("mo
 tables = [
     *external_tables(study, cases, predictions, job.params["seed"]),
     *calibration_tables(study, cases, predictions, external=True),
+    recalibration_table(study, cases, predictions, job.params["seed"]),
     *decision_tables(study, cases.classes, predictions, external=True),
 ]
 save_tables(job.out, tables)

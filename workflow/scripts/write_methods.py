@@ -8,5 +8,9 @@ from roughdx.provenance.records import RECORD, read_json
 job = current_job()
 params = {role: read_json(folder / RECORD)["params"] for role, folder in job.inputs.items()}
 finals = {model: read_json(folder / "final.json") for model, folder in job.each("model").items()}
-ran = Ran(job.study, params, Facts.load(job.inputs), finals, job.software["libraries"], job.params)
+facts, predictors = (
+    Facts.load(job.inputs),
+    read_json(job.inputs["cases"] / "names.json")["features"],
+)
+ran = Ran(job.study, params, facts, finals, job.software["libraries"], job.params, predictors)
 save_tables(job.out, [methods_table(ran)])

@@ -20,7 +20,8 @@ from roughdx.evaluation.thresholds import at_threshold, has_threshold
 from roughdx.provenance.facts import Column, Table
 
 BOUNDS = (
-    "Clopper and Pearson's for a proportion, allowing for rows of one patient; otherwise from "
+    "Clopper and Pearson's for a proportion, allowing for rows of one patient; for the Brier "
+    "score, Wilson's on the variance between patients; otherwise from "
     f"{DRAWS:,} bootstrap samples of patients."
 )
 ACCOUNT = {

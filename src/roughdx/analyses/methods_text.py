@@ -8,10 +8,10 @@ from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.comparison import ALPHA, LEVEL
 from roughdx.evaluation.shuffling import CORRELATED
 from roughdx.evaluation.single_set import DRAWS
-from roughdx.methods.numerics.round_numbers import FEWEST_PATIENTS
 from roughdx.models.catalog import title
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
+from roughdx.privacy import FEWEST_PATIENTS
 from roughdx.provenance.facts import Column, Facts, Row, Table
 from roughdx.settings import plain
 
@@ -29,6 +29,7 @@ _NOT_OWN = (
     "miss_cost",
     "prevalence",
 )
+_MOST_NAMED = 200
 _SCORES = {"brier": "the Brier score", "accuracy": "accuracy", "auc": "the AUC"}
 
 
@@ -44,6 +45,7 @@ class Ran:
     finals: Mapping[str, dict[str, Any]]
     libraries: Mapping[str, str]
     asked: Mapping[str, Any]
+    predictors: list[str]
 
     def fact(self, id: str) -> Any:
         return self.facts[f"{self.study}.{id}"].value
@@ -61,7 +63,17 @@ class Ran:
 
 def methods_table(ran: Ran) -> Table:
     table = Table("methods", COLUMNS)
-    for part in (_data, _models, _nesting, _statistics, _why, _for_whom, _external):
+    for part in (
+        _data,
+        _predictors,
+        _models,
+        _nesting,
+        _handling,
+        _statistics,
+        _why,
+        _for_whom,
+        _external,
+    ):
         for name, text, inputs in part(ran):
             table.add(f"{ran.study}.methods.{name}", {"text": text}, inputs)
     used = ", ".join(f"{name} {ran.libraries[name]}" for name in ("scikit-learn", "numba"))
@@ -105,6 +117,33 @@ def _data(ran: Ran) -> Sentences:
     text += f" That gave {groups:,} groups." * (groups < cases)
     text += " All preprocessing and attribute selection was fitted on training rows only."
     yield "design", text, ["splits"]
+
+
+def _predictors(ran: Ran) -> Sentences:
+    named, more = ran.predictors[:_MOST_NAMED], len(ran.predictors) - _MOST_NAMED
+    text = (
+        f"The candidate predictors were {_listed(named + [f'{more:,} more columns'] * (more > 0))}."
+    )
+    remarks = ran.facts.table(ran.study, "remarks", role="set aside")
+    if aside := [row["name"].value for row in remarks][:_MOST_NAMED]:
+        text += f" Set aside, and not used: {_listed(aside)}."
+    yield "predictors", text, ["cases"]
+    text = "Categories were coded as indicators. Numbers were kept continuous, and were "
+    text += "standardised for models that need it, except where a model's own method bins them."
+    yield "coding", text, ["cases"]
+
+
+def _handling(ran: Ran) -> Sentences:
+    everyone = [f"model/{model}" for model in ran.finals]
+    foreign = [title(one) for one in ran.finals if not ran.model(one).kind.is_saved]
+    but = f", apart from whatever {_listed(foreign)} may do" if foreign else ""
+    yield "imbalance", f"Classes were neither resampled nor weighted{but}.", everyone
+    text = f"Each model{f' but {_listed(foreign)}' if foreign else ''} was fitted on all cases and "
+    text += "saved as an ONNX file, which computes its predictions. In use, a value outside the "
+    text += (
+        "study's range is flagged, and no risk is given if most of what a model needs is missing."
+    )
+    yield "saved", text, everyone
 
 
 def _models(ran: Ran) -> Sentences:
@@ -260,5 +299,8 @@ def _external(ran: Ran) -> Sentences:
         text += ", sensitivity, specificity and precision" * (len(classes) == 2)
         text += " had Clopper–Pearson intervals"
         text += " for the effective number of cases" * (groups < cases)
+        text += ", the Brier score a Wilson interval on the variance between patients"
         text += f", and other metrics intervals from {DRAWS:,} bootstrap samples of patients."
+        text += " A new intercept and slope were tested there in five folds, "
+        text += "if each class had ten patients."
         yield "external", text, ["external"]

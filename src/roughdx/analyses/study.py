@@ -46,6 +46,7 @@ class Core(Section):
     """The keys of a study that belong to no optional analysis."""
 
     enabled: bool = True
+    title: Text | None = None
     data: Data
     models: list[str] | None = Field(None, min_length=1)
     threshold: Threshold | None = None
@@ -56,6 +57,7 @@ class Core(Section):
     subgroups: list[Text] = Field([])
     site: Text | None = None
     show_levels: bool = False
+    expected_r2: float | None = Field(None, ge=0.001, lt=0.75)
 
     @model_validator(mode="before")
     @classmethod
@@ -144,6 +146,12 @@ class Study:
     def trainings(self) -> Used[dict[str, Training]]:
         """How each was trained, likewise."""
         return Used({name: self.training(one, True).value for name, one in self.models.items()}, {})
+
+    def naming(self) -> Used[tuple[str | None, str | None, bool]]:
+        """Its title, its label, and whether its levels may be named."""
+        asked = self.asked
+        keys = self.own("title").keys | self.own("show_levels").keys
+        return Used((asked.title, asked.data.label, asked.show_levels), keys)
 
     def primary(self) -> Used[str]:
         return Used(self.evaluation.primary, {"evaluation.primary": self.evaluation.primary})

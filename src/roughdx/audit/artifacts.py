@@ -57,7 +57,7 @@ def classes_path(ledger: Ledger, row: Row) -> Path:
 
 def is_external(row: Row) -> bool:
     """Whether a row of facts is about the external test set."""
-    return row.table["name"].startswith("external_")
+    return row.table["name"].startswith("external_") or row.saved["from"] == ["external"]
 
 
 def reading(ledger: Ledger, row: Row) -> dict[str, Any]:

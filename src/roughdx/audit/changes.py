@@ -44,7 +44,7 @@ def current_basis(ledger: Ledger, ids: Sequence[str], keys: RunKeys) -> Basis:
         then = step["params"]
         now = {key: study.keys.get(key) for key in then}
         # An experiment may have used a part of a setting, such as the first of its candidates.
-        now |= {key: then[key] for key in then if _is_part(then[key], now[key], id)}
+        now |= {key: then[key] for key in then if is_unchanged(then[key], now[key], id)}
         for model in study.all_models.values():
             if "/train_" in id and id.rpartition(".")[2] == model.name:
                 now = study.training(model, with_threshold="/holdout." not in id).keys
@@ -52,9 +52,9 @@ def current_basis(ledger: Ledger, ids: Sequence[str], keys: RunKeys) -> Basis:
     return found | (_software(**keys.software) if ids else {})
 
 
-def _is_part(then: Any, now: Any, step: str) -> bool:
+def is_unchanged(then: Any, now: Any, step: str) -> bool:
     if step.split("/")[1] not in _EXPERIMENTS:
-        return False
+        return then == now
     if isinstance(now, list) and not isinstance(then, list):
         now = now[0]
     return then == now or (

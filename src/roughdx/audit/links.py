@@ -16,13 +16,12 @@ AGAIN = "Run `snakemake --cores all`, or undo the change."
 
 
 def raw_files(ledger: Ledger) -> str:
-    sources = {str(raw): raw for step in ledger.steps.values() for raw in step["sources"].values()}
-    for raw in sources.values():
+    for raw in ledger.sources:
         if not Path(raw["path"]).exists():
             raise RoughdxError(f"{raw['path']} is missing. If it is under DVC, run `dvc pull`.")
         if source(raw["path"]) != raw:
             raise RoughdxError(f"{raw['path']} is not the data that the reports are of. {AGAIN}")
-    return f"raw inputs have their recorded hashes: {len(sources)}"
+    return f"raw inputs have their recorded hashes: {len(ledger.sources)}"
 
 
 def versions(keys: RunKeys) -> str:

@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -29,31 +28,34 @@ PROBABILITIES = ("predictions.csv", "notes.json", "final.json", "losses.json", "
 TOLERATED = re.compile(
     r"(\w+\.(next_)?(brier|slope|intercept)(_low|_high)?|\w*calibration_curve\.expected|risks\.\w+"
     r"|threshold\.(lowest|highest|final)|standing\.(gap|most|skill)|gains\.p|fold_basis\.mix_\d+"
-    r"|importance\.\w+|effects\.risk|equation\.\w+|formula_inputs\.reliance)"
+    r"|importance\.\w+|external_recalibration\.\w+"
+    r"|effects\.risk|equation\.\w+|formula_inputs\.reliance)"
 )
 
 
 def rerun(ledger: Ledger) -> str:
-    with _rebuilt(ledger) as folder:
+    raws = [Path(raw["path"]) for raw in ledger.sources]
+    links = {raw: raw for raw in raws if not raw.is_absolute()}
+    with rebuilt(PARAMS.read_bytes(), links, own_modules=True) as folder:
         return compare(ledger, folder)
 
 
 def compare(ledger: Ledger, folder: Path) -> str:
     """Against the run in another folder."""
-    rebuilt = Ledger.load(folder / REPORTS / LEDGER)
+    again = Ledger.load(folder / REPORTS / LEDGER)
     # Other library versions may write other bytes for the same numbers.
-    same_libraries = rebuilt.libraries == ledger.libraries
-    moved, near = _moved(ledger, rebuilt), 0
-    for id, step in rebuilt.steps.items() if same_libraries else ():
+    same_libraries = again.libraries == ledger.libraries
+    fault, near = moved(ledger, again), 0
+    for id, step in again.steps.items() if same_libraries else ():
         ours = ledger.steps[id]
         for name, expected in step["outputs"].items():
             if name != FACTS and ours["outputs"].get(name) != expected:
                 path, near = Path(ours["folder"], name), near + 1
                 if not _alike(path, folder / step["folder"] / name):
-                    raise RoughdxError(f"{path} differs from a rebuild. {moved}")
-    if moved:
+                    raise RoughdxError(f"{path} differs from a rebuild. {fault}")
+    if fault:
         cause = "" if same_libraries else " The library versions differ too."
-        raise RoughdxError(f"{REPORTS / LEDGER} differs from a rebuild. {moved}{cause}")
+        raise RoughdxError(f"{REPORTS / LEDGER} differs from a rebuild. {fault}{cause}")
     artifacts = "artifacts and the same " if same_libraries else ""
     but = f", but for probabilities within {TOLERANCE:g} in {near} files" * bool(near)
     return f"a rebuild from the raw data gives the same {artifacts}{len(ledger.facts):,} facts{but}"
@@ -80,31 +82,35 @@ def _near(old: Any, new: Any) -> bool:
     return old == new
 
 
-def _moved(ledger: Ledger, rebuilt: Ledger) -> str:
-    old, new = ({id: fact.value for id, fact in one.facts.items()} for one in (ledger, rebuilt))
-    for id, fact in (rebuilt.facts | ledger.facts).items():
+def moved(ledger: Ledger, again: Ledger) -> str:
+    """The first fact that a rebuild does not give."""
+    old, new = ({id: fact.value for id, fact in one.facts.items()} for one in (ledger, again))
+    for id, fact in (again.facts | ledger.facts).items():
         was, now = old.get(id), new.get(id)
         tolerated = TOLERATED.fullmatch(f"{fact.row.table['name']}.{fact.column}")
-        versions = id.endswith(".methods.software.text") and rebuilt.libraries != ledger.libraries
+        versions = id.endswith(".methods.software.text") and again.libraries != ledger.libraries
         if not (was == now or versions or (tolerated and _near(was, now))):
             return f"{id} is reported as {was}, but is {now}."
     return ""
 
 
 @contextmanager
-def _rebuilt(ledger: Ledger) -> Iterator[Path]:
-    raws = {Path(raw["path"]) for step in ledger.steps.values() for raw in step["sources"].values()}
+def rebuilt(params: bytes, links: dict[Path, Path], own_modules: bool) -> Iterator[Path]:
+    """A run in a temporary folder. `links` has the file for each path that `params` names.
+
+    With `own_modules`, a custom model may be imported from the current folder.
+    """
     with tempfile.TemporaryDirectory(prefix="roughdx-") as temporary:
         # Deep enough that a path such as ../cases.csv stays inside.
-        folder = Path(temporary, *["study"] * max(raw.parts.count("..") for raw in raws))
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(PARAMS, folder / PARAMS)
-        for raw in (raw for raw in raws if not raw.is_absolute()):
-            link = Path(os.path.normpath(folder / raw))
+        depth = max((one.parts.count("..") for one in links), default=0)
+        (folder := Path(temporary, *["study"] * depth)).mkdir(parents=True, exist_ok=True)
+        (folder / PARAMS).write_bytes(params)
+        for name, raw in links.items():
+            link = Path(os.path.normpath(folder / name))
             link.parent.mkdir(parents=True, exist_ok=True)
             if not link.exists():
                 link.symlink_to(raw.resolve())
-        modules = [os.environ.get("PYTHONPATH"), str(Path.cwd())]  # A custom model may live here.
+        modules = [os.environ.get("PYTHONPATH"), str(Path.cwd()) * own_modules]
         done = subprocess.run(
             [sys.executable, "-m", "snakemake", "-s", SNAKEFILE, "--cores", "all"],
             cwd=folder,

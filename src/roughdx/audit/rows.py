@@ -15,6 +15,7 @@ from roughdx.audit.artifacts import (
     cleaning,
     group_rows,
     has_run,
+    is_external,
     predictions_of,
     reading,
     survey_of,
@@ -40,7 +41,7 @@ OF_NO_CALL: tuple[str, ...] = (
     "effects",
     "formulas",
 )
-OF_NO_CALL += ("formula_inputs", "intercepts", "equation", "card")
+OF_NO_CALL += ("formula_inputs", "intercepts", "equation", "card", "recalibration")
 OUTCOMES = {
     "sensitivity": ("missed", "found"),
     "positives": ("missed", "found"),
@@ -88,6 +89,12 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
     elif table == "images" and (survey := survey_of(ledger, study)) is not None:
         outcome = row["outcome"].value
         yield outcome, survey.filter(image_outcomes(survey) == outcome)["row"].to_list()
+    elif (
+        table in ("cohort", "cohort_groups")
+        and not is_external(row)
+        and (label := int(last) - 1) >= 0
+    ):
+        yield f"Cases of {cases.classes[label]}", cases.rows[cases.y == label].tolist()
     elif picked := row.saved.get("calls"):
         calls = load_classes(classes_path(ledger, row).parent).filter(**picked)
         for about, wanted in _outcomes(fact, cases):

@@ -1,7 +1,9 @@
 """What readers see, against the facts."""
 
 import json
+from collections.abc import Callable
 from html.parser import HTMLParser
+from pathlib import Path
 from typing import Any
 
 from roughdx.errors import RoughdxError
@@ -9,11 +11,14 @@ from roughdx.provenance.ledger import REPORTS, Ledger
 from roughdx.provenance.summaries import headline_metrics, plot_files
 from roughdx.report.page import render, scripts
 
+# A file is read from this folder, or from a bundle.
+Read = Callable[[Path], bytes]
 
-def metrics_file(ledger: Ledger) -> str:
+
+def metrics_file(ledger: Ledger, read: Read = Path.read_bytes) -> str:
     path = REPORTS / "metrics.json"
     try:
-        shown = _flat(json.loads(path.read_bytes()))
+        shown = _flat(json.loads(read(path)))
     except ValueError:
         raise RoughdxError(f"{path} is not valid JSON.") from None
     facts = _flat(headline_metrics(ledger))
@@ -22,10 +27,10 @@ def metrics_file(ledger: Ledger) -> str:
     return f"the {len(facts)} values in {path} are those facts"
 
 
-def plots(ledger: Ledger) -> str:
+def plots(ledger: Ledger, read: Read = Path.read_bytes) -> str:
     files = plot_files(ledger)
     for name, text in files.items():
-        if (REPORTS / name).read_bytes() != text.encode():
+        if read(REPORTS / name) != text.encode():
             raise RoughdxError(f"{REPORTS / name} has values that the facts do not give.")
     return f"the {len(files)} files in {REPORTS}/plots are those facts"
 
@@ -55,14 +60,18 @@ class _Shown(HTMLParser):
             self.found.append((self._id, data))
 
 
-def report(ledger: Ledger) -> str:
+def report(ledger: Ledger, read: Read = Path.read_bytes, whole: bool = True) -> str:
+    """Only the code that drew it can check the `whole` page."""
     path, shown = REPORTS / "report.html", _Shown()
-    page = path.read_text(encoding="utf-8", errors="replace")
+    page = read(path).decode(errors="replace")
     shown.feed(page)
     for id, text in shown.found:
         right = ledger.facts[id].text if id in ledger.facts else "no fact"
         if text != right:
             raise RoughdxError(f"{path} shows {text} for {id}, which is {right}.")
+    said = f"the {len(shown.found):,} figures in {path}"
+    if not whole:
+        return f"{said} are those facts. Other code drew its charts, so only a hash checks them"
     if page != render(ledger, scripts()):
         raise RoughdxError(f"{path} has words or chart values that the facts do not give.")
-    return f"the {len(shown.found):,} figures in {path}, and its charts, are those facts"
+    return f"{said}, and its charts, are those facts"

@@ -16,7 +16,10 @@ def verify(rebuild: bool) -> Iterator[str]:
     ledger = Ledger.load()
     ran = has_run(ledger)
     if not ran and not rebuild:
-        raise RoughdxError(f"{NOT_RUN}, or use `roughdx verify --rerun`.")
+        raise RoughdxError(
+            f"{NOT_RUN}, or use `roughdx verify --rerun`. Both need the data, from `dvc pull`, and "
+            "the run's packages. Without the data, ask the authors for a `roughdx bundle`."
+        )
     yield links.raw_files(ledger)
     params = load_params()
     keys = RunKeys(params)

@@ -49,6 +49,7 @@ def parser() -> ArgumentParser:
 
     trace = command("trace", "show where a reported number came from")
     trace.add_argument("id", metavar="ID", help="such as wisconsin.rs_ga_bp.accuracy")
+    trace.add_argument("bundle", metavar="FILE.zip", nargs="?", help="trace it in this bundle")
     trace.add_argument("--rows", action="store_true", help="list the raw rows behind it")
     trace.add_argument("--since", metavar="REV", help="say why it moved since a git revision")
     trace.add_argument("--json", action="store_true", help="print JSON")
@@ -64,6 +65,26 @@ def parser() -> ArgumentParser:
     verify.add_argument(
         "--rerun", action="store_true", help="also rebuild in a temporary folder, and compare"
     )
+    verify.add_argument("bundle", metavar="FILE.zip", nargs="?", help="check this bundle instead")
+    verify.add_argument(
+        "--data",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="a bundle's table, to rebuild it; repeat for each",
+    )
+    verify.add_argument(
+        "--allow-custom",
+        action="store_true",
+        help="import the custom estimators that a bundle names",
+    )
+
+    bundle = command("bundle", "pack the run into one file for an auditor, with no patient data")
+    bundle.add_argument("file", metavar="FILE.zip")
+    bundle.add_argument(
+        "--with-patient-data", action="store_true", help="add the tables, predictions and models"
+    )
+    bundle.add_argument("--force", action="store_true", help="replace the file if it exists")
     return top
 
 

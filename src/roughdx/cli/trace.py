@@ -1,19 +1,28 @@
 import json
+import shlex
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 from textwrap import fill
 from typing import Any
 
+from roughdx.audit.bundle.opening import Bundle
 from roughdx.audit.history import outdated, since
+from roughdx.errors import RoughdxError
 from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.trace import trace
 
 
 def run(options: Namespace) -> None:
-    ledger = Ledger.load()
-    fact = ledger.fact(options.id)
+    id, bundle = options.id, options.bundle
+    if bundle and id.lower().endswith(".zip"):
+        id, bundle = bundle, id
+    ledger = _bundled(Path(bundle), options) if bundle else Ledger.load()
+    fact = ledger.fact(id)
     found = trace(ledger, fact)
-    found["outdated"] = outdated(ledger, fact)
+    found["outdated"] = [] if bundle else outdated(ledger, fact)
+    if bundle:
+        found["check"] += f" {shlex.quote(bundle)}"
     if options.since:
         found["since"] = since(ledger, fact, options.since)
     if options.rows:
@@ -32,6 +41,15 @@ def run(options: Namespace) -> None:
         print("", *_rows(found), sep="\n")
     if not options.since and not options.rows:
         print("", *_chain(found), sep="\n")
+
+
+def _bundled(path: Path, options: Namespace) -> Ledger:
+    if options.rows or options.since:
+        raise RoughdxError("--rows and --since need the study's own folder, and not a bundle.")
+    bundle = Bundle.open(path)
+    for fault in bundle.faults:
+        raise RoughdxError(f"{fault} `roughdx verify` tells more.")
+    return bundle.ledger
 
 
 def _chain(found: dict[str, Any]) -> Iterator[str]:

@@ -1,10 +1,12 @@
 """Intervals for one fitted model on one test set, whose rows may share patients."""
 
 import numpy as np
+from scipy.special import stdtrit
 
-from roughdx.evaluation.comparison import ALPHA, exact_interval
+from roughdx.evaluation.comparison import ALPHA, exact_interval, wilson
 from roughdx.evaluation.estimates import measure
 from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.metrics.brier import squared_errors
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import strata
 
@@ -14,6 +16,8 @@ DRAWS = 1000
 def intervals(made: Predictions, groups: np.ndarray, seed: int) -> dict[str, tuple[float, float]]:
     """Exact for a proportion, and from a bootstrap of patients for any other metric.
 
+    The Brier score also depends on the mix of classes, which the bootstrap holds still, so its
+    interval is from the patients' own errors.
     A metric that no draw moves, such as a perfect AUC, gets no interval: the bootstrap knows none.
     """
     draws = _bootstrap(made, groups, seed)
@@ -23,6 +27,10 @@ def intervals(made: Predictions, groups: np.ndarray, seed: int) -> dict[str, tup
         low, high = np.quantile(defined, [ALPHA / 2, 1 - ALPHA / 2]) if len(defined) else (0, 0)
         if low < high:
             found[name] = float(low), float(high)
+    errors, patients = squared_errors(made.tested), np.unique(groups, return_inverse=True)[1]
+    variance = ((np.bincount(patients, errors - errors.mean()) / len(errors)) ** 2).sum()
+    count = patients.max() + 1
+    found["brier"] = wilson(errors.mean(), variance, count, True, stdtrit(count - 1, 1 - ALPHA / 2))
     right = made.truth == made.predicted
     for name, metric in METRICS.items():
         if (rows := metric.share_of(made.tested)) is not None and rows.any():

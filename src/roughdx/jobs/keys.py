@@ -13,7 +13,8 @@ from roughdx.settings import PARAMS, Used
 
 # Study names start with a letter, so this one cannot clash.
 WHOLE = "_whole"
-LAST_RULES = ("render_report", "draw_figures", "write_documents")
+# With the report, these are the last results of a run.
+OF_EACH_STUDY = ("draw_figures", "write_documents")
 
 
 def settings_key(used: Used[Any]) -> str:
@@ -51,16 +52,18 @@ class RunKeys:
     def wildcards(self) -> dict[str, dict[str, str]]:
         """`data` covers the table, how it is read, the code and the libraries. All that derives
         from one reading lies under it, so it can be deleted together. `summary` covers every
-        setting of the study, for results that gather others.
+        setting of the study, for results that gather others, and `outside` the external set.
         """
         return {
             name: {
                 "study": name,
                 "data": key_of(study.reading().keys, raws["table"]["sha256"], self.software),
-                "summary": study_key(study, raws.get("external", {}).get("sha256")),
+                "outside": key_of(study.own("external").keys, outside),
+                "summary": study_key(study, outside),
             }
             for name, study in self.studies.items()
             for raws in [self.sources[name]]
+            for outside in [raws.get("external", {}).get("sha256")]
         }
 
     @property
@@ -70,8 +73,16 @@ class RunKeys:
 
     def report_folders(self, scope: str = "all") -> list[Path]:
         """Where the last results of a run lie. All others are reached through their records."""
-        run = RESULTS / WHOLE / self.whole["run"]
-        return [run / rule / f"{scope}-{self.display}" for rule in LAST_RULES]
+        page = RESULTS / WHOLE / self.whole["run"] / "render_report" / f"{scope}-{self.display}"
+        return [page] + [
+            self.home(one.name) / rule / f"all-{self.wildcards[one.name]['summary']}_{self.display}"
+            for one in self.studies_of(scope)
+            for rule in OF_EACH_STUDY
+        ]
+
+    def studies_of(self, scope: str) -> list[Study]:
+        """`scope` is "all", or "<study>.alone"."""
+        return [one for name, one in self.studies.items() if scope in ("all", f"{name}.alone")]
 
     def home(self, study: str) -> Path:
         return RESULTS / study / self.wildcards[study]["data"]

@@ -18,6 +18,7 @@ from roughdx.jobs.needs import Needs
 from roughdx.jobs.preflight import checked_shapes
 from roughdx.jobs.runner import run_script
 from roughdx.models.shape import Shape
+from roughdx.provenance.environment import refresh
 from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, software
 from roughdx.provenance.records import RECORD, read_json
 from roughdx.provenance.versioning import in_git, record, require_samples
@@ -55,6 +56,7 @@ class Run:
         self._shapes = checked_shapes(self.keys)
         for raw in self.keys.private_sources if in_git() else ():
             record(raw)
+        refresh()
 
     def result(self, rule: Any, study: Study | None = None, **wildcards: Any) -> list[str]:
         """A rule's outputs under the current keys. `Used` settings give a wildcard its key."""

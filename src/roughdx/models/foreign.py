@@ -17,7 +17,17 @@ def fingerprint(name: str) -> str | None:
     """For the top module of this dotted name: its package's version or, if it is no installed
     package, the hash of its files and the same for all that they import. Nothing is run.
     """
-    found: dict[str, str] = {}
+    return ", ".join(_surveyed(name)[0].values()) or None
+
+
+def own_files(name: str) -> list[Path]:
+    """Those of the hashed files that lie in the study's folder."""
+    files, here = _surveyed(name)[1] if name else [], Path.cwd()
+    return [one.relative_to(here) for one in files if one.is_relative_to(here) and one.is_file()]
+
+
+def _surveyed(name: str) -> tuple[dict[str, str], list[Path]]:
+    found, hashed = dict[str, str](), list[Path]()
     waiting = [name.partition(".")[0]]
     for module in waiting:
         spec = PathFinder.find_spec(module, [str(Path.cwd()), *sys.path])
@@ -31,10 +41,11 @@ def fingerprint(name: str) -> str | None:
             found[module] = ", ".join(f"{owner} {version(owner)}" for owner in sorted(set(owners)))
             continue
         files = sorted(file for folder in folders for file in folder.rglob("*.py")) or [place]
+        hashed += files
         texts = [file.read_bytes() for file in files if file.is_file()]
         found[module] = f"{module} sha256 {hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}"
         waiting += [one for text in texts for one in _imports(text) if one != "roughdx"]
-    return ", ".join(found.values()) or None
+    return found, hashed
 
 
 @cache

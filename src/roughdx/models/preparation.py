@@ -6,8 +6,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 
 from roughdx.methods.folds import group_codes
-from roughdx.methods.numerics.round_numbers import FEWEST_PATIENTS, to_spread
+from roughdx.methods.numerics.round_numbers import to_spread
 from roughdx.methods.numerics.scale import learn_scale
+from roughdx.privacy import FEWEST_PATIENTS
 
 WITH_GAPS = ("gaps", "codes")
 

@@ -114,7 +114,9 @@ def display(value: Any, style: str) -> str:
         from roughdx.models.catalog import title  # Only jobs that display facts pay for pydantic.
 
         return title(value)
-    return _NUMBERS[style].format(value).replace("-", "−") if style in _NUMBERS else str(value)
+    if style not in _NUMBERS:
+        return str(value)
+    return _NUMBERS[style].replace("{:", "{:z").format(value).replace("-", "−")
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,6 +41,7 @@ LIBRARIES = (
 REPORT_LIBRARIES = (
     "altair",
     "jinja2",
+    "lxml",
     "markupsafe",
     "python-docx",
     "vl-convert-python",
@@ -82,17 +83,34 @@ def source(path: str) -> dict[str, str]:
     }
 
 
-def code_hash(report: bool = False) -> str:
-    """Hash all code that can change a number or, with `report`, the code that displays them."""
+def code_files() -> dict[str, Path]:
+    """All our code, under the names that it has in an installed package."""
     files = {"Snakefile": SNAKEFILE}
     for root, folder in ((PACKAGE, PACKAGE), (HOME, HOME / "workflow")):
-        for path in folder.rglob("[!.]*.*"):
-            name = path.relative_to(root).as_posix()
-            shipped = path.suffix == ".yaml" and name.startswith("analyses/")
-            if (shipped or path.suffix in _CODE) and not name.startswith(UNKEYED):
-                files[name] = path
-    wanted = (name for name in files if name.startswith("report/") == report)
-    return digest({name: file_hash(files[name]) for name in wanted})
+        for place, folders, names in os.walk(folder):
+            folders[:] = [one for one in folders if one != "__pycache__"]
+            start = f"{Path(place).relative_to(root).as_posix()}/".removeprefix("./")
+            files |= {start + one: Path(place, one) for one in names if _is_code(start + one)}
+    return files
+
+
+def _is_code(name: str) -> bool:
+    shipped = name.endswith(".yaml") and name.startswith("analyses/")
+    return (shipped or name.endswith(_CODE) or name == "Snakefile") and "/." not in f"/{name}"
+
+
+def _counts(name: str, report: bool) -> bool:
+    return _is_code(name) and not name.startswith(UNKEYED) and name.startswith("report/") == report
+
+
+def code_digest(hashes: dict[str, str], report: bool = False) -> str:
+    """Of all code that can change a number or, with `report`, of the code that displays them."""
+    return digest({name: one for name, one in hashes.items() if _counts(name, report)})
+
+
+def code_hash(report: bool = False) -> str:
+    files = code_files().items()
+    return digest({name: file_hash(path) for name, path in files if _counts(name, report)})
 
 
 def software(report: bool = False) -> dict[str, Any]:

@@ -79,6 +79,19 @@ class Ledger:
         """The step that a row's step read in this role."""
         return self.steps[self.steps[row.step]["inputs"][role]]
 
+    def of(self, studies: list[str]) -> "Ledger":
+        """The part that is about these studies."""
+        starts = tuple(f"{study}/" for study in studies)
+        steps = {id: step for id, step in self.steps.items() if id.startswith(starts)}
+        tables = {id: own for id, own in self.tables.items() if id in steps}
+        return Ledger(self.code, self.libraries, steps, tables)
+
+    @property
+    def sources(self) -> list[dict[str, str]]:
+        """Each raw file, once."""
+        raws = (raw for step in self.steps.values() for raw in step["sources"].values())
+        return list({str(raw): raw for raw in raws}.values())
+
     def text(self) -> str:
         parts = {key: getattr(self, key) for key in ("code", "libraries", "steps", "tables")}
         return by_line({"format": FORMAT, **parts})

@@ -64,7 +64,7 @@ def paper_files(ledger: Ledger) -> dict[str, str]:
     return files
 
 
-def _csv(lines: Iterable[Iterable[object]]) -> str:
+def as_csv(lines: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     safe = ([as_text(one) if isinstance(one, str) else one for one in line] for line in lines)
     csv.writer(text, lineterminator="\n").writerows(safe)
@@ -74,7 +74,7 @@ def _csv(lines: Iterable[Iterable[object]]) -> str:
 def _importance(ledger: Ledger, study: str) -> str:
     columns = ["model", "attribute", "importance", "importance_low", "importance_high"]
     lines = (_cells(row, columns) for row in ledger.facts.table(study, "importance"))
-    return _csv([[one.removeprefix("importance_") for one in columns], *lines])
+    return as_csv([[one.removeprefix("importance_") for one in columns], *lines])
 
 
 def _comparison(ledger: Ledger, study: str) -> str:
@@ -84,7 +84,7 @@ def _comparison(ledger: Ledger, study: str) -> str:
         for table, test in _TESTS.items()
         for row in ledger.facts.table(study, table)
     )
-    return _csv([["model", "test", "called_by", *_COLUMNS, "id"], *lines])
+    return as_csv([["model", "test", "called_by", *_COLUMNS, "id"], *lines])
 
 
 def _cells(row: Row, columns: list[str]) -> list[object]:

@@ -1,14 +1,32 @@
 """The files of reports/<study>/ that stay out of git, and so may name a category's levels."""
 
-from roughdx.provenance.ledger import Ledger
-from roughdx.report.calculator.models import Levels, calculators
+from roughdx.provenance.facts import Facts
+from roughdx.provenance.summaries import as_csv
+from roughdx.report import table_one
+from roughdx.report.calculator.models import calculators
 from roughdx.report.calculator.page import calculator_page
 from roughdx.report.calculator.workbook import calculator_workbook
+from roughdx.report.figures import png
+from roughdx.report.paper.draft import draft
+from roughdx.report.paper.word import Word
+from roughdx.report.view import Levels, Page, View
 
 
-def documents(ledger: Ledger, study: str, levels: Levels) -> dict[str, bytes]:
-    files = {}
-    if models := calculators(ledger.facts, study, levels):
-        files["calculator.html"] = calculator_page(study, models).encode()
-        files["calculator.xlsx"] = calculator_workbook(study, models)
+def documents(facts: Facts, study: str, levels: Levels) -> dict[str, bytes]:
+    view = View(Page(facts, levels), study)
+    word = Word(lambda chart: png(view.page.charts[chart]))
+    files = {"paper.docx": word.written(draft(view)), "table1.csv": _table_one(view).encode()}
+    if models := calculators(view):
+        files["calculator.html"] = calculator_page(view.title, models).encode()
+        files["calculator.xlsx"] = calculator_workbook(view.title, models)
     return files
+
+
+def _table_one(view: View) -> str:
+    def text(cell: table_one.Cell) -> str:
+        parts = (one if isinstance(one, str) else view.page.text(one) for one in cell)
+        return "".join(parts).replace("\N{NO-BREAK SPACE}", " ")
+
+    lines: list[list[table_one.Cell]] = [[["attribute"], ["level"], *table_one.heads(view)]]
+    lines += [[[one.attribute], one.about, *one.cells] for one in table_one.lines(view)]
+    return as_csv(map(text, line) for line in lines)

@@ -1,29 +1,35 @@
 """Each chart of the report as a file for a paper."""
 
 import re
+from typing import Any
 
 import vl_convert
 
-from roughdx.provenance.ledger import Ledger
-from roughdx.report.page import render
-from roughdx.report.view import Page
+from roughdx.provenance.facts import Facts
+from roughdx.report.page import chapters
+from roughdx.report.view import Page, View
 
-WIDTH = 480
 # Drawing programs know this font, and the converter carries one of the same measures.
 FONT = "Helvetica, Arial, sans-serif"
 
 
-def figures(ledger: Ledger) -> dict[str, str]:
+def _fixed(spec: dict[str, Any], width: int) -> dict[str, Any]:
+    return spec | {"width": width, "config": spec["config"] | {"font": FONT}}
+
+
+def png(spec: dict[str, Any]) -> bytes:
+    return vl_convert.vegalite_to_png(_fixed(spec, 400), scale=2.5, allowed_base_urls=[])
+
+
+def figures(facts: Facts, study: str) -> dict[str, str]:
     """SVG text by path."""
-    page = Page(ledger.facts)
-    render(ledger, "", page)
+    chapters(View(page := Page(facts), study))
     files: dict[str, str] = {}
-    for study, spec in zip(page.chart_studies, page.charts, strict=True):
+    for spec in page.charts:
         # A description can hold a user's class names, so only plain letters reach the path.
         words = re.findall("[a-z0-9]+", spec["description"].lower().replace("'", ""))
         stem = f"{study}/charts/{'-'.join(words)[:80]}"
         while f"{stem}.svg" in files:
             stem += "_"
-        fixed = spec | {"width": WIDTH, "config": spec["config"] | {"font": FONT}}
-        files[f"{stem}.svg"] = vl_convert.vegalite_to_svg(fixed, allowed_base_urls=[])
+        files[f"{stem}.svg"] = vl_convert.vegalite_to_svg(_fixed(spec, 480), allowed_base_urls=[])
     return files

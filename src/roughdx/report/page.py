@@ -2,16 +2,16 @@
 
 from functools import cache
 from types import ModuleType
-from typing import Any
 
 import vl_convert
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from roughdx.provenance.ledger import Ledger
+from roughdx.report.paper.draft import draft
 from roughdx.report.sections import SECTIONS
+from roughdx.report.templating import templates_for
 from roughdx.report.traces import traces
-from roughdx.report.view import Page, View, name
+from roughdx.report.view import Page, View
 
 
 @cache
@@ -19,32 +19,30 @@ def scripts() -> str:
     return vl_convert.javascript_bundle(None)  # type: ignore[arg-type]
 
 
-def environment(**options: Any) -> Environment:
-    return Environment(
-        loader=PackageLoader("roughdx.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        **options,
-    )
+def chapters(view: View) -> list[tuple[ModuleType, Markup]]:
+    """The sections that a study has, filled in."""
+    templates = templates_for(view.page)
+    return [
+        (one, Markup(templates.get_template(one.__name__).render(vars(one), v=view)))
+        for one in SECTIONS
+        if view.rows(one.NEEDS)
+    ]
 
 
-def render(ledger: Ledger, vega: str, page: Page | None = None) -> str:
-    """`vega` is the text of `scripts()`. Pass a `page` to keep the charts."""
-    page = page or Page(ledger.facts)
-    templates = environment(finalize=page.show)
-    templates.filters["name"] = name
-    compiled = cache(templates.from_string)
-
-    def section(module: ModuleType, view: View) -> Markup:
-        return Markup(compiled(module.TEMPLATE).render(vars(module), v=view))
-
-    return templates.get_template("report.html").render(
-        views=[View(page, study) for study in ledger.studies],
-        sections=SECTIONS,
-        section=section,
-        page=page,
-        traces=lambda: traces(ledger, page.shown.values()),
-        vega=Markup(vega),
+def render(ledger: Ledger, vega: str) -> str:
+    """`vega` is the text of `scripts()`."""
+    page = Page(ledger.facts)
+    views = [View(page, study) for study in ledger.studies]
+    for view in views:
+        draft(view, drawn=False)
+    return (
+        templates_for(page)
+        .get_template("report.html")
+        .render(
+            views=views,
+            chapters=chapters,
+            page=page,
+            traces=lambda: traces(ledger, page.shown.values()),
+            vega=Markup(vega),
+        )
     )

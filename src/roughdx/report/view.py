@@ -29,15 +29,19 @@ _LOOK = {
     },
 }
 
+# For each category, the names of the levels that enough patients have, by their numbers.
+Levels = dict[str, dict[int, str]]
+
 
 class Page:
     """Collects the charts of a page, and the facts that it shows."""
 
-    def __init__(self, facts: Facts):
-        self.facts = facts
+    def __init__(self, facts: Facts, levels: Levels | None = None):
+        """With `levels`, a level that the facts only number is given its name."""
+        self.facts, self.levels = facts, levels or {}
+        self.templates: Any = None
         self.shown: dict[str, Fact] = {}
         self.charts: list[dict[str, Any]] = []
-        self.chart_studies: list[str] = []
         self.datasets: dict[str, list[dict[str, Any]]] = {}
         # Confusion rows are in the order of params.yaml, which does not move with the scores.
         rows = (row for name in ("confusion", "learning") for row in facts.named[name])
@@ -47,13 +51,17 @@ class Page:
             for place, model in enumerate(dict.fromkeys(models))
         }
 
+    def text(self, fact: Fact) -> str:
+        own = self.levels.get(fact.row.get("attribute"), {}) if fact.column == "level" else {}
+        return own.get(fact.row.get("code"), fact.text)
+
     def show(self, value: Any) -> Any:
         """Jinja passes everything that a template prints through here."""
         if not isinstance(value, Fact):
             return value
         style = value.about["style"]
         if style == "name":
-            return name(value.text)
+            return name(self.text(value))
         if style == "sentence":
             return Markup().join(map(self.show, self.facts.parts(value)))
         self.shown[value.id] = value
@@ -76,6 +84,10 @@ class View:
 
     def row(self, table: str, **where: Any) -> Row | None:
         return next(iter(self.rows(table, **where)), None)
+
+    @property
+    def title(self) -> str:
+        return self.rows("about")[0].get("title") or self.study
 
     @property
     def featured(self) -> Fact:
@@ -125,7 +137,6 @@ class View:
         # Validation would take longer than all the rest; the tests draw every chart instead.
         spec = sized.to_dict(validate=False) | _LOOK | {"datasets": self.page.datasets}
         self.page.charts.append(spec)
-        self.page.chart_studies.append(self.study)
         self.page.datasets = {}
         box = Markup('<div class="chart" data-chart="{}" role="group" aria-label="{}"></div>')
         return box.format(len(self.page.charts) - 1, about)

@@ -7,6 +7,10 @@ def external(study):
     ]
 
 
+def external_cases(study):
+    return jobs.result(rules.read_external, study) if study.asked.external else []
+
+
 def tested_outside(wildcards):
     own = study(wildcards)
     return {
@@ -20,11 +24,11 @@ rule read_external:
         raw_table=lambda w: ancient(jobs.raw(study(w))),
         raw_external=lambda w: ancient(jobs.raw(study(w), "external")),
     output:
-        cases=RESULTS + "read_external/all-{summary}/cases.parquet",
-        names=RESULTS + "read_external/all-{summary}/names.json",
-        facts=RESULTS + "read_external/all-{summary}/facts.json",
+        cases=RESULTS + "read_external/all-{outside}/cases.parquet",
+        names=RESULTS + "read_external/all-{outside}/names.json",
+        facts=RESULTS + "read_external/all-{outside}/facts.json",
     log:
-        LOGS + "read_external/all-{summary}.log",
+        LOGS + "read_external/all-{outside}.log",
     resources:
         **jobs.asking(scoring),
     params:
@@ -37,7 +41,7 @@ rule read_external:
 rule predict_external:
     input:
         cases=cases,
-        external=rules.read_external.output,
+        external=lambda w: external_cases(study(w)),
         model=lambda w: trained(study(w), [w.model])[f"model/{w.model}"],
     output:
         predictions=RESULTS + "predict_external/{model}-{summary}/predictions.csv",
@@ -54,7 +58,7 @@ rule predict_external:
 rule score_external:
     input:
         unpack(tested_outside),
-        external=rules.read_external.output,
+        external=lambda w: external_cases(study(w)),
     output:
         facts=RESULTS + "score_external/all-{summary}/facts.json",
     log:

@@ -9,9 +9,7 @@ rule write_methods:
         cases=cases,
         splits=splits,
         use=rules.score_clinical_use.output,
-        external=lambda w: (
-            jobs.result(rules.read_external, study(w)) if study(w).asked.external else []
-        ),
+        external=lambda w: external_cases(study(w)),
     output:
         facts=RESULTS + "write_methods/all-{summary}/facts.json",
     log:

@@ -9,13 +9,14 @@ from roughdx.analyses.comparison.performance import MODEL, ends, scheme_names, w
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.calibration import SUREST, bin_edges
 from roughdx.evaluation.comparison import exact_interval
-from roughdx.evaluation.influence import figures
+from roughdx.evaluation.influence import Figure, figures
 from roughdx.evaluation.metrics.metric import scored_classes
 from roughdx.evaluation.predictions import Predictions
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
 
 LEAST = 10  # A point of fewer cases is noise, and could describe a patient.
+FAR_SLOPE, FAR_INTERCEPT = 1.25, 0.25
 ODDS = f"Probabilities are kept {SUREST:g} from the ends. Within each repeat, then averaged."
 CLASS = Column("Class", "name")
 BY_PATIENT = "It is from each patient's influence on the figure, over all their rows and repeats."
@@ -35,6 +36,12 @@ SUMMARY = {
     ),
     **with_ends("slope", LINE["slope"], BY_PATIENT),
     **with_ends("intercept", LINE["intercept"], BY_PATIENT),
+    "verdict": Column(
+        "Fault",
+        "text",
+        f"Stated if the slope is beyond {FAR_SLOPE} times or over one, or the intercept beyond "
+        f"{FAR_INTERCEPT} from zero, and its interval leaves out the ideal.",
+    ),
 }
 IN_BIN = "the {count} predictions that give {truth} from {start} to {end}."
 CURVE = {
@@ -52,6 +59,17 @@ CURVE = {
 }
 
 
+def _fault(found: Mapping[str, Figure]) -> str | None:
+    slope, shift = found.get("slope", Figure(1, 1, 1)), found["intercept"]
+    faults = {
+        "too low": shift.value > FAR_INTERCEPT and shift.low > 0,
+        "too high": shift.value < -FAR_INTERCEPT and shift.high < 0,
+        "too extreme": slope.value < 1 / FAR_SLOPE and slope.high < 1,
+        "too cautious": slope.value > FAR_SLOPE and slope.low > 1,
+    }
+    return " and ".join(fault for fault, holds in faults.items() if holds) or None
+
+
 def calibration_tables(
     study: str, cases: Cases, predictions: Mapping[str, Predictions], external: bool = False
 ) -> list[Table]:
@@ -64,9 +82,10 @@ def calibration_tables(
         # With no skill, risks differ only by the folds' rounding, and their slope means nothing.
         names = ["brier", "intercept", *["slope"] * (model != NO_SKILL)]
         cells: dict[str, object] = {}
-        for name, figure in figures(made, cases, names, [label]).items():
+        found = figures(made, cases, names, [label])
+        for name, figure in found.items():
             cells |= {name: figure.value} | ends(name, figure.low, figure.high)
-        summary.add(id, about | cells, inputs)
+        summary.add(id, about | cells | {"verdict": _fault(found)}, inputs)
         positive, chance = made.truth == label, made.scores[:, label]
         repeats = made.frame["repeat"].n_unique()
         groups = cases.groups[cases.positions(made.frame["row"].to_numpy())]

@@ -153,6 +153,12 @@ def remarks_table(study: str, account: Account) -> Table:
     return table
 
 
+def about_table(study: str, title: str | None, label: str | None) -> Table:
+    table = Table("about", {"title": Column("Title", "name"), "outcome": Column("Outcome", "name")})
+    table.add(f"{study}.data.about", {"title": title, "outcome": label or "the class"}, ["cases"])
+    return table
+
+
 def design_table(study: str, scheme: str, splits: pl.DataFrame) -> Table:
     table = Table(
         f"{scheme}_design",

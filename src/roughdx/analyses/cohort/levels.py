@@ -1,5 +1,7 @@
 """What a category's levels are called outside the table. They can be the names of people."""
 
+import re
+
 import numpy as np
 
 from roughdx.data.tables.cases import Cases
@@ -9,6 +11,7 @@ from roughdx.models.preparation import rare_levels
 PLAIN = {"yes", "no", "y", "n", "true", "false", "t", "f", "m", "male", "female", "man", "woman"}
 PLAIN |= {"positive", "negative", "present", "absent", "normal", "abnormal", "left", "right"}
 PLAIN |= {"none", "low", "medium", "high", "mild", "moderate", "severe", *"0123456789"}
+_CODE = re.compile(r"^\d[ _.:=-]+")  # As in "1_yes".
 
 
 def common_levels(cases: Cases) -> dict[str, dict[int, str]]:
@@ -29,5 +32,5 @@ class LevelNames:
 
     def cells(self, attribute: str, code: float) -> dict[str, str | int]:
         name = self.common[attribute].get(number := int(code) + 1)
-        named = name is not None and (self.shown or name.lower() in PLAIN)
+        named = name is not None and (self.shown or _CODE.sub("", name.lower()) in PLAIN)
         return {"level": name if name and named else f"level {number}", "code": number}

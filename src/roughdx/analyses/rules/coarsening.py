@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from roughdx.data.tables.cases import Cases
-from roughdx.methods.numerics.round_numbers import FEWEST_PATIENTS, round_grid
+from roughdx.methods.numerics.round_numbers import round_grid
+from roughdx.privacy import FEWEST_PATIENTS
 
 
 def coarsened(cases: Cases) -> tuple[Cases, list[np.ndarray | None]]:

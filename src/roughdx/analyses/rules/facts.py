@@ -9,8 +9,8 @@ from roughdx.analyses.comparison.performance import MODEL
 from roughdx.analyses.rules.coarsening import coarsened
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.fitting import fit_all
-from roughdx.methods.numerics.round_numbers import FEWEST_PATIENTS
 from roughdx.models.nested import Nested
+from roughdx.privacy import FEWEST_PATIENTS
 from roughdx.provenance.facts import Column, Table
 
 SHOWN = 20

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from roughdx.errors import RoughdxError
+from roughdx.provenance.environment import REQUIREMENTS, requirements
 from roughdx.provenance.keys import HOME
 from roughdx.provenance.versioning import require
 
@@ -32,6 +33,7 @@ workflow.default_target = "all"
 !/dvc.yaml
 !/params.yaml
 !/profiles/**
+!/requirements.txt
 !/reports/metrics.json
 !/reports/provenance.json
 !/reports/plots/**
@@ -49,7 +51,8 @@ workflow.default_target = "all"
 def make_folder(folder: Path, params: str, table: Path) -> None:
     """Nothing is written unless all can be."""
     shipped = [HOME / "dvc.yaml", HOME / "dvc.lock", *(HOME / "profiles").glob("*/*.yaml")]
-    files = {name: text.encode() for name, text in (FILES | {"params.yaml": params}).items()}
+    own = {"params.yaml": params, REQUIREMENTS.name: requirements()}
+    files = {name: text.encode() for name, text in (FILES | own).items()}
     files |= {path.relative_to(HOME).as_posix(): path.read_bytes() for path in shipped}
     copy = folder / RAW / table.name
     in_place = copy.exists() and copy.samefile(table)

@@ -20,6 +20,7 @@ LARGE, HUGE = 2_000, 10_000
 MODELS = ["bp", "rs_bp", "ga_bp", "rs_ga_bp", "svm", "logistic", "naive_bayes", "random_forest"]
 MODELS += ["points", "auto"]
 HINTS = """\
+    # title: Sepsis in adults in the emergency room # the disease and the cases, for the report
     # threshold: {sensitivity: 0.99} # or {miss_cost: 10}; `predict` then uses it
     # prevalence: 0.05 # of the disease where the model will be used
     # reference: current # a model to beat, such as {kind: score, column: risk}

@@ -17,8 +17,10 @@ from roughdx.data.tables.reading import read_table
 from roughdx.data.tables.spec import EVERY_COLUMN, Data
 from roughdx.data.tables.spelling import Names
 from roughdx.errors import RoughdxError, choices
+from roughdx.privacy import FEWEST_PATIENTS
 
 SUBGROUPS, MISSING = "subgroups.json", "(missing)"
+RARE = "(a rare value)"
 FEWEST, FEWEST_OF_A_CLASS = 20, 5
 # A column of more different numbers than this is a measurement, and is cut into thirds.
 MOST_CODES = 10
@@ -82,7 +84,12 @@ def read_subgroups(spec: Data, columns: list[str], cases: Cases, key: str) -> li
                 f"{key}: the column {column!r} names patients, or has too many groups. It may have "
                 f"{MAX_LEVELS}, and half as many as there are patients."
             )
-        found.append(Subgroups(column, [[*levels, MISSING][at] for at in used], codes))
+        names = [[*levels, MISSING][at] for at in used]
+        groups = Subgroups(column, names, codes)
+        for code in (one for one in range(len(used)) if names[one] != MISSING):
+            if groups.patients(cases, code) < FEWEST_PATIENTS:
+                names[code] = RARE
+        found.append(groups)
     return found
 
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-# Whatever fewer patients share could describe them.
-FEWEST_PATIENTS = 5
+from roughdx.privacy import FEWEST_PATIENTS
 
 
 def round_step(most: float) -> float:

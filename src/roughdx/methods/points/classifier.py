@@ -76,7 +76,11 @@ class PointsClassifier(ClassifierMixin, BaseEstimator):
         targets = ill + _IN_SEARCH * pull
         each = [round_cuts(table[:, column], patients) for column in offered]
         columns, cuts = np.repeat(offered, list(map(len, each))), np.concatenate(each)
-        met = (table.T[columns] >= cuts[:, None]).astype(float)
+        met = table.T[columns] >= cuts[:, None]
+        # Two conditions that divide the rows alike, as a category's two levels do, are one.
+        patterns = map(bytes, np.packbits(met != met[:, :1], axis=1))
+        distinct = sorted({one: at for at, one in reversed(list(enumerate(patterns)))}.values())
+        columns, cuts, met = columns[distinct], cuts[distinct], met[distinct].astype(float)
         chosen = np.array(choose(met, targets, self.conditions), dtype=int)
         signed = whole_points(met[chosen], targets, self.points)
         order = np.lexsort((chosen, -np.abs(signed)))[: np.count_nonzero(signed)]

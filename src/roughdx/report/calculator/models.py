@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from roughdx.provenance.facts import Facts, Row
+from roughdx.report.view import View
 
 MOST_ATTRIBUTES = 200
 RESEARCH = (
     "This is a research tool, not a medical device. It has not been approved for decisions about "
     "patients, and may do worse on patients unlike those of the study."
 )
-# For each category, the names of the levels that enough patients have, by their numbers.
-Levels = dict[str, dict[int, str]]
 
 
 @dataclass(frozen=True)
@@ -51,10 +50,6 @@ class Calculator:
     validation: list[str]
 
 
-def level_name(row: Row, levels: Levels) -> str:
-    return levels[row["attribute"].value].get(row["code"].value, row["level"].value)
-
-
 def offered(facts: Facts, study: str) -> list[Row]:
     """The formulas that a calculator can take, that of the recommended model first."""
     (choice,) = facts.table(study, "leader")
@@ -68,16 +63,18 @@ def offered(facts: Facts, study: str) -> list[Row]:
     return sorted(fitting, key=lambda row: row["model"].value != choice.get("recommended"))
 
 
-def calculators(facts: Facts, study: str, levels: Levels) -> list[Calculator]:
-    return [_calculator(facts, study, formula, levels) for formula in offered(facts, study)]
+def calculators(view: View) -> list[Calculator]:
+    return [_calculator(view, formula) for formula in offered(view.page.facts, view.study)]
 
 
-def _calculator(facts: Facts, study: str, formula: Row, levels: Levels) -> Calculator:
+def _calculator(view: View, formula: Row) -> Calculator:
+    facts, study, levels = view.page.facts, view.study, view.page.levels
+
     def rows(table: str) -> list[Row]:
         return facts.table(study, table, model=formula["model"].value)
 
     def value(row: Row, number: str) -> Any:
-        return level_name(row, levels) if "code" in row else row.get(number)
+        return view.page.text(row["level"]) if "code" in row else row.get(number)
 
     inputs = [
         Input(

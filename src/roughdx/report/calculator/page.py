@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from roughdx.report.calculator.models import RESEARCH, Calculator
-from roughdx.report.page import environment
+from roughdx.report.templating import environment
 
 
 def calculator_page(title: str, models: list[Calculator]) -> str:

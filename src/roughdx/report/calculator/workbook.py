@@ -1,17 +1,15 @@
 """The calculator as a workbook of live formulas: a column for each patient."""
 
 import io
-from datetime import datetime
 from typing import Any
 
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
+from roughdx.provenance.archives import UNDATED
 from roughdx.report.calculator.models import RESEARCH, Calculator, Input
 
 PATIENTS = 100
-# The same facts must give the same bytes.
-UNDATED = datetime(2000, 1, 1)
 # Before the first patient: the columns of the form, and those of a model's workings.
 _LABELS, _CONSTANTS = 2, 4
 _TESTS = {"value": "{0}", "≥": "({0}>={1})", "<": "({0}<{1})", "is": "EXACT({0},{1})"}

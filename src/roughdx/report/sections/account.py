@@ -5,7 +5,6 @@ PLACE = 150
 NEEDS = "account"
 TEMPLATE = """
 {% from "parts.html" import table %}
-<p>{{ v.row("grouping").text }}</p>
 <div class="grid">
 <table>
 {% for fact in v.row("account").facts() %}

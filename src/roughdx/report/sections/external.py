@@ -8,6 +8,7 @@ PLACE = 20
 NEEDS = "external_performance"
 TEMPLATE = """
 {% from "parts.html" import calibration_table, cell, table %}
+{% from "cases.html" import recalibration %}
 {% macro beside(metrics) %}
 <div class="scroll"><table>
 <thead><tr><th rowspan="2">Model</th>
@@ -40,4 +41,10 @@ by a model's threshold if it has one.</p>
 <h4>Probabilities on the external cases</h4>
 <div class="grid">{{ curves(v, true) }}</div>
 {{ calibration_table(v, "external_calibration") }}
+<h4>Recalibration</h4>
+<p>{{ recalibration(v) }}</p>
+{% if v.rows("external_recalibration") %}
+{{ table(v.rows("external_recalibration"),
+         ("model", "before", "after", "gain", "intercept", "slope")) }}
+{% endif %}
 """

@@ -8,7 +8,7 @@ TITLE = "Point score, equation and calculator"
 PLACE = 66
 NEEDS = "formulas"
 TEMPLATE = """
-{% from "parts.html" import cell, figure, table %}
+{% from "parts.html" import card, figure, table %}
 {% if offered(v.page.facts, v.study) %}
 <p>For the clinic there are {{ v.file("calculator.html") }}, which works offline on a phone, and
 {{ v.file("calculator.xlsx") }}.</p>
@@ -22,13 +22,7 @@ TEMPLATE = """
 and {{ figure(cost, "brier") }} of Brier score.{% else %}No other model scored better.{% endif %}
 Those scores are of cards that each training fold made for itself; this one is from all cases.</p>
 <div class="grid">
-<div class="scroll"><table>
-<thead><tr><th>Condition</th><th>Points</th><th>If unknown</th></tr></thead>
-{% for row in v.rows("card", model=model) %}
-<tr><th>{{ row.attribute }} {{ row.test }} {{ row.level if "level" in row else row.cut }}</th>
-<td>{{ row.points }}</td><td>{{ row.unknown }}</td></tr>
-{% endfor %}
-</table></div>
+{{ card(v, model) }}
 <div><dl class="totals">{% for row in v.rows("card_risks", model=model) %}
 <div><dt>{{ row.total }} point{{ "s" if row.total.value != 1 }}</dt><dd>{{ row.risk }}</dd></div>
 {% endfor %}</dl></div>

@@ -56,7 +56,9 @@ def numbered(rows: list[Row]) -> bool:
 
 
 def leading(view: View, model: str) -> list[Row]:
-    return view.rows("importance", model=model)[:SHOWN]
+    """An attribute that the model never reads has no interval to speak of."""
+    rows = view.rows("importance", model=model)
+    return [row for row in rows if row.get("importance_high") or row.get("importance")][:SHOWN]
 
 
 def ranked(view: View, rows: list[Row]) -> Markup:

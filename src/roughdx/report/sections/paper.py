@@ -5,6 +5,7 @@ PLACE = 160
 NEEDS = "methods"
 TEMPLATE = """
 <p class="methods">{% for row in v.rows("methods") %}{{ row.text }} {% endfor %}</p>
-<p class="note">Beside this report, the folder {{ v.study | name }} has this paragraph as
-methods.txt, the comparison as comparison.csv, and each chart under charts.</p>
+<p>For a journal there is a draft, {{ v.file("paper.docx") }}, with {{ v.file("table1.csv") }},
+{{ v.file("comparison.csv") }} and {{ v.file("methods.txt") }}. Each chart is in the folder charts
+beside them. For an auditor, <code>roughdx bundle audit.zip</code> packs the run into one file.</p>
 """

@@ -1,0 +1,73 @@
+"""What a new intercept and slope would gain on external cases that did not fit them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.special import stdtrit
+
+from roughdx.analyses.clinical_use.calibration import BY_PATIENT
+from roughdx.analyses.comparison.performance import MODEL, ends, with_ends
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.calibration import log_odds
+from roughdx.evaluation.comparison import ALPHA
+from roughdx.evaluation.metrics.brier import squared_errors
+from roughdx.evaluation.metrics.metric import Tested
+from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.seeds import seed_for
+from roughdx.evaluation.splits import deal, independent_cases
+from roughdx.methods.numerics.platt import fit_sigmoids, memberships, probabilities
+from roughdx.models.kinds.no_skill import NO_SKILL
+from roughdx.provenance.facts import Column, Table
+
+FOLDS, FEWEST = 5, 10
+_UPDATE = "From all external cases: the new log odds are the intercept plus slope times the old."
+COLUMNS = {
+    "model": MODEL,
+    "folds": Column("Folds", "count", "Of the external patients."),
+    "before": Column("Brier score before", "error", "Of the saved model, on the external cases."),
+    "after": Column(
+        "Brier score after",
+        "error",
+        "Each external case is recalibrated by a line from the others of {folds} folds.",
+    ),
+    **with_ends("gain", Column("Gained", "error", "{before} less {after}."), BY_PATIENT),
+    "intercept": Column("New intercept", "ratio", _UPDATE),
+    "slope": Column("New slope", "ratio", _UPDATE),
+}
+
+
+def recalibrated(made: Predictions, fold: np.ndarray) -> np.ndarray:
+    odds, members = _odds(made), memberships(made.truth, made.tested.classes)
+    scores = np.empty(made.scores.shape)
+    for test in fold == np.unique(fold)[:, None]:
+        scores[test] = probabilities(odds[:, test], fit_sigmoids(odds[:, ~test], members[:, ~test]))
+    return scores
+
+
+def _odds(made: Predictions) -> np.ndarray:
+    return log_odds(made.scores[:, list(made.tested.scored)].T)
+
+
+def recalibration_table(
+    study: str, cases: Cases, predictions: Mapping[str, Predictions], seed: int
+) -> Table:
+    """It has no row unless each class has `FEWEST` patients."""
+    table = Table("external_recalibration", COLUMNS)
+    if independent_cases(cases).min() < FEWEST:
+        return table
+    fold = deal(cases.y, cases.groups, FOLDS, seed_for(seed, "recalibration"))
+    patients = np.unique(cases.groups, return_inverse=True)[1]
+    for model, made in ((name, one) for name, one in predictions.items() if name != NO_SKILL):
+        before = squared_errors(made.tested)
+        after = squared_errors(Tested(made.truth, made.predicted, recalibrated(made, fold)))
+        gain = (before - after).mean()
+        pulls = np.bincount(patients, before - after - gain) / len(before)
+        reach = stdtrit(len(pulls) - 1, 1 - ALPHA / 2) * np.sqrt((pulls**2).sum())
+        cells = {"model": model, "folds": FOLDS, "before": before.mean(), "after": after.mean()}
+        cells |= {"gain": gain} | ends("gain", gain - reach, gain + reach)
+        if len(cases.classes) == 2:
+            ((cells["slope"], cells["intercept"]),) = fit_sigmoids(
+                _odds(made), made.truth[None] == 1
+            )
+        table.add(f"{study}.{model}.external.recalibration", cells, [f"model/{model}"])
+    return table

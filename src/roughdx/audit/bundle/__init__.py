@@ -1,0 +1,1 @@
+"""A run in one file, for an auditor who has nothing else."""

@@ -1,0 +1,114 @@
+"""Check a bundle against itself and, where the data are given, against a rebuild."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from roughdx.audit import shown
+from roughdx.audit.bundle.opening import CODE, Bundle
+from roughdx.audit.bundle.settings import rebuilding, require_recorded
+from roughdx.audit.rerun import moved, rebuilt
+from roughdx.errors import RoughdxError
+from roughdx.provenance.facts import FACTS, by_line
+from roughdx.provenance.keys import code_digest, software, source
+from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
+
+
+def self_checks(bundle: Bundle) -> list[str]:
+    """A changed file is named, and so is the number that was changed, if one was."""
+    faults, found = (
+        bundle.faults,
+        [f"all {len(bundle.listed)} files have the hashes that the crate lists"],
+    )
+    try:
+        found += _agreement(bundle)
+    except RoughdxError as error:
+        faults.append(str(error))
+    except (LookupError, TypeError, ValueError, AttributeError):
+        faults.append(f"{REPORTS / LEDGER} is damaged.")
+    if faults:
+        raise RoughdxError("\n".join(dict.fromkeys(faults[:20])))
+    return found
+
+
+def _agreement(bundle: Bundle) -> Iterator[str]:
+    ledger = bundle.ledger
+    code = {
+        name.removeprefix(CODE): sha256(content).hexdigest()
+        for name, content in bundle.files.items()
+        if name.startswith(CODE)
+    }
+    yield shown.metrics_file(ledger, bundle.read)
+    yield shown.plots(ledger, bundle.read)
+    ours = software(report=True)
+    pinned = bundle.read(Path("requirements.txt")).decode(errors="replace").split()
+    drawn_alike = code_digest(code, report=True) == ours["code"] and all(
+        f"{name}=={one}" in pinned for name, one in ours["libraries"].items() if name != "python"
+    )
+    yield shown.report(ledger, bundle.read, whole=drawn_alike and ledger.code == software()["code"])
+    for id, tables in ledger.tables.items():
+        if sha256(by_line(tables).encode()).hexdigest() != ledger.steps[id]["outputs"][FACTS]:
+            raise RoughdxError(f"{REPORTS / LEDGER}: a fact of the step {id} was changed.")
+    yield f"the {len(ledger.facts):,} facts have the hashes that their steps recorded"
+    if code_digest(code) != ledger.code:
+        raise RoughdxError(f"{CODE} is not the code that {LEDGER} records.")
+    yield f"{CODE} is the code that ran. None of it was run here"
+    yield require_recorded(bundle)
+
+
+def supplied(ledger: Ledger, data: list[Path]) -> dict[str, Path]:
+    """The given files, by their hashes."""
+    found = {source(str(path))["sha256"]: path for path in data}
+    for digest in found.keys() - {raw["sha256"] for raw in ledger.sources}:
+        wanted = "".join(f"\n  {raw['sha256']}  {raw['path']}" for raw in ledger.sources)
+        raise RoughdxError(
+            f"{found[digest]} is not a table of this bundle. Its sha256 is {digest}, and the "
+            f"numbers are of:{wanted}\nEven saving a table again changes its hash."
+        )
+    return found
+
+
+def lacking(ledger: Ledger, data: dict[str, Path]) -> dict[str, list[dict[str, str]]]:
+    """For each study that cannot be rebuilt, the raw files that it needs."""
+    needs = {
+        study: [raw for raw in ledger.of([study]).sources if raw["sha256"] not in data]
+        for study in ledger.studies
+    }
+    return {study: raws for study, raws in needs.items() if raws}
+
+
+def differences(bundle: Bundle) -> str:
+    """How the installed software differs from that of the run, and how to get that."""
+    now, ledger = software(), bundle.ledger
+    found = ["the code of roughdx"] * (now["code"] != ledger.code) + [
+        f"{name} ({now['libraries'].get(name, 'absent')} here, {then} then)"
+        for name, then in ledger.libraries.items()
+        if now["libraries"].get(name) != then
+    ]
+    return bool(found) * (
+        f"These differ from the run: {', '.join(found)}. To get the recorded ones, unpack the "
+        f"bundle, review its folder code/, and with Python {ledger.libraries.get('python')} run "
+        "`pip install -r requirements.txt` there, in a new environment."
+    )
+
+
+def rebuild(bundle: Bundle, data: dict[str, Path], allow_custom: bool) -> str:
+    ledger, absent = bundle.ledger, lacking(bundle.ledger, data)
+    studies = [study for study in ledger.studies if study not in absent]
+    if not studies:
+        names = ", ".join(dict.fromkeys(raw["path"] for raws in absent.values() for raw in raws))
+        raise RoughdxError(f"No study has all its tables. Also give --data for {names}.")
+    places: dict[tuple[str, str], Any] = {
+        (id.partition("/")[0], role): data[raw["sha256"]]
+        for id, step in ledger.of(studies).steps.items()
+        for role, raw in step["sources"].items()
+    }
+    params, links = rebuilding(bundle, places, allow_custom)
+    with rebuilt(params, links, own_modules=allow_custom) as folder:
+        again = Ledger.load(folder / REPORTS / LEDGER)
+    if fault := moved(ledger.of(studies), again):
+        raise RoughdxError(f"A rebuild gives other numbers: {fault}")
+    return (
+        f"a rebuild of {', '.join(studies)} from the data gives the same {len(again.facts):,} facts"
+    )

@@ -1,0 +1,98 @@
+"""A bundle's params.yaml, which is a stranger's: it may name any path, address or class."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+
+from roughdx.audit.bundle.opening import Bundle
+from roughdx.audit.changes import is_unchanged
+from roughdx.config.params import check_params
+from roughdx.errors import RoughdxError
+from roughdx.models.catalog import KINDS
+from roughdx.settings import PARAMS
+
+_HOMES = {"table": "data", "external": "external"}
+
+
+def _given(bundle: Bundle) -> dict[str, Any]:
+    try:
+        given = YAML(typ="safe", pure=True).load(bundle.read(PARAMS))
+    except (YAMLError, RecursionError):
+        raise RoughdxError(f"{PARAMS} in the bundle is not valid YAML.") from None
+    parts = (given.get(key) for key in ("models", "studies")) if isinstance(given, dict) else [None]
+    if not all(isinstance(part, dict) for part in parts):
+        raise RoughdxError(f"{PARAMS} in the bundle has no models or no studies.")
+    return given
+
+
+def _custom(given: dict[str, Any]) -> list[str]:
+    models = given["models"].items()
+    return [name for name, own in models if isinstance(own, dict) and own.get("kind") == "custom"]
+
+
+def require_recorded(bundle: Bundle) -> str:
+    """A custom model is left out: even its settings can be checked only where it is installed."""
+    given = _given(bundle)
+    custom = _custom(given)
+    given["models"] |= {name: {"kind": "no_skill"} for name in custom}
+    studies, skipped = check_params(given).enabled(), tuple(f"models.{name}." for name in custom)
+    if studies.keys() != set(bundle.ledger.studies):
+        raise RoughdxError(f"{PARAMS} has other studies than the reports.")
+    for id, step in bundle.ledger.steps.items():
+        now = studies[id.partition("/")[0]].keys
+        for key, then in step["params"].items():
+            if not key.startswith(skipped) and not is_unchanged(then, now.get(key), id):
+                raise RoughdxError(
+                    f"{PARAMS}: {key} is {now.get(key)!r}, but the reports were made with {then!r}."
+                )
+    return f"{PARAMS} has the settings of all {len(bundle.ledger.steps)} steps"
+
+
+def rebuilding(
+    bundle: Bundle, places: dict[tuple[str, str], Path], allow_custom: bool
+) -> tuple[bytes, dict[Path, Path]]:
+    """Settings that read the auditor's files and nothing else, and where to link those files.
+
+    `places` has a file for each study that is to be rebuilt, and each of its roles.
+    """
+    given, links = _given(bundle), {}
+    given["studies"] = {study: given["studies"][study] for study, _ in places}
+    for study, own in given["studies"].items():
+        for role, key in _HOMES.items():
+            if section := own.get(key):
+                own[key] = section = {
+                    k: v for k, v in section.items() if k not in ("url", "sha256")
+                }
+                if section.get("path"):
+                    if (study, role) not in places:
+                        raise RoughdxError(f"{PARAMS} names a table that no step has recorded.")
+                    # Under the recorded name's ending, whatever the auditor's copy is called.
+                    link = Path("data", study, role + Path(section["path"]).suffix)
+                    links[link], section["path"] = places[study, role], link.as_posix()
+    used = {
+        key
+        for step in bundle.ledger.of(list(given["studies"])).steps.values()
+        for key in step["params"]
+    }
+    for name in _custom(given):
+        if f"models.{name}.kind" not in used:
+            del given["models"][name]
+        elif not allow_custom:
+            raise _refusal(name, given["models"][name].get("estimator"))
+    for study in check_params(given).enabled().values() if not allow_custom else ():
+        for model in (one for one in study.all_models.values() if one.kind is KINDS["custom"]):
+            raise _refusal(model.name, "a class")
+    yaml = YAML(typ="safe")
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    yaml.dump(given, text := io.BytesIO())
+    return text.getvalue(), links
+
+
+def _refusal(model: str, estimator: object) -> RoughdxError:
+    return RoughdxError(
+        f"The custom model {model} would import {estimator!r}, which is code that the bundle's "
+        "author chose. If you trust it, install it or put its module in this folder, and add "
+        "--allow-custom."
+    )

@@ -1,0 +1,1 @@
+"""A draft for a journal, written from the facts."""

@@ -1,0 +1,176 @@
+"""From the draft's HTML to a Word file. Each fact stays a link to its trace."""
+
+import io
+import re
+from collections.abc import Callable
+from typing import Any
+from zipfile import ZipFile
+
+from docx import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_COLOR_INDEX
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Cm, Pt, RGBColor
+from lxml import html
+
+from roughdx.provenance.archives import UNDATED, zipped
+
+REPORT = "../report.html"
+_WIDTH = 16.6
+_STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "p": "Normal", "li": "List Bullet"}
+_STYLES |= {"figcaption": "Caption"}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _element(tag: str, **attributes: object) -> Any:
+    return OxmlElement(f"w:{tag}", {qn(f"w:{key}"): str(one) for key, one in attributes.items()})
+
+
+def anchor(heading: str) -> str:
+    return heading.replace(" ", "_")
+
+
+def _room(texts: list[str]) -> float:
+    """A column's share of the width: by its longest word, and by the length of its cells."""
+    cells = [one.split() for one in texts]
+    longest = max((len(word) for words in cells for word in words), default=0)
+    return 4 + min(longest, 25) + sum(len(" ".join(words)) for words in cells) / len(cells) / 2
+
+
+class Word:
+    """`picture` gives the PNG of a chart, by its number."""
+
+    def __init__(self, picture: Callable[[int], bytes]):
+        self.picture, self.document = picture, Document()
+        (section,), styles = self.document.sections, self.document.styles
+        section.page_width, section.page_height = Cm(21), Cm(29.7)
+        section.left_margin = section.right_margin = Cm((21 - _WIDTH) / 2)
+        footer = section.footer.paragraphs[0]
+        footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        footer._p.append(_element("fldSimple", instr="PAGE"))
+        for name, size in (("Cell", 8.5), ("Note", 9)):
+            styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).font.size = Pt(size)
+        styles["Cell"].paragraph_format.space_after = styles[
+            "Cell"
+        ].paragraph_format.space_before = Pt(1.5)
+        styles["Cell"].paragraph_format.line_spacing = 1
+        styles["Note"].paragraph_format.space_before = Pt(4)
+        styles["Caption"].paragraph_format.keep_with_next = True
+        styles["Caption"].paragraph_format.space_before = Pt(10)
+        styles["Title"].font.size = Pt(19)
+        for name in _STYLES.values():
+            styles[name].font.color.rgb = RGBColor(0, 0, 0)
+        for name in (*_STYLES.values(), "Cell", "Note"):
+            styles[name].element.get_or_add_rPr()._remove_rFonts()
+            styles[name].font.name = "Arial"
+        styles["Normal"].font.size = Pt(10)
+        # Text that may hold digits but is no result.
+        styles.add_style("Name", WD_STYLE_TYPE.CHARACTER)
+        # python-docx looks a style up afresh for each use, which takes most of a table's time.
+        self.ids = {style.name: style.style_id for style in styles}
+
+    def written(self, page: str) -> bytes:
+        self._blocks(html.fragment_fromstring(_NOT_IN_XML.sub(" ", page), create_parent=True))
+        about = self.document.core_properties
+        about.author, about.comments, about.created, about.modified = "", "", UNDATED, UNDATED
+        self.document.save(content := io.BytesIO())
+        with ZipFile(content) as archive:
+            return zipped({name: archive.read(name) for name in archive.namelist()})
+
+    def _blocks(self, parent: Any) -> None:
+        for node in parent:
+            if node.tag in _STYLES:
+                style = "Note" if "note" in node.classes else _STYLES[node.tag]
+                self._fill(paragraph := self.document.add_paragraph(), node, style)
+                paragraph.paragraph_format.page_break_before = "page" in node.classes or None
+                if node.tag.startswith("h"):
+                    name = "Title" if node.tag == "h1" else anchor(node.text_content())
+                    mark = {"id": len(self.document.element.body)}
+                    paragraph._p.extend(
+                        [
+                            _element("bookmarkStart", name=name, **mark),
+                            _element("bookmarkEnd", **mark),
+                        ]
+                    )
+            elif node.tag == "table":
+                self._table(node)
+            elif charts := node.xpath("self::figure//*[@data-chart]"):
+                run = self.document.add_paragraph().add_run()
+                for chart in charts:
+                    content = io.BytesIO(self.picture(int(chart.get("data-chart"))))
+                    shape = run.add_picture(
+                        content, Cm(min(_WIDTH / min(len(charts), 2) - 0.8, 10))
+                    )
+                    shape._inline.docPr.set("descr", chart.get("aria-label"))
+            else:
+                self._blocks(node)
+
+    def _table(self, node: Any) -> None:
+        lines, is_flow = node.findall(".//tr"), "flow" in node.classes
+        table = self.document.add_table(len(lines), len(lines[0]))
+        table.autofit = False
+        texts = [[cell.text_content() for cell in column] for column in zip(*lines, strict=True)]
+        room = [1 if is_flow else _room(own) for own in texts]
+        widths = [Cm(_WIDTH * one / sum(room)) for one in room]
+        for column, width in zip(table.columns, widths, strict=True):
+            column.width = width
+        for at, (line, row) in enumerate(zip(lines, table.rows, strict=True)):
+            is_head = line.getparent().tag == "thead"
+            row._tr.get_or_add_trPr().extend(map(_element, ["cantSplit", *["tblHeader"] * is_head]))
+            for own, cell, width in zip(line, row.cells, widths, strict=True):
+                cell.width, (paragraph,) = width, cell.paragraphs
+                self._fill(paragraph, own, "Cell", bold=is_head)
+                layout = paragraph.paragraph_format
+                # A short table stays whole, and a long one keeps its first lines with its caption.
+                layout.keep_with_next = at < (len(lines) - 1 if len(lines) < 20 else 3)
+                layout.left_indent = Cm(0.3) if "under" in own.classes else None
+                if is_flow:
+                    layout.alignment = WD_ALIGN_PARAGRAPH.CENTER
+                    layout.space_before = layout.space_after = Pt(5)
+                sides = (
+                    ("top", "left", "bottom", "right")
+                    if "box" in own.classes
+                    else ("bottom",) * (not is_flow)
+                )
+                borders, colour = (
+                    _element("tcBorders"),
+                    "000000" if is_head or is_flow else "CCCCCC",
+                )
+                borders.extend(_element(side, val="single", sz=4, color=colour) for side in sides)
+                cell._tc.get_or_add_tcPr().append(borders)
+
+    def _fill(self, paragraph: Any, node: Any, style: str, bold: bool = False) -> None:
+        paragraph._p.style, after_space = self.ids[style], True
+        for text in node.xpath(".//text()"):
+            words = re.sub(r"[ \t\r\n]+", " ", text)
+            if not (words := words.lstrip(" ") if after_space else words):
+                continue
+            owner = text.getparent().getparent() if text.is_tail else text.getparent()
+            around = {one.tag: one for one in (owner, *owner.iterancestors())}
+            if not text.is_tail and owner.xpath(
+                "self::*[not(preceding-sibling::*)]/parent::*[@class='ends']"
+            ):
+                paragraph.add_run("\n")
+            run, after_space = paragraph.add_run(words), words.endswith(" ")
+            if bold:
+                run.bold = True
+            if "mark" in around:
+                run.font.highlight_color = WD_COLOR_INDEX.YELLOW
+            if owner.get("data-exempt"):
+                run._r.style = self.ids["Name"]
+            elif owner.tag == "a":
+                link = _element("hyperlink", anchor=owner.get("href")[1:])
+                if fact := owner.get("data-fact"):
+                    link = _element("hyperlink", tooltip=fact)
+                    link.set(qn("r:id"), self._address(f"{REPORT}#{fact}"))
+                paragraph._p.append(link)
+                link.append(run._r)
+
+    def _address(self, target: str) -> str:
+        """`relate_to` would search all earlier links for each new one."""
+        links = self.document.part.rels
+        id = f"link{len(links)}"
+        links.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, target, id, is_external=True)
+        return id

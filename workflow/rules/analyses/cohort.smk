@@ -1,0 +1,39 @@
+@REPORTED.append
+def described(study):
+    return [
+        jobs.result(rules.describe_cohort, study, settings=study.naming()),
+        jobs.result(rules.size_study, study),
+    ]
+
+
+rule describe_cohort:
+    input:
+        cases=cases,
+        external=lambda w: external_cases(study(w)),
+    output:
+        facts=RESULTS + "describe_cohort/all-{outside}_{settings}/facts.json",
+    log:
+        LOGS + "describe_cohort/all-{outside}_{settings}.log",
+    resources:
+        **jobs.asking(scoring),
+    params:
+        settings=lambda w: study(w).naming(),
+    run:
+        jobs.script("describe_cohort.py", locals())
+
+
+rule size_study:
+    input:
+        unpack(compared),
+        cases=cases,
+        scores=lambda w: jobs.result(rules.score_cv, study(w)),
+    output:
+        facts=RESULTS + "size_study/all-{summary}/facts.json",
+    log:
+        LOGS + "size_study/all-{summary}.log",
+    resources:
+        **jobs.asking(scoring),
+    params:
+        expected=lambda w: study(w).own("expected_r2"),
+    run:
+        jobs.script("size_study.py", locals())
