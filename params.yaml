@@ -57,6 +57,7 @@ models: # a model may override any shared setting that it uses, as in {kind: bp,
 
 studies:
   wisconsin:
+    title: Breast cancer in fine-needle aspirates, graded by eye (Wisconsin)
     data:
       path: data/samples/breast-cancer-wisconsin.data # your own tables belong in data/raw/
       columns: # names, for a file without a header
@@ -107,6 +108,7 @@ studies:
     claims: [rs_ga_bp, rough_networks] # the papers whose claims this study judges
 
   wdbc:
+    title: Breast cancer in fine-needle aspirates, measured from images (WDBC)
     data: {path: data/samples/wdbc.csv, label: diagnosis, positive: malignant}
     models: [bp, ga_bp, rs_ga_bp, svm, logistic, logistic_tuned, naive_bayes, ga_auc, auto]
     threshold: # set inside the training folds; or give miss_cost, in false alarms
@@ -141,12 +143,14 @@ studies:
     claims: [naive_bayes_curve, pca_ranking]
 
   thyroid:
+    title: Thyroid function from five laboratory tests
     data: {path: data/samples/thyroid.csv, label: diagnosis}
     models: [bp, ga_bp, rs_ga_bp, binary_ga_bp, svm, logistic, naive_bayes, auto]
     trainers: {model: binary_ga_bp} # every trainer, with and without the GA start
     claims: [ga_bp_cells]
 
   debrecen:
+    title: Diabetic retinopathy in fundus images (Debrecen)
     enabled: false # it is downloaded on the first run
     data:
       path: data/raw/messidor_features.arff

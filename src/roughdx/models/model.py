@@ -107,6 +107,16 @@ class Model:
         return self.kind.complexity, needed - self.selects / 2, self.is_tuned
 
     @property
+    def about(self) -> str:
+        """What it is, in a line."""
+        more = {
+            " Rough sets first pick its attributes.": self.selects,
+            " It reads only some columns.": self.scope.columns and "column" not in self._values,
+            " It tunes its own settings.": self.is_tuned,
+        }
+        return self.kind.about + "".join(words for words, holds in more.items() if holds)
+
+    @property
     def is_tuned(self) -> bool:
         return bool(varied(self.keys))
 

@@ -8,7 +8,12 @@ from roughdx.provenance.facts import Row
 from roughdx.report.view import View
 
 _FORMATS = {"percent": ".1%", "percent0": ".0%", "percent2": ".2%", "count": ",d", "mean": ",.1f"}
-_FORMATS["digits"] = "~g"
+_FORMATS["digits"] = ".6~g"
+# A set of attributes shows its first two, each on a line.
+_TWO_LINES = (
+    "indexof(datum.label, ' + ') < 0 ? datum.label : [split(datum.label, ' + ')[0], '+ ' + "
+    "split(datum.label, ' + ')[1] + (split(datum.label, ' + ')[2] ? ' + …' : '')]"
+)
 SOLID, DASHED = [1, 0], [5, 3]
 DASH_KEY = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=500)
 
@@ -25,12 +30,21 @@ def tooltips(row: Row, *columns: str) -> list[alt.Tooltip]:
 
 
 def intervals(view: View, rows: list[Row], metric: str, by: str = "model") -> Any:
-    """A dot for each row, on the line of its interval."""
+    """A dot for each row, on the line of its interval.
+
+    By another column than the model, each picked model has its own dot on each line.
+    """
     ends = (f"{metric}_low", f"{metric}_high")
-    base = view.marks(rows, metric, by, "model", *ends).encode(
-        y=alt.Y(f"{by}:N", sort=[row[by].text for row in rows], title=rows[0][by].about["label"]),
-        color=view.colour(rows, legend=False),
-        tooltip=tooltips(rows[0], by, metric, *ends),
+    if by == "model":
+        base = view.marks(rows, metric, by, *ends).encode(color=view.picked_out(rows))
+    else:
+        base = view.picked_marks(rows, metric, by, *ends).encode(
+            yOffset=alt.YOffset("model:N", sort=None)
+        )
+    order = list(dict.fromkeys(row[by].text for row in rows))
+    base = base.encode(
+        y=alt.Y(f"{by}:N", sort=order, title=rows[0][by].about["label"]).axis(labelExpr=_TWO_LINES),
+        tooltip=tooltips(rows[0], *dict.fromkeys(("model", by)), metric, *ends),
     )
     across: dict[str, Any] = {
         "title": rows[0][metric].about["label"],
@@ -51,22 +65,17 @@ def lines(
     by: str = "model",
     *more: str,
     clip: bool = False,
+    everyone: bool = False,
 ) -> Any:
-    """A line for each value of `by`. Choosing one in the legend fades the others."""
+    """A line for each value of `by`. Models are those that are picked, unless `everyone` is set."""
     across, up = (str(channel.shorthand).partition(":")[0] for channel in (x, y))
-    # Named, because Altair would number it, and the same facts must give the same bytes.
-    chosen = alt.selection_point(name="chosen", fields=[by], bind="legend")
-    return (
-        view.marks(rows, up, across, by, *more)
-        .mark_line(point=alt.OverlayMarkDef(size=22, clip=clip), strokeWidth=1.5, clip=clip)
-        .encode(
-            x=x,
-            y=y,
-            color=view.colour(rows, by),
-            opacity=alt.when(chosen).then(alt.value(1)).otherwise(alt.value(0.12)),
-            tooltip=tooltips(rows[0], by, *more, across, up),
-        )
-        .add_params(chosen)
+    if by == "model" and not everyone:
+        base = view.picked_marks(rows, up, across, *more)
+    else:
+        base = view.marks(rows, up, across, by, *more).encode(color=view.colour(rows, by))
+    dots = alt.OverlayMarkDef(size=40, clip=clip, opacity=1)
+    return base.mark_line(point=dots, strokeWidth=1.5, clip=clip).encode(
+        x=x, y=y, tooltip=tooltips(rows[0], by, *more, across, up)
     )
 
 

@@ -7,6 +7,7 @@ import vl_convert
 
 from roughdx.provenance.facts import Facts
 from roughdx.report.page import chapters
+from roughdx.report.sections.comparison import overview
 from roughdx.report.view import Page, View
 
 # Drawing programs know this font, and the converter carries one of the same measures.
@@ -23,7 +24,8 @@ def png(spec: dict[str, Any]) -> bytes:
 
 def figures(facts: Facts, study: str) -> dict[str, str]:
     """SVG text by path."""
-    chapters(View(page := Page(facts), study))
+    chapters(view := View(page := Page(facts), study))
+    overview(view)
     files: dict[str, str] = {}
     for spec in page.charts:
         # A description can hold a user's class names, so only plain letters reach the path.

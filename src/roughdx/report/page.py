@@ -1,14 +1,16 @@
 """Assemble the report: one file that needs no network."""
 
+from dataclasses import dataclass
 from functools import cache
-from types import ModuleType
 
 import vl_convert
 from markupsafe import Markup
 
 from roughdx.provenance.ledger import Ledger
+from roughdx.report.calculator.models import offered
 from roughdx.report.paper.draft import draft
-from roughdx.report.sections import SECTIONS
+from roughdx.report.sections import CHAPTERS, SECTIONS
+from roughdx.report.sections.comparison import overview
 from roughdx.report.templating import templates_for
 from roughdx.report.traces import traces
 from roughdx.report.view import Page, View
@@ -19,14 +21,26 @@ def scripts() -> str:
     return vl_convert.javascript_bundle(None)  # type: ignore[arg-type]
 
 
-def chapters(view: View) -> list[tuple[ModuleType, Markup]]:
-    """The sections that a study has, filled in."""
-    templates = templates_for(view.page)
-    return [
-        (one, Markup(templates.get_template(one.__name__).render(vars(one), v=view)))
-        for one in SECTIONS
-        if view.rows(one.NEEDS)
-    ]
+@dataclass(frozen=True)
+class Filled:
+    id: str
+    title: str
+    folded: bool
+    content: Markup
+
+
+def chapters(view: View) -> dict[str, list[Filled]]:
+    """The sections that a study has, under the title of their chapter."""
+    templates, found = templates_for(view.page), dict[str, list[Filled]]()
+    for one in (one for one in SECTIONS if view.rows(one.NEEDS)):
+        content = Markup(templates.get_template(one.__name__).render(vars(one), v=view))
+        id, folded = (
+            f"{view.study}-{getattr(one, 'ANCHOR', one.NEEDS)}",
+            getattr(one, "FOLDED", False),
+        )
+        chapter = CHAPTERS[max(place for place in CHAPTERS if place <= one.PLACE)]
+        found.setdefault(chapter, []).append(Filled(id, one.TITLE, folded, content))
+    return found
 
 
 def render(ledger: Ledger, vega: str) -> str:
@@ -41,6 +55,9 @@ def render(ledger: Ledger, vega: str) -> str:
         .render(
             views=views,
             chapters=chapters,
+            overview=overview,
+            offered=offered,
+            first_claims=next((f"{one.study}-papers" for one in views if one.rows("papers")), None),
             page=page,
             traces=lambda: traces(ledger, page.shown.values()),
             vega=Markup(vega),

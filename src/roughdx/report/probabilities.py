@@ -37,9 +37,11 @@ def _calibration(view: View, prefix: str, truth: str) -> Any:
     rows, whole = view.rows(f"{prefix}calibration_curve", truth=truth), alt.Scale(domain=[0, 1])
     x = alt.X("expected:Q", title=f"Predicted probability of {truth}", axis=_PERCENT, scale=whole)
     y = alt.Y("observed:Q", title="Observed share" + _where(prefix), axis=_PERCENT, scale=whole)
-    ideal = view.marks(rows[:1], "start").mark_rule(color=_GUIDE, strokeDash=DASHED)
-    diagonal = ideal.encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(1), y2=alt.datum(1))
-    return lines(view, rows, x, y, "model", "count", "observed_low", "observed_high") + diagonal
+    ideal = alt.Chart(alt.sequence(0, 2)).transform_calculate(
+        expected="datum.data", observed="datum.data"
+    )
+    diagonal = ideal.mark_line(color=_GUIDE, strokeDash=DASHED, strokeWidth=1).encode(x=x, y=y)
+    return diagonal + lines(view, rows, x, y, "model", "count", "observed_low", "observed_high")
 
 
 def _decision(view: View, prefix: str) -> Any:

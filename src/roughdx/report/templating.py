@@ -17,7 +17,6 @@ def environment(**options: Any) -> Environment:
         loader=ChoiceLoader([PackageLoader("roughdx.report"), FunctionLoader(_of_section)]),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
         **options,
     )

@@ -4,9 +4,15 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from roughdx.provenance.facts import Fact
+from roughdx.provenance.facts import Fact, Row
 from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.trace import CHECK, Lineage, artifact, describe_step, lineage
+
+
+def _subject(row: Row) -> str:
+    """The study and, if the row is about one, the model. A row may also just mention a model."""
+    study, *parts = row.id.split(".")
+    return study + (f", {row['model'].text}" if row.get("model") in parts else "")
 
 
 def traces(ledger: Ledger, shown: Iterable[Fact]) -> dict[str, Any]:
@@ -20,7 +26,7 @@ def traces(ledger: Ledger, shown: Iterable[Fact]) -> dict[str, Any]:
             uses = row.saved.get("uses", [])
             waiting += [ledger.facts[id] for id in uses]
             chain = chains.setdefault(lineage(ledger, row), len(chains))
-            rows[row.id] = [row.step, row.table["name"], chain, uses]
+            rows[row.id] = [row.step, row.table["name"], chain, uses, _subject(row)]
         text = ledger.facts.spelt(fact)
         facts[fact.id] = [fact.about["label"], text, fact.value, fact.definition]
     return {

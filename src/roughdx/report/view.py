@@ -1,34 +1,30 @@
 """What a section is handed: one study's facts, and a place to put charts."""
 
 from dataclasses import dataclass
-from itertools import cycle
+from functools import cached_property
 from typing import Any
 
 import altair as alt
 from markupsafe import Markup
 
 from roughdx.provenance.facts import Fact, Facts, Row
+from roughdx.report.colours import INK, QUIET, coloured
 
-# Okabe and Ito's colours, then Paul Tol's muted ones: both are safe for colour-blind readers.
-PALETTE = (
-    *("#0072B2", "#56B4E9", "#D55E00", "#E69F00", "#009E73", "#CC79A7", "#000000", "#999999"),
-    *("#332288", "#117733", "#882255", "#999933", "#44AA99", "#AA4499", "#CC6677", "#DDCC77"),
-    *("#661100", "#6699CC"),
-)
-# Paul Tol's bright colours, for what is not a model.
-BRIGHT = ("#4477AA", "#EE6677", "#228833", "#CCBB44", "#AA3377", "#66CCEE")
+NO_SKILL = "no_skill"
+# Of a chart's own models, this many are shown if none of them is picked.
+STAND_INS = 4
 _LOOK = {
     "autosize": {"type": "fit-x", "contains": "padding"},
     "config": {
         "font": "system-ui, sans-serif",
-        "axis": {"labelFontSize": 11, "labelLimit": 150, "gridColor": "#e8ebee"}
+        "axis": {"labelFontSize": 11, "labelLimit": 150, "gridColor": "#e8ebee", "titleLimit": 300}
         | {"labelSeparation": 4, "titleFontSize": 12, "titleFontWeight": 600},
-        "legend": {"labelFontSize": 11, "symbolOpacity": 1}
+        "legend": {"labelFontSize": 11, "symbolOpacity": 1, "labelLimit": 130}
         | {"layout": {"bottom": {"direction": "vertical", "margin": 6}}},
         "view": {"stroke": None},
     },
 }
-
+_LEGEND = {"title": None, "orient": "bottom", "columns": 2}
 # For each category, the names of the levels that enough patients have, by their numbers.
 Levels = dict[str, dict[int, str]]
 
@@ -42,14 +38,9 @@ class Page:
         self.templates: Any = None
         self.shown: dict[str, Fact] = {}
         self.charts: list[dict[str, Any]] = []
+        # Of the chart that is being made: its marks, and the models that the picker can show.
         self.datasets: dict[str, list[dict[str, Any]]] = {}
-        # Confusion rows are in the order of params.yaml, which does not move with the scores.
-        rows = (row for name in ("confusion", "learning") for row in facts.named[name])
-        models = (row["model"].text for row in rows)
-        self.colours = {
-            model: PALETTE[place % len(PALETTE)]
-            for place, model in enumerate(dict.fromkeys(models))
-        }
+        self.pickable: list[str] = []
 
     def text(self, fact: Fact) -> str:
         own = self.levels.get(fact.row.get("attribute"), {}) if fact.column == "level" else {}
@@ -95,6 +86,20 @@ class View:
         (choice,) = self.rows("leader")
         return choice["recommended" if "recommended" in choice else "model"]
 
+    @cached_property
+    def picked(self) -> list[str]:
+        """The titles of the models that charts show at first."""
+        reference = [row["reference"] for row in self.rows("gains")[:1]]
+        floor = self.rows("performance", model=NO_SKILL)[0]["model"]
+        return list(dict.fromkeys(one.text for one in (self.featured, *reference, floor)))
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        """By title. The models on show get the plainest colours."""
+        titles = [row["model"].text for one in ("models", "learning") for row in self.rows(one)]
+        floor = self.rows("performance", model=NO_SKILL)[0]["model"].text
+        return coloured(one for one in self.picked + titles if one != floor) | {floor: INK}
+
     def calls(self, model: str, external: bool = False) -> Row | None:
         """A model's metrics by the rule that `predict` uses."""
         prefix = "external_" * external
@@ -107,39 +112,65 @@ class View:
         values = []
         for row in rows:
             self.page.shown[row[fact].id] = row[fact]
-            cells = {column: _plotted(row[column]) for column in (fact, *others)}
+            cells = {one: _plotted(row[one]) for one in (fact, *others) if one in row}
             values.append({"fact": row[fact].id, **cells})
         # Named, so that Altair does not copy the values at each step.
         data = f"marks{len(self.page.datasets)}"
         self.page.datasets[data] = values
         return alt.Chart(alt.NamedData(name=data))
 
-    def colour(self, rows: list[Row], by: str = "model", legend: bool = True) -> alt.Color:
-        present = dict.fromkeys(row[by].text for row in rows)
-        colours = dict(zip(present, cycle(BRIGHT)))
-        if by == "model":
-            colours = {name: one for name, one in self.page.colours.items() if name in present}
-        return alt.Color(
-            f"{by}:N",
-            scale=alt.Scale(domain=list(colours), range=list(colours.values())),
-            legend=alt.Legend(title=None, orient="bottom", columns=2) if legend else None,
-        )
+    def picked_marks(self, rows: list[Row], fact: str, *others: str) -> alt.Chart:
+        """Likewise, coloured by model. One that is not picked has no mark to take a click."""
+        chart = self.marks(rows, fact, "model", *others)
+        colour = alt.Color("model:N", scale=self._picking(rows), legend=_LEGEND)
+        return chart.transform_filter("indexof(shown, datum.model) >= 0").encode(color=colour)
+
+    def picked_out(self, rows: list[Row]) -> Any:
+        """A colour for a chart that has every model on an axis. Those not picked are grey."""
+        self._picking(rows)
+        return alt.value(alt.expr(f"shades[indexof(shown, datum.model)] || '{QUIET}'"))
+
+    def _picking(self, rows: list[Row]) -> dict[str, Any]:
+        self.page.pickable = list(dict.fromkeys(row["model"].text for row in rows))
+        shades = [{"expr": f"shades[{at}]"} for at in range(len(self.page.pickable))]
+        return {"domain": {"expr": "shown"}, "range": shades}
+
+    def colour(self, rows: list[Row], by: str) -> alt.Color:
+        """For a chart that the picker does not change."""
+        names = dict.fromkeys(row[by].text for row in rows)
+        colours = {one: self.colours[one] for one in names} if by == "model" else coloured(names)
+        scale = {"domain": list(colours), "range": list(colours.values())}
+        return alt.Color(f"{by}:N", scale=scale, legend=_LEGEND)
+
+    def shade(self, row: Row) -> str:
+        return self.colours[row["model"].text]
+
+    def of(self, row: Row) -> Markup:
+        """The attributes of an element that is on show only while the row's model is picked."""
+        title = row["model"].text
+        unpicked = Markup(' class="unpicked"') * (title not in self.picked)
+        return Markup(' data-model="{}"').format(title) + unpicked
 
     def file(self, file: str) -> Markup:
         """A link to a file of the study's folder, beside the report."""
         return Markup('<a data-exempt="file" href="{0}/{1}">{1}</a>').format(self.study, file)
 
-    def shade(self, row: Row) -> str:
-        return self.page.colours[row["model"].text]
-
     def figure(self, chart: Any, about: str, height: int = 240) -> Markup:
-        sized = chart.properties(width="container", height=height, description=about)
+        sized = chart.properties(width="container", description=about)
         # Validation would take longer than all the rest; the tests draw every chart instead.
         spec = sized.to_dict(validate=False) | _LOOK | {"datasets": self.page.datasets}
-        self.page.charts.append(spec)
-        self.page.datasets = {}
-        box = Markup('<div class="chart" data-chart="{}" role="group" aria-label="{}"></div>')
-        return box.format(len(self.page.charts) - 1, about)
+        if models := self.page.pickable:
+            shown = [one for one in models if one in self.picked] or models[:STAND_INS]
+            values = {"shown": shown, "shades": [self.colours[one] for one in shown]}
+            spec["params"] = [{"name": key, "value": value} for key, value in values.items()]
+            spec["usermeta"] = {"models": models, "standIns": models[:STAND_INS]}
+        self.page.charts.append(spec | {"height": height})
+        self.page.datasets, self.page.pickable = {}, []
+        box = '<div class="chart" data-chart="{}" role="group" aria-label="{}"'
+        box += ' style="--plot: {}px"></div>'
+        return Markup(box).format(
+            len(self.page.charts) - 1, about, height
+        )
 
 
 def _plotted(fact: Fact) -> Any:

@@ -23,6 +23,9 @@ CHOICE = {
         "count",
         f"{{contenders}} of {{models}} are clearly behind no other, by {ONE_SIDED}.",
     ),
+    "skilled": Column(
+        "Useful models", "count", f"{{skilled}} of {{models}} beat no skill, by {ONE_SIDED}."
+    ),
     "verdict": Column(
         "Any skill", "text", f"Whether any model is ahead of the prevalence alone, by {ONE_SIDED}."
     ),
@@ -94,9 +97,14 @@ def choice_tables(
         standing.add(f"{study}.{name}.behind", cells, everyone, uses)
     complexity = {name: model.complexity(attributes) for name, model in models.items()}
     cells = {"score": metric.label, "metric": primary, "model": leader, "models": len(merits) - 1}
-    cells |= {"contenders": len({*contenders} - {NO_SKILL})}
+    cells |= {"contenders": len({*contenders} - {NO_SKILL}), "skilled": len(skilled)}
     cells["verdict"] = f"{'A' if skilled else 'No'} model clearly beats no skill"
     choice.add(
         f"{study}.leader", cells | {"recommended": recommended(merits, complexity)}, everyone
     )
-    return [choice, standing]
+    described = Table("models", {"model": MODEL, "about": Column("What it is", "text")})
+    for name, model in models.items():
+        described.add(
+            f"{study}.{name}.kind", {"model": name, "about": model.about}, [f"model/{name}"]
+        )
+    return [choice, standing, described]

@@ -31,4 +31,10 @@ def members(rows: int, calibrated: bool) -> dict[str, dict[str, Any]]:
     }
 
 
-KIND = Kind("Auto", (Network, GA), members=members, complexity=8)
+KIND = Kind(
+    "Auto",
+    (Network, GA),
+    members=members,
+    complexity=8,
+    about="A blend of a neural network and decision trees.",
+)

@@ -21,4 +21,5 @@ KIND = replace(
     title="Binary GA-BP",
     sections=(Network, GA, BinaryCoding),
     build=estimator("networks.binary_ga_bp:BinaryGABPClassifier"),
+    about="A neural network whose size and starting weights a genetic search picks.",
 )

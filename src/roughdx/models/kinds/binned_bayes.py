@@ -37,4 +37,5 @@ KIND = Kind(
     export,
     form="raw",
     complexity=3,
+    about="It multiplies each attribute's evidence, after cutting its values into bands.",
 )

@@ -57,4 +57,12 @@ def seconds(one: Candidate, shape: Shape) -> float:
     return levels * (5e-4 + 3e-9 * shape.rows * shape.inputs) / 3
 
 
-KIND = Kind("Gradient boosting", (Boosting,), build, export, form="raw", seconds=seconds)
+KIND = Kind(
+    "Gradient boosting",
+    (Boosting,),
+    build,
+    export,
+    form="raw",
+    seconds=seconds,
+    about="Many small decision trees, each mending the errors of those before.",
+)

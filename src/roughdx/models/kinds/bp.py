@@ -134,4 +134,5 @@ KIND = Kind(
     seconds=seconds,
     limits=limits,
     complexity=5,
+    about="A small neural network.",
 )

@@ -56,4 +56,12 @@ def seconds(one: Candidate, shape: Shape) -> float:
     return 1 + 3e-6 * shape.rows * shape.inputs
 
 
-KIND = Kind("Custom", (Custom,), build, seconds=seconds, complete=complete, complexity=7)
+KIND = Kind(
+    "Custom",
+    (Custom,),
+    build,
+    seconds=seconds,
+    complete=complete,
+    complexity=7,
+    about="A classifier that the study's authors supplied.",
+)

@@ -28,4 +28,5 @@ KIND = Kind(
     export,
     seconds=seconds,
     complexity=3,
+    about="A weighted sum of the attributes, with weights from a genetic search.",
 )

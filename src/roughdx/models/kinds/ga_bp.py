@@ -25,4 +25,5 @@ KIND = Kind(
     seconds=seconds,
     limits=bp.limits,
     complexity=5,
+    about="A small neural network whose starting weights a genetic search picks.",
 )

@@ -22,4 +22,5 @@ KIND = Kind(
     unused=("discretisation", *bp.NO_SEARCH),
     seconds=bp.seconds,
     complexity=5,
+    about="A neural network from which rough sets remove spare nodes.",
 )

@@ -40,4 +40,12 @@ def formula(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
     return resolve_name("roughdx.models.equation:equation")(fitted, cases, was_chosen)
 
 
-KIND = Kind("Logistic regression", (Logistic,), build, export, formula=formula, complexity=2)
+KIND = Kind(
+    "Logistic regression",
+    (Logistic,),
+    build,
+    export,
+    formula=formula,
+    complexity=2,
+    about="One equation, with a weight for each attribute.",
+)

@@ -37,4 +37,11 @@ def export(fitted: Any, inputs: Value) -> Value:
     return joint.softmax()
 
 
-KIND = Kind("Naive Bayes", (NaiveBayes,), estimator("mixed_bayes:MixedBayes"), export, complexity=3)
+KIND = Kind(
+    "Naive Bayes",
+    (NaiveBayes,),
+    estimator("mixed_bayes:MixedBayes"),
+    export,
+    complexity=3,
+    about="It multiplies each attribute's evidence, as if they were unrelated.",
+)

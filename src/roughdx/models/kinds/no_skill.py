@@ -23,4 +23,12 @@ def export(fitted: Any, inputs: Value) -> Value:
     return inputs.columns([0]) * 0 + fitted.class_prior_
 
 
-KIND = Kind("No skill", (), build, export, form="raw", complexity=0)
+KIND = Kind(
+    "No skill",
+    (),
+    build,
+    export,
+    form="raw",
+    complexity=0,
+    about="It gives every patient the same risk: the share of each class.",
+)

@@ -64,4 +64,5 @@ KIND = Kind(
     limits=limits,
     formula=formula,
     complexity=3,  # After the logistic model, which loses nothing to cuts and rounding.
+    about="A bedside card of a few conditions, each worth a few points.",
 )

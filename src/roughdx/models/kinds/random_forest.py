@@ -47,4 +47,12 @@ def megabytes(one: Candidate, shape: Shape) -> float:
     return 4e-4 * one[Forest].trees * shape.rows * shape.classes
 
 
-KIND = Kind("Random forest", (Forest,), build, export, seconds=seconds, megabytes=megabytes)
+KIND = Kind(
+    "Random forest",
+    (Forest,),
+    build,
+    export,
+    seconds=seconds,
+    megabytes=megabytes,
+    about="The vote of many decision trees.",
+)

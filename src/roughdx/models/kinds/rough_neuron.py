@@ -61,4 +61,5 @@ KIND = Kind(
     form="gaps",
     seconds=bp.seconds,
     complexity=5,
+    about="A neural network that reads each value as a range.",
 )

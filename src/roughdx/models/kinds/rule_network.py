@@ -72,4 +72,5 @@ KIND = Kind(
     seconds=seconds,
     limits=limits,
     complexity=4,
+    about="A neural network built from if-then rules.",
 )

@@ -38,4 +38,13 @@ def export(fitted: Any, inputs: Value) -> Value:
     return logistic.export(fitted.logistic_, (inputs - fitted.mean_) / fitted.spread_)
 
 
-KIND = Kind("Existing score", (Score,), build, export, form="raw", complete=complete, complexity=1)
+KIND = Kind(
+    "Existing score",
+    (Score,),
+    build,
+    export,
+    form="raw",
+    complete=complete,
+    complexity=1,
+    about="A score or marker that already exists, turned into a risk.",
+)

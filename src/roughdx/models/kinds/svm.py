@@ -50,4 +50,12 @@ def limits(one: Candidate, shape: Shape) -> Iterator[Limit]:
     yield Limit("a kernel SVM", "rows", shape.rows, MOST_ROWS, instead)
 
 
-KIND = Kind("SVM", (Svm,), estimator("svm:CalibratedSvm"), export, seconds=seconds, limits=limits)
+KIND = Kind(
+    "SVM",
+    (Svm,),
+    estimator("svm:CalibratedSvm"),
+    export,
+    seconds=seconds,
+    limits=limits,
+    about="A support vector machine, which draws a curved boundary between the classes.",
+)

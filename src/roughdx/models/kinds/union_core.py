@@ -44,4 +44,5 @@ KIND = Kind(
     seconds=bp.seconds,
     limits=limits,
     complexity=5,
+    about="A neural network on the attributes that rough sets find to matter.",
 )

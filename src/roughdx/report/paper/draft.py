@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from roughdx.report import probabilities, table_one
 from roughdx.report.paper.checklists import tripod
-from roughdx.report.sections import comparison, errors, importance
+from roughdx.report.sections import comparison, importance, roc
 from roughdx.report.templating import templates_for
 from roughdx.report.view import View, name
 
@@ -31,7 +31,7 @@ def draft(view: View, drawn: bool = True) -> str:
             cohort=table_one,
             curves=probabilities.curves,
             dots=comparison.dots,
-            roc=errors.roc,
+            roc=roc.roc,
             importance=importance,
         )
     )

@@ -1,12 +1,23 @@
 """The sections of a study.
 
 A section is a module of this folder with a `TITLE`, a `PLACE` in the order, the table of facts that
-it `NEEDS`, and a Jinja `TEMPLATE` that sees the study as `v` and the module's own functions.
+it `NEEDS`, and a Jinja `TEMPLATE` that sees the study as `v` and the module's own functions. It may
+start `FOLDED`, and may have another `ANCHOR` than the name of its table.
 """
 
 from importlib import import_module
 from pkgutil import iter_modules
 
+# The reader's questions, by the first place of each.
+CHAPTERS = {
+    0: "The cases",
+    10: "The comparison",
+    40: "The chosen model",
+    60: "Why it predicts",
+    70: "For whom it fails",
+    100: "The papers' experiments",
+    200: "Paper and audit",
+}
 SECTIONS = sorted(
     (import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)),
     key=lambda module: module.PLACE,

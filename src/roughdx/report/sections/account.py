@@ -1,8 +1,9 @@
 """What became of every record."""
 
-TITLE = "Data account"
-PLACE = 150
+TITLE = "Every record and column"
+PLACE = 5
 NEEDS = "account"
+FOLDED = True
 TEMPLATE = """
 {% from "parts.html" import table %}
 <div class="grid">

@@ -8,22 +8,22 @@ from roughdx.report.probabilities import curves
 from roughdx.report.view import View
 
 __all__ = ["curves"]
-TITLE = "Probabilities"
-PLACE = 50
+TITLE = "Calibration and net benefit"
+PLACE = 22
 NEEDS = "calibration"
 TEMPLATE = """
-{% from "parts.html" import calibration_table %}
+{% from "parts.html" import calibration_table, only_picked %}
 <p>A calibrated model lies on the dashed diagonal, with a slope of one and an intercept of zero. A
 lower slope means that it is too sure, and a positive intercept that it understates the risk.
 {% if v.rows("decision") %}On the decision curves, a model is useful at the risks where it lies
-above both treating all and treating none.{% endif %}</p>
+above both treating all and treating none.{% endif %} {{ only_picked() }}</p>
 <div class="grid">{{ curves(v) }}</div>
 {{ calibration_table(v, "calibration") }}
-<h4>Risks in each class</h4>
+<details><summary>Risks in each class</summary>
 <p>The dot is the median risk, the bar holds half of the cases, and the line four fifths.
 {% if v.rows("per_class") %}A good model gives each class a high probability of being itself.
 {% else %}The less the two classes overlap, the better a model tells them apart.{% endif %}</p>
-{{ risks(v) }}
+{{ risks(v) }}</details>
 """
 
 
@@ -31,14 +31,12 @@ def risks(view: View) -> Markup:
     rows, ends = view.rows("risks"), ("tenth", "quarter", "three_quarters", "nine_tenths")
     classes = [row["name"].value for row in view.rows("classes")]
     title = f"Predicted probability of {classes[1] if len(classes) == 2 else 'the true class'}"
-    base = view.marks(rows, "median", "model", "truth", *ends).encode(
+    base = view.picked_marks(rows, "median", "truth", *ends).encode(
         y=alt.Y(
             "model:N", sort=[row["model"].text for row in view.rows("performance")], title="Model"
         ),
         yOffset=alt.YOffset("truth:N", sort=classes),
-        color=alt.Color(
-            "truth:N", sort=classes, legend=alt.Legend(title=None, orient="bottom", columns=2)
-        ),
+        color=view.colour(rows, "truth"),
         tooltip=tooltips(rows[0], "model", "truth", "median", *ends),
     )
     scale, axis = alt.Scale(domain=[0, 1]), alt.Axis(format="~%", tickCount=5)
@@ -49,4 +47,4 @@ def risks(view: View) -> Markup:
         base.mark_rule(strokeWidth=6).encode(alt.X("quarter:Q", title=title), x2="three_quarters"),
         base.mark_circle(size=70, opacity=1, stroke="white").encode(alt.X("median:Q", title=title)),
     )
-    return view.figure(chart, "Risks in each class", 15 * len(rows))
+    return view.figure(chart, "Risks in each class", min(14 * len(rows), 260))

@@ -1,8 +1,9 @@
 """What was chosen inside the training folds."""
 
-TITLE = "Choices"
-PLACE = 30
+TITLE = "Tuning choices"
+PLACE = 46
 NEEDS = "choices"
+FOLDED = True
 TEMPLATE = """
 {% from "parts.html" import table %}
 <p>These models choose by a cross-validation inside each training fold, so their scores above

@@ -4,20 +4,20 @@ from roughdx.report.probabilities import curves
 
 __all__ = ["curves"]
 TITLE = "External validation"
-PLACE = 20
+PLACE = 30
 NEEDS = "external_performance"
 TEMPLATE = """
-{% from "parts.html" import calibration_table, cell, table %}
+{% from "parts.html" import calibration_table, cell, only_picked, table %}
 {% from "cases.html" import recalibration %}
 {% macro beside(metrics) %}
 <div class="scroll"><table>
 <thead><tr><th rowspan="2">Model</th>
 {% for metric in metrics %}
 <th colspan="2">{{ v.row("performance")[metric].about.label }}</th>{% endfor %}</tr>
-<tr>{% for metric in metrics %}<th class="right">Cross-validated</th><th>External</th>
+<tr>{% for metric in metrics %}<th>Cross-validated</th><th>External</th>
 {% endfor %}</tr></thead>
 {% for row in v.rows("performance") %}
-<tr>{{ cell(row, "model") }}{% for metric in metrics %}
+<tr{{ v.of(row) }}>{{ cell(row, "model") }}{% for metric in metrics %}
 {{ cell(v.calls(row.model.value), metric) }}
 {{ cell(v.calls(row.model.value, true), metric) }}{% endfor %}</tr>
 {% endfor %}
@@ -37,7 +37,7 @@ in {{ set.groups }} independent groups ({{ set.overlap }}).
 {% endif %}
 {{ beside(("brier", "auc", "sensitivity", "specificity", "accuracy")) }}
 <p class="note">Calls are made as <code>predict</code> makes them,
-by a model's threshold if it has one.</p>
+by a model's threshold if it has one. {{ only_picked() }}</p>
 <h4>Probabilities on the external cases</h4>
 <div class="grid">{{ curves(v, true) }}</div>
 {{ calibration_table(v, "external_calibration") }}
@@ -45,6 +45,6 @@ by a model's threshold if it has one.</p>
 <p>{{ recalibration(v) }}</p>
 {% if v.rows("external_recalibration") %}
 {{ table(v.rows("external_recalibration"),
-         ("model", "before", "after", "gain", "intercept", "slope")) }}
+         ("model", "before", "after", "gain", "intercept", "slope"), v=v) }}
 {% endif %}
 """

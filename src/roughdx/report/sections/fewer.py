@@ -6,7 +6,7 @@ from markupsafe import Markup
 from roughdx.report.charts import tooltips
 from roughdx.report.view import View
 
-TITLE = "Which tests could be dropped"
+TITLE = "Tests that could be dropped"
 PLACE = 64
 NEEDS = "fewer"
 TEMPLATE = """

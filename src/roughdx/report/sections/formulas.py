@@ -4,8 +4,8 @@ from roughdx.report.calculator.models import offered
 from roughdx.report.sections.importance import LEVELS, numbered
 
 __all__ = ["LEVELS", "numbered", "offered"]
-TITLE = "Point score, equation and calculator"
-PLACE = 66
+TITLE = "Score card and equation"
+PLACE = 44
 NEEDS = "formulas"
 TEMPLATE = """
 {% from "parts.html" import card, figure, table %}
@@ -15,7 +15,7 @@ TEMPLATE = """
 {% else %}<p>These models read no attribute, or too many for a calculator.</p>{% endif %}
 {% for formula in v.rows("formulas", form="card") if v.rows("card", model=formula.model.value) %}
 {% set model = formula.model.value %}
-<h5>{{ formula.model.text | name }}</h5>
+<h4>{{ formula.model.text | name }}</h4>
 {% set cost = v.row("card_cost", model=model) %}
 <p>Add up the points, and read the risk of {{ v.rows("classes")[1].name }} from the total.
 {% if cost %}Against the best model, {{ cost.leader }}, it gives up {{ figure(cost, "auc") }} of AUC

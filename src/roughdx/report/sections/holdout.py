@@ -7,13 +7,18 @@ from roughdx.report.charts import DASHED, tooltips
 from roughdx.report.view import View
 
 TITLE = "One hold-out split"
-PLACE = 70
+PLACE = 110
 NEEDS = "holdout"
+FOLDED = True
 TEMPLATE = """
 {% from "parts.html" import table %}
 {% set design = v.row("holdout_design") %}
 <p>Papers often report one random split. Here {{ design.tested }} of {{ design.cases }} cases are
-held out, in the first split that the seed gives.</p>
+held out, in the first split that the seed gives.
+{% if design.cases.value < v.row("account").cases.value %}Cases with a missing value are left out
+here, as the settings ask.{% endif %}
+{% if v.rows("holdout") | length < v.row("leader").models.value %}Only the models that the settings
+name are tested in this way.{% endif %}</p>
 {{ table(v.rows("holdout"), ("model", "accuracy", "sensitivity", "specificity", "auc", "found",
          "missed", "cleared", "false_alarms")) }}
 <h4>The same, over {{ design.repeats }} splits</h4>
@@ -38,17 +43,23 @@ def spread(view: View) -> Markup:
     )
     layers = [
         view.marks(rows, "count", "accuracy", "model")
-        .mark_circle(opacity=0.85)
+        .mark_circle(opacity=1, stroke="white", strokeWidth=0.5)
         .encode(
             x=across,
-            y=alt.Y("model:N", sort=None, title="Model"),
+            y=alt.Y(
+                "model:N",
+                sort=list(dict.fromkeys(row["model"].text for row in rows)),
+                title="Model",
+            ),
             size=alt.Size("count:Q", legend=alt.Legend(title="Splits", orient="bottom")),
-            color=view.colour(rows, legend=False),
+            color=view.picked_out(rows),
+            order=alt.Order("count:Q", sort="descending"),
             tooltip=tooltips(rows[0], "model", "accuracy", "count"),
         )
     ]
     if cited := published(view):
         line = view.marks(cited, "accuracy").mark_rule(strokeDash=DASHED, strokeWidth=2)
-        layers.append(line.encode(x=across, tooltip=tooltips(cited[0], "accuracy")))
+        # Under the circles, so that it takes no click of theirs.
+        layers.insert(0, line.encode(x=across, tooltip=tooltips(cited[0], "accuracy")))
     height = 34 * len(view.rows("holdout"))
     return view.figure(alt.layer(*layers), "Accuracy over many hold-out splits", height)

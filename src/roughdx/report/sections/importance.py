@@ -9,12 +9,12 @@ from roughdx.provenance.facts import Row
 from roughdx.report.charts import intervals, lines, tooltips
 from roughdx.report.view import View
 
-TITLE = "What the models rely on"
-PLACE = 62
+TITLE = "What it relies on"
+PLACE = 60
 NEEDS = "importance"
 SHOWN = 12
 TEMPLATE = """
-{% from "parts.html" import table %}
+{% from "parts.html" import only_picked %}
 {% set design, own = v.row("importance_design"), leading(v, v.featured.value) %}
 <p>An attribute's importance is how much worse the {{ v.row("importance").score }} becomes on
 held-out cases when its value is taken from another patient. An interval that covers zero means no
@@ -25,22 +25,15 @@ the {{ design.most }} attributes that are most promising in its training rows, a
 as zero.{% endif %}
 {% if design.cases.value < v.row("account").cases.value %}It is measured on a sample of
 {{ design.cases }} cases.{% endif %}</p>
-{% if own %}<h5>{{ v.featured.text | name }}</h5>
-{{ ranked(v, own) }}{% endif %}
-<details><summary>The leading attributes of every model</summary>
-<div class="grid">
-{% for model in v.rows("performance")
-   if model.model.value != "no_skill" and leading(v, model.model.value) %}
-<div><h5>{{ model.model.text | name }}</h5>
-{{ table(leading(v, model.model.value)[:5], ("attribute", "importance")) }}</div>
-{% endfor %}
-</div></details>
-<p class="note">All of them are in {{ v.file("importance.csv") }}.</p>
+{% if own %}{{ ranked(v, own) }}{% endif %}
+<p class="note">These are the leading attributes of {{ v.featured.text | name }}.
+{{ only_picked() }} Every attribute of every model is in {{ v.file("importance.csv") }}.</p>
 {% if v.rows("effects") %}
-<h5>How the risk changes with each leading attribute</h5>
+<h4>How the risk changes with each leading attribute</h4>
 <p>The mean risk when one attribute is set to a value and the others stay as patients have them,
 over the range that the data support. This is how the model behaves, not what a treatment would
-do.</p>
+do. It is measured for the recommended model{{ "" if v.rows("per_class") else " and the leader" }}
+alone.</p>
 <div class="grid small">{{ effects(v) }}</div>
 {% if numbered(v.rows("effects")) %}<p class="note">{{ LEVELS }}</p>{% endif %}
 {% endif %}
@@ -61,10 +54,17 @@ def leading(view: View, model: str) -> list[Row]:
     return [row for row in rows if row.get("importance_high") or row.get("importance")][:SHOWN]
 
 
-def ranked(view: View, rows: list[Row]) -> Markup:
-    return view.figure(
-        intervals(view, rows, "importance", "attribute"), "Importance of attributes", 24 * len(rows)
-    )
+def ranked(view: View, own: list[Row]) -> Markup:
+    """The attributes of these rows, for every model."""
+    place = {row["attribute"].value: at for at, row in enumerate(own)}
+    rows = [
+        row
+        for row in view.rows("importance")
+        if row.get("attribute") in place and row.get("model") != "no_skill"
+    ]
+    rows.sort(key=lambda row: place[row["attribute"].value])
+    chart = intervals(view, rows, "importance", "attribute")
+    return view.figure(chart, "Importance of attributes", 30 * len(own))
 
 
 def effects(view: View) -> Markup:
@@ -89,9 +89,9 @@ def _effect(view: View, rows: list[Row]) -> Any:
         x = (
             alt.X("value:Q", title=name)
             .scale(zero=False, nice=False)
-            .axis(tickCount=5, format="~g")
+            .axis(tickCount=5)
         )
-        return lines(view, rows, x, y, by)
+        return lines(view, rows, x, y, by, everyone=True)
     return (
         view.marks(rows, "risk", "level", by)
         .mark_circle(size=80, opacity=1)

@@ -8,8 +8,9 @@ from roughdx.report.charts import DASHED, SOLID, percent, tooltips, with_dash_ke
 from roughdx.report.view import View
 
 TITLE = "Learning curves"
-PLACE = 130
+PLACE = 170
 NEEDS = "learning"
+FOLDED = True
 TEMPLATE = """
 {% from "parts.html" import table %}
 {% set first = v.row("learning") %}

@@ -1,8 +1,9 @@
 """Networks by accuracy, size and work."""
 
 TITLE = "Networks compared"
-PLACE = 100
+PLACE = 140
 NEEDS = "networks"
+FOLDED = True
 TEMPLATE = """
 {% from "parts.html" import cell %}
 {% set rows = v.rows("networks") %}

@@ -1,7 +1,7 @@
 """What a paper needs."""
 
-TITLE = "For the paper"
-PLACE = 160
+TITLE = "Methods, draft and bundle"
+PLACE = 200
 NEEDS = "methods"
 TEMPLATE = """
 <p class="methods">{% for row in v.rows("methods") %}{{ row.text }} {% endfor %}</p>

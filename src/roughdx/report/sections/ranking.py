@@ -7,8 +7,9 @@ from roughdx.report.charts import lines, percent
 from roughdx.report.view import View
 
 TITLE = "Ranking principal components"
-PLACE = 140
+PLACE = 180
 NEEDS = "ranking"
+FOLDED = True
 TEMPLATE = """
 {% from "parts.html" import table %}
 <p>In each training fold the components are ranked, a subset is grown in rank order, and the size

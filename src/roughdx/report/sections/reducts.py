@@ -6,9 +6,10 @@ from markupsafe import Markup
 from roughdx.report.charts import tooltips
 from roughdx.report.view import View
 
-TITLE = "Attributes kept"
-PLACE = 80
+TITLE = "Rough-set reducts"
+PLACE = 120
 NEEDS = "whole_reduct"
+FOLDED = True
 TEMPLATE = """
 {% from "parts.html" import table %}
 {% set whole, data, sizes = v.row("whole_reduct"), v.row("account"), v.row("reduct_sizes") %}
@@ -25,18 +26,19 @@ attributes: {{ whole.names }}. Its dependency, the share of cases settled, is
 {% if "reducts" in whole %}Reducts in all: {{ whole.reducts }}.{% endif %}</p>
 {% endif %}
 {% if sizes %}
-<p>No score depends on that reduct. Each of the {{ sizes.splits }} training splits selects its
+<p>Being kept is not the same as <a href="#{{ v.study }}-importance">being important</a>.
+No score depends on that reduct. Each of the {{ sizes.splits }} training splits selects its
 own, and keeps {{ sizes.mean }} attributes on average.
 {% if sizes.shown.value < data.features.value %}
 The chart has the {{ sizes.shown }} most often kept.{% endif %}</p>
 {{ frequency(v) }}
 {% endif %}
 {% if v.rows("fitness_picks") %}
-<h4>What the dependency term and the penalty buy</h4>
+<details><summary>What the dependency term and the penalty buy</summary>
 <p>The fittest subset of the whole table, as the terms of the fitness are added. A subset that
 loses part of the positive region is no reduct.</p>
 {{ table(v.rows("fitness_picks"),
-         ("values", "fitness", "names", "size", "dependency", "bound", "complete")) }}
+         ("values", "fitness", "names", "size", "dependency", "bound", "complete")) }}</details>
 {% endif %}
 """
 

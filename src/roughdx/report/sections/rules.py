@@ -1,8 +1,9 @@
 """The rules behind each rule network."""
 
 TITLE = "Rules"
-PLACE = 110
+PLACE = 150
 NEEDS = "rule_counts"
+FOLDED = True
 TEMPLATE = """
 {% for counts in v.rows("rule_counts") %}
 <p>From the whole table, {{ counts.model.text | name }} induces {{ counts.induced }} rules and keeps

@@ -1,13 +1,13 @@
 """Thresholds and predictive values."""
 
-TITLE = "In the clinic"
-PLACE = 40
-NEEDS = "demand"
+TITLE = "Threshold"
+PLACE = 42
+NEEDS = "leader"
+ANCHOR = "demand"
 TEMPLATE = """
 {% from "parts.html" import table %}
 {% set asked = v.row("demand") %}
 {% if v.rows("threshold") %}
-<h4>Thresholds</h4>
 <p>A case is called {{ v.row("threshold").positive }} when its probability reaches a threshold. Each
 training fold set its own,
 {% if "sensitivity" in asked %}to find {{ asked.sensitivity }} of those cases.
@@ -23,6 +23,13 @@ rests on one patient.</p>
 {% endif %}
 {{ table(v.rows("threshold"), ("model", "sensitivity", "specificity", "verdict", "cost", "lowest",
          "highest", "final")) }}
+<p class="note">These are the models that the study gave a threshold.</p>
+{% elif v.rows("per_class") %}
+<p>A threshold is for two classes. Here each case is given to its likeliest class.</p>
+{% else %}
+<p>No threshold was set, so a case is called positive when its risk is above a half. Where a miss is
+worse than a false alarm, give the study a <code>threshold</code> in params.yaml, for a sensitivity
+or for the cost of a miss. Each training fold then sets its own.</p>
 {% endif %}
 {% if v.rows("predictive") %}
 <h4>Predictive values at a prevalence of {{ asked.prevalence }}</h4>

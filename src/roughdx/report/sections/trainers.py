@@ -7,8 +7,9 @@ from roughdx.report.charts import DASHED, SOLID, dash_scale, doubling, lines, wi
 from roughdx.report.view import View
 
 TITLE = "Trainers"
-PLACE = 120
+PLACE = 160
 NEEDS = "trainers"
+FOLDED = True
 TEMPLATE = """
 {% from "parts.html" import table %}
 {% set first = v.row("trainers") %}

@@ -1,5 +1,10 @@
-// A number's address is #<id>, so a click, the keyboard and a pasted link all take one path.
-const traces = JSON.parse(document.getElementById("traces").textContent);
+// A number's address is #<id>. A trace replaces the address, so it adds no step to the history.
+let traces = null; // They are large, and wait until one is wanted.
+function isFact(id) {
+  if (!id.includes(".")) return false;
+  traces ??= JSON.parse(document.getElementById("traces").textContent);
+  return Object.hasOwn(traces.facts, id);
+}
 const dialog = document.getElementById("trace");
 
 const code = (text) => make("code", text);
@@ -17,13 +22,13 @@ function describe(id) {
   const [label, text, value, definition] = traces.facts[id];
   const cut = id.lastIndexOf(".");
   const [row, column] = [id.slice(0, cut), id.slice(cut + 1)];
-  const [step, table, chain, uses] = traces.rows[row];
+  const [step, table, chain, uses, about] = traces.rows[row];
   const steps = traces.chains[chain].steps.map((name) => traces.steps[name]);
   const artifact = traces.artifacts[step];
   const copy = make("button", "Copy link");
   copy.onclick = () => navigator.clipboard.writeText(location.href).then(() => (copy.textContent = "Copied"));
   return [
-    Object.assign(make("h2", `${label}: ${text}`), { id: "trace-title" }),
+    Object.assign(make("h2", `${about}. ${label}: ${text}`), { id: "trace-title" }),
     make("p", code(id)),
     make("p", definition),
     make(
@@ -43,21 +48,25 @@ function describe(id) {
   ];
 }
 
+let opener = null;
+let place = "";
 function follow() {
   const id = location.hash.slice(1);
-  if (!Object.hasOwn(traces.facts, id)) return dialog.close();
+  if (!isFact(id)) {
+    place = location.hash;
+    return dialog.close();
+  }
   dialog.lastElementChild.replaceChildren(...describe(id));
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
 }
 
-let opener = null;
 function choose(event) {
-  const chosen = event.target.closest("[data-fact], [data-mark]");
+  const chosen = event.target.closest("[data-fact], [data-mark], dialog a");
   if (!chosen || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  opener = chosen;
-  history.pushState(null, "", `#${chosen.dataset.fact ?? chosen.dataset.mark}`);
+  if (!dialog.open) opener = chosen;
+  history.replaceState(null, "", chosen.hash ?? `#${chosen.dataset.mark}`);
   follow();
 }
 
@@ -66,9 +75,14 @@ document.addEventListener("keydown", (event) => event.key === "Enter" && choose(
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
 dialog.addEventListener("close", () => {
   const id = location.hash.slice(1);
-  if (dialog.open || !Object.hasOwn(traces.facts, id)) return;
-  history.replaceState(null, "", location.pathname + location.search);
-  (opener ?? document.querySelector(`[data-fact="${id}"], [data-mark="${id}"]`))?.focus();
+  if (dialog.open || !isFact(id)) return;
+  // After a pasted link, the earlier place may lie in another study than the one now on show.
+  const study = document.querySelector(".study:not([hidden])");
+  const before = document.getElementById(place.slice(1)) ?? document.querySelector(".study");
+  if (!study.contains(before)) place = `#${study.id}`;
+  history.replaceState(null, "", location.pathname + location.search + place);
+  (opener ?? study.querySelector(`[data-fact="${id}"]`))?.focus();
+  opener = null;
 });
 addEventListener("hashchange", follow);
 follow();
