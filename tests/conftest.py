@@ -6,6 +6,7 @@ import clinic_table
 import numpy as np
 import pytest
 from filelock import FileLock
+from firefox import launched
 from hypothesis import settings
 from pages import QUIET
 from project import Project, whole_study
@@ -60,10 +61,17 @@ def clinic(tmp_path_factory, worker_id):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("no chromium on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    if not (path := shutil.which("firefox-esr")):
+        pytest.skip("no firefox-esr on PATH")
+    with launched(path, tmp_path_factory.mktemp("profile")) as started:
+        yield started

@@ -20,8 +20,29 @@ def opened(browser, project, width=1280, height=720, anchor="", file="report.htm
     page.on("request", lambda sent: sent.url.startswith(address) or page.faults.append(sent.url))
     page.goto(address + anchor)
     if file == "report.html":
-        page.wait_for_selector("body[data-drawn]")
+        until(page, "document.body.dataset.drawn")
     return page
+
+
+def until(page, condition):
+    page.evaluate(f"""async () => {{
+        for (let tries = 0; !({condition}); tries++) {{
+            if (tries > 1000) throw new Error("It never came to that");
+            await new Promise((resolve) => setTimeout(resolve, 20));
+        }}
+    }}""")
+
+
+def visit(page, study):
+    """Show a study with nothing folded, and return its charts once each has been drawn."""
+    page.evaluate("(study) => (location.hash = study)", study)
+    page.wait_for_selector(f"#{study}")
+    page.evaluate("document.querySelectorAll('.text details').forEach((one) => (one.open = true))")
+    charts = page.locator(f"#{study} [data-chart]").all()
+    for chart in charts:
+        chart.scroll_into_view_if_needed()
+        chart.locator("[data-mark]").first.wait_for(state="attached")
+    return charts
 
 
 def converted(path, form):

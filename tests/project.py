@@ -131,6 +131,15 @@ class Project:
     def run(self, *options, cores=2, **keywords):
         return self.call(*self.snakemake(cores), *options, **keywords)
 
+    def jobs(self, *options):
+        """Run, and return the `rule/name` of each job in Snakemake's log."""
+        self.run(*options)
+        return self.last_jobs()
+
+    def last_jobs(self):
+        log = max((self / ".snakemake/log").iterdir()).read_text()
+        return sorted(re.findall(r"output: results/\w+/\w+/(\w+/[\w.]+)[-/]", log))
+
     def commit(self):
         if not (self / ".git").exists():
             self.call("git", "init", "--quiet")
@@ -143,8 +152,3 @@ class Project:
     def reports(self):
         files = (path for path in (self / "reports").rglob("*") if path.is_file())
         return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in files}
-
-
-def jobs(output):
-    """The `rule/name` of each job in Snakemake's output."""
-    return sorted(re.findall(r"output: results/\w+/\w+/(\w+/[\w.]+)[-/]", output))

@@ -6,3 +6,7 @@ rerun-triggers: [mtime]
 nolock: true
 # A rule only starts a process and waits, which needs no second Snakemake.
 force-use-threads: true
+# The default scheduler starts a solver for every choice, which takes longer than many jobs do.
+scheduler: greedy
+# Progress and verdicts. The whole log is in .snakemake/log/, and --verbose shows it.
+logger: roughdx

@@ -3,6 +3,7 @@
 executor: slurm
 jobs: 50
 cores: 8 # the most that one job may ask for
+logger: roughdx
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 10 # most jobs are short
 # slurm-status-command: squeue # where the cluster keeps no accounting for sacct

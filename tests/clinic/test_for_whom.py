@@ -1,11 +1,12 @@
 """An existing score, subgroups, sites and `compare`, on one made-up table of four hospitals."""
 
 import json
+import re
 
 import numpy as np
 import polars as pl
 import pytest
-from pages import opened
+from pages import opened, visit
 from project import Project
 from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
@@ -94,10 +95,11 @@ def test_a_site_left_out_shows_its_own_calibration_and_a_small_one_is_only_named
 def test_the_first_screen_and_predict_describe_the_same_calls(browser, project, facts):
     page, found = opened(browser, project), f"{facts['current.threshold.sensitivity']:.2%}"
     assert facts["current.sensitivity"] < 0.7
-    assert f"at its threshold: sensitivity {found}" in page.inner_text("#summary")
+    assert re.search(f"It finds {found}.* at its threshold", page.inner_text("#summary"))
     assert "No other model clearly beats the reference" in page.inner_text("#summary")
+    visit(page, "s")
     assert "A new site" in page.inner_text("#s-site_sizes")
-    assert "undefined" in page.inner_text("#s-performance")
+    assert "undefined" in page.inner_text("#s-confusion")
     assert page.faults == []
     said = project.call("roughdx", "predict", "data/raw/cases.csv", "--model", "current")
     assert f"at its threshold {found} sensitive" in said

@@ -4,7 +4,7 @@ import json
 from importlib.metadata import version
 
 import pytest
-from project import SAMPLE, Project, jobs, small
+from project import SAMPLE, Project, small
 from studies import shipped
 
 from roughdx.config.params import check_params
@@ -47,7 +47,7 @@ def test_a_local_class_is_tuned_traced_tested_outside_and_never_stale(tmp_path):
     )
     project.call("roughdx", "verify")
     project.edit("tweaks.py", "0", "2.0")
-    assert "train_baseline/cv.mine" in jobs(project.run())
+    assert "train_baseline/cv.mine" in project.jobs()
     assert project.metrics()["wisconsin"]["mine"]["accuracy"] < before["accuracy"]
 
 

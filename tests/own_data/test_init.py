@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import polars as pl
 import pytest
-from pages import opened
+from pages import opened, visit
 from project import ENVIRONMENT, Project
 
 from roughdx.config.params import load_params
@@ -50,6 +50,7 @@ def test_odd_names_stay_text_and_a_giveaway_is_on_the_first_screen(tmp_path, bro
     page = opened(browser, project)
     assert "chemo alone gives the label away" in page.inner_text("#summary")
     assert "=ill <i>" in page.inner_text("#summary")
+    visit(page, "a_study")
     assert page.locator("svg text", has_text="<b>a.b[0]</b>").count() >= 1
     assert page.locator("main b, main i").count() == 0
     assert page.faults == []

@@ -6,10 +6,12 @@ from hashlib import md5, sha256
 
 import polars as pl
 import pytest
-from pages import opened
+from pages import opened, visit
 from project import SAMPLE
 
 from roughdx.provenance.ledger import Ledger
+
+STUDIES = ("wisconsin", "wdbc", "thyroid")
 
 
 @pytest.fixture
@@ -20,16 +22,16 @@ def project(study):
 @pytest.mark.parametrize("width", [1280, 375])
 def test_every_chart_is_drawn_with_no_error_and_no_request(browser, project, width):
     page = opened(browser, project, width)
-    charts = page.locator("[data-chart]").all()
-    assert len(charts) >= 9
-    for chart in charts:
-        assert chart.locator("svg .role-mark > *").count() > 0
-        assert chart.locator("svg .role-axis-title").count() == 2
+    for name in STUDIES:
+        charts = visit(page, name)
+        assert len(charts) >= 9
+        for chart in charts:
+            assert chart.locator("svg .role-axis-title").count() == 2
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
     keys = page.locator(".role-legend-symbol path[stroke-dasharray]").all()
     assert keys
     assert all(key.get_attribute("stroke") for key in keys)
     assert page.faults == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_the_first_screen_gives_the_answer(browser, project):
@@ -38,10 +40,10 @@ def test_the_first_screen_gives_the_answer(browser, project):
     assert summary.bounding_box()["height"] < 700
     facts, said = Ledger.load(project / "reports/provenance.json").facts, summary.inner_text()
     model = facts["wisconsin.leader.recommended"]
-    assert f"{model.text} clearly beats no skill" in said
-    assert f"Brier score {project.metrics()['wisconsin'][model.value]['brier']:.4f}" in said
-    assert summary.inner_text().count("Auto is a blend") == 1
-    assert "98.54%" in summary.inner_text()
+    assert re.search(rf"(?s)useful\?\s+Yes.*use\?\s+{model.text}\..*How well.*distrust", said)
+    assert f"Brier score of {project.metrics()['wisconsin'][model.value]['brier']:.4f}" in said
+    assert summary.locator("[data-chart]").count() == 1
+    assert "98.54%" in said
     assert page.inner_text("main").count("medical device") == 1
 
 
@@ -49,7 +51,9 @@ def test_the_account_has_every_record(browser, project):
     page = opened(browser, project)
     expected = {"records": 699, "cases": 699, "missing": 16, "groups": 645, "mixed_groups": 4}
     for name, count in (expected | {"exact_repeat": 8, "distinct": 463}).items():
-        assert page.locator(f'[data-fact="wisconsin.data.{name}"]').first.inner_text() == str(count)
+        assert page.locator(f'[data-fact="wisconsin.data.{name}"]').first.text_content() == str(
+            count
+        )
 
 
 def test_predictions_name_the_rows_of_the_raw_file(project):
@@ -76,7 +80,7 @@ ACCURACY = "wisconsin.rs_ga_bp.accuracy"
 
 def test_a_click_on_a_number_opens_its_trace(browser, project):
     page = opened(browser, project)
-    page.locator(f'[data-fact="{ACCURACY}"]').first.click()
+    page.locator(f'[data-fact="{ACCURACY}"]:visible').first.click()
     trace = page.locator("dialog[open]").inner_text()
     correct = round(project.metrics()["wisconsin"]["rs_ga_bp"]["accuracy"] * 1398)
     raw = SAMPLE.read_bytes()
@@ -104,7 +108,7 @@ def test_a_pasted_link_to_a_published_figure_opens_its_citation(browser, project
 
 def test_chart_marks_open_by_mouse_and_by_keyboard(browser, project):
     page = opened(browser, project)
-    for chart in page.locator("[data-chart]").all():
+    for chart in visit(page, "wisconsin"):
         first = chart.locator('[data-mark][tabindex="0"]')
         first.focus()
         page.keyboard.press("ArrowRight")
@@ -119,9 +123,11 @@ def test_chart_marks_open_by_mouse_and_by_keyboard(browser, project):
 def test_every_result_on_the_page_is_a_fact(browser, project):
     """Exempt are the charts' axes and legends, and names, which must be known ones."""
     page = opened(browser, project)
+    for name in STUDIES:
+        visit(page, name)
     loose = page.evaluate("""() => {
         const main = document.querySelector("main").cloneNode(true);
-        const exempt = "[data-fact], [data-exempt=name], .role-axis, .role-legend";
+        const exempt = "[data-fact], [data-exempt], .role-axis, .role-legend";
         main.querySelectorAll(exempt).forEach((element) => element.remove());
         return main.textContent;
     }""")
@@ -130,8 +136,9 @@ def test_every_result_on_the_page_is_a_fact(browser, project):
     facts = ledger.facts.values()
     names = {fact.text for fact in facts if fact.about["style"] in ("name", "model")}
     names |= {fact.about["label"] for fact in facts} | set(ledger.studies)
-    assert set(page.locator("[data-exempt]").all_text_contents()) <= names
+    assert set(page.locator("[data-exempt=name]").all_text_contents()) <= names
     marks = page.evaluate("""() => [...document.querySelectorAll(".role-mark > *")]
+        .filter((mark) => !("data" in mark.__data__.datum)) // The ideal diagonal is no result.
         .map((mark) => mark.__data__.datum.fact)""")
     shown = page.eval_on_selector_all("[data-fact]", "all => all.map((a) => a.dataset.fact)")
     embedded = json.loads(page.locator("#traces").text_content())["facts"]

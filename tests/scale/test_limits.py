@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from project import Project, jobs, small
+from project import Project, small
 from ruamel.yaml import YAML
 from studies import made_up
 
@@ -62,7 +62,7 @@ def test_a_table_past_a_limit_starts_no_job(tmp_path):
     (project / "data/raw/cases.csv").write_text((project / "data/raw/cases.csv").read_text() * 8)
     output = project.run(fails=True)
     assert "model rule_network: rule induction takes at most 5,000 rows" in output
-    assert jobs(output) == []
+    assert project.last_jobs() == []
 
 
 def test_needs_grow_with_the_table():

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from project import SAMPLE, Project, jobs, small
+from project import SAMPLE, Project, small
 
 
 @pytest.fixture(scope="module")
@@ -21,9 +21,8 @@ def project(tmp_path_factory):
 def test_a_changed_setting_reruns_only_its_jobs_and_shows_in_the_diffs(project):
     before = project.reports()
     project.edit("params.yaml", "population: 8", "population: 12")
-    assert jobs(project.run()) == [
+    assert project.jobs() == [
         "collect_facts/all",
-        "draw_figures/all",
         "explain_models/all",
         "render_report/all",
         "score_clinical_use/all",

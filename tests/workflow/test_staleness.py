@@ -6,7 +6,7 @@ import signal
 import subprocess
 
 import pytest
-from project import ENVIRONMENT, SAMPLE, Project, jobs, small
+from project import ENVIRONMENT, SAMPLE, Project, small
 from studies import build_model, predict_splits, settings_of
 
 from roughdx.config.params import load_params
@@ -123,7 +123,7 @@ def test_a_killed_run_leaves_whole_reports_and_the_next_completes(project):
     os.killpg(run.pid, signal.SIGKILL)
     run.communicate()
     assert project.reports() == before
-    assert "train_baseline/cv.logistic" in jobs(project.run())
+    assert "train_baseline/cv.logistic" in project.jobs()
     assert project.reports().keys() == before.keys()
     assert project.reports() != before
 
@@ -150,14 +150,14 @@ def test_a_damaged_result_is_named_and_then_rebuilt(project):
 def test_a_deleted_result_is_rebuilt(project):
     before = project.reports()
     shutil.rmtree(next((project / "results").rglob("cv.logistic-*")))
-    assert "train_baseline/cv.logistic" in jobs(project.run())
+    assert "train_baseline/cv.logistic" in project.jobs()
     assert project.reports() == before
 
 
 def test_code_that_changes_no_result_reruns_nothing(project):
     for module in ("cli/inspect.py", "audit/verify.py"):
         project.edit(f"src/roughdx/{module}", '"""', '"""Edited. ')
-    assert jobs(project.run()) == []
+    assert project.jobs() == []
 
 
 @pytest.mark.parametrize("option", [("--config", "seed=2"), ("--configfile", "params.yaml")])
@@ -169,7 +169,7 @@ def test_a_bad_setting_stops_before_any_job(project):
     project.edit("params.yaml", "population:", "popultion:")
     output = project.run(fails=True)
     assert "ga.popultion" in output
-    assert jobs(output) == []
+    assert project.last_jobs() == []
 
 
 def test_a_table_copied_over_a_sample_is_refused(project):

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import polars as pl
 from PIL import Image
-from project import ROOT, Project, jobs, small
+from project import ROOT, Project, small
 from ruamel.yaml import YAML
 
 
@@ -14,7 +14,7 @@ def test_one_study_alone_leaves_the_published_reports_as_they_were(study, tmp_pa
     project = study.copy(tmp_path / "study")
     before = project.reports()
     project.edit("params.yaml", "{kind: naive_bayes}", "{kind: naive_bayes, smoothing: 0.5}")
-    assert [job for job in jobs(project.run("study_thyroid")) if "train" in job] == [
+    assert [job for job in project.jobs("study_thyroid") if "train" in job] == [
         "train_baseline/cv.naive_bayes"
     ]
     assert before.items() <= project.reports().items()

@@ -1,4 +1,3 @@
-from roughdx.jobs.keys import OF_EACH_STUDY
 from roughdx.jobs.run import SCRIPTS, with_sources
 
 # `run` is the key of all studies together, and `display` that of the code that draws the report.
@@ -34,19 +33,6 @@ rule bundle_scripts:
         **jobs.asking(lambda w: Needs()),
     run:
         jobs.script("bundle_scripts.py", locals())
-
-
-rule draw_figures:
-    input:
-        unpack(lambda w: reported(f"{w.study}.alone")),
-    output:
-        names=RESULTS + "draw_figures/all-{summary}_{display}/figures.json",
-    log:
-        LOGS + "draw_figures/all-{summary}_{display}.log",
-    resources:
-        **jobs.asking(lambda w: Needs()),
-    run:
-        jobs.script("draw_figures.py", locals())
 
 
 rule write_documents:
@@ -86,8 +72,7 @@ for name, scope in (
     ends = jobs.result(rules.render_report, scope=scope) + [
         file
         for one in studies_of(scope)
-        for step in OF_EACH_STUDY
-        for file in jobs.result(getattr(rules, step), one, display=jobs.keys.display)
+        for file in jobs.result(rules.write_documents, one, display=jobs.keys.display)
     ]
 
     rule:

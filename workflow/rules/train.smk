@@ -80,6 +80,8 @@ for name in ("train_network", "train_baseline", "train_auto"):
             notes=RESULTS + name + "/{scheme}.{model}-{design}_{settings}/notes.json",
         log:
             LOGS + name + "/{scheme}.{model}-{design}_{settings}.log",
+        # The slowest start first, so that no core is left waiting for one at the end.
+        priority: 1 if name == "train_auto" else 0
         threads: lambda w: to_train(w).threads
         resources:
             **jobs.asking(to_train),

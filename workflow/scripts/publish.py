@@ -6,8 +6,9 @@ from pathlib import Path
 from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError, explained
 from roughdx.jobs.keys import RunKeys
-from roughdx.provenance.ledger import REPORTS
+from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.publish import PREVIEWS, prune, publish
+from roughdx.provenance.summaries import verdicts
 
 with explained():
     scope, *files = sys.argv[1:]
@@ -22,4 +23,5 @@ with explained():
     records = publish(ends, target)
     if scope == "all":
         prune(records)
+    print(*verdicts(Ledger.load(target / LEDGER)), sep="\n")
     print(f"Published {target}/report.html and {target}/metrics.json.")

@@ -1,4 +1,4 @@
-"""Write a study's calculators, and its files for a journal."""
+"""Write a study's calculators, its charts, and its files for a journal."""
 
 from roughdx.analyses.cohort.levels import common_levels
 from roughdx.data.tables.cases import Cases

@@ -45,6 +45,7 @@ def run(options: Namespace) -> None:
 def _predicted(
     model: SavedModel, options: Namespace, refits: Callable[[], Iterable[SavedModel]] | None
 ) -> pl.DataFrame:
+    model.threads = pl.thread_pool_size()
     given = reading_settings(options) | ({"id": options.id} if options.id else {})
     table = predict(
         model, data_spec(model, options.file, given), refits if options.explain else None

@@ -13,8 +13,6 @@ from roughdx.settings import PARAMS, Used
 
 # Study names start with a letter, so this one cannot clash.
 WHOLE = "_whole"
-# With the report, these are the last results of a run.
-OF_EACH_STUDY = ("draw_figures", "write_documents")
 
 
 def settings_key(used: Used[Any]) -> str:
@@ -74,11 +72,12 @@ class RunKeys:
     def report_folders(self, scope: str = "all") -> list[Path]:
         """Where the last results of a run lie. All others are reached through their records."""
         page = RESULTS / WHOLE / self.whole["run"] / "render_report" / f"{scope}-{self.display}"
-        return [page] + [
-            self.home(one.name) / rule / f"all-{self.wildcards[one.name]['summary']}_{self.display}"
-            for one in self.studies_of(scope)
-            for rule in OF_EACH_STUDY
-        ]
+        names = {one.name: self.wildcards[one.name]["summary"] for one in self.studies_of(scope)}
+        own = (
+            self.home(name) / f"write_documents/all-{key}_{self.display}"
+            for name, key in names.items()
+        )
+        return [page, *own]
 
     def studies_of(self, scope: str) -> list[Study]:
         """`scope` is "all", or "<study>.alone"."""

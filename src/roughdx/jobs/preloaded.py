@@ -8,7 +8,15 @@ from importlib import import_module
 
 from roughdx.internals import cpu_target
 
-for module in ("snakemake.cli", "sklearn.ensemble", "onnx", "pydantic.main"):
+for module in (
+    "snakemake.cli",
+    "sklearn.ensemble",
+    "onnx",
+    "pydantic.main",
+    "clevercsv",
+    "chardet",
+    "scipy.cluster.hierarchy",
+):
     import_module(module)
 cpu_target.target_context.refresh()
 # Or each job's collector would walk these objects, and so copy their pages.

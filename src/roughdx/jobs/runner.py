@@ -82,7 +82,8 @@ class _Both:
 
     def write(self, text: str) -> None:
         for stream in self.streams:
-            stream.write(text)
+            # On a terminal, it takes the place of the line of progress.
+            stream.write("\x1b[K" * stream.isatty() + text)
             stream.flush()
 
     def flush(self) -> None:

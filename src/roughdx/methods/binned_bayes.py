@@ -5,12 +5,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.naive_bayes import CategoricalNB
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughdx.internals import Interval
-from roughdx.methods.rough.discretise import cut_points, discretise
+from roughdx.methods.rough.discretise import discretise, level_cuts
 
 
 class BinnedBayes(ClassifierMixin, BaseEstimator):
@@ -34,16 +35,27 @@ class BinnedBayes(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._validate_params()
         table, labels = validate_data(self, X, y, dtype=np.float64)
-        few = [at for at, column in enumerate(table.T) if len(np.unique(column)) <= self.levels]
-        self.cuts_ = cut_points(table, "equal_frequency", self.levels, few)
-        self.bayes_ = CategoricalNB(alpha=self.pseudocount)
-        self.classes_ = self.bayes_.fit(discretise(table, self.cuts_), labels).classes_
+        check_classification_targets(labels)
+        self.classes_, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        self.cuts_ = level_cuts(table, self.levels)
+        bins = np.array([len(one) + 1 for one in self.cuts_])
+        self.starts_ = bins.cumsum() - bins
+        places = (discretise(table, self.cuts_) + self.starts_) * len(sizes) + codes[:, None]
+        counts = np.bincount(places.ravel(), minlength=bins.sum() * len(sizes)).reshape(
+            -1, len(sizes)
+        )
+        totals = sizes + self.pseudocount * np.repeat(bins, bins)[:, None]
+        # A row for each bin of each column, and a column for each class.
+        self.log_shares_ = np.log((counts + self.pseudocount) / totals)
+        self.log_prior_ = np.log(sizes / sizes.sum())
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "classes_")
         table = validate_data(self, X, dtype=np.float64, reset=False)
-        return self.bayes_.predict_proba(discretise(table, self.cuts_))
+        places = discretise(table, self.cuts_) + self.starts_
+        joint = np.array([shares[places].sum(axis=1) for shares in self.log_shares_.T]).T
+        return softmax(joint + self.log_prior_, axis=1)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         likeliest = self.predict_proba(X).argmax(axis=1)

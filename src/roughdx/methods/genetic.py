@@ -6,6 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from roughdx.methods.compiled import kernel
+
 
 class Encoding(Protocol):
     """How chromosomes, the rows of a 2-D array, are made and changed."""
@@ -13,13 +15,19 @@ class Encoding(Protocol):
     def sample(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Return `count` random chromosomes."""
 
-    def cross(
-        self, mothers: np.ndarray, fathers: np.ndarray, rng: np.random.Generator
+    def breed(
+        self,
+        chromosomes: np.ndarray,
+        parents: np.ndarray,
+        mutation: float,
+        rng: np.random.Generator,
     ) -> np.ndarray:
-        """Return one child for each pair of parents."""
+        """Return a mutated child for each mother and father, whose places are the two rows."""
 
-    def redraw(self, genes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Return mutated values for a flat array of genes."""
+
+def _spots(genes: int, mutation: float, rng: np.random.Generator) -> np.ndarray:
+    """The flat places that mutate."""
+    return (rng.random(int(mutation * genes + rng.random())) * genes).astype(np.intp)
 
 
 @dataclass(frozen=True)
@@ -31,14 +39,19 @@ class Bits:
     def sample(self, count: int, rng: np.random.Generator) -> np.ndarray:
         return rng.integers(0, 2, (count, self.length), dtype=bool)
 
-    def cross(
-        self, mothers: np.ndarray, fathers: np.ndarray, rng: np.random.Generator
+    def breed(
+        self,
+        chromosomes: np.ndarray,
+        parents: np.ndarray,
+        mutation: float,
+        rng: np.random.Generator,
     ) -> np.ndarray:
+        mothers, fathers = chromosomes.take(parents, axis=0)
         from_mother = self.sample(len(mothers), rng)
-        return (mothers & from_mother) | (fathers & ~from_mother)
-
-    def redraw(self, genes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return ~genes
+        children = (mothers & from_mother) | (fathers & ~from_mother)
+        spots = _spots(children.size, mutation, rng)
+        children.put(spots, ~children.take(spots))
+        return children
 
 
 @dataclass(frozen=True)
@@ -46,27 +59,54 @@ class Reals:
     """Single-precision genes that start in (-1, 1), with blend crossover (BLX-0.5).
 
     Only uniform draws are used: they need no library function that could differ between CPUs.
+    Crossover holds a gene within `limit` of zero.
     """
 
     length: int
+    limit: float = np.inf
 
     def sample(self, count: int, rng: np.random.Generator) -> np.ndarray:
         return 2 * rng.random((count, self.length), dtype=np.float32) - 1
 
-    def cross(
-        self, mothers: np.ndarray, fathers: np.ndarray, rng: np.random.Generator
+    def breed(
+        self,
+        chromosomes: np.ndarray,
+        parents: np.ndarray,
+        mutation: float,
+        rng: np.random.Generator,
     ) -> np.ndarray:
+        children = np.empty((parents.shape[1], self.length), np.float32)
         # A byte a gene gives 256 even steps across (-0.5, 1.5), for a quarter of the random bits.
-        noise = rng.bit_generator.random_raw(mothers.size // 8 + 1).view(np.uint8)
-        children = noise[: mothers.size].reshape(mothers.shape).astype(np.float32)
-        children -= 63.5
-        children *= 1 / 128
-        children *= fathers - mothers
-        children += mothers
+        noise = rng.bit_generator.random_raw(children.size // 8 + 1).view(np.uint8)
+        spots = _spots(children.size, mutation, rng)
+        nudges = rng.random(len(spots), dtype=np.float32)
+        _blend(chromosomes, parents, noise, self.limit, spots, nudges, children)
         return children
 
-    def redraw(self, genes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return genes + (rng.random(len(genes), dtype=np.float32) - 0.5)
+
+@kernel
+def _blend(
+    chromosomes: np.ndarray,
+    parents: np.ndarray,
+    noise: np.ndarray,
+    limit: float,
+    spots: np.ndarray,
+    nudges: np.ndarray,
+    children: np.ndarray,
+) -> None:
+    length, most = children.shape[1], np.float32(limit)
+    for child in range(len(children)):
+        mother, father = chromosomes[parents[0, child]], chromosomes[parents[1, child]]
+        own, luck = children[child], noise[child * length :]
+        for at in range(length):
+            share = (np.float32(luck[at]) - np.float32(63.5)) * np.float32(1 / 128)
+            own[at] = min(max(share * (father[at] - mother[at]) + mother[at], -most), most)
+    genes = children.reshape(-1)
+    # In two passes, so that a gene that is drawn twice mutates once.
+    for at in range(len(spots)):
+        nudges[at] = genes[spots[at]] + (nudges[at] - np.float32(0.5))
+    for at in range(len(spots)):
+        genes[spots[at]] = nudges[at]
 
 
 @dataclass(frozen=True)
@@ -107,11 +147,7 @@ def evolve(
     history = [costs[ranking[0]]]
     matings = _matings(population, population - elite, crossover, rng)
     for _ in range(generations):
-        parents = chromosomes.take(ranking.take(next(matings)), axis=0)
-        children = encoding.cross(parents[0], parents[1], rng)
-        draws = rng.random(int(mutation * children.size + rng.random()))
-        spots = (draws * children.size).astype(np.intp)
-        children.put(spots, encoding.redraw(children.take(spots), rng))
+        children = encoding.breed(chromosomes, ranking.take(next(matings)), mutation, rng)
         survivors = ranking[:elite]
         chromosomes = np.concatenate([chromosomes.take(survivors, axis=0), children])
         costs = np.concatenate([costs[survivors], cost(children)])

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.naive_bayes import BernoulliNB, GaussianNB
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughdx.internals import Interval
 
 
 class MixedBayes(ClassifierMixin, BaseEstimator):
-    """scikit-learn's `BernoulliNB` for columns of two values, and its `GaussianNB` for the others.
+    """As scikit-learn's `BernoulliNB` for columns of two values, and `GaussianNB` for others.
 
     A normal curve fitted to a rare finding has almost no width, and one such column then decides
     every case. `smoothing` is `GaussianNB`'s `var_smoothing`.
@@ -40,25 +40,29 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
             np.flatnonzero(two_valued & (low < high)),
         )
         # The two indicators of a category with two levels are one finding.
-        differs = table[:, findings] != table[0, findings]
-        self.findings_ = findings[np.sort(np.unique(differs, axis=1, return_index=True)[1])]
+        differs = np.packbits(table[:, findings] != table[0, findings], axis=0).T
+        firsts = {bytes(one): at for at, one in zip(findings[::-1], differs[::-1], strict=True)}
+        self.findings_ = np.array(sorted(firsts.values()), dtype=int)
         self.middles_ = low[self.findings_] / 2 + high[self.findings_] / 2
-        self.bernoulli_ = BernoulliNB().fit(self._present(table), labels)
-        self.classes_, self.gaussian_ = self.bernoulli_.classes_, None
-        if len(self.measures_):
-            self.gaussian_ = GaussianNB(var_smoothing=self.smoothing).fit(
-                table[:, self.measures_], labels
-            )
-        self.log_shares_ = self.bernoulli_.feature_log_prob_[:, 1:]
+        check_classification_targets(labels)
+        self.classes_, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        measures, present = table[:, self.measures_], table[:, self.findings_] > self.middles_
+        members = codes == np.arange(len(sizes))[:, None]
+        self.class_prior_ = sizes / sizes.sum()
+        self.theta_ = np.array([measures[one].mean(axis=0) for one in members])
+        self.var_ = np.array([measures[one].var(axis=0) for one in members])
+        self.var_ += self.smoothing * measures.var(axis=0).max(initial=0)
+        self.log_shares_ = np.log(
+            [(present[one].sum(axis=0) + 1) / (one.sum() + 2) for one in members]
+        )
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "classes_")
         table = validate_data(self, X, dtype=np.float64, reset=False)
-        if self.gaussian_ is None:
-            joint = np.tile(self.bernoulli_.class_log_prior_, (len(table), 1))
-        else:
-            joint = self.gaussian_.predict_joint_log_proba(table[:, self.measures_])
+        measures, pairs = table[:, self.measures_], zip(self.theta_, self.var_, strict=True)
+        gaps = np.array([((measures - mean) ** 2 / spread).sum(axis=1) for mean, spread in pairs]).T
+        joint = np.log(self.class_prior_) - (gaps + np.log(2 * np.pi * self.var_).sum(axis=1)) / 2
         present = table[:, self.findings_] > self.middles_
         absent = np.log1p(-np.exp(self.log_shares_))
         return softmax(joint + present @ self.log_shares_.T + ~present @ absent.T, axis=1)
@@ -66,7 +70,3 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> np.ndarray:
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
-
-    def _present(self, table: np.ndarray) -> np.ndarray:
-        """After an empty column, since scikit-learn needs at least one."""
-        return np.c_[np.zeros(len(table)), table[:, self.findings_] > self.middles_]

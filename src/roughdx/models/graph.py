@@ -77,7 +77,10 @@ class Value:
         return self.graph.add(operator, self, *others, **attributes)
 
     def columns(self, places: Any) -> Value:
-        return self.apply("Gather", np.asarray(places, dtype=np.int64), axis=1)
+        at = np.asarray(places, dtype=np.int64)
+        if at.ndim == 1 and len(at) and (np.diff(at) == 1).all():  # Many times faster.
+            return self.apply("Slice", at[:1], at[-1:] + 1, [1])
+        return self.apply("Gather", at, axis=1)
 
     def beside(self, *others: Value) -> Value:
         return self.apply("Concat", *others, axis=1)

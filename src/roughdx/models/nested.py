@@ -1,15 +1,16 @@
 """A model that makes its choices by cross-validation inside its own training rows."""
 
+import pickle
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin
 
 from roughdx.evaluation.predictions import steady
 from roughdx.evaluation.splits import deal
 from roughdx.evaluation.thresholds import for_cost, for_sensitivity
-from roughdx.models.pipeline import fit_with_groups
 from roughdx.models.weighting import best, blended, pooled
 
 
@@ -45,14 +46,12 @@ class Nested(ClassifierMixin, BaseEstimator):
     def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> Self:
         self.classes_, y = np.unique(y, return_inverse=True)
         fold = deal(y, groups, self.folds, self.random_state)
-        whole, scores = {}, []
-        for name, member in self.members.items():
-            if self.start:  # A calibrated network has inner folds of its own, which can serve here.
-                whole[name] = _fitted(member, X, y, groups)
-            own = getattr(whole.get(name), "held_out_", None)
-            scores.append(
-                self._held_out(member, X, y, groups, fold) if own is None else steady(own)
-            )
+        # A calibrated network has inner folds of its own, which can serve a blend.
+        whole = _fitted(self.members if self.start else {}, X, y, groups)
+        own = {name: one.held_out_ for name, one in whole.items() if one.held_out_ is not None}
+        others = {name: one for name, one in self.members.items() if name not in own}
+        own |= self._held_out(others, X, y, groups, fold)
+        scores = [steady(own[name]) for name in self.members]
         self.pools_ = bool(self.start)
         found = np.array(scores)
         weights = (
@@ -62,9 +61,8 @@ class Nested(ClassifierMixin, BaseEstimator):
         )
         self.weights_ = dict(zip(self.members, weights.tolist(), strict=True))
         kept = [name for name in self.members if self.weights_[name]] or [next(iter(self.members))]
-        self.fitted_ = {
-            name: whole.get(name) or _fitted(self.members[name], X, y, groups) for name in kept
-        }
+        whole = whole or _fitted({name: self.members[name] for name in kept}, X, y, groups)
+        self.fitted_ = {name: whole[name] for name in kept}
         mixed = self._mixed(
             one for name, one in zip(self.members, scores, strict=True) if name in kept
         )
@@ -87,19 +85,23 @@ class Nested(ClassifierMixin, BaseEstimator):
         return None if self.pools_ else next(iter(self.fitted_.values()))
 
     def _held_out(
-        self, member: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray, fold: np.ndarray
-    ) -> np.ndarray:
-        scores = np.zeros((len(y), len(self.classes_)))
+        self,
+        members: dict[str, Any],
+        X: np.ndarray,
+        y: np.ndarray,
+        groups: np.ndarray,
+        fold: np.ndarray,
+    ) -> dict[str, np.ndarray]:
+        scores = {name: np.zeros((len(y), len(self.classes_))) for name in members}
         for test in fold == np.unique(fold)[:, None]:
             # A class of one patient is absent from the rows that are to predict that patient.
             seen = np.unique(y[~test])
-            part = np.ones((test.sum(), len(seen)))
-            if len(seen) > 1:
-                part = _fitted(member, X[~test], y[~test], groups[~test]).predict_proba(X[test])
-            scores[np.ix_(test, seen)] = part
-        if not np.isfinite(scores).all():
+            fitted = _fitted(members, X[~test], y[~test], groups[~test]) if len(seen) > 1 else {}
+            for name, own in scores.items():
+                own[np.ix_(test, seen)] = fitted[name].predict_proba(X[test]) if fitted else 1
+        if not all(np.isfinite(one).all() for one in scores.values()):
             raise ValueError("a model gave no probabilities in an inner fold: do inputs vary?")
-        return steady(scores)
+        return scores
 
     def _threshold(self, positive: np.ndarray, score: np.ndarray) -> float | None:
         if self.sensitivity is not None:
@@ -109,5 +111,16 @@ class Nested(ClassifierMixin, BaseEstimator):
         )
 
 
-def _fitted(member: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> Any:
-    return fit_with_groups(clone(member), X, y, groups)
+def _fitted(
+    members: dict[str, Any], X: np.ndarray, y: np.ndarray, groups: np.ndarray
+) -> dict[str, Any]:
+    """Neighbours that prepare their inputs alike, as most candidates do, share that work."""
+    found, last = {}, None
+    for name, member in members.items():
+        if (settings := pickle.dumps(member.preparer)) != last:
+            preparer, last, like = copy(member.preparer).fit(X, y, groups), settings, None
+            inputs = preparer.transform(X)
+        # A copy, since another's classifier may change its inputs in place.
+        found[name] = copy(member).fit_prepared(preparer, inputs.copy(), y, groups, like)
+        like = found[name].classifier_
+    return found

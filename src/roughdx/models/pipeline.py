@@ -1,17 +1,24 @@
 """A classifier together with everything that must be learnt from its training rows alone."""
 
+from copy import copy
+from functools import cache
+from inspect import signature
 from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils.validation import has_fit_parameter
 
 from roughdx.models.preparation import Preparer
 
 
+@cache
+def _takes_groups(kind: Any) -> bool:
+    return "groups" in signature(kind.fit).parameters
+
+
 def fit_with_groups(estimator: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> Any:
     """An estimator that splits its rows again is told which belong to one patient."""
-    estimator.fit(X, y, **({"groups": groups} if has_fit_parameter(estimator, "groups") else {}))
+    estimator.fit(X, y, **({"groups": groups} if _takes_groups(type(estimator)) else {}))
     return estimator
 
 
@@ -26,13 +33,27 @@ class PreparedClassifier(ClassifierMixin, BaseEstimator):
         self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None
     ) -> "PreparedClassifier":
         """`groups` matter only to a model that splits its rows again."""
-        self.preparer_ = clone(self.preparer).fit(X, y, groups)
+        preparer = copy(self.preparer).fit(X, y, groups)
+        return self.fit_prepared(preparer, preparer.transform(X), y, groups)
+
+    def fit_prepared(
+        self,
+        preparer: Preparer,
+        inputs: np.ndarray,
+        y: np.ndarray,
+        groups: np.ndarray | None,
+        like: Any = None,
+    ) -> "PreparedClassifier":
+        """For candidates that share a fitted `preparer`. `like` is a classifier of those inputs."""
+        self.preparer_ = preparer
         classifier = clone(self.classifier)
+        if type(like) is type(classifier) and hasattr(like, "start_from"):
+            classifier.start_from(like)
         if pairs := getattr(classifier, "ranges", ()):
             place = {column: at for at, column in enumerate(self.preparer_.columns_.tolist())}
             kept = ((low, high) for low, high in pairs if low in place and high in place)
             classifier.set_params(ranges=tuple((place[low], place[high]) for low, high in kept))
-        self.classifier_ = fit_with_groups(classifier, self.preparer_.transform(X), y, groups)
+        self.classifier_ = fit_with_groups(classifier, inputs, y, groups)
         self.classes_ = np.unique(y)
         return self
 

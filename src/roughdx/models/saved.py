@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -76,6 +77,9 @@ def sealed(graph: Any, about: About) -> bytes:
 class SavedModel:
     """Runs with onnxruntime alone: neither scikit-learn nor our estimators are imported."""
 
+    # Blocks of rows are shared among this many. No result depends on it.
+    threads = 1
+
     def __init__(self, content: bytes):
         import onnxruntime
 
@@ -116,6 +120,8 @@ class SavedModel:
         """The probability of each class, and the place of the class that is called."""
         step = int(np.clip(_CELLS_AT_ONCE // X.shape[1], 1, _ROWS_AT_ONCE))
         blocks = (np.ascontiguousarray(X[at : at + step], float) for at in range(0, len(X), step))
-        made = [self._session.run(None, {"cases": block}) for block in blocks]
+        with ThreadPoolExecutor(self.threads) as pool:
+            each = pool.map if self.threads > 1 else map
+            made = list(each(lambda block: self._session.run(None, {"cases": block}), blocks))
         probabilities, predicted = map(np.concatenate, zip(*made, strict=True))
         return probabilities, predicted

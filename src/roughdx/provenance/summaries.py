@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
@@ -34,6 +34,24 @@ def headline_metrics(ledger: Ledger) -> dict[str, Any]:
             names = _AT_THRESHOLD if table.endswith("threshold") else HEADLINES
             place.update({name: row[name].value for name in names if name in row})
     return metrics
+
+
+def verdicts(ledger: Ledger) -> Iterator[str]:
+    """Each study's finding, for the terminal."""
+    facts = ledger.facts
+    for study in ledger.studies:
+        (choice,), (size,) = facts.table(study, "leader"), facts.table(study, "sample_size")
+        if model := choice.get("recommended"):
+            (scores,) = facts.table(study, "performance", model=model)
+            figures = f"AUC {scores.with_interval('auc')}, Brier score {scores['brier'].text}"
+            yield f"{study}: use {choice['recommended'].text}. {figures}."
+        else:
+            yield f"{study}: no model clearly beats no skill, so none is recommended."
+        if size.get("verdict") == "too small":
+            has, needs = size["patients"].text, size["needed"].text
+            yield f"  It is too small: {has} patients, where {needs} are needed."
+        if any("warning" in row for row in facts.table(study, "remarks")):
+            yield "  A column that gives the label away was kept."
 
 
 def _by_name(ledger: Ledger, study: str, table: str) -> list[Row]:

@@ -6,7 +6,7 @@ from roughdx.report import table_one
 from roughdx.report.calculator.models import calculators
 from roughdx.report.calculator.page import calculator_page
 from roughdx.report.calculator.workbook import calculator_workbook
-from roughdx.report.figures import png
+from roughdx.report.figures import figures, png
 from roughdx.report.paper.draft import draft
 from roughdx.report.paper.word import Word
 from roughdx.report.view import Levels, Page, View
@@ -19,7 +19,7 @@ def documents(facts: Facts, study: str, levels: Levels) -> dict[str, bytes]:
     if models := calculators(view):
         files["calculator.html"] = calculator_page(view.title, models).encode()
         files["calculator.xlsx"] = calculator_workbook(view.title, models)
-    return files
+    return files | figures(facts, study)
 
 
 def _table_one(view: View) -> str:

@@ -22,16 +22,18 @@ def png(spec: dict[str, Any]) -> bytes:
     return vl_convert.vegalite_to_png(_fixed(spec, 400), scale=2.5, allowed_base_urls=[])
 
 
-def figures(facts: Facts, study: str) -> dict[str, str]:
-    """SVG text by path."""
+def figures(facts: Facts, study: str) -> dict[str, bytes]:
+    """SVG files by path."""
     chapters(view := View(page := Page(facts), study))
     overview(view)
-    files: dict[str, str] = {}
+    files: dict[str, bytes] = {}
     for spec in page.charts:
         # A description can hold a user's class names, so only plain letters reach the path.
         words = re.findall("[a-z0-9]+", spec["description"].lower().replace("'", ""))
-        stem = f"{study}/charts/{'-'.join(words)[:80]}"
+        stem = f"charts/{'-'.join(words)[:80]}"
         while f"{stem}.svg" in files:
             stem += "_"
-        files[f"{stem}.svg"] = vl_convert.vegalite_to_svg(_fixed(spec, 480), allowed_base_urls=[])
+        files[f"{stem}.svg"] = vl_convert.vegalite_to_svg(
+            _fixed(spec, 480), allowed_base_urls=[]
+        ).encode()
     return files

@@ -168,9 +168,7 @@ class View:
         self.page.datasets, self.page.pickable = {}, []
         box = '<div class="chart" data-chart="{}" role="group" aria-label="{}"'
         box += ' style="--plot: {}px"></div>'
-        return Markup(box).format(
-            len(self.page.charts) - 1, about, height
-        )
+        return Markup(box).format(len(self.page.charts) - 1, about, height)
 
 
 def _plotted(fact: Fact) -> Any:

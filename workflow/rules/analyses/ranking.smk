@@ -36,6 +36,7 @@ rule rank_components:
         notes=RESULTS + "rank_components/{model}-{design}_{settings}/notes.json",
     log:
         LOGS + "rank_components/{model}-{design}_{settings}.log",
+    priority: 2
     resources:
         **jobs.asking(to_rank),
     params:

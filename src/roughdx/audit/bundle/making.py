@@ -19,7 +19,7 @@ from roughdx.jobs.keys import RunKeys
 from roughdx.models.foreign import own_files
 from roughdx.provenance.archives import UNDATED, zipped
 from roughdx.provenance.environment import REQUIREMENTS, requirements
-from roughdx.provenance.keys import HOME, code_files
+from roughdx.provenance.keys import HOME, PACKAGE, code_files
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.publish import published_files
 from roughdx.provenance.records import MODELS, intact_lineage
@@ -36,10 +36,14 @@ ABOUT = (
     "settings, the code, the package versions and the hashes of the data. Check it with `roughdx "
     "verify`. Its date is a placeholder, so that one run always gives the same bytes."
 )
+LOGGER = "snakemake_logger_plugin_roughdx/__init__.py"
 PYPROJECT = """[project]
 name = "roughdx"
 version = "{}"
 scripts.roughdx = "roughdx.cli:main"
+
+[tool.hatch.build.targets.wheel]
+packages = ["roughdx", "snakemake_logger_plugin_roughdx"]
 
 [build-system]
 requires = ["hatchling"]
@@ -60,6 +64,7 @@ def bundle(with_patients: bool) -> bytes:
     paths |= {CODE + name: path for name, path in code_files().items()}
     shipped = [HOME / "params.yaml", *sorted(HOME.glob("profiles/*/*.yaml"))]
     paths |= {CODE + path.relative_to(HOME).as_posix(): path for path in shipped}
+    paths[f"code/{LOGGER}"] = PACKAGE.parent / LOGGER
     for step in ledger.steps.values():
         for path in own_files(plain(step["params"]).get("estimator") or ""):
             paths[f"custom/{path.as_posix()}"] = path

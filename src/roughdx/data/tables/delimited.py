@@ -9,7 +9,6 @@ from pathlib import Path
 import chardet
 import numpy as np
 import polars as pl
-from clevercsv import Detector
 
 from roughdx.data.tables.grid import Grid, require_size, trimmed
 from roughdx.data.tables.signatures import SUPPORTED
@@ -31,6 +30,8 @@ DELIMITERS = [",", ";", "\t", "|", " "]
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 200_000
 _BATCH = 500_000
 _AFTER_QUOTE = re.compile(r'" +(?=[,;\t|]|$)')
+# The cells of some rows, and how many each row has.
+Batch = tuple[pl.Series, list[int]]
 
 
 def read_delimited(spec: Data) -> Grid:
@@ -39,8 +40,11 @@ def read_delimited(spec: Data) -> Grid:
     delimiter = spec.separator or _delimiter(sample)
     raw = Path(spec.path).read_bytes()
     require_size(spec.path, raw.count(delimiter.encode()) + raw.count(b"\n"), 0)
-    del raw
     quote = _quote(sample, delimiter)
+    is_plain = quote.encode() not in raw and delimiter != " "
+    del raw
+    if is_plain:
+        return _gridded(_split(chain(sample, lines), delimiter), spec.path)
     return gridded(_rows(chain(sample, lines), spec.path, delimiter, quote), spec.path)
 
 
@@ -69,6 +73,10 @@ def _encoding(path: Path) -> str:
 
 def _delimiter(sample: list[str]) -> str:
     text = "".join(sample)[:_SAMPLE_CHARACTERS]
+    if not any(one in text for one in DELIMITERS[1:]):
+        return ","  # Nothing else is possible, and importing the detector takes longer than a row.
+    from clevercsv import Detector
+
     dialect = Detector().detect(text[: text.rfind("\n") + 1] or text, delimiters=DELIMITERS)
     return (dialect and dialect.delimiter) or ","
 
@@ -98,17 +106,34 @@ def _rows(lines: Iterable[str], path: str, delimiter: str, quote: str) -> Iterat
         ) from None
 
 
-def gridded(rows: Iterable[list[str]], path: str) -> Grid:
-    cells = pl.Series(dtype=pl.String)
-    counts: list[int] = []
-    batch: list[str] = []
+def _split(lines: Iterator[str], delimiter: str) -> Iterator[Batch]:
+    """Where nothing is quoted, polars can split the lines."""
+    while batch := list(islice(lines, _BATCH // 50)):
+        rows = pl.Series(batch, dtype=pl.String).str.split(delimiter)
+        yield rows.explode(), rows.list.len().to_list()
+
+
+def _batches(rows: Iterable[list[str]]) -> Iterator[Batch]:
+    cells, counts = list[str](), list[int]()
     for row in rows:
         counts.append(len(row))
-        batch += row
-        if len(batch) >= _BATCH:
-            cells.append(trimmed(pl.Series(batch, dtype=pl.String)))
-            batch = []
-    cells.append(trimmed(pl.Series([*batch, ""], dtype=pl.String)))
+        cells += row
+        if len(cells) >= _BATCH:
+            yield pl.Series(cells, dtype=pl.String), counts
+            cells, counts = [], []
+    yield pl.Series(cells, dtype=pl.String), counts
+
+
+def gridded(rows: Iterable[list[str]], path: str) -> Grid:
+    return _gridded(_batches(rows), path)
+
+
+def _gridded(batches: Iterable[Batch], path: str) -> Grid:
+    cells, counts = pl.Series(dtype=pl.String), list[int]()
+    for batch, lengths in batches:
+        cells.append(trimmed(batch))
+        counts += lengths
+    cells.append(pl.Series([None], dtype=pl.String))
     fields = np.array(counts, dtype=int)
     width = int(fields.max(initial=0))
     require_size(path, len(fields) * width, width)

@@ -19,15 +19,6 @@ from roughdx.methods.numerics.scale import learn_scale
 from roughdx.methods.ranking.auc import aucs_in_place
 
 
-class _Directions(Reals):
-    """Weights that crossover holds within (-1, 1). AUC ignores their size, so it would drift."""
-
-    def cross(
-        self, mothers: np.ndarray, fathers: np.ndarray, rng: np.random.Generator
-    ) -> np.ndarray:
-        return super().cross(mothers, fathers, rng).clip(-1, 1)
-
-
 class GAAUCClassifier(ClassifierMixin, BaseEstimator):
     """A weighted sum of standardised inputs, with the weights of highest training AUC a GA finds.
 
@@ -143,7 +134,7 @@ class GAAUCClassifier(ClassifierMixin, BaseEstimator):
             )
 
         return evolve(
-            _Directions(table.shape[1]),
+            Reals(table.shape[1], limit=1.0),  # AUC ignores their size, so it would drift.
             cost,
             population=self.population,
             generations=self.generations,

@@ -6,6 +6,7 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
+from roughdx.methods.compiled import kernel
 from roughdx.methods.numerics.blocks import by_column, extremes, row_blocks
 from roughdx.methods.rough.entropy_cuts import CANDIDATE_BINS, by_entropy, entropy_terms
 
@@ -49,7 +50,7 @@ def cut_points(
         spans = zip(*extremes(table), strict=True)
         cuts = [_equal_width(low, high, bins) for low, high in spans]
     elif method == "equal_frequency":
-        cuts = [_equal_frequency(column, bins) for column in by_column(table)]
+        cuts = [_equal_frequency(np.sort(one), int(bins), False) for one in by_column(table)]
     elif method == "entropy":
         labels, terms = np.unique(np.asarray(y), return_inverse=True)[1], entropy_terms(len(table))
         candidates = cut_points(table, "equal_frequency", max(bins, CANDIDATE_BINS))
@@ -63,6 +64,11 @@ def cut_points(
     for index in categorical:
         cuts[index] = _gaps(np.unique(columns[index]))
     return cuts
+
+
+def level_cuts(table: np.ndarray, levels: int) -> list[np.ndarray]:
+    """A column of up to `levels` values keeps them. Any other gets bins of equal frequency."""
+    return [_equal_frequency(np.sort(one), int(levels), True) for one in by_column(table)]
 
 
 def discretise(X: ArrayLike, cuts: Sequence[np.ndarray]) -> np.ndarray:
@@ -107,14 +113,25 @@ def _equal_width(low: float, high: float, bins: int) -> np.ndarray:
     return cuts[cuts < high]
 
 
-def _equal_frequency(column: np.ndarray, bins: int) -> np.ndarray:
-    # A plain quantile can land on the largest value and separate nothing: take the nearest gap.
-    values, counts = np.unique(column, return_counts=True)
-    if len(values) == 1:
-        return np.empty(0)
-    rows_below = counts.cumsum()[:-1]
-    nearest = np.searchsorted(_gaps(rows_below), len(column) * np.arange(1, bins) / bins)
-    return _gaps(values)[np.unique(nearest)]
+@kernel
+def _equal_frequency(ordered: np.ndarray, bins: int, keep_few: bool) -> np.ndarray:
+    """A plain quantile can land on the largest value and separate nothing: take the nearest gap."""
+    ends, cuts, gaps = np.empty(len(ordered), np.int64), np.empty(min(bins, len(ordered))), 0
+    for row in range(1, len(ordered)):
+        ends[gaps] = row
+        gaps += ordered[row] > ordered[row - 1]
+    at, last, count, keeps_all = 0, -1, 0, keep_few and gaps < bins
+    for step in range(gaps if keeps_all or not gaps else bins - 1):
+        wanted = len(ordered) * (step + 1) / bins
+        while at < gaps - 1 and (
+            at < step if keeps_all else (ends[at] + ends[at + 1]) / 2 < wanted
+        ):
+            at += 1
+        if at > last:
+            below, above = ordered[ends[at] - 1], ordered[ends[at]]
+            middle = below / 2 + above / 2
+            cuts[count], last, count = middle if middle < above else below, at, count + 1
+    return cuts[:count]
 
 
 def _gaps(values: np.ndarray) -> np.ndarray:

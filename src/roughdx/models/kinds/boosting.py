@@ -1,4 +1,4 @@
-"""scikit-learn's histogram gradient boosting."""
+"""Histogram gradient boosting."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from roughdx.internals import boosted_trees
-from roughdx.models.kind import Candidate, Kind
+from roughdx.models.kind import Candidate, Kind, estimator
 from roughdx.models.shape import Shape
 from roughdx.settings import Section
 
 if TYPE_CHECKING:
-    from roughdx.data.tables.cases import Cases
     from roughdx.models.graph import Value
 
 
@@ -25,23 +24,11 @@ class Boosting(Section):
     sample: float = Field(1.0, gt=0, le=1)
 
 
-def build(one: Candidate, cases: Cases) -> Any:
-    from sklearn.ensemble import HistGradientBoostingClassifier
-
-    own = one[Boosting]
-    return HistGradientBoostingClassifier(
-        max_iter=own.rounds,
-        learning_rate=own.shrinkage,
-        max_depth=own.depth,
-        min_samples_leaf=own.leaf,
-        l2_regularization=1.0,
-        max_features=own.sample,
-        max_bins=own.levels,
-        early_stopping=False,  # It would hold out rows at random, and so divide a patient's.
-    )
-
-
 def export(fitted: Any, inputs: Value) -> Value:
+    if hasattr(fitted, "nodes_"):
+        outputs = len(fitted.start_)
+        return (inputs.trees(fitted.trees(), outputs) + fitted.start_).from_log_odds(outputs)
+    # Format 1 has scikit-learn's HistGradientBoostingClassifier.
     start, rounds = boosted_trees(fitted)
     fields = ("feature_idx", "num_threshold", "left", "right", "value")
     trees = (
@@ -54,15 +41,16 @@ def export(fitted: Any, inputs: Value) -> Value:
 
 def seconds(one: Candidate, shape: Shape) -> float:
     levels = one[Boosting].rounds * (shape.classes - 1) * one[Boosting].depth
-    return levels * (5e-4 + 3e-9 * shape.rows * shape.inputs) / 3
+    return levels * (3e-5 + 2e-9 * shape.rows * shape.inputs) / 3
 
 
 KIND = Kind(
     "Gradient boosting",
     (Boosting,),
-    build,
+    estimator("boosting.classifier:BoostedTrees"),
     export,
     form="raw",
     seconds=seconds,
+    megabytes=lambda one, shape: 7e-4 * min(one[Boosting].levels, shape.rows) * shape.inputs,
     about="Many small decision trees, each mending the errors of those before.",
 )

@@ -1,4 +1,4 @@
-"""scikit-learn's logistic regression."""
+"""Logistic regression with a ridge penalty."""
 
 from __future__ import annotations
 
@@ -27,6 +27,8 @@ class Logistic(Section):
 def build(one: Candidate, cases: Cases) -> Any:
     from sklearn.linear_model import LogisticRegression
 
+    if len(cases.classes) == 2 and cases.inputs <= WIDE:
+        return resolve_name("roughdx.methods.logistic:NarrowLogistic")(one[Logistic].c)
     # Newton's method converges so tightly that the BLAS library leaves no mark on the scores.
     solver = "newton-cg" if cases.inputs > WIDE else "newton-cholesky"
     return LogisticRegression(C=one[Logistic].c, solver=solver, tol=1e-10)

@@ -25,11 +25,11 @@ def _gaussian(fitted: Any, inputs: Value) -> Value:
 
 
 def export(fitted: Any, inputs: Value) -> Value:
-    if hasattr(fitted, "theta_"):  # Format 1 has a plain GaussianNB.
+    if not hasattr(fitted, "findings_"):  # Format 1 has a plain GaussianNB.
         return _gaussian(fitted, inputs).softmax()
-    joint = inputs.columns([0]) * 0 + fitted.bernoulli_.class_log_prior_
-    if fitted.gaussian_:
-        joint = _gaussian(fitted.gaussian_, inputs.columns(fitted.measures_))
+    joint = inputs.columns([0]) * 0 + np.log(fitted.class_prior_)
+    if len(fitted.measures_):
+        joint = _gaussian(fitted, inputs.columns(fitted.measures_))
     if len(fitted.findings_):
         present = (inputs.columns(fitted.findings_) > fitted.middles_).as_double()
         absent = np.log1p(-np.exp(fitted.log_shares_))

@@ -86,11 +86,7 @@ def _effect(view: View, rows: list[Row]) -> Any:
     )
     by = "truth" if many else "model"
     if "value" in rows[0]:
-        x = (
-            alt.X("value:Q", title=name)
-            .scale(zero=False, nice=False)
-            .axis(tickCount=5)
-        )
+        x = alt.X("value:Q", title=name).scale(zero=False, nice=False).axis(tickCount=5)
         return lines(view, rows, x, y, by, everyone=True)
     return (
         view.marks(rows, "risk", "level", by)

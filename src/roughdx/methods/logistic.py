@@ -1,0 +1,34 @@
+"""Logistic regression for two classes, without the checks that outweigh a small fit."""
+
+from typing import Self
+
+import numpy as np
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from roughdx.methods.numerics.ridge import fit_ridge, with_ones
+
+
+class NarrowLogistic(ClassifierMixin, BaseEstimator):
+    """It equals scikit-learn's `LogisticRegression(C)`, for a `Preparer`'s inputs."""
+
+    def __init__(self, C: float = 1.0):
+        self.C = C
+
+    def start_from(self, fitted: "NarrowLogistic") -> None:
+        """A fit of the same rows with a like penalty saves steps, and leads to the same end."""
+        self.start_ = np.r_[fitted.intercept_, fitted.coef_[0]]
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        if len(self.classes_) != 2:
+            raise ValueError(f"Training needs two classes, but y has {len(self.classes_)}")
+        # With no penalty at all, the indicators of a category would have no one solution.
+        penalty, start = max(1 / self.C, 1e-8), getattr(self, "start_", None)
+        found = fit_ridge(with_ones(X), codes, penalty, start=start)[0]
+        self.intercept_, self.coef_ = found[:1], found[None, 1:]
+        return self
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        odds = X @ self.coef_.T + self.intercept_
+        return expit(np.hstack([-odds, odds]))
