@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_breast_cancer
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -15,8 +17,11 @@ from sklearn.svm import SVC
 
 from benchmarks import clinical_tables
 from benchmarks.printing import duration, print_table
+from benchmarks.problems import measurements
 from benchmarks.stopwatch import race
 from roughdx.methods.binned_bayes import BinnedBayes
+from roughdx.methods.boosting.classifier import BoostedTrees
+from roughdx.methods.logistic import NarrowLogistic
 from roughdx.methods.mixed_bayes import MixedBayes
 from roughdx.methods.svm import CalibratedSvm
 
@@ -40,7 +45,19 @@ def report() -> None:
     naive = {"roughdx": MixedBayes(), "GaussianNB": GaussianNB()}
     trial = clinical_tables.load("indo_rct")
     ill = (trial.pop("outcome") == "yes").to_numpy(int)
+    same = {"max_iter": 50, "learning_rate": 0.15, "max_depth": 3, "min_samples_leaf": 10}
+    stock_trees = HistGradientBoostingClassifier(
+        **same, max_bins=63, l2_regularization=1, early_stopping=False
+    )
+    trees = {"roughdx": BoostedTrees(), "HistGradientBoostingClassifier": stock_trees}
+    lines = {
+        "roughdx": NarrowLogistic(),
+        "LogisticRegression": LogisticRegression(solver="newton-cholesky", tol=1e-10),
+    }
     tasks = {
+        "Boosting on WDBC": (trees, X, y),
+        "Boosting on 30,000 made-up rows": (trees, *measurements(30_000, 30)),
+        "Logistic regression on WDBC": (lines, scale(X), y),
         "SVM on WDBC": (svms, scale(X), y),
         "Binned Bayes on WDBC": (bayes, X, y),
         "Binned Bayes on WDBC as yes/no findings": (bayes, findings, y),

@@ -117,7 +117,7 @@ def test_a_forger_who_leaves_every_hash_right_is_caught_by_a_rerun(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import sys\n"
         "if 'forkserver' in sys.orig_argv[-1]:\n"
-        "    from sklearn.linear_model import LogisticRegression as L\n"
+        "    from roughdx.methods.logistic import NarrowLogistic as L\n"
         "    old = L.predict_proba\n"
         "    L.predict_proba = lambda self, X: old(self, X + 0.2)\n"
     )

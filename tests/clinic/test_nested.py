@@ -19,6 +19,8 @@ from roughdx.config.params import check_params
 from roughdx.evaluation.fitting import fit_all
 from roughdx.evaluation.splits import cross_validation, deal, each_split
 from roughdx.models.nested import Nested
+from roughdx.models.pipeline import PreparedClassifier
+from roughdx.models.preparation import Preparer
 from roughdx.models.sections import Tuning
 from roughdx.models.training import Demand
 from roughdx.models.weighting import FIRMNESS, blended, pooled
@@ -57,10 +59,14 @@ def test_auto_finds_an_interaction_in_a_table_that_is_long():
     assert (fitted.predict(X[5001:]) == y[5001:]).mean() > 0.9
 
 
+def prepared(models):
+    return {name: PreparedClassifier(Preparer(form="raw"), one) for name, one in models.items()}
+
+
 def test_inner_folds_keep_a_patient_together():
     """With a patient on both sides, the model that learns rows by heart would win."""
     cases = repeated_patients(0)
-    nested = Nested({"by heart": KNeighborsClassifier(1), "chance": DummyClassifier()})
+    nested = Nested(prepared({"by heart": KNeighborsClassifier(1), "chance": DummyClassifier()}))
     assert nested.fit(cases.X, cases.y, np.arange(160)).weights_["by heart"] == 1
     assert fit_all(nested, cases).weights_["chance"] == 1
 
@@ -77,7 +83,7 @@ def test_the_candidate_picked_is_the_best_by_scikit_learn(seed):
         ).sum()
         for name, one in models.items()
     }
-    fitted = Nested(models, random_state=7).fit(X, y, cases.groups)
+    fitted = Nested(prepared(models), random_state=7).fit(X, y, cases.groups)
     assert list(fitted.fitted_) == [min(errors, key=errors.get)]
 
 

@@ -1,4 +1,5 @@
 import hashlib
+import json
 import re
 import shlex
 import shutil
@@ -109,6 +110,24 @@ def test_the_guide_leads_from_the_zip_to_a_verified_number(auditor):
     assert "gives the same" in rebuilt and rebuilt.endswith("Verified.\n")
 
 
+def without_sources(text):
+    ledger = json.loads(text)
+    for step in ledger["steps"].values():
+        step["sources"] = {}
+    return json.dumps(ledger).encode()
+
+
+def test_a_report_that_cannot_be_drawn_again_is_said_to_be_unchecked(auditor, tmp_path):
+    other = forged(
+        auditor,
+        tmp_path,
+        {"requirements.txt": lambda old: old.replace(b"lxml==", b"lxml==0")},
+        True,
+    )
+    said = auditor.call("roughdx", "verify", other)
+    assert "Not checked without the recorded software" in said and "pip install -r" in said
+
+
 def auc_edited(text):
     return re.sub(rb'("id": "clinic.points", .*?"auc": 0\.)\d', rb"\g<1>1", text, count=1)
 
@@ -138,6 +157,8 @@ def auc_edited(text):
         ({"params.yaml": lambda old: old.replace(b"seed: 1", b"seed: 2")}, True, "seed is 2"),
         ({"params.yaml": lambda old: b"[]"}, True, "no models"),
         ({LEDGER: lambda old: old.replace(b'"outputs"', b'"o"')}, True, "damaged"),
+        ({LEDGER: lambda old: old.replace(b'"sources"', b'"s"')}, True, "damaged"),
+        ({LEDGER: without_sources}, True, "does not lead back"),
         ({METADATA: lambda old: b"{}"}, False, "not a bundle"),
         *(
             ({name: lambda old: b"x"}, False, "outside its folder")

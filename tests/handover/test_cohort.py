@@ -125,3 +125,17 @@ def test_recalibration_mends_a_shift_and_never_sees_its_own_cases():
     flipped = Predictions(made.frame.with_columns(truth=np.where(fold == 0, 1 - cases.y, cases.y)))
     before, after = recalibrated(made, fold), recalibrated(flipped, fold)
     assert (before == after)[fold == 0].all() and (before != after)[fold == 1].any()
+
+
+def test_a_marker_that_is_mostly_zero_is_still_rounded():
+    marker = np.r_[np.zeros(259), np.random.default_rng(0).lognormal(size=41)]
+    ill = described(made_up(marker[:, None], (marker > 0) * 1))[0][2]
+    assert not {ill[key] for key in ("lower", "median", "upper")} & set(marker)
+
+
+def test_rarer_levels_do_not_give_back_the_count_of_the_only_common_one():
+    codes = np.r_[np.zeros(53), np.arange(1, 10)]
+    cases = made_up(codes[:, None], (np.arange(62) >= 50) * 1)
+    cases.levels[0] = list("abcdefghij")
+    lines = [one for one in described(cases)[0] if one["group"] == 2 and "level" in one]
+    assert [one.get("hidden") for one in lines] == ["<5", "hidden"]

@@ -49,7 +49,7 @@ def test_timings_are_kept_among_the_logs(local):
 
 def test_a_job_with_two_workers_gives_the_same_results(local, tmp_path):
     project = local.copy(tmp_path / "two", without=("train_network",))
-    output = project.run(*FIT, "--set-threads", "train_network=2")
+    output = project.run(*FIT, "--printshellcmds", "--set-threads", "train_network=2")
     assert "threads: 2" in output
     assert "Warning" not in output
     assert fitted(project) == fitted(local)

@@ -6,12 +6,16 @@ import polars as pl
 import pytest
 import statsmodels.api as sm
 from clinic_table import table
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.special import softmax
 from studies import made_up, settings_of, shipped
 
 from roughdx.jobs.refits import resampled
+from roughdx.methods.numerics.round_numbers import usual_range
 from roughdx.models import explaining
 from roughdx.models.formula import Term
+from roughdx.models.preparation import Preparer
 from roughdx.models.saving import formula_of
 
 
@@ -37,12 +41,12 @@ def test_contributions_are_the_exact_shapley_values_with_three_classes():
 
 def test_sampled_contributions_add_up_and_are_near_the_exact_ones(monkeypatch):
     cases = shipped("wdbc").keeping(list(range(12)))
-    given = (fitted("logistic", cases)[0].predict_proba, cases.X[:20], np.ones(20, int))
-    given += (np.median(cases.X, axis=0), np.arange(12))
-    sampled = explaining.contributions(*given)
+    inputs = (fitted("logistic", cases)[0].predict_proba, cases.X[:20], np.ones(20, int))
+    inputs += (np.median(cases.X, axis=0), np.arange(12))
+    sampled = explaining.contributions(*inputs)
     monkeypatch.setattr(explaining, "EXACT", 12)
     monkeypatch.setattr(explaining, "_plan", explaining._plan.__wrapped__)
-    exact = explaining.contributions(*given)
+    exact = explaining.contributions(*inputs)
     assert sampled.sum(axis=1) == pytest.approx(exact.sum(axis=1))
     assert 0 < np.abs(sampled - exact).max() < 0.03
 
@@ -123,3 +127,15 @@ def test_a_tuned_or_separated_fit_has_no_intervals():
     assert "chosen" in formula_of(*fitted("logistic", cases, c=[1e6, 1e8]), cases)["caveat"]
     cases.X[:, 2] = 2 * cases.X[:, 0]
     assert "repeat" in formula_of(*fitted("logistic", cases, c=1e4), cases)["caveat"]
+
+
+@given(st.integers(0, 10**6), st.integers(1, 60), st.integers(1, 7), st.integers(-6, 12))
+def test_a_published_value_is_no_one_patients(seed, patients, visits, power):
+    groups = np.repeat(np.arange(patients), visits)
+    values = (np.random.default_rng(seed).lognormal(0, 1.5, patients) * 10.0**power)[groups]
+    fill = Preparer(discreet=True).fit(values[:, None], groups % 2, groups).typical_[0]
+    usual = usual_range(values, groups)
+    assert not {fill, *usual} & set(values)
+    assert fill == pytest.approx(np.median(values), rel=0.5)
+    if usual:
+        assert max((values < usual[0]).sum(), (values > usual[1]).sum()) < 5 * visits

@@ -8,8 +8,8 @@ from project import ROOT
 
 from roughdx.provenance.keys import LIBRARIES, PACKAGE, REPORT_LIBRARIES, UNKEYED
 
-# These lock a folder, fetch a file whose hash is known, or carry another library's errors.
-HARMLESS = {"filelock", "pooch", "pydantic-core"}
+# These list packages, lock a folder, fetch a file of known hash, or carry another library's errors.
+HARMLESS = {"packaging", "filelock", "pooch", "pydantic-core"}
 
 
 def imports(paths):

@@ -33,7 +33,7 @@ def project(finished, tmp_path):
 
 
 def edit_an_imported_module(project):
-    project.edit("src/roughdx/models/kinds/logistic.py", "].c,", "].c / 1000,")
+    project.edit("src/roughdx/models/kinds/logistic.py", "].c)", "].c / 1000)")
 
 
 def edit_params_without_snakemake_state(project):
@@ -63,7 +63,7 @@ def upgrade_a_library(project):
     (project / "src/sitecustomize.py").write_text(
         "import sys\n"
         "if 'forkserver' in sys.orig_argv[-1]:\n"
-        "    from sklearn.linear_model import LogisticRegression as L\n"
+        "    from roughdx.methods.logistic import NarrowLogistic as L\n"
         "    old = L.predict_proba\n"
         "    L.predict_proba = lambda self, X: old(self, X + 1)\n"
     )
@@ -105,7 +105,7 @@ def test_published_numbers_equal_a_clean_rebuild(project, change, effect):
 def start(project, until):
     """Start a run, and return once a line of its output holds `until`."""
     run = subprocess.Popen(
-        project.snakemake(),
+        [*project.snakemake(), "--printshellcmds"],  # So that it lists each job.
         cwd=project.folder,
         env=ENVIRONMENT,
         stderr=subprocess.PIPE,

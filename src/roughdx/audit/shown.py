@@ -71,7 +71,7 @@ def report(ledger: Ledger, read: Read = Path.read_bytes, whole: bool = True) -> 
             raise RoughdxError(f"{path} shows {text} for {id}, which is {right}.")
     said = f"the {len(shown.found):,} figures in {path}"
     if not whole:
-        return f"{said} are those facts. Other code drew its charts, so only a hash checks them"
+        return f"{said} are those facts"
     if page != render(ledger, scripts()):
         raise RoughdxError(f"{path} has words or chart values that the facts do not give.")
     return f"{said}, and its charts, are those facts"

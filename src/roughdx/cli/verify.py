@@ -42,8 +42,9 @@ def _bundle(path: Path, options: Namespace) -> None:
             f"Not checked without the data: the splits, fits and scores of {study}. Add --data for"
         )
         print(*(f"  {raw['path']}, sha256 {raw['sha256']}" for raw in raws), sep="\n")
-    print(
-        "The bundle agrees with itself. Compare its sha256 with the one that its authors quote."
-        if lacking
-        else "Verified."
-    )
+    if not (is_whole := checking.is_drawn_alike(bundle)):
+        print("Not checked without the recorded software: the report's words, charts and layout.")
+    if lacking or not data:
+        print("The bundle agrees with itself. Compare its sha256 with the one its authors quote.")
+    else:
+        print("Verified." if is_whole else "Verified: every fact, but not the whole report.")

@@ -18,7 +18,7 @@ def _takes_groups(kind: Any) -> bool:
 
 def fit_with_groups(estimator: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> Any:
     """An estimator that splits its rows again is told which belong to one patient."""
-    estimator.fit(X, y, **({"groups": groups} if _takes_groups(type(estimator)) else {}))
+    estimator.fit(X, y, **({"groups": groups} if _takes_groups(estimator.__class__) else {}))
     return estimator
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 
 from roughdx.methods.folds import group_codes
-from roughdx.methods.numerics.round_numbers import to_spread
+from roughdx.methods.numerics.round_numbers import blurred
 from roughdx.methods.numerics.scale import learn_scale
 from roughdx.privacy import FEWEST_PATIENTS
 
@@ -34,17 +34,6 @@ def rare_levels(codes: np.ndarray, patients: np.ndarray) -> np.ndarray:
     known, width = ~np.isnan(codes), int(np.nanmax(codes, initial=0)) + 1
     counts = np.bincount(np.unique(patients[known] * width + codes[known].astype(int)) % width)
     return np.flatnonzero((counts > 0) & (counts < FEWEST_PATIENTS))
-
-
-def _rounded(typical: np.ndarray, X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
-    """Each median that few rows share, to within a twentieth of the interquartile range."""
-    rare = np.flatnonzero((typical == X).sum(axis=0) < FEWEST_PATIENTS)
-    rare = rare[~np.isin(rare, categorical)]
-    ordered, known = np.sort(X[:, rare], axis=0), (~np.isnan(X[:, rare])).sum(axis=0)
-    low, high = np.take_along_axis(ordered, np.outer([1, 3], known) // 4, axis=0)
-    rounded = typical.copy()
-    rounded[rare] = to_spread(typical[rare], np.nan_to_num(high - low) / 10)
-    return rounded
 
 
 class Preparer(TransformerMixin, BaseEstimator):
@@ -81,7 +70,9 @@ class Preparer(TransformerMixin, BaseEstimator):
         if self.discreet:
             patients = group_codes(groups, len(X))
             rare = {at: rare_levels(X[:, at], patients) for at in self.categorical}
-            self.typical_ = _rounded(self.typical_, X, self.categorical)
+            for at in (at for at in self.reduct or range(X.shape[1]) if at not in rare):
+                known = ~np.isnan(X[:, at])
+                self.typical_[at] = blurred(self.typical_[at], X[known, at], patients[known], 0.1)
         filled = np.where(np.isnan(X), self.typical_, X)
         for column, levels in rare.items():
             filled[np.isin(X[:, column], levels), column] = self.typical_[column]

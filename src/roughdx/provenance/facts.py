@@ -62,7 +62,11 @@ class Table:
 
         `calls` picks, by the values of their columns, the saved calls that `accuracy` is of.
         """
-        kept = {name: _plain(value) for name, value in cells.items() if name in self.columns}
+        kept = {
+            name: _plain(value, self.columns[name].style)
+            for name, value in cells.items()
+            if name in self.columns
+        }
         for name in [name for name, value in kept.items() if value is None]:
             kept |= dict.fromkeys((f"{name}_low", f"{name}_high"))
         row = {"id": id, "cells": {k: v for k, v in kept.items() if v is not None}}
@@ -70,11 +74,13 @@ class Table:
         self.rows.append(row | {"from": list(inputs)} | {k: v for k, v in extra.items() if v})
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, style: str) -> Any:
     value = value.item() if hasattr(value, "item") else value
     if isinstance(value, float):
         # Ten digits, because maths libraries differ between CPUs in the last ones.
-        return float(f"{round(value, 14):.10g}") + 0.0 if math.isfinite(value) else None
+        # A figure in a table's own units can be of any size; any other this small is rounding.
+        kept = value if style == "digits" else round(value, 14)
+        return float(f"{kept:.10g}") + 0.0 if math.isfinite(value) else None
     return value
 
 

@@ -39,6 +39,8 @@ def chapters(view: View) -> dict[str, list[Filled]]:
             getattr(one, "FOLDED", False),
         )
         chapter = CHAPTERS[max(place for place in CHAPTERS if place <= one.PLACE)]
+        if not view.rows("leader")[0].get("recommended"):
+            chapter = chapter.replace("chosen", "top-scoring")
         found.setdefault(chapter, []).append(Filled(id, one.TITLE, folded, content))
     return found
 

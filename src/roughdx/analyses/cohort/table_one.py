@@ -8,7 +8,7 @@ import numpy as np
 
 from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.data.tables.cases import Cases
-from roughdx.methods.numerics.round_numbers import inner_range, to_spread
+from roughdx.methods.numerics.round_numbers import blurred, inner_range
 from roughdx.privacy import FEWEST_PATIENTS
 from roughdx.provenance.facts import Column, Table
 
@@ -68,9 +68,7 @@ def table_one(study: str, cases: Cases, external: Cases | None, names: LevelName
         groups = [(own.X[inside, column], own.groups[inside]) for _, own, inside in parts]
         home, levels = f"{study}.data.cohort.attribute.{column + 1}", _levels(cases, column, names)
         described = (
-            Categories(groups, levels, classes.stop, cases.levels[column])
-            if levels is not None
-            else Numbers(groups)
+            Categories(groups, levels, classes.stop) if levels is not None else Numbers(groups)
         )
         for line, at, own in described.cells():
             about = {"attribute": name, "line": line, "group": at}
@@ -104,14 +102,14 @@ class Numbers:
         self.known = [values[~np.isnan(values)] for values, _ in groups]
 
     def cells(self) -> Iterator[tuple[str, int, dict[str, Any]]]:
-        spread = np.ptp(np.quantile(self.known[0], [0.25, 0.75])) if len(self.known[0]) else 0
         for at, ((values, patients), known) in enumerate(zip(self.groups, self.known, strict=True)):
-            low, high = inner_range(known, patients[~np.isnan(values)])
+            patients = patients[~np.isnan(values)]
+            low, high = inner_range(known, patients)
             lower, median, upper = np.quantile(known, [0.25, 0.5, 0.75]) if len(known) else [0] * 3
             cells = {"median": median} if low <= median <= high else {}
             cells |= {"lower": lower, "upper": upper} if low <= lower <= upper <= high else {}
             rounded: dict[str, Any] = {
-                key: to_spread(one, min(spread / 100, 0.1)) for key, one in cells.items()
+                key: blurred(one, known, patients, 0.01, 0.1) for key, one in cells.items()
             }
             yield "value", at, rounded or {"hidden": WITHHELD}
         for at, (values, patients) in enumerate(self.groups):
@@ -142,7 +140,6 @@ class Categories:
         groups: list[Group],
         levels: dict[float, dict[str, Any]],
         outside: int,
-        whole: list[str] | None,
     ):
         self.about = [*levels.values(), {"level": RARE}, {}]
         lines = [
@@ -161,7 +158,8 @@ class Categories:
             ]
         ).T
         # An unnamed line tells nothing of a patient, unless it is plain which level it must be.
-        self.telling = np.arange(len(self.counts)) < len(levels) + (len(whole or ()) == 2)
+        # Beside a single named level, it is the only count that can cover for that one.
+        self.telling = np.arange(len(self.counts)) < len(levels) + (len(levels) == 1)
         self.hidden = self._protected(outside)
 
     def _protected(self, outside: int) -> np.ndarray:

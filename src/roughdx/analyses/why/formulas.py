@@ -12,7 +12,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import ALPHA, difference
 from roughdx.evaluation.estimates import Estimates, merit
 from roughdx.evaluation.metrics import METRICS
-from roughdx.methods.numerics.round_numbers import inner_range, round_step, to_spread
+from roughdx.methods.numerics.round_numbers import inner_range, round_step, usual_range
 from roughdx.models.formula import Term
 from roughdx.models.predicting import MOST_MISSING
 from roughdx.provenance.facts import Column, Table
@@ -134,20 +134,16 @@ class FormulaTables:
         row = f"{self.study}.{model}.{id}"
         self.tables[table].add(row, {"model": model, **cells}, [f"model/{model}"])
 
-    def _range(self, column: int) -> tuple[float, float]:
+    def _known(self, column: int) -> tuple[np.ndarray, np.ndarray]:
         known = ~np.isnan(values := self.cases.X[:, column])
-        return inner_range(values[known], self.cases.groups[known])
+        return values[known], self.cases.groups[known]
 
     def _input(self, column: int, fill: float) -> dict[str, Any]:
         name = self.cases.features[column]
         if self.cases.levels[column]:
             return {"attribute": name, **self.names.cells(name, fill)}
-        (low, high), cells = self._range(column), {"attribute": name, "fill": fill}
-        if low <= high:
-            cells |= zip(
-                ("low", "high"), to_spread(np.r_[low, high], (high - low) / 5), strict=True
-            )
-        return cells
+        ends = zip(("low", "high"), usual_range(*self._known(column)), strict=False)
+        return {"attribute": name, "fill": fill, **dict(ends)}
 
     def _term(self, term: Term) -> dict[str, Any]:
         name = self.cases.features[term.column]
@@ -159,7 +155,7 @@ class FormulaTables:
     def _odds(self, term: Term, label: int) -> dict[str, Any]:
         slope, units = term.weights[label - 1], {"odds": 1.0}
         cells = {"truth": self.cases.classes[label], "coefficient": slope}
-        low, high = self._range(term.column)
+        low, high = inner_range(*self._known(term.column))
         if term.test == "value" and low < high:
             whole = (self.cases.X[:, term.column] % 1 > 0).sum() == 0
             cells["step"] = units["stepped"] = max(round_step((high - low) / 2), whole * 1.0)

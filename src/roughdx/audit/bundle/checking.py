@@ -32,28 +32,32 @@ def self_checks(bundle: Bundle) -> list[str]:
     return found
 
 
-def _agreement(bundle: Bundle) -> Iterator[str]:
-    ledger = bundle.ledger
-    code = {
-        name.removeprefix(CODE): sha256(content).hexdigest()
-        for name, content in bundle.files.items()
-        if name.startswith(CODE)
-    }
-    yield shown.metrics_file(ledger, bundle.read)
-    yield shown.plots(ledger, bundle.read)
+def _code(bundle: Bundle) -> dict[str, str]:
+    files = ((name, one) for name, one in bundle.files.items() if name.startswith(CODE))
+    return {name.removeprefix(CODE): sha256(content).hexdigest() for name, content in files}
+
+
+def is_drawn_alike(bundle: Bundle) -> bool:
+    """Whether the installed code can draw the bundle's report again, to check all of it."""
     ours = software(report=True)
     pinned = bundle.read(Path("requirements.txt")).decode(errors="replace").split()
-    drawn_alike = code_digest(code, report=True) == ours["code"] and all(
-        f"{name}=={one}" in pinned for name, one in ours["libraries"].items() if name != "python"
-    )
-    yield shown.report(ledger, bundle.read, whole=drawn_alike and ledger.code == software()["code"])
+    libraries = (f"{name}=={one}" for name, one in ours["libraries"].items() if name != "python")
+    theirs = code_digest(_code(bundle), report=True), bundle.ledger.code
+    return theirs == (ours["code"], software()["code"]) and set(libraries) <= set(pinned)
+
+
+def _agreement(bundle: Bundle) -> Iterator[str]:
+    ledger = bundle.ledger
+    yield shown.metrics_file(ledger, bundle.read)
+    yield shown.plots(ledger, bundle.read)
+    yield shown.report(ledger, bundle.read, whole=is_drawn_alike(bundle))
     for id, tables in ledger.tables.items():
         if sha256(by_line(tables).encode()).hexdigest() != ledger.steps[id]["outputs"][FACTS]:
             raise RoughdxError(f"{REPORTS / LEDGER}: a fact of the step {id} was changed.")
     yield f"the {len(ledger.facts):,} facts have the hashes that their steps recorded"
-    if code_digest(code) != ledger.code:
+    if code_digest(_code(bundle)) != ledger.code:
         raise RoughdxError(f"{CODE} is not the code that {LEDGER} records.")
-    yield f"{CODE} is the code that ran. None of it was run here"
+    yield f"the part of {CODE} that computes numbers has the hash of the code that ran"
     yield require_recorded(bundle)
 
 
@@ -86,6 +90,7 @@ def differences(bundle: Bundle) -> str:
         for name, then in ledger.libraries.items()
         if now["libraries"].get(name) != then
     ]
+    found += ["what draws the report"] * (not is_drawn_alike(bundle))
     return bool(found) * (
         f"These differ from the run: {', '.join(found)}. To get the recorded ones, unpack the "
         f"bundle, review its folder code/, and with Python {ledger.libraries.get('python')} run "
@@ -109,6 +114,9 @@ def rebuild(bundle: Bundle, data: dict[str, Path], allow_custom: bool) -> str:
         again = Ledger.load(folder / REPORTS / LEDGER)
     if fault := moved(ledger.of(studies), again):
         raise RoughdxError(f"A rebuild gives other numbers: {fault}")
+    for id, fact in again.facts.items() if again.code == ledger.code else ():
+        if ledger.facts[id].about != fact.about:
+            raise RoughdxError(f"A rebuild gives {id} another label or definition.")
     return (
         f"a rebuild of {', '.join(studies)} from the data gives the same {len(again.facts):,} facts"
     )

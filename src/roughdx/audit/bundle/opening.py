@@ -12,6 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from roughdx.errors import RoughdxError
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
+from roughdx.provenance.trace import trace
 
 METADATA, CODE = "ro-crate-metadata.json", "code/roughdx/"
 MOST_BYTES, MOST_FILES = 1_000_000_000, 20_000
@@ -75,7 +76,20 @@ class Bundle:
 
     @cached_property
     def ledger(self) -> Ledger:
-        return Ledger.parse(self.read(REPORTS / LEDGER), f"{REPORTS / LEDGER} in {self.path}")
+        """Every link in it is followed once, so that no later step meets a broken one."""
+        ledger = Ledger.parse(
+            self.read(REPORTS / LEDGER), name := f"{REPORTS / LEDGER} in {self.path}"
+        )
+        try:
+            for row in (row for row in ledger.facts.rows if row.saved["cells"]):
+                trace(ledger, next(row.facts()))
+            if all(ledger.of([study]).sources for study in ledger.studies) and all(
+                raw.keys() >= {"path", "sha256", "md5"} for raw in ledger.sources
+            ):
+                return ledger
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
+            pass
+        raise RoughdxError(f"{name} is damaged: a number does not lead back to a table.")
 
 
 def _listed(path: Path, files: dict[str, bytes]) -> dict[str, str]:

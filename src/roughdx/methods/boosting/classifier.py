@@ -106,11 +106,10 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
         check_is_fitted(self, "nodes_")
         table = np.require(validate_data(self, X, dtype=np.float64, reset=False), None, ["C", "W"])
         odds = np.tile(self.start_, (len(table), 1))
-        add_outputs(
-            table,
-            *(np.require(one, None, "W") for one in (self.nodes_, self.cuts_, self.values_)),
-            odds,
+        nodes, cuts, values = (
+            np.require(one, None, "W") for one in (self.nodes_, self.cuts_, self.values_)
         )
+        add_outputs(table, nodes, cuts, values, odds)
         return softmax(np.c_[np.zeros(len(odds)), odds] if odds.shape[1] == 1 else odds, axis=1)
 
     def predict(self, X: ArrayLike) -> np.ndarray:

@@ -21,14 +21,48 @@ def to_step(values: np.ndarray | float, step: np.ndarray | float) -> np.ndarray:
     return np.rint(values / step) * np.rint(step * digits) / digits + 0.0
 
 
-def to_spread(values: np.ndarray | float, spread: np.ndarray | float) -> np.ndarray:
-    """Rounded at the last decimal place that is within `spread`, if there is any spread.
+def _place(spread: float) -> float:
+    """The last decimal place that is within `spread`."""
+    return float(10.0 ** np.floor(np.log10(spread) + 1e-9))
 
-    >>> to_spread(np.array([37.4821, 251.0]), 0.4).tolist()
-    [37.5, 251.0]
+
+def is_shared(value: float, values: np.ndarray, groups: np.ndarray) -> bool:
+    own = groups[values == value]
+    return len(own) >= FEWEST_PATIENTS and len(np.unique(own)) >= FEWEST_PATIENTS
+
+
+def blurred(
+    value: float, values: np.ndarray, groups: np.ndarray, share: float, most: float = np.inf
+) -> float:
+    """A quantile of `values`, rounded unless enough patients share it.
+
+    It is rounded within this `share` of their interquartile range, but within `most`. Where they
+    are too few to have such a range, it keeps one digit.
+
+    >>> blurred(37.4821, np.linspace(30, 40, 99), np.arange(99), 0.1)
+    37.5
+    >>> blurred(12.41, np.array([12.37, 12.41, 12.46]), np.arange(3), 0.1)
+    10.0
     """
-    place = np.floor(np.log10(np.where(spread, spread, 1)) + 1e-9)
-    return np.where(spread, to_step(values, 10.0**place), values)
+    if not value or is_shared(value, values, groups):
+        return value
+    ordered, enough = np.sort(values), len(set(groups[:1000].tolist())) >= 2 * FEWEST_PATIENTS
+    spread = share * (ordered[3 * len(ordered) // 4] - ordered[len(ordered) // 4]) * enough
+    return float(to_step(value, _place(min(spread, most) or abs(value))))
+
+
+def usual_range(values: np.ndarray, groups: np.ndarray) -> tuple[float, ...]:
+    """`inner_range` rounded outwards, or nothing if too few patients have a value.
+
+    >>> usual_range(np.r_[np.linspace(57.3, 120, 90), np.full(5, 841.5)], np.arange(95) % 94)
+    (60.0, 900.0)
+    """
+    low, high = inner_range(values, groups)
+    if low >= high:
+        return (low, high) if low == high and is_shared(low, values, groups) else ()
+    steps = [_place(min((high - low) / 2, abs(end) or np.inf)) for end in (low, high)]
+    ends = np.floor(round(low / steps[0], 9)), np.ceil(round(high / steps[1], 9))
+    return tuple(float(to_step(end * step, step)) for end, step in zip(ends, steps, strict=True))
 
 
 def inner_range(values: np.ndarray, groups: np.ndarray) -> tuple[float, float]:

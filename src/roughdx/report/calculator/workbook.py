@@ -22,6 +22,8 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "doubt": {"bg_color": "#FDC89A"},
     "prose": {"text_wrap": True, "valign": "top"},
 }
+# As text, or a level such as 10-14 would become a date.
+_LOOKS["level"] = _LOOKS["entry"] | {"num_format": "@"}
 
 
 def calculator_workbook(title: str, models: list[Calculator]) -> bytes:
@@ -86,7 +88,7 @@ def _write_form(
         row = top + place
         cells, first = (row, _LABELS, row, _LABELS + PATIENTS - 1), xl_rowcol_to_cell(row, _LABELS)
         form.write_string(row, 0, one.name)
-        form.write_row(row, _LABELS, [None] * PATIENTS, looks["entry"])
+        form.write_row(row, _LABELS, [None] * PATIENTS, looks["level" if one.levels else "entry"])
         if one.levels:
             for column, level in enumerate(one.levels):
                 lists.write_string(place, column, level)

@@ -53,4 +53,6 @@ def dots(view: View, metric: str, floor: bool = False) -> Markup:
     rows = [row for row in view.rows("performance") if f"{metric}_low" in row]
     rows = [row for row in rows if floor or row["model"].value != "no_skill"]
     chart, height = intervals(view, rows, metric), min(30 * len(rows), max(20 * len(rows), 280))
-    return view.figure(chart, f"Each model's {metric}, with its interval", height)
+    return view.figure(
+        chart, f"Each model's {rows[0][metric].about['label']}, with its interval", height
+    )

@@ -12,7 +12,8 @@ NEEDS = "roc"
 TEMPLATE = """
 {% from "parts.html" import only_picked %}
 <p>A ROC curve shows the cases found against the false alarms, as the threshold falls. The second
-chart enlarges the corner where good tests differ. The third has the share of positive calls that
+chart enlarges the corner where good tests differ, so it leaves out no skill and its
+axes do not start at zero. The third has the share of positive calls that
 are right, which stays near the prevalence with no skill. {{ only_picked() }}</p>
 <div class="grid small">{{ roc(v, false) }}{{ roc(v, true) }}{{ precision(v) }}</div>
 """
@@ -22,7 +23,7 @@ def precision(view: View) -> Markup:
     x = alt.X(
         "sensitivity:Q", title="Sensitivity (recall)", axis=alt.Axis(format="~%", tickCount=5)
     )
-    y = percent("precision", "Precision").scale(zero=True)
+    y = percent("precision", "Precision (PPV)").scale(zero=True)
     return view.figure(
         lines(view, view.rows("precision_recall"), x, y), "Precision and recall", 260
     )

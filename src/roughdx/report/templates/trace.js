@@ -25,12 +25,13 @@ function describe(id) {
   const [step, table, chain, uses, about] = traces.rows[row];
   const steps = traces.chains[chain].steps.map((name) => traces.steps[name]);
   const artifact = traces.artifacts[step];
+  const ends = ["_low", "_high"].map((end) => traces.facts[id + end]);
   const copy = make("button", "Copy link");
   copy.onclick = () => navigator.clipboard.writeText(location.href).then(() => (copy.textContent = "Copied"));
   return [
     Object.assign(make("h2", `${about}. ${label}: ${text}`), { id: "trace-title" }),
     make("p", code(id)),
-    make("p", definition),
+    make("p", definition, ...(ends.every(Boolean) ? [` Its confidence interval is ${ends[0][1]} to ${ends[1][1]}.`] : [])),
     make(
       "dl",
       ...term("Link", make("span", link(id, `report.html#${id}`), " ", ...(navigator.clipboard ? [copy] : []))),
