@@ -1,7 +1,9 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 
 import numpy as np
 import polars as pl
@@ -10,6 +12,7 @@ from pages import opened, visit
 from project import ENVIRONMENT, Project
 
 from roughdx.config.params import load_params
+from roughdx.provenance.environment import REQUIREMENTS, refresh
 
 
 def table(folder, ill=12, **more):
@@ -78,3 +81,19 @@ def test_help_loads_no_heavy_library_and_bad_usage_exits_with_two(tmp_path):
     assert not {"numpy", "polars", "pydantic"} & set(loaded)
     done = subprocess.run(["roughdx", "init", "s", "--label", "x"], cwd=tmp_path, env=ENVIRONMENT)
     assert done.returncode == 2
+
+
+def test_the_environment_is_recorded_and_kept_current_unless_the_file_is_the_teams(
+    tmp_path, monkeypatch
+):
+    Project(tmp_path).call("roughdx", "init", "s")
+    monkeypatch.chdir(tmp_path / "s")
+    pinned = REQUIREMENTS.read_text()
+    assert f"\nscikit-learn=={version('scikit-learn')}\n" in pinned and "\nroughdx==" not in pinned
+    for older, after in (
+        (re.sub(r"environment \w+", "environment 0", pinned), pinned),
+        ("mine", "mine"),
+    ):
+        REQUIREMENTS.write_text(older)
+        refresh()
+        assert REQUIREMENTS.read_text() == after

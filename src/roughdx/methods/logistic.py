@@ -32,3 +32,6 @@ class NarrowLogistic(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         odds = X @ self.coef_.T + self.intercept_
         return expit(np.hstack([-odds, odds]))
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]

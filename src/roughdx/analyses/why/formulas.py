@@ -62,7 +62,7 @@ TABLES = {
             "Step", "digits", "A round number near half of the attribute's usual range."
         ),
         **with_ends(
-            "stepped", Column("Odds ratio for a step", "ratio", "For {step} units."), _WALD
+            "stepped", Column("Odds ratio for a step", "score", "For {step} units."), _WALD
         ),
     },
     "card": _ATTRIBUTE

@@ -51,7 +51,9 @@ workflow.default_target = "all"
 def make_folder(folder: Path, params: str, table: Path) -> None:
     """Nothing is written unless all can be."""
     shipped = [HOME / "dvc.yaml", HOME / "dvc.lock", *(HOME / "profiles").glob("*/*.yaml")]
-    own = {"params.yaml": params, REQUIREMENTS.name: requirements()}
+    own = {"params.yaml": params}
+    if not os.path.lexists(folder / REQUIREMENTS):  # A team's own list stays theirs.
+        own[REQUIREMENTS.name] = requirements()
     files = {name: text.encode() for name, text in (FILES | own).items()}
     files |= {path.relative_to(HOME).as_posix(): path.read_bytes() for path in shipped}
     copy = folder / RAW / table.name

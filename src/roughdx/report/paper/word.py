@@ -34,7 +34,7 @@ def anchor(heading: str) -> str:
 
 def _room(texts: list[str]) -> float:
     """A column's share of the width: by its longest word, and by the length of its cells."""
-    cells = [one.split() for one in texts]
+    cells = [re.sub(r"(?<=[\d%]) to ", "_to_", one).split() for one in texts]
     longest = max((len(word) for words in cells for word in words), default=0)
     return 4 + min(longest, 25) + sum(len(" ".join(words)) for words in cells) / len(cells) / 2
 
