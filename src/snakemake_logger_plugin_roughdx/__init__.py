@@ -74,6 +74,7 @@ class LogHandler(LogHandlerBase):
             self.progress, self.said = Progress(about["stats"], record.created), record.created
         elif event == LogEvent.JOB_ERROR:
             if about["jobid"] not in self.failed:
+                self._say(about["rule_msg"])  # An executor's reason, such as a refused submission.
                 self._say(f"{about['rule_name']} failed. Its log: {', '.join(about['log'])}")
             self.failed.add(about["jobid"])
         elif event in (LogEvent.JOB_INFO, LogEvent.JOB_FINISHED) and self.progress:
