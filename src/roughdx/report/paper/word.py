@@ -18,7 +18,7 @@ from lxml import html
 from roughdx.provenance.archives import UNDATED, zipped
 
 REPORT = "../report.html"
-_WIDTH = 16.6
+_WIDTH, _PADDING, _LETTER, _INDENT = 16.6, 0.7, 0.16, 0.3
 _STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "p": "Normal", "li": "List Bullet"}
 _STYLES |= {"figcaption": "Caption"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -32,11 +32,23 @@ def anchor(heading: str) -> str:
     return heading.replace(" ", "_")
 
 
-def _room(texts: list[str]) -> float:
-    """A column's share of the width: by its longest word, and by the length of its cells."""
-    cells = [re.sub(r"(?<=[\d%]) to ", "_to_", one).split() for one in texts]
-    longest = max((len(word) for words in cells for word in words), default=0)
-    return 4 + min(longest, 25) + sum(len(" ".join(words)) for words in cells) / len(cells) / 2
+def _longest_word(text: str) -> int:
+    return min(max(map(len, text.split()), default=0), 25)
+
+
+def _widths(columns: list[list[str]]) -> list[float]:
+    """In cm. Each column's longest word gets room first; the rest goes to intervals and prose."""
+    least, wanted = [], []
+    for texts in columns:
+        text = " ".join(texts)
+        word, interval = map(_longest_word, (text, re.sub(r"(?<=[\d%]) to ", "_to_", text)))
+        least.append(_PADDING + _LETTER * word)
+        wanted.append(interval - word + (1 + len(text)) / len(texts) / 50)
+    least[0] += _INDENT
+    spare, shrink = max(_WIDTH - sum(least), 0), min(_WIDTH / sum(least), 1)
+    return [
+        one * shrink + spare * more / sum(wanted) for one, more in zip(least, wanted, strict=True)
+    ]
 
 
 class Word:
@@ -112,8 +124,7 @@ class Word:
         table = self.document.add_table(len(lines), len(lines[0]))
         table.autofit = False
         texts = [[cell.text_content() for cell in column] for column in zip(*lines, strict=True)]
-        room = [1 if is_flow else _room(own) for own in texts]
-        widths = [Cm(_WIDTH * one / sum(room)) for one in room]
+        widths = list(map(Cm, [_WIDTH / len(texts)] * len(texts) if is_flow else _widths(texts)))
         for column, width in zip(table.columns, widths, strict=True):
             column.width = width
         for at, (line, row) in enumerate(zip(lines, table.rows, strict=True)):
@@ -125,7 +136,7 @@ class Word:
                 layout = paragraph.paragraph_format
                 # A short table stays whole, and a long one keeps its first lines with its caption.
                 layout.keep_with_next = at < (len(lines) - 1 if len(lines) < 20 else 3)
-                layout.left_indent = Cm(0.3) if "under" in own.classes else None
+                layout.left_indent = Cm(_INDENT) if "under" in own.classes else None
                 if is_flow:
                     layout.alignment = WD_ALIGN_PARAGRAPH.CENTER
                     layout.space_before = layout.space_after = Pt(5)
