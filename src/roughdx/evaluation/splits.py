@@ -16,7 +16,10 @@ from roughdx.data.tables.subgroups import MISSING, Subgroups
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import CrossValidation, RandomSplits
 from roughdx.evaluation.seeds import seed_for
-from roughdx.methods.folds import deal, strata
+from roughdx.methods.folds import class_counts, deal, strata
+from roughdx.methods.mixed_groups import spread_classes
+
+_MOST_DRAWS = 1000
 
 
 @dataclass(frozen=True)
@@ -51,23 +54,40 @@ def holdouts(
     cases: Cases, test_share: float, repeats: int, complete_rows: bool, grouped: bool, seed: int
 ) -> pl.DataFrame:
     used = ~np.isnan(cases.X).any(axis=1) if complete_rows else np.ones(len(cases.y), dtype=bool)
-    member, _, classes = strata(cases.y[used], (cases.groups if grouped else cases.rows)[used])
-    counts = np.bincount(classes, minlength=len(cases.classes))
-    tested = np.rint(test_share * counts).astype(int)
-    for name, count, test in zip(cases.classes, counts, tested, strict=True):
-        if test < 1 or count - test < 2:
+    y, groups = cases.y[used], (cases.groups if grouped else cases.rows)[used]
+    for label, name in enumerate(cases.classes):
+        count = len(np.unique(groups[y == label]))
+        if not 1 <= np.rint(test_share * count) <= count - 2:
             raise RoughdxError(
                 f"holdout.test_share: {test_share} of the {count} usable cases of class {name!r} "
                 "must leave at least one to test and two to train on."
             )
-    drawn = []
-    for repeat in range(1, repeats + 1):
-        rng = np.random.default_rng(seed_for(seed, "holdout", repeat))
-        fold = np.zeros(len(classes), dtype=int)
-        for stratum, test in enumerate(tested):
-            fold[rng.permutation(np.flatnonzero(classes == stratum))[:test]] = 1
-        drawn.append(fold[member])
+    member, _, classes = strata(y, groups)
+    holds = class_counts(y, member) > 0
+    drawn = [
+        _tested_groups(classes, holds, test_share, seed_for(seed, "holdout", repeat))[member]
+        for repeat in range(1, repeats + 1)
+    ]
     return _table(cases.rows[used], drawn)
+
+
+def _tested_groups(
+    classes: np.ndarray, holds: np.ndarray, test_share: float, seed: int
+) -> np.ndarray:
+    """1 for a share of each stratum. Groups of several classes may need more draws than one."""
+    rng = np.random.default_rng(seed)
+    for _ in range(_MOST_DRAWS):
+        tested = np.zeros(len(classes), dtype=bool)
+        for stratum, count in enumerate(np.bincount(classes)):
+            chosen = rng.permutation(np.flatnonzero(classes == stratum))
+            tested[chosen[: int(np.rint(test_share * count))]] = True
+        if holds[tested].any(axis=0).all() and holds[~tested].sum(axis=0).min() >= 2:
+            return tested.astype(int)
+        classes = np.zeros_like(classes)  # Strata this small can rule out every good draw.
+    raise RoughdxError(
+        f"holdout.test_share: no {test_share} of the patients or slides was found that tests "
+        "every class and leaves two of each to train on. Try another share."
+    )
 
 
 def by_site(cases: Cases, sites: Subgroups) -> pl.DataFrame:
@@ -91,18 +111,37 @@ def by_site(cases: Cases, sites: Subgroups) -> pl.DataFrame:
 
 
 def independent_cases(cases: Cases) -> np.ndarray:
-    """The groups of each class. A mixed group counts for its rarest class."""
-    return np.bincount(strata(cases.y, cases.groups)[2], minlength=len(cases.classes))
+    """The groups of each class. A group that holds several classes counts for each."""
+    labels = range(len(cases.classes))
+    return np.array([len(np.unique(cases.groups[cases.y == label])) for label in labels])
+
+
+def most_folds(cases: Cases, wanted: int) -> int:
+    """The most folds, up to `wanted`, that can each test every class."""
+    counts = class_counts(cases.y, cases.groups)
+    folds = min(wanted, int(independent_cases(cases).min()))
+    enough = np.bincount(strata(cases.y, cases.groups)[2], minlength=len(cases.classes)).min()
+    while folds > max(1, enough) and spread_classes(counts, folds) is None:
+        folds -= 1
+    return folds
 
 
 def require_cases(cases: Cases, folds: int) -> None:
     """Every fold must test every class, or its sensitivity would be undefined."""
     counts = independent_cases(cases)
+    remedy = (
+        "Add cases, or in params.yaml merge classes with data.classes or lower evaluation.folds"
+    )
     if counts.min() < folds:
         raise RoughdxError(
             f"Too few cases: class {cases.classes[counts.argmin()]!r} has {counts.min()} "
-            f"independent ones, and {folds} folds need one each. Add cases, or in params.yaml "
-            "merge classes with data.classes or lower evaluation.folds."
+            f"independent ones, and {folds} folds need one each. {remedy}."
+        )
+    if (most := most_folds(cases, folds)) < folds:
+        raise RoughdxError(
+            "Too few cases: some patients or slides hold several classes, and no way was found to "
+            f"deal them into {folds} folds that each test every class. "
+            + (f"{remedy} to {most}." if most > 1 else f"{remedy}.")
         )
 
 

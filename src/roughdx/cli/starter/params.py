@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
 from roughdx.data.tables.cases import Cases
-from roughdx.evaluation.splits import independent_cases, require_cases
+from roughdx.evaluation.splits import most_folds, require_cases
 from roughdx.models.kinds.auto import LONG_TABLE_ROWS
 from roughdx.provenance.keys import HOME
 from roughdx.settings import RESERVED
@@ -105,7 +105,7 @@ def _suited(cases: Cases) -> dict[str, Any]:
     """Settings that depend on the table's size, never on a score."""
     large, huge = _size(cases) > LARGE, _size(cases) > HUGE
     return {
-        "evaluation.folds": min(5 if huge else 10, independent_cases(cases).min()),
+        "evaluation.folds": most_folds(cases, 5 if huge else 10),
         **({"evaluation.repeats": 1, "tuning.folds": 3} if large else {}),
         **({"ga.generations": 30} if huge else {}),
     }
