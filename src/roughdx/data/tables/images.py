@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import polars as pl
+from scipy.cluster.hierarchy import DisjointSet
 
 from roughdx.data.tables.account import Account, Grouping
 from roughdx.data.tables.assemble import Records, assemble
@@ -25,7 +26,7 @@ def image_cases(survey: pl.DataFrame, spec: Data) -> tuple[Cases, Account]:
         named = [
             None if fault else _id(image, spec) for image, fault in survey["image", "fault"].rows()
         ]
-        ids = survey.select(pl.lit(pl.Series(named)).first().over("sha256")).to_series()
+        ids = _joined_by_copies(named, ids.to_list())
     levels: list[list[str] | None] = [None] * measures.width
     records = Records(measures.to_numpy(), measures.columns, levels, survey["label"], ids, failed)
     cases, account = assemble(records, spec)
@@ -33,8 +34,19 @@ def image_cases(survey: pl.DataFrame, spec: Data) -> tuple[Cases, Account]:
     return cases, replace(account, grouping=grouping)
 
 
+def _joined_by_copies(ids: list[str | None], hashes: list[str]) -> pl.Series:
+    """Slides that share a copy of an image become one, under the first of their ids."""
+    slides = DisjointSet(filter(None, ids))
+    first_slide: dict[str, str] = {}
+    for slide, digest in zip(ids, hashes, strict=True):
+        if slide:
+            slides.merge(slide, first_slide.setdefault(digest, slide))
+    names = {slide: min(joined) for joined in slides.subsets() for slide in joined}
+    return pl.Series([names.get(slide) for slide in ids], dtype=pl.String)
+
+
 def _id(image: str, spec: Data) -> str:
     found = re.search(spec.id_pattern or "", image.rpartition("/")[2])
-    if not found:
+    if not found or not found[min(1, found.re.groups)]:
         raise RoughdxError(f"data.id_pattern finds no id in the name of {spec.path}/{image}.")
     return found[1 if found.groups() else 0]
