@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 import chardet
@@ -28,6 +28,7 @@ ENCODINGS = [
 ]
 DELIMITERS = [",", ";", "\t", "|", " "]
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 200_000
+_MOST_COMMENTS = 500
 _BATCH = 500_000
 _AFTER_QUOTE = re.compile(r'" +(?=[,;\t|]|$)')
 # The cells of some rows, and how many each row has.
@@ -36,7 +37,9 @@ Batch = tuple[pl.Series, list[int]]
 
 def read_delimited(spec: Data) -> Grid:
     lines = (_AFTER_QUOTE.sub('"', line) if '" ' in line else line for line in lines_of(spec))
-    sample = list(islice(lines, _SAMPLE_LINES))
+    start = list(islice(lines, _MOST_COMMENTS + _SAMPLE_LINES))
+    # The punctuation of a comment says nothing of the table's.
+    sample = (list(dropwhile(lambda line: line.startswith("#"), start)) or start)[:_SAMPLE_LINES]
     delimiter = spec.separator or _delimiter(sample)
     raw = Path(spec.path).read_bytes()
     require_size(spec.path, raw.count(delimiter.encode()) + raw.count(b"\n"), 0)
@@ -44,8 +47,8 @@ def read_delimited(spec: Data) -> Grid:
     is_plain = quote.encode() not in raw and delimiter != " "
     del raw
     if is_plain:
-        return _gridded(_split(chain(sample, lines), delimiter), spec.path)
-    return gridded(_rows(chain(sample, lines), spec.path, delimiter, quote), spec.path)
+        return _gridded(_split(chain(start, lines), delimiter), spec.path)
+    return gridded(_rows(chain(start, lines), spec.path, delimiter, quote), spec.path)
 
 
 def lines_of(spec: Data) -> Iterator[str]:

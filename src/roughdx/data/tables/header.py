@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
@@ -23,6 +24,9 @@ def with_header(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
     """The data rows under their names. `wanted` are names that a header is likely to hold."""
     if grid.cells.is_empty():
         raise RoughdxError(f"{spec.path} is empty.")
+    if isinstance(spec.header, bool | None):
+        grid = _without_comments(grid, spec, wanted)
+    grid = _with_whole_notes(grid)
     at, is_header = _first_row(grid, spec, wanted)
     names, start = _headings(grid, at, spec, wanted) if is_header else ([], at)
     body = grid.cells[start:]
@@ -48,6 +52,37 @@ def with_header(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
     require_fields(grid, start, last_named, width, spec)
     width = max(last_named, used)
     return named(body[:, :width], names[:width])
+
+
+def _without_comments(grid: Grid, spec: Data, wanted: list[str]) -> Grid:
+    """Drop the leading rows that start with `#`, except for a header that is written so."""
+    first = grid.cells.to_series()
+    marked = (first.str.starts_with("#") & ~first.str.to_lowercase().is_in(MISSING)).fill_null(
+        False
+    )
+    count = marked.arg_min() or 0
+    if not count or marked[count:].sum() > (len(marked) - count) / 2:
+        return grid  # There are none, or ids are written as #12.
+    comments, rows = grid.cells[:count].rows(), grid.cells[count : count + TOP].rows()
+    words, data = _votes(rows[0], rows[1:], spec)
+    start = count
+    if row_naming(rows, wanted) is None and (count == 1 or data or not words):
+        at = row_naming([*comments, *rows], wanted)
+        start = count - 1 if at is None else at
+    fields = None if grid.fields is None else grid.fields[start:]
+    return Grid(grid.cells[start:], grid.lines[start:], fields)
+
+
+def _with_whole_notes(grid: Grid) -> Grid:
+    """A closing line such as `(60 rows affected)` is a row with blanks, and not one cut short."""
+    if grid.fields is None:
+        return grid
+    usual = int(np.bincount(grid.fields).argmax())
+    end = len(grid.fields) - int((grid.fields[::-1] == usual).argmax())
+    is_prose = grid.cells.to_series().str.contains(r"^#|\p{L}:? +\S").fill_null(False)
+    if is_prose[end // 2 : end].any() or not is_prose[end:].all():
+        return grid
+    return replace(grid, fields=np.r_[grid.fields[:end], np.full(len(grid.fields) - end, usual)])
 
 
 def named(body: pl.DataFrame, names: Row) -> pl.DataFrame:

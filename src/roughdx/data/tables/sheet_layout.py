@@ -4,9 +4,11 @@ import io
 import re
 from collections import defaultdict
 from xml.etree import ElementTree
-from zipfile import ZipFile, is_zipfile
+from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook
+
+from roughdx.data.tables.signatures import ZIP
 
 # The rows of each column, counted from 0 at cell A1.
 Places = dict[int, list[int]]
@@ -21,12 +23,12 @@ def layout(content: bytes, sheet: str) -> tuple[int, list[tuple[int, int, int]],
     """The first column in use, the column, first and last row of each range that is merged
     downwards, and the cells that show a percentage.
     """
-    if not is_zipfile(io.BytesIO(content)):
+    if not content.startswith(ZIP):
         shown = _in_xls(content, sheet)
     else:
         with ZipFile(io.BytesIO(content)) as archive:
-            shown, is_binary = _in_xlsx(archive, sheet), "xl/workbook.bin" in archive.namelist()
-            if not (shown or is_binary or any_sheet_has(archive, b"mergeCell")):
+            shown = _in_xlsx(archive, sheet)
+            if not (shown or any_sheet_has(archive, b"mergeCell")):
                 return 0, [], {}  # Which saves reading the sheet once more.
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     found = book.get_sheet_by_name(sheet, load_merged_cells=True)

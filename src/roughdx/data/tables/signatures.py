@@ -6,9 +6,10 @@ from pathlib import Path
 from roughdx.errors import RoughdxError
 
 SUPPORTED = "delimited text, xlsx, xls, ARFF, KEEL, Parquet, SPSS, Stata or SAS"
+ZIP = b"PK\x03\x04"
 _READ = {
     "parquet": rb"PAR1",
-    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "workbook": ZIP + rb"|\xd0\xcf\x11\xe0",
     "sav": rb"\$FL[23]",
     "por": rb"(?s).{40}ASCII SPSS PORT",
     "dta": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\x00",

@@ -1,5 +1,7 @@
 """Files whose columns have types: Parquet, SPSS, Stata and SAS."""
 
+import codecs
+import re
 from pathlib import Path
 from typing import Any
 
@@ -7,11 +9,20 @@ import polars as pl
 
 from roughdx.data.tables.grid import require_size, trimmed
 from roughdx.data.tables.header import named
-from roughdx.data.tables.spec import Data
+from roughdx.data.tables.signatures import format_of
+from roughdx.data.tables.spec import Data, setting
 from roughdx.data.tables.spelling import Names
 from roughdx.errors import RoughdxError
 
 PACKAGES = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
+_ICONV = {
+    "utf-8-sig": "UTF-8",
+    "shift_jis": "SHIFT_JIS",
+    "mac-roman": "MACINTOSH",
+    "mac-cyrillic": "MACCYRILLIC",
+    "big5hkscs": "BIG5-HKSCS",
+}
+_ENCODING_FAULT = re.compile("encoding|character set")
 
 
 def read_parquet(spec: Data) -> pl.DataFrame:
@@ -27,25 +38,62 @@ def read_parquet(spec: Data) -> pl.DataFrame:
 
 def read_statistical(spec: Data, form: str) -> pl.DataFrame:
     """ReadStat gives a declared missing value as null."""
+    about = _read_stat(spec, form, metadataonly=True)[1]
+    require_size(spec.path, (about.number_rows or 0) * about.number_columns, about.number_columns)
+    table, about = _read_stat(spec, form)
+    require_size(spec.path, table.height * table.width, table.width)
+    names = Names(table.columns)
+    numeric = set(map(names.find, spec.numeric))
+    # Settings name classes by their numbers, unless every one of them has a label.
+    exact = {names.find(spec.label), names.find(spec.id or None)}
+    columns = []
+    for column in map(_whole, table):
+        labels = {} if column.name in numeric else about.variable_value_labels.get(column.name, {})
+        measure = "scale" if column.name in exact else about.variable_measure.get(column.name)
+        columns.append(_labelled(column, labels, measure))
+    return _as_table(columns, spec)
+
+
+def partly_labelled(spec: Data, table: pl.DataFrame) -> list[str]:
+    """The categories of a table that mix value labels with the numbers that have none."""
+    if (form := format_of(Path(spec.path))) not in PACKAGES:
+        return []
+    labels = _read_stat(spec, form, metadataonly=True)[1].variable_value_labels
+    mixed = []
+    for column in (column for column in table.select(pl.col(pl.String)) if column.name in labels):
+        is_label = column.is_in([label.strip() for label in labels[column.name].values()])
+        if is_label.any() and not is_label.all():
+            mixed.append(column.name)
+    return mixed
+
+
+def _read_stat(spec: Data, form: str, **options: Any) -> tuple[pl.DataFrame, Any]:
     import pyreadstat
 
-    read = getattr(pyreadstat, f"read_{form}")
-    options = {"output_format": "polars"} | ({"encoding": spec.encoding} if spec.encoding else {})
+    if spec.encoding and form != "por":  # A portable file carries its own table of characters.
+        options["encoding"] = _iconv_name(spec.encoding)
     try:
-        about = read(spec.path, metadataonly=True, **options)[1]
-        width = about.number_columns
-        require_size(spec.path, (about.number_rows or 0) * width, width)
-        table, about = read(spec.path, **options)
-    except RoughdxError:
-        raise
+        return getattr(pyreadstat, f"read_{form}")(spec.path, output_format="polars", **options)
     except Exception as error:  # A damaged file can fail in any way.
+        fault = f"{spec.path} cannot be read as {PACKAGES[form]} data"
+        if not isinstance(error, UnicodeError) and not _ENCODING_FAULT.search(str(error)):
+            raise RoughdxError(f"{fault}: {error}. Is it cut short?") from None
+        if form == "por":
+            raise RoughdxError(f"{fault}: its text cannot be decoded. Save it as sav.") from None
         raise RoughdxError(
-            f"{spec.path} cannot be read as {PACKAGES[form]} data: {error}. Is it cut short?"
+            f"{fault} in {spec.encoding or 'the encoding that it states or implies'}. "
+            f"Set {setting('encoding')} to that of its text, such as cp1252 or gbk."
         ) from None
-    require_size(spec.path, table.height * table.width, table.width)
-    coded = set(map(Names(table.columns).find, spec.numeric))
-    labels = {name: one for name, one in about.variable_value_labels.items() if name not in coded}
-    return _as_table([_labelled(_whole(one), labels.get(one.name, {})) for one in table], spec)
+
+
+def _iconv_name(encoding: str) -> str:
+    """ReadStat decodes with iconv, which knows few of Python's spellings.
+
+    >>> _iconv_name("latin-1"), _iconv_name("euc_kr"), _iconv_name("sjis")
+    ('ISO-8859-1', 'EUC-KR', 'SHIFT_JIS')
+    """
+    name = codecs.lookup(encoding).name
+    return _ICONV.get(name, name.upper().replace("_", "-").replace("ISO", "ISO-"))
 
 
 def _whole(column: pl.Series) -> pl.Series:
@@ -61,12 +109,15 @@ def _whole(column: pl.Series) -> pl.Series:
     return narrow if narrow.cast(pl.Float64).equals(column) else column
 
 
-def _labelled(column: pl.Series, labels: dict[Any, str]) -> pl.Series:
-    """Labels on only some values, such as the ends of a scale, leave the column as it is."""
-    present = column.drop_nulls().unique().to_list() if labels else []
-    if not present or not all(value in labels for value in present):
+def _labelled(column: pl.Series, labels: dict[Any, str], measure: str | None) -> pl.Series:
+    """Labels on only a few values, such as the ends of a scale, leave the column as it is."""
+    present = column.drop_nulls().unique() if labels else []
+    unlabelled = sum(value not in labels for value in present)
+    allowed = {"nominal": len(labels), "scale": 0}.get(measure or "", len(labels) // 3)
+    if unlabelled == len(present) or unlabelled > allowed:
         return column
-    return column.replace_strict({value: labels[value] for value in present}, default=None)
+    names = {value: labels.get(value, str(value)) for value in present}
+    return column.replace_strict(names, default=None)
 
 
 def _as_table(columns: list[pl.Series], spec: Data) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from zipfile import ZipFile, is_zipfile
+from zipfile import ZipFile
 
 import fastexcel
 import numpy as np
@@ -16,12 +16,19 @@ from roughdx.data.tables.grid import Grid, require_bytes, require_size, trimmed
 from roughdx.data.tables.header import TOP, row_naming
 from roughdx.data.tables.numbers import POINT_OR_THOUSANDS
 from roughdx.data.tables.sheet_layout import any_sheet_has, layout
-from roughdx.data.tables.signatures import unsupported
+from roughdx.data.tables.signatures import ZIP, unsupported
 from roughdx.data.tables.spec import Data, setting
 from roughdx.data.tables.spelling import name_key
 from roughdx.errors import RoughdxError, choices
 
 _ERROR_CELL = re.compile(rb'(<(?:\w+:)?c [^>]*\bt="e"[^>]*(?<!/)>.*?<(?:\w+:)?v>)[^<]*', re.S)
+# calamine reads the first two, but cannot tell which of their cells show a percentage.
+_OTHER_ARCHIVES = {
+    "content.xml": "an OpenDocument file (ods)",
+    "xl/workbook.bin": "a binary Excel workbook (xlsb)",
+    "word/document.xml": "a Word document",
+    "Index/Document.iwa": "an Apple Numbers document",
+}
 
 
 def read_workbook(spec: Data, wanted: list[str]) -> Grid:
@@ -37,14 +44,15 @@ def read_workbook(spec: Data, wanted: list[str]) -> Grid:
 
 def _readable(content: bytes, path: str) -> bytes:
     """calamine refuses a whole sheet for one error that it does not know, such as #SPILL!."""
-    if not is_zipfile(io.BytesIO(content)):
+    if not content.startswith(ZIP):  # An xls file may hold a zip archive, with its theme.
         return content
     with ZipFile(io.BytesIO(content)) as archive:
         require_bytes(path, sum(part.file_size for part in archive.infolist()))
         names = archive.namelist()
-        if not any(name.startswith("xl/") or name == "content.xml" for name in names):
-            word = "word/document.xml" in names
-            raise unsupported(path, "a Word document" if word else "a zip archive")
+        for part in (part for part in _OTHER_ARCHIVES if part in names):
+            raise unsupported(path, _OTHER_ARCHIVES[part])
+        if not any(name.startswith("xl/") for name in names):
+            raise unsupported(path, "a zip archive")
         if not any_sheet_has(archive, b't="e"'):
             return content
         with ZipFile(mended := io.BytesIO(), "w") as copy:
