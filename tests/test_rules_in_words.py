@@ -6,7 +6,6 @@ import polars as pl
 import pytest
 from studies import build_model, made_up, settings_of, shipped
 
-from roughdx.analyses.rules.coarsening import FEWEST_PATIENTS
 from roughdx.analyses.rules.facts import rule_tables
 from roughdx.errors import RoughdxError
 
@@ -27,8 +26,18 @@ def test_a_printed_rule_has_its_printed_support_and_confidence(study):
     for rule in rules:
         where = re.sub(r"< (\w+) ≤", r"< \1 AND \1 ≤", rule["condition"]).replace("≤", "<=")
         met = table.sql(f"select dx from self where {where}")["dx"]
-        assert len(met) == rule["support"] >= FEWEST_PATIENTS
-        assert (met == rule["outcome"]).mean() == pytest.approx(rule["confidence"])
+        hits, misses = (met == rule["outcome"]).sum(), (met != rule["outcome"]).sum()
+        assert len(met) // 5 * 5 == rule["support"] >= 5
+        assert rule["confidence"] == pytest.approx(hits // 5 / (hits // 5 + np.ceil(misses / 5)))
+        assert rule["confidence"] <= hits / len(met) + 1e-9
+
+
+def test_a_rare_level_is_in_no_rule_and_no_support_counts_the_others():
+    level = np.r_[np.arange(60) % 2, 2, 2]
+    cases = replace(made_up(level[:, None] * 1.0, (level > 0) * 1), levels=[["a", "b", "c"]])
+    rules = rules_of(cases)
+    assert rules and not any("level 3" in rule["condition"] for rule in rules)
+    assert {rule["support"] for rule in rules} == {30}
 
 
 def test_a_category_is_numbered_and_never_named():

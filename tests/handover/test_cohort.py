@@ -66,7 +66,7 @@ def test_a_small_count_is_hidden_and_no_sum_gives_it_back(counts):
     pairs = np.repeat(list(product(range(3), range(2))), np.add(counts, [9, 9, 0, 0, 0, 0]), axis=0)
     cases = made_up(pairs[:, :1].astype(float), pairs[:, 1])
     cases.levels[0] = ["a", "b", "c"]
-    named = [one for one in described(cases)[0] if "code" in one]
+    named = [one for one in described(cases)[0] if "level" in one]
     assert all(one.get("count", 0) not in range(1, 5) for one in named)
     for key in ("level", "group"):
         for value in {one[key] for one in named}:
@@ -138,4 +138,4 @@ def test_rarer_levels_do_not_give_back_the_count_of_the_only_common_one():
     cases = made_up(codes[:, None], (np.arange(62) >= 50) * 1)
     cases.levels[0] = list("abcdefghij")
     lines = [one for one in described(cases)[0] if one["group"] == 2 and "level" in one]
-    assert [one.get("hidden") for one in lines] == ["<5", "hidden"]
+    assert [one.get("hidden") for one in lines] == ["hidden", "hidden"]

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from roughdx.methods.folds import group_codes
 from roughdx.methods.numerics.round_numbers import blurred
 from roughdx.methods.numerics.scale import learn_scale
-from roughdx.privacy import FEWEST_PATIENTS
+from roughdx.privacy import rare_levels, rare_values
 
 WITH_GAPS = ("gaps", "codes")
 
@@ -29,11 +29,9 @@ def impute(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
     return np.where(np.isnan(X), typical_values(X, categorical), X)
 
 
-def rare_levels(codes: np.ndarray, patients: np.ndarray) -> np.ndarray:
-    """The levels of a category that too few patients have to be named."""
-    known, width = ~np.isnan(codes), int(np.nanmax(codes, initial=0)) + 1
-    counts = np.bincount(np.unique(patients[known] * width + codes[known].astype(int)) % width)
-    return np.flatnonzero((counts > 0) & (counts < FEWEST_PATIENTS))
+def rare_in(values: np.ndarray, patients: np.ndarray, is_category: bool) -> np.ndarray:
+    """The values of a column that a published model reads as missing, as too few have them."""
+    return (rare_levels if is_category else rare_values)(values, patients)
 
 
 class Preparer(TransformerMixin, BaseEstimator):
@@ -44,7 +42,8 @@ class Preparer(TransformerMixin, BaseEstimator):
     "gaps" also leaves missing cells as NaN. "codes" is "gaps" with one indicator for two levels.
 
     A model that is to be published is `discreet`: its fill-in values are rounded, and a level that
-    few patients have is read as missing.
+    few patients have is read as missing. So is a number that sets a few patients apart from all
+    the others, such as the 1 of a rare finding.
 
     Input i is the value of column `columns_[i]` or, where `levels_[i]` is not NaN, the indicator
     of that level.
@@ -69,10 +68,15 @@ class Preparer(TransformerMixin, BaseEstimator):
         rare = {}
         if self.discreet:
             patients = group_codes(groups, len(X))
-            rare = {at: rare_levels(X[:, at], patients) for at in self.categorical}
-            for at in (at for at in self.reduct or range(X.shape[1]) if at not in rare):
-                known = ~np.isnan(X[:, at])
-                self.typical_[at] = blurred(self.typical_[at], X[known, at], patients[known], 0.1)
+            for at in self.reduct or range(X.shape[1]):
+                values, is_category = X[:, at], at in self.categorical
+                if len(found := rare_in(values, patients, is_category)):
+                    rare[at], values = found, np.where(np.isin(values, found), np.nan, values)
+                    self.typical_[at] = typical_values(values[:, None], (0,) * is_category)[0]
+                if not is_category:
+                    known = ~np.isnan(values)
+                    typical = self.typical_[at]
+                    self.typical_[at] = blurred(typical, values[known], patients[known], 0.1)
         filled = np.where(np.isnan(X), self.typical_, X)
         for column, levels in rare.items():
             filled[np.isin(X[:, column], levels), column] = self.typical_[column]
@@ -86,7 +90,7 @@ class Preparer(TransformerMixin, BaseEstimator):
         ]
         self.columns_ = np.array([column for column, _ in inputs])
         self.levels_ = np.array([level for _, level in inputs])
-        # Each row has, for each input, a level that is filled in like a missing cell, or NaN.
+        # Each row has, for each input, a value that is filled in like a missing cell, or NaN.
         self.rare_ = np.full((max(map(len, rare.values()), default=0), len(inputs)), np.nan)
         for column, levels in rare.items():
             self.rare_[: len(levels), self.columns_ == column] = levels[:, None]

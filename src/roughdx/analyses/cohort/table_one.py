@@ -9,11 +9,11 @@ import numpy as np
 from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.data.tables.cases import Cases
 from roughdx.methods.numerics.round_numbers import blurred, inner_range
-from roughdx.privacy import FEWEST_PATIENTS
+from roughdx.privacy import FEWEST_PATIENTS, HIDDEN, is_few, rare_values, suppress_small_cells
 from roughdx.provenance.facts import Column, Table
 
 MOST_ATTRIBUTES = 1_000
-RARE, FEW, WITHHELD = "rarer levels", f"<{FEWEST_PATIENTS}", "hidden"
+RARE = "rarer levels"
 _ABOUT = {
     "attribute": Column("Attribute", "name"),
     "level": Column("Level", "name"),
@@ -67,9 +67,7 @@ def table_one(study: str, cases: Cases, external: Cases | None, names: LevelName
     for column, name in enumerate(cases.features[:MOST_ATTRIBUTES]):
         groups = [(own.X[inside, column], own.groups[inside]) for _, own, inside in parts]
         home, levels = f"{study}.data.cohort.attribute.{column + 1}", _levels(cases, column, names)
-        described = (
-            Categories(groups, levels, classes.stop) if levels is not None else Numbers(groups)
-        )
+        described = Numbers(groups) if levels is None else Categories(groups, levels, cases)
         for line, at, own in described.cells():
             about = {"attribute": name, "line": line, "group": at}
             cells.add(f"{home}.{line}.{at}", about | own, origins[at])
@@ -83,119 +81,98 @@ def table_one(study: str, cases: Cases, external: Cases | None, names: LevelName
 
 
 def _levels(cases: Cases, column: int, names: LevelNames) -> dict[float, dict[str, Any]] | None:
-    """The values that get a line each. A column of zeros and ones is counted like a category."""
+    """The values that get a line each. A column of two numbers is counted like a category."""
     name, values = cases.features[column], cases.X[:, column]
     if cases.levels[column]:
         return {code - 1: names.cells(name, code - 1) for code in names.common[name]}
-    if np.isin(values[~np.isnan(values)], (0, 1)).all():
+    distinct = np.unique(values[~np.isnan(values)]).tolist()
+    if set(distinct) <= {0, 1}:
         return {0: {"level": "0"}, 1: {"level": "1"}}
-    return None
+    if len(distinct) > 2:
+        return None
+    common = (value for value in distinct if not is_few(cases.groups[values == value]))
+    return {value: {"level": f"{value:g}"} for value in common}
 
 
-def _is_few(patients: np.ndarray) -> bool:
-    return 0 < len(np.unique(patients)) < FEWEST_PATIENTS
+def _missing_cells(groups: list[Group]) -> Iterator[tuple[str, int, dict[str, Any]]]:
+    """A count of missing cells describes nobody, so it is always given."""
+    for at, (values, _) in enumerate(groups):
+        yield "missing", at, {"count": np.isnan(values).sum()}
 
 
 class Numbers:
     def __init__(self, groups: list[Group]):
         self.groups = groups
-        self.known = [values[~np.isnan(values)] for values, _ in groups]
+        self.known = [
+            (values[~np.isnan(values)], patients[~np.isnan(values)]) for values, patients in groups
+        ]
 
     def cells(self) -> Iterator[tuple[str, int, dict[str, Any]]]:
-        for at, ((values, patients), known) in enumerate(zip(self.groups, self.known, strict=True)):
-            patients = patients[~np.isnan(values)]
+        for at, (known, patients) in enumerate(self.known):
             low, high = inner_range(known, patients)
             lower, median, upper = np.quantile(known, [0.25, 0.5, 0.75]) if len(known) else [0] * 3
             cells = {"median": median} if low <= median <= high else {}
             cells |= {"lower": lower, "upper": upper} if low <= lower <= upper <= high else {}
             rounded: dict[str, Any] = {
-                key: blurred(one, known, patients, 0.01, 0.1) for key, one in cells.items()
+                key: blurred(value, known, patients, 0.01, 0.1) for key, value in cells.items()
             }
-            yield "value", at, rounded or {"hidden": WITHHELD}
-        for at, (values, patients) in enumerate(self.groups):
-            gaps = np.isnan(values)
-            yield (
-                "missing",
-                at,
-                {"hidden": FEW} if _is_few(patients[gaps]) else {"count": gaps.sum()},
-            )
+            yield "value", at, rounded or {"hidden": HIDDEN}
+        yield from _missing_cells(self.groups)
 
     def difference(self, first: int, second: int) -> float:
-        one, other = self.known[first], self.known[second]
-        if min(len(one), len(other)) < FEWEST_PATIENTS:
+        pair = self.known[first], self.known[second]
+        if any(not len(values) or len(rare_values(values, patients)) for values, patients in pair):
             return np.nan
-        spread = np.sqrt((one.var(ddof=1) + other.var(ddof=1)) / 2)
+        (left, _), (right, _) = pair
+        spread = np.sqrt((left.var(ddof=1) + right.var(ddof=1)) / 2)
         # Rounded, because its last digits would tell much about a wild value.
-        return round(abs(one.mean() - other.mean()) / spread, 3) if spread else np.nan
+        return round(abs(left.mean() - right.mean()) / spread, 3) if spread else np.nan
 
 
 class Categories:
-    """Counts by line and group. The lines are `levels`, all rarer ones together, and the missing.
+    """Counts by line and group. The lines are `levels`, and then all rarer ones together.
 
-    The groups before `outside` are all cases and then each class, so the first is the others' sum.
+    The groups are all of `cases`, each of their classes, and any external set.
     """
 
-    def __init__(
-        self,
-        groups: list[Group],
-        levels: dict[float, dict[str, Any]],
-        outside: int,
-    ):
-        self.about = [*levels.values(), {"level": RARE}, {}]
-        lines = [
-            [
-                *(values == one for one in levels),
-                ~np.isin(values, list(levels)) & ~np.isnan(values),
-                np.isnan(values),
-            ]
-            for values, _ in groups
-        ]
-        self.counts = np.array([[line.sum() for line in own] for own in lines]).T
-        self.few = np.array(
-            [
-                [_is_few(patients[line]) for line in own]
-                for own, (_, patients) in zip(lines, groups, strict=True)
-            ]
-        ).T
-        # An unnamed line tells nothing of a patient, unless it is plain which level it must be.
-        # Beside a single named level, it is the only count that can cover for that one.
-        self.telling = np.arange(len(self.counts)) < len(levels) + (len(levels) == 1)
-        self.hidden = self._protected(outside)
-
-    def _protected(self, outside: int) -> np.ndarray:
-        """A hidden count that is alone in its sum could be worked out, so another is hidden too."""
-        hidden = self.few & self.telling[:, None]
-        sums: list[tuple[Any, Any]] = [
-            (np.flatnonzero(self.telling), at) for at in range(hidden.shape[1])
-        ]
-        sums += [(line, np.arange(outside)) for line in np.flatnonzero(self.telling)]
-        while lone := [cells for cells in sums if hidden[cells].sum() == 1 < hidden[cells].size]:
-            counts, own = self.counts[lone[0]], hidden[lone[0]]
-            own[np.lexsort((counts, counts == 0, own))[0]] = True
-            hidden[lone[0]] = own
-        return hidden
+    def __init__(self, groups: list[Group], levels: dict[float, dict[str, Any]], cases: Cases):
+        self.groups = groups
+        lines = [_lines(values, list(levels)) for values, _ in groups]
+        has_rare = any((line == len(levels)).any() for line in lines)
+        self.about = [*levels.values(), *[{"level": RARE}] * has_rare]
+        size, classes = len(self.about), len(cases.classes)
+        self.counts = np.array([np.bincount(line[line >= 0], minlength=size) for line in lines]).T
+        study = suppress_small_cells(lines[0], cases.y, cases.groups, (size, classes))
+        by_class = [[HIDDEN if hide else None for hide in column] for column in study.by_class.T]
+        self.marks = [study.marks, *by_class]
+        for line, (_, patients) in list(zip(lines, groups, strict=True))[classes + 1 :]:
+            outside = suppress_small_cells(line, np.zeros_like(line), patients, (size, 1))
+            self.marks.append(outside.marks)
 
     def cells(self) -> Iterator[tuple[str, int, dict[str, Any]]]:
-        known = self.counts[:-1].sum(axis=0)
+        known = self.counts.sum(axis=0)
         for line, about in enumerate(self.about):
-            if about.get("level") == RARE and not self.counts[line].any():
-                continue
             for at, count in enumerate(self.counts[line]):
-                cells = {
-                    "count": count,
-                    "share": count / known[at] if about and known[at] else None,
-                }
-                if self.few[line, at] or self.hidden[line, at]:
-                    cells = {"hidden": FEW if self.few[line, at] else WITHHELD}
-                yield f"level{line + 1}" if about else "missing", at, about | cells
+                cells = {"count": count, "share": count / known[at] if known[at] else None}
+                mark = self.marks[at][line]
+                yield f"level{line + 1}", at, about | ({"hidden": mark} if mark else cells)
+        yield from _missing_cells(self.groups)
 
     def difference(self, first: int, second: int) -> float:
-        counts = self.counts[:-1, [first, second]]
-        if self.hidden[:, [first, second]].any() or not counts.sum(axis=0).all():
+        counts = self.counts[:, [first, second]]
+        if any(self.marks[first] + self.marks[second]) or not counts.sum(axis=0).all():
             return np.nan
         shares = (counts / counts.sum(axis=0))[counts.any(axis=1)][1:].T
-        covariance = sum(np.diag(one) - np.outer(one, one) for one in shares) / 2
+        covariance = sum(np.diag(share) - np.outer(share, share) for share in shares) / 2
         if np.linalg.eigvalsh(covariance).min(initial=1) < 1e-12:
             return np.nan
         gap = shares[0] - shares[1]
         return round(float(np.sqrt(gap @ np.linalg.solve(covariance, gap))), 3)
+
+
+def _lines(values: np.ndarray, levels: list[float]) -> np.ndarray:
+    """Each case's place in `levels`. Any other value comes after them, and a missing one is -1."""
+    lines = np.where(np.isnan(values), -1, len(levels))
+    for line, level in enumerate(levels):
+        lines[values == level] = line
+    return lines

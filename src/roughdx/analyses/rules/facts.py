@@ -10,7 +10,7 @@ from roughdx.analyses.rules.coarsening import coarsened
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.fitting import fit_all
 from roughdx.models.nested import Nested
-from roughdx.privacy import FEWEST_PATIENTS
+from roughdx.privacy import FEWEST_PATIENTS, count_bounds, is_few
 from roughdx.provenance.facts import Column, Table
 
 SHOWN = 20
@@ -20,9 +20,14 @@ RULES = {
         "If", "text", "The conditions of a rule induced by LEM2 from all cases, rounded."
     ),
     "outcome": Column("Then", "name"),
-    "support": Column("Support", "count", "Cases that meet the conditions."),
+    "support": Column(
+        "Support", "count", "Cases that meet the conditions, rounded down to a multiple of five."
+    ),
     "confidence": Column(
-        "Confidence", "percent", "The share of those {support} that are {outcome}."
+        "Confidence",
+        "percent",
+        "At least this share of them are {outcome}. The cases that are were rounded down to a "
+        "multiple of five, and the others up.",
     ),
 }
 COUNTS = {
@@ -56,16 +61,21 @@ def rule_tables(study: str, model: str, cases: Cases, estimator: Any) -> list[Ta
             return f"{name} > {above}"
         return ("" if math.isinf(low) else f"{above} < ") + f"{name} ≤ {below}"
 
-    def patients(rule: dict[str, Any]) -> int:
+    def bounded(rule: dict[str, Any]) -> dict[str, Any] | None:
+        """Rules overlap each other and Table 1, so exact counts could be subtracted."""
         met = np.ones(len(inputs), dtype=bool)
         for input, low, high in rule["conditions"]:
             met &= (inputs[:, input] > low) & (inputs[:, input] <= high)
-        return len(np.unique(cases.groups[met]))
+        right = met & (cases.y == network.classes_[rule["label"]])
+        if not right.any() or is_few(cases.groups[right]) or is_few(cases.groups[~met]):
+            return None
+        hits, misses = count_bounds(right.sum())[0], count_bounds((met & ~right).sum())[1]
+        return rule | {"support": count_bounds(met.sum())[0], "confidence": hits / (hits + misses)}
 
     rules, counts = Table("rules", RULES), Table("rule_counts", COUNTS)
-    common = (rule for rule in network.rules_ if patients(rule) >= FEWEST_PATIENTS)
+    common = filter(None, map(bounded, network.rules_))
     for place, rule in enumerate(sorted(common, key=lambda rule: -rule["support"])[:SHOWN], 1):
-        condition = " AND ".join(worded(*one) for one in rule["conditions"]) or "always"
+        condition = " AND ".join(worded(*part) for part in rule["conditions"]) or "always"
         outcome = cases.classes[network.classes_[rule["label"]]]
         cells = rule | {"model": model, "condition": condition, "outcome": outcome}
         rules.add(f"{study}.rules.{model}.{place}", cells, ["cases"])

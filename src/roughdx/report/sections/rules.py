@@ -7,13 +7,14 @@ FOLDED = True
 TEMPLATE = """
 {% for counts in v.rows("rule_counts") %}
 <p>From the whole table, {{ counts.model.text | name }} induces {{ counts.induced }} rules and keeps
-{{ counts.kept }}. These are the {{ counts.shown }} with most support. A rule that fewer than
-{{ counts.least }} patients meet is never shown, because it could describe them. For the same reason
-the values were rounded first, and a category's levels go by their place in the list that
+{{ counts.kept }}. These are the {{ counts.shown }} with most support. A rule that is right for
+fewer than {{ counts.least }} patients is never shown, because it could describe them. For the same
+reason support and confidence are rounded down, the values were rounded first, and a category's
+levels go by their place in the list that
 <code>roughdx inspect</code> prints. No score depends on these rules: each training split induces
 its own.</p>
 <div class="scroll"><table>
-<thead><tr><th>Rule</th><th>Support</th><th>Confidence</th></tr></thead>
+<thead><tr><th>Rule</th><th>Support, at least</th><th>Confidence, at least</th></tr></thead>
 {% for rule in v.rows("rules", model=counts.model.value) %}
 <tr><td class="text">IF {{ rule.condition }} THEN <strong>{{ rule.outcome }}</strong></td>
 <td>{{ rule.support }}</td><td>{{ rule.confidence }}</td></tr>
