@@ -51,6 +51,58 @@ def test_a_local_class_is_tuned_traced_tested_outside_and_never_stale(tmp_path):
     assert project.metrics()["wisconsin"]["mine"]["accuracy"] < before["accuracy"]
 
 
+PACKAGE = """
+import json
+from pathlib import Path
+from sklearn.naive_bayes import GaussianNB
+
+class Mine(GaussianNB):
+    def predict_proba(self, X):
+        return super().predict_proba(X + json.loads(Path("shift.json").read_text()))
+"""
+
+
+def test_a_local_package_and_its_data_reach_a_clone_and_are_never_stale(tmp_path):
+    Project(tmp_path).call("roughdx", "init", "study")
+    project, params = Project(tmp_path / "study"), small()
+    params["studies"]["wisconsin"]["data"]["path"] = f"data/raw/{SAMPLE.name}"
+    project.write_params(params | {"models": {"mine": {"kind": "custom", "estimator": "lab.Mine"}}})
+    (project / "lab").mkdir()
+    (project / "lab/__init__.py").write_text(PACKAGE)
+    (project / "shift.json").write_text("0")
+    project.run()
+    before = project.metrics()["wisconsin"]["mine"]["accuracy"]
+    project.call("git", "add", ".")
+    tracked = set(project.call("git", "ls-files").split())
+    assert {"lab/__init__.py", "shift.json.dvc"} <= tracked and "shift.json" not in tracked
+    (project / "shift.json").write_text("2")
+    project.run()
+    assert project.metrics()["wisconsin"]["mine"]["accuracy"] < before
+    project.edit("lab/__init__.py", '"shift.json"', '"SHIFT.JSON".lower()')
+    assert "reads shift.json" in project.run(fails=True)
+
+
+@pytest.mark.parametrize(
+    ("code", "settings", "file"),
+    [
+        ("Path(__file__).with_suffix('.npy')", {}, "ours.npy"),
+        ("Path('data') / 'tables' / 'odds.csv'", {}, "data/tables/odds.csv"),
+        ("", {"weights": ["a.txt", "b.txt"]}, "b.txt"),
+    ],
+)
+def test_a_file_that_a_model_names_is_part_of_its_version(
+    tmp_path, monkeypatch, code, settings, file
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ours.py").write_text(code)
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    versions = []
+    for name, text in ((file, "1"), (file, "2"), ("unrelated.csv", "3")):
+        (tmp_path / name).write_text(text)
+        versions.append(model(estimator="ours.Mine", settings=settings).keys["models.m.version"])
+    assert versions[0] != versions[1] == versions[2]
+
+
 def test_a_package_enters_the_key_by_its_version_and_a_stated_seed_stays():
     study = model(estimator="sklearn.tree.DecisionTreeClassifier", settings={"random_state": 7})
     training = study.training(study.models["m"])

@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from ruamel.yaml import YAML
 
 from roughdx.errors import RoughdxError
+from roughdx.models.custom_code import local_code
 from roughdx.provenance.facts import FACTS
 from roughdx.provenance.keys import SNAKEFILE
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
@@ -105,6 +107,9 @@ def rebuilt(params: bytes, links: dict[Path, Path], own_modules: bool) -> Iterat
         depth = max((one.parts.count("..") for one in links), default=0)
         (folder := Path(temporary, *["study"] * depth)).mkdir(parents=True, exist_ok=True)
         (folder / PARAMS).write_bytes(params)
+        if own_modules:  # Their data is read from the folder of the run.
+            models = YAML(typ="safe").load(params)["models"].values()
+            links = links | {path: path for path in local_code(models).data}
         for name, raw in links.items():
             link = Path(os.path.normpath(folder / name))
             link.parent.mkdir(parents=True, exist_ok=True)

@@ -8,8 +8,9 @@ from typing import Any
 from roughdx.analyses.study import Study
 from roughdx.config.params import Params
 from roughdx.errors import RoughdxError
+from roughdx.models.custom_code import LocalCode, local_code
 from roughdx.provenance.keys import RESULTS, key_of, software, source
-from roughdx.settings import PARAMS, Used
+from roughdx.settings import PARAMS, Used, plain
 
 # Study names start with a letter, so this one cannot clash.
 WHOLE = "_whole"
@@ -92,6 +93,12 @@ class RunKeys:
         public = {study.asked.data.path for study in self.studies.values() if study.asked.data.url}
         raws = {raw["path"]: raw for own in self.sources.values() for raw in own.values()}
         return [raw for path, raw in raws.items() if path not in public]
+
+    @property
+    def custom_code(self) -> LocalCode:
+        """The files in this folder that custom models are made of."""
+        models = (model for study in self.studies.values() for model in study.all_models.values())
+        return local_code(plain(model.keys) for model in models)
 
 
 def _sources(study: Study) -> dict[str, dict[str, str]]:

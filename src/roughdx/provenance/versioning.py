@@ -62,6 +62,17 @@ def record(raw: dict[str, str]) -> None:
     )
 
 
+def stage_ignored(modules: list[Path]) -> None:
+    """Stage the code that `git add .` would pass over, so that a clone can rebuild the study."""
+    if not modules:
+        return
+    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *modules)
+    if ignored := call("git", "--literal-pathspecs", *listing).stdout.split("\0")[:-1]:
+        adding = ("git", "--literal-pathspecs", "add", "--force", "--", *ignored)
+        require(*adding, context="A custom model's code is not in git, and")
+        print(f"Added {', '.join(ignored)} to git. Commit it with the reports.", file=sys.stderr)
+
+
 def _pinned(pointer: Path) -> str | None:
     try:
         return YAML(typ="safe").load(pointer)["outs"][0]["md5"]

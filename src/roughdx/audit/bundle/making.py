@@ -16,7 +16,6 @@ from roughdx.audit.bundle.opening import CODE, METADATA, require_small
 from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError
 from roughdx.jobs.keys import RunKeys
-from roughdx.models.foreign import own_files
 from roughdx.provenance.archives import UNDATED, zipped
 from roughdx.provenance.environment import REQUIREMENTS, requirements
 from roughdx.provenance.keys import HOME, PACKAGE, code_files
@@ -24,7 +23,7 @@ from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.publish import published_files
 from roughdx.provenance.records import MODELS, intact_lineage
 from roughdx.provenance.summaries import plot_files
-from roughdx.settings import PARAMS, plain
+from roughdx.settings import PARAMS
 
 PROFILES = {
     "https://w3id.org/ro/wfrun/process/0.5": "Process Run Crate",
@@ -65,9 +64,9 @@ def bundle(with_patients: bool) -> bytes:
     shipped = [HOME / "params.yaml", *sorted(HOME.glob("profiles/*/*.yaml"))]
     paths |= {CODE + path.relative_to(HOME).as_posix(): path for path in shipped}
     paths[f"code/{LOGGER}"] = PACKAGE.parent / LOGGER
-    for step in ledger.steps.values():
-        for path in own_files(plain(step["params"]).get("estimator") or ""):
-            paths[f"custom/{path.as_posix()}"] = path
+    custom = keys.custom_code
+    for path in custom.modules + (custom.data if with_patients else []):  # Data may be patients'.
+        paths[f"custom/{path.as_posix()}"] = path
     paths |= _of_patients(ledger, keys) if with_patients else {}
     require_small("The bundle", [path.stat().st_size for path in paths.values()])
     files = {name: path.read_bytes() for name, path in paths.items()}

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
 from roughdx.errors import RoughdxError
 from roughdx.models.candidates import MAX_CANDIDATES, combinations, count, too_many, varied
-from roughdx.models.foreign import classifier, fingerprint
+from roughdx.models.custom_code import fingerprint, refuse_unkeyed_reads
+from roughdx.models.foreign import classifier
 from roughdx.models.kind import Candidate, Kind
 from roughdx.models.shape import Shape
 from roughdx.settings import Section, refuse
@@ -30,7 +30,7 @@ def complete(own: dict[str, Any]) -> dict[str, Any]:
     name, settings = own.get("estimator"), own.get("settings", {})
     if not isinstance(name, str) or "." not in name:
         raise refuse("estimator", "should name one class, such as catboost.CatBoostClassifier.")
-    if (version := fingerprint(name)) is None:
+    if (version := fingerprint(name, settings)) is None:
         reason = "is neither installed nor a module in the folder of params.yaml."
         raise refuse("estimator", f"{name.partition('.')[0]} {reason}")
     if isinstance(settings, dict) and varied(settings):
@@ -40,14 +40,21 @@ def complete(own: dict[str, Any]) -> dict[str, Any]:
     return own | {"settings": settings, "version": version}
 
 
-_as_imported = cache(fingerprint)
+# The candidates whose code this process has imported, and found to be the keyed code.
+_CHECKED: list[Custom] = []
 
 
-def build(one: Candidate, cases: Cases) -> Any:
-    own = one[Custom]
-    made = classifier(own.estimator, own.settings)
-    if _as_imported(own.estimator) != own.version:
-        raise RoughdxError(f"{own.estimator} changed during the run. Run again.")
+def build(candidate: Candidate, cases: Cases) -> Any:
+    custom = candidate[Custom]
+    if custom in _CHECKED:
+        return classifier(custom.estimator, custom.settings)
+    refuse_unkeyed_reads(custom.estimator, custom.settings)
+    made = classifier(custom.estimator, custom.settings)
+    imported = fingerprint(custom.estimator, custom.settings) or "nothing"
+    # The version also covers the files that the other candidates name.
+    if not set(imported.split(", ")) <= set(custom.version.split(", ")):
+        raise RoughdxError(f"{custom.estimator} changed during the run. Run again.")
+    _CHECKED.append(custom)
     return made
 
 
