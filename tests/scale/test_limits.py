@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from project import Project, small
 from ruamel.yaml import YAML
-from studies import made_up
+from studies import made_up, settings_of
 
 from roughdx.cli.starter.params import own_params
 from roughdx.config.params import check_params
@@ -13,6 +13,7 @@ from roughdx.jobs.needs import Needs
 from roughdx.jobs.preflight import require_within_limits
 from roughdx.jobs.workers import in_parallel, with_progress
 from roughdx.models.catalog import KINDS
+from roughdx.models.saving import graph_of
 from roughdx.models.shape import Shape
 
 LONG, WIDE = Shape(20_001, 9, 9, 2), Shape(500, 100, 101, 2)
@@ -50,6 +51,30 @@ def test_a_limit_is_named_with_its_alternative(model, study, shape, said):
     require_within_limits(planned, {"wisconsin": Shape(5000, 20, 20, 2)})
     with pytest.raises(RoughdxError, match=said):
         require_within_limits(planned, {"wisconsin": shape})
+
+
+@pytest.mark.parametrize("kind", ["random_forest", "boosting"])
+def test_a_model_too_large_for_onnx_is_refused_before_training(kind):
+    large = {"trees": 1000} if kind == "random_forest" else {"rounds": 5000, "depth": 20}
+    shape = Shape(100_000, 20, 20, 5)
+    require_within_limits(steps({"kind": kind}), {"wisconsin": shape})
+    with pytest.raises(RoughdxError, match="saved ONNX model takes at most 2,000 megabytes"):
+        require_within_limits(steps({"kind": kind} | large), {"wisconsin": shape})
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [("random_forest", {"trees": 30}), ("boosting", {"depth": 5}), ("svm", {})],
+)
+def test_the_estimated_size_of_a_saved_model_is_near_the_real_one(name, settings, classes):
+    rng = np.random.default_rng(0)
+    cases = made_up(rng.normal(size=(1500, 8)), rng.integers(classes, size=1500))
+    training = settings_of(name, **settings)
+    fitted = training.build(cases, "all").fit(cases.X, cases.y)
+    (candidate,) = training.model.candidates().values()
+    real = graph_of(fitted, training.model, cases).ByteSize()
+    assert 0.85 < candidate.kind.saved_bytes(candidate, Shape.of(cases)) / real < 2.5
 
 
 def test_auto_goes_without_what_cannot_scale():

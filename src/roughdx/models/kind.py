@@ -33,6 +33,7 @@ class Kind:
     form : "scaled" inputs are standardised, "raw" ones are not, and "gaps" also keeps missing
         cells.
     seconds, megabytes : a rough cost of one fit, for a scheduler. No result depends on them.
+    saved_bytes : the most that its ONNX file is expected to take, where that can be large.
     limits : the sizes past which it is refused before any job starts.
     members : for a blend, the settings of its members by name, given the number of rows and whether
         its networks are calibrated.
@@ -52,6 +53,7 @@ class Kind:
     form: str = "scaled"
     seconds: Callable[[Candidate, Shape], float] = lambda one, shape: 0
     megabytes: Callable[[Candidate, Shape], float] = lambda one, shape: 0
+    saved_bytes: Callable[[Candidate, Shape], float] = lambda one, shape: 0
     limits: Callable[[Candidate, Shape], Iterable[Limit]] = lambda one, shape: ()
     complete: Callable[[dict[str, Any]], dict[str, Any]] = lambda own: own
     members: Callable[[int, bool], dict[str, dict[str, Any]]] | None = None

@@ -24,6 +24,9 @@ from roughdx.models.sections import DESCENT, SHARED, Network, Reduct, with_train
 from roughdx.models.shape import Limit, Shape
 from roughdx.settings import PARAMS, Keys, Section, plain, refuse, reported
 
+# Protobuf, in which ONNX is written, stops at 2 GB.
+MOST_SAVED_MEGABYTES = 2_000
+
 
 class Head(Section):
     """The keys of a model's mapping that every kind has."""
@@ -190,7 +193,11 @@ class Model:
 
 def limits_of(one: Candidate, shape: Shape) -> list[Limit]:
     # The size of a reduct is not known yet, so there the fit itself checks the width.
-    return list(one.kind.limits(one, replace(shape, inputs=0) if one.selects else shape))
+    shape = replace(shape, inputs=0) if one.selects else shape
+    megabytes = round(one.kind.saved_bytes(one, shape) / 1e6)
+    instead = "Use fewer or smaller trees, or another kind of model."
+    saved = Limit("a saved ONNX model", "megabytes", megabytes, MOST_SAVED_MEGABYTES, instead)
+    return [*one.kind.limits(one, shape), saved]
 
 
 def reduct_seconds(reduct: Reduct, shape: Shape) -> float:

@@ -44,6 +44,12 @@ def seconds(one: Candidate, shape: Shape) -> float:
     return levels * (3e-5 + 2e-9 * shape.rows * shape.inputs) / 3
 
 
+def saved_bytes(candidate: Candidate, shape: Shape) -> float:
+    """A leaf and its fork take about 36 bytes."""
+    settings, outputs = candidate[Boosting], 1 if shape.classes == 2 else shape.classes
+    return 36 * settings.rounds * outputs * min(2**settings.depth, shape.rows / settings.leaf)
+
+
 KIND = Kind(
     "Gradient boosting",
     (Boosting,),
@@ -52,5 +58,6 @@ KIND = Kind(
     form="raw",
     seconds=seconds,
     megabytes=lambda one, shape: 7e-4 * min(one[Boosting].levels, shape.rows) * shape.inputs,
+    saved_bytes=saved_bytes,
     about="Many small decision trees, each mending the errors of those before.",
 )

@@ -47,6 +47,12 @@ def megabytes(one: Candidate, shape: Shape) -> float:
     return 4e-4 * one[Forest].trees * shape.rows * shape.classes
 
 
+def saved_bytes(candidate: Candidate, shape: Shape) -> float:
+    """Random labels give the largest trees, of about 14 bytes a row for each class but one."""
+    per_row = 14 * (shape.classes - 1)
+    return per_row * candidate[Forest].trees * shape.rows / candidate[Forest].leaf
+
+
 KIND = Kind(
     "Random forest",
     (Forest,),
@@ -54,5 +60,6 @@ KIND = Kind(
     export,
     seconds=seconds,
     megabytes=megabytes,
+    saved_bytes=saved_bytes,
     about="The vote of many decision trees.",
 )

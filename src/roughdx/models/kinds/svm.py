@@ -57,5 +57,6 @@ KIND = Kind(
     export,
     seconds=seconds,
     limits=limits,
+    saved_bytes=lambda candidate, shape: 8 * shape.rows * (shape.inputs + shape.classes**2 / 2),
     about="A support vector machine, which draws a curved boundary between the classes.",
 )
