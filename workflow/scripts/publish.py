@@ -7,7 +7,7 @@ from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError, explained
 from roughdx.jobs.keys import RunKeys
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
-from roughdx.provenance.publish import PREVIEWS, prune, publish
+from roughdx.provenance.publish import PREVIEWS, prune, publish, undrawn_notice
 from roughdx.provenance.summaries import verdicts
 
 with explained():
@@ -23,5 +23,7 @@ with explained():
     records = publish(ends, target)
     if scope == "all":
         prune(records)
+    if notice := undrawn_notice(records):
+        print(notice)
     print(*verdicts(Ledger.load(target / LEDGER)), sep="\n")
     print(f"Published {target}/report.html and {target}/metrics.json.")

@@ -70,8 +70,9 @@ def report(ledger: Ledger, read: Read = Path.read_bytes, whole: bool = True) -> 
         if text != right:
             raise RoughdxError(f"{path} shows {text} for {id}, which is {right}.")
     said = f"the {len(shown.found):,} figures in {path}"
-    if not whole:
+    has_charts = '<script id="vega">' in page
+    if not whole or (has_charts and not scripts()):
         return f"{said} are those facts"
-    if page != render(ledger, scripts()):
+    if page != render(ledger, scripts() if has_charts else ""):
         raise RoughdxError(f"{path} has words or chart values that the facts do not give.")
     return f"{said}, and its charts, are those facts"

@@ -14,6 +14,7 @@ from roughdx.provenance.records import (
     MODELS,
     PUBLISH,
     RECORD,
+    UNDRAWN,
     discarding_damage,
     intact_lineage,
     read_json,
@@ -52,6 +53,23 @@ def publish(folders: list[Path], target: Path) -> list[dict[str, Any]]:
         write_json(HASHES, {path.as_posix(): file_hash(path) for path in models.values()})
     _replace(target, published_files(records))
     return records
+
+
+def undrawn_notice(records: list[dict[str, Any]]) -> str | None:
+    """What to tell the user, if the published results lack pictures."""
+    lists = (Path(record["folder"], UNDRAWN) for record in records if UNDRAWN in record["outputs"])
+    if not (pictures := [picture for path in lists for picture in read_json(path)]):
+        return None
+    return (
+        "The limit on address space (ulimit -v) is too low for drawing. Every number is published, "
+        "and a run without the limit adds these pictures:\n  " + "\n  ".join(pictures)
+    )
+
+
+def discard_undrawn() -> None:
+    """Delete the results that lack pictures, so that this run tries to draw them."""
+    for listing in list(RESULTS.glob(f"*/{_KEY}/*/*/{UNDRAWN}")):
+        shutil.rmtree(listing.parent)
 
 
 def is_as_published(model: Path, folder: str) -> bool:

@@ -14,6 +14,8 @@ from roughdx.provenance.keys import digest, file_hash
 RECORD = "record.json"
 # The folders of a result that are copied to reports/ and to models/.
 PUBLISH, MODELS = "publish", "models"
+# A result lists here the pictures that it lacks.
+UNDRAWN = "undrawn.json"
 
 
 class DamagedResult(RoughdxError):

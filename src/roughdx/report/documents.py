@@ -12,7 +12,8 @@ from roughdx.report.paper.word import Word
 from roughdx.report.view import Levels, Page, View
 
 
-def documents(facts: Facts, study: str, levels: Levels) -> dict[str, bytes]:
+def documents(facts: Facts, study: str, levels: Levels) -> dict[str, bytes | None]:
+    """The content of each file by its name, or None for a picture that cannot be drawn here."""
     view = View(Page(facts, levels), study)
     word = Word(lambda chart: png(view.page.charts[chart]))
     files = {"paper.docx": word.written(draft(view)), "table1.csv": _table_one(view).encode()}

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from roughdx.provenance.ledger import Ledger
 from roughdx.report.calculator.models import offered
+from roughdx.report.drawing import can_draw
 from roughdx.report.paper.draft import draft
 from roughdx.report.sections import CHAPTERS, SECTIONS
 from roughdx.report.sections.comparison import overview
@@ -18,7 +19,8 @@ from roughdx.report.view import Page, View
 
 @cache
 def scripts() -> str:
-    return vl_convert.javascript_bundle(None)  # type: ignore[arg-type]
+    """The chart library, or nothing where it cannot be bundled."""
+    return vl_convert.javascript_bundle(None) if can_draw() else ""  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)

@@ -52,9 +52,9 @@ def _widths(columns: list[list[str]]) -> list[float]:
 
 
 class Word:
-    """`picture` gives the PNG of a chart, by its number."""
+    """`picture` gives the PNG of a chart, by its number, if it can be drawn."""
 
-    def __init__(self, picture: Callable[[int], bytes]):
+    def __init__(self, picture: Callable[[int], bytes | None]):
         self.picture, self.document = picture, Document()
         (section,), styles = self.document.sections, self.document.styles
         section.page_width, section.page_height = Cm(21), Cm(29.7)
@@ -111,9 +111,11 @@ class Word:
             elif charts := node.xpath("self::figure//*[@data-chart]"):
                 run = self.document.add_paragraph().add_run()
                 for chart in charts:
-                    content = io.BytesIO(self.picture(int(chart.get("data-chart"))))
+                    if (picture := self.picture(int(chart.get("data-chart")))) is None:
+                        run.add_text(f"[Not drawn: {chart.get('aria-label')}] ")
+                        continue
                     shape = run.add_picture(
-                        content, Cm(min(_WIDTH / min(len(charts), 2) - 0.8, 10))
+                        io.BytesIO(picture), Cm(min(_WIDTH / min(len(charts), 2) - 0.8, 10))
                     )
                     shape._inline.docPr.set("descr", chart.get("aria-label"))
             else:

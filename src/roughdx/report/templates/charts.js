@@ -13,7 +13,7 @@ async function draw(box, width = box.clientWidth) {
   let shown = spec.usermeta?.models.filter((one) => models.get(one).checked);
   if (shown?.length === 0) shown = spec.usermeta.standIns;
   const state = JSON.stringify([width, shown]);
-  if (!width || drawn.get(box)?.state === state) return;
+  if (!width || !window.vegaEmbed || drawn.get(box)?.state === state) return;
   drawn.get(box)?.view?.finalize();
   const now = { state };
   drawn.set(box, now);
