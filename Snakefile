@@ -10,7 +10,7 @@ from roughdx.jobs.needs import Needs
 from roughdx.jobs.run import Run, by_step
 
 with explained():
-    jobs = Run(overrides=config, shell=shell)
+    jobs = Run(workflow, overrides=config, shell=shell)
 
 # `data` is the key of a study's table, the way it is read, the code and the libraries.
 RESULTS, LOGS = "results/{study}/{data}/", "logs/{study}/{data}/"
@@ -40,11 +40,6 @@ wildcard_constraints:
     model=r"\w+",
     scheme=r"\w+",
     scope=r"[\w.]+",
-
-
-onstart:
-    with explained():
-        jobs.start()
 
 
 include: "workflow/rules/prepare.smk"

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from roughdx.analyses.study import Study
 from roughdx.config.params import load_params
 from roughdx.data.tables.download import fetch
-from roughdx.errors import RoughdxError
+from roughdx.errors import RoughdxError, explained
 from roughdx.jobs.job import Job, result_folder, step_id
 from roughdx.jobs.keys import WHOLE, RunKeys, settings_key
 from roughdx.jobs.needs import Needs
@@ -19,9 +19,10 @@ from roughdx.jobs.preflight import checked_shapes
 from roughdx.jobs.runner import run_script
 from roughdx.models.shape import Shape
 from roughdx.provenance.environment import refresh
-from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, software
+from roughdx.provenance.keys import HOME, PACKAGE, RESULTS, software, source
+from roughdx.provenance.publish import discard_undrawn
 from roughdx.provenance.records import RECORD, read_json
-from roughdx.provenance.versioning import in_git, record, require_samples
+from roughdx.provenance.versioning import in_git, record, require_samples, stage_ignored
 
 SAMPLES = Path("data/samples")
 SCRIPTS = HOME / "workflow/scripts"
@@ -30,7 +31,7 @@ UNKNOWN_SHAPE = Shape(5_000, 50, 50, 2)
 
 
 class Run:
-    def __init__(self, overrides: dict[str, Any], shell: Callable[[str], Any]):
+    def __init__(self, workflow: Any, overrides: dict[str, Any], shell: Callable[[str], Any]):
         if overrides:
             raise RoughdxError(
                 "--config and --configfile are invisible to DVC, so a result made with them could "
@@ -43,10 +44,16 @@ class Run:
         self.keys, self._shell = RunKeys(load_params()), shell
         self.studies, self._shapes = self.keys.studies, checked_shapes(self.keys)
         self._display = software(report=True)
-        self._lock = FileLock(RESULTS / ".lock", timeout=0)
+        self._lock = FileLock(RESULTS / ".lock", timeout=0, thread_local=False)
+        self._workflow = workflow
 
-    def start(self) -> None:
-        """Take the folder for this run, and get and record its data. A dry run never comes here."""
+    def _is_executing(self) -> bool:
+        """Not in a dry run, a listing such as `--dag`, or a process that a run has started."""
+        workflow = self._workflow
+        return bool(workflow.executor_plugin) and workflow.is_main_process and not workflow.dryrun
+
+    def _start(self) -> None:
+        """Take the folder for this run, and get and record its data."""
         try:
             self._lock.acquire()
         except Timeout:
@@ -54,9 +61,13 @@ class Run:
         for study in self.studies.values():
             fetch(study.asked.data)
         self._shapes = checked_shapes(self.keys)
-        for raw in self.keys.private_sources if in_git() else ():
-            record(raw)
+        if in_git():
+            custom = self.keys.custom_code
+            stage_ignored(custom.modules)
+            for raw in [*self.keys.private_sources, *(source(str(path)) for path in custom.data)]:
+                record(raw)
         refresh()
+        discard_undrawn()
 
     def result(self, rule: Any, study: Study | None = None, **wildcards: Any) -> list[str]:
         """A rule's outputs under the current keys. `Used` settings give a wildcard its key."""
@@ -68,6 +79,14 @@ class Run:
         return [str(path).format(**known, **filled) for path in rule.output]
 
     def raw(self, study: Study, role: str = "table") -> list[str]:
+        """A study's raw file, as a rule's input.
+
+        Every graph of jobs asks for one, so the run starts here. An `onstart` handler would be
+        dropped by a team's own handler, by `module` and by `--no-hooks`.
+        """
+        if self._is_executing() and not self._lock.is_locked:
+            with explained():
+                self._start()
         path = self.keys.sources[study.name].get(role, {}).get("path")
         return [path] if path and Path(path).exists() else []
 
