@@ -4,9 +4,9 @@ from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
+from roughdx.methods.logistic import newton_logistic
 from roughdx.methods.numerics.scale import learn_scale
 
 
@@ -41,7 +41,7 @@ class CalibratedScore(ClassifierMixin, BaseEstimator):
     def _fit(self, name: str, X: np.ndarray, y: np.ndarray) -> float:
         self.scale_name_ = name
         self.mean_, self.spread_ = learn_scale(scaled := self._scaled(X))
-        self.logistic_ = LogisticRegression(C=10, solver="newton-cholesky", tol=1e-10)
+        self.logistic_ = newton_logistic(10)
         self.logistic_.fit((scaled - self.mean_) / self.spread_, y)
         return float(log_loss(y, self.predict_proba(X)))
 

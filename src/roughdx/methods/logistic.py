@@ -1,12 +1,23 @@
 """Logistic regression for two classes, without the checks that outweigh a small fit."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from roughdx.methods.numerics.ridge import fit_ridge, with_ones
+
+
+def newton_logistic(c: float, solver: str = "newton-cholesky", tol: float = 1e-10) -> Any:
+    """scikit-learn's logistic regression, whose `C` is called `1 / alpha` from version 1.10.
+
+    Newton's method converges so tightly that the BLAS library leaves no mark on the scores.
+    """
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(solver=solver, tol=tol)
+    return model.set_params(**{"alpha": 1 / c} if "alpha" in model.get_params() else {"C": c})
 
 
 class NarrowLogistic(ClassifierMixin, BaseEstimator):

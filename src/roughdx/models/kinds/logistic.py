@@ -25,13 +25,12 @@ class Logistic(Section):
 
 
 def build(one: Candidate, cases: Cases) -> Any:
-    from sklearn.linear_model import LogisticRegression
+    from roughdx.methods.logistic import NarrowLogistic, newton_logistic
 
     if len(cases.classes) == 2 and cases.inputs <= WIDE:
-        return resolve_name("roughdx.methods.logistic:NarrowLogistic")(one[Logistic].c)
-    # Newton's method converges so tightly that the BLAS library leaves no mark on the scores.
+        return NarrowLogistic(one[Logistic].c)
     solver = "newton-cg" if cases.inputs > WIDE else "newton-cholesky"
-    return LogisticRegression(C=one[Logistic].c, solver=solver, tol=1e-10)
+    return newton_logistic(one[Logistic].c, solver)
 
 
 def export(fitted: Any, inputs: Value) -> Value:
