@@ -8,6 +8,7 @@ import polars as pl
 
 from roughdx.audit.history import outdated
 from roughdx.cli.options import reading_settings
+from roughdx.cli.overwriting import refuse_needed
 from roughdx.data.tables.spreadsheet import inert
 from roughdx.errors import RoughdxError, choices
 from roughdx.models.catalog import KINDS
@@ -24,10 +25,10 @@ DEFAULT = "auto"
 
 def run(options: Namespace) -> None:
     output = Path(options.output) if options.output else None
+    if output:
+        refuse_needed(output, options.file, options.model)
     if output and output.exists() and not options.force:
         raise RoughdxError(f"{output} exists. Name another file, or add --force.")
-    if output and output.exists() and output.samefile(options.file):
-        raise RoughdxError(f"{output} is the file of cases. Name another.")
     if options.model and options.model.endswith((SUFFIX, OLD_SUFFIX)):
         model = SavedModel.load(Path(options.model))
         table = _predicted(model, options, partial(_no_refits, "a model's file alone has none"))
@@ -35,6 +36,12 @@ def run(options: Namespace) -> None:
         table = _by_study(options)
     if withheld := table["predicted"].null_count():
         print(f"No call for {withheld:,} of {len(table):,} rows: {NO_CALL}.", file=sys.stderr)
+    if flagged := table["out_of_range"].sum():
+        print(
+            f"{flagged:,} of {len(table):,} rows have a value that is unlike the study's: "
+            "see out_of_range_columns and replaced.",
+            file=sys.stderr,
+        )
     text = inert(table).write_csv().encode()
     if output:
         write_whole(output, text)
