@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from roughdx.data.tables.cases import Conventions
+from roughdx.data.tables.cases import ColumnReading, Conventions
 from roughdx.data.tables.labels import class_codes
 from roughdx.data.tables.new_cases import Schema, read_new
 from roughdx.errors import RoughdxError
@@ -64,8 +64,8 @@ def test_labels_are_matched_as_in_training(saved):
             [NAN] * 3,
         ),
         (["0"], {"marks": {"grade": ["0"]}}, {}, [0]),
-        (["-999", "9999", "99"], {}, {}, [NAN, NAN, 99]),
-        (["99"], {"codes": [99]}, {}, [NAN]),
+        (["-999", "9999", "99"], {}, {}, [-999, 9999, 99]),
+        (["99", "999"], {"columns": {"cell size": ColumnReading([99])}}, {}, [NAN, 999]),
     ],
 )
 def test_values_are_read_as_the_study_wrote_them(saved, cells, conventions, settings, values):

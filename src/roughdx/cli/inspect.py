@@ -113,6 +113,7 @@ def _note(column: ColumnAccount) -> str:
     codes = ", ".join(f"{code:g}" for code in column.codes)
     notes = {
         column.reason: True,
+        f"in {column.unit}": column.unit,
         f"{column.censored} censored, read as the bound": column.censored,
         f"{column.coded} cells of {codes} read as missing": column.coded,
         f"{column.odd_zeros} zeros, far below the other values": column.odd_zeros,

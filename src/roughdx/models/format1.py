@@ -1,4 +1,4 @@
-"""Turn a saved model of format 1 into format 2.
+"""Turn a saved model of format 1 into the current format.
 
 Such a file is a skops archive: a zip of one JSON tree and NumPy arrays. Its objects are read as
 plain attributes, so no class that it names is imported or built, whichever release made it.

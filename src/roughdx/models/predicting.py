@@ -55,7 +55,8 @@ def predict(
     new = read_new(spec, about.schema)
     rows = np.arange(1, len(new.X) + 1)
     scores, called = scored(model, new.X, rows)
-    withheld = pl.Series(np.isnan(new.X) @ about.reliance > MOST_MISSING + 1e-9)
+    rare = _rare_cells(about, new.X)
+    withheld = pl.Series((np.isnan(new.X) | rare) @ about.reliance > MOST_MISSING + 1e-9)
     columns: dict[str, Any] = {
         "predicted": pl.Series(about.classes).gather(called).set(withheld, None),
         **{
@@ -63,8 +64,9 @@ def predict(
             for name, one in zip(about.classes, scores.T, strict=True)
         },
         **({} if about.threshold is None else {"threshold": about.threshold}),
-        **_flags(about.schema, new),
+        **_flags(about.schema, new, rare),
         "no_call": _named(withheld.to_numpy()[:, None], [NO_CALL]),
+        "replaced": _replaced(about.schema, new, rare),
     }
     if refits:
         if len(rows) > MOST_EXPLAINED:
@@ -98,8 +100,28 @@ def _explained(
     return columns | {f"contribution_{name}": part for name, part in named}
 
 
-def _flags(schema: Schema, new: NewCases) -> dict[str, Any]:
-    outside = (schema.lowest > new.X) | (schema.highest < new.X) | new.unseen
+def _rare_cells(about: About, X: np.ndarray) -> np.ndarray:
+    rare = np.zeros(X.shape, dtype=bool)
+    for name, values in about.rare.items():
+        place = about.schema.features.index(name)
+        rare[:, place] = np.isin(X[:, place], values)
+    return rare
+
+
+def _replaced(schema: Schema, new: NewCases, rare: np.ndarray) -> pl.Series:
+    """For each row, every cell that the model did not use as it was typed."""
+    remarks = [pl.lit(cells) for cells in new.replaced.values()]
+    for place in np.flatnonzero(rare.any(axis=0)):
+        name, levels, values = schema.features[place], schema.levels[place], new.X[:, place]
+        for value in np.unique(values[rare[:, place]]):
+            shown = levels[int(value)] if levels else f"{value:g}"
+            remark = f"{name}: {shown} was too rare in the study, read as missing"
+            remarks.append(pl.when(pl.Series(values == value)).then(pl.lit(remark)))
+    return _joined([pl.repeat(None, len(rare), dtype=pl.String), *remarks])
+
+
+def _flags(schema: Schema, new: NewCases, rare: np.ndarray) -> dict[str, Any]:
+    outside = (schema.lowest > new.X) | (schema.highest < new.X) | new.unseen | rare
     missing = np.isnan(new.X) & ~new.unseen
     return {
         "out_of_range": outside.any(axis=1),
@@ -112,6 +134,9 @@ def _flags(schema: Schema, new: NewCases) -> dict[str, Any]:
 def _named(cells: np.ndarray, names: list[str]) -> pl.Series:
     """For each row, the names of its marked cells."""
     marked = zip(names, cells.T, strict=True)
-    each = (pl.when(pl.Series(one)).then(pl.lit(name)) for name, one in marked)
-    joined = pl.concat_str(each, separator="; ", ignore_nulls=True)
+    return _joined(pl.when(pl.Series(column)).then(pl.lit(name)) for name, column in marked)
+
+
+def _joined(texts: Iterable[pl.Expr]) -> pl.Series:
+    joined = pl.concat_str(texts, separator="; ", ignore_nulls=True)
     return pl.select(joined.replace("", None)).to_series()

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from roughdx.data.tables.cases import Conventions
+from roughdx.data.tables.marks import is_code
 from roughdx.data.tables.new_cases import Schema
 from roughdx.errors import RoughdxError
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX, OLD_SUFFIX = ".onnx", ".skops"
 # The checksum is that of the file with this in its place.
 _UNSEALED = b'"' + b"?" * 64 + b'"'
@@ -27,6 +28,7 @@ class About:
 
     `provenance` has the `step` that fitted the model, and the `upstream` steps to the raw file.
     `typical` is the patient that explanations start from, and `read` the columns that can matter.
+    `rare` has each column's values that few patients had, which the model reads as missing.
     """
 
     schema: Schema
@@ -37,6 +39,7 @@ class About:
     provenance: dict[str, Any]
     typical: np.ndarray
     read: np.ndarray
+    rare: dict[str, list[float]] = field(default_factory=dict)
 
     def entries(self) -> dict[str, str]:
         """Each entry is JSON."""
@@ -46,7 +49,7 @@ class About:
         values |= {"classes": self.classes, "threshold": self.threshold, "id": self.id}
         values |= {key: [None if np.isnan(x) else x for x in end] for key, end in ends.items()}
         values |= {"conventions": asdict(schema.conventions), "reliance": self.reliance.tolist()}
-        values |= {"typical": self.typical.tolist(), "read": self.read.tolist()}
+        values |= {"typical": self.typical.tolist(), "read": self.read.tolist(), "rare": self.rare}
         values["provenance"] = self.provenance
         return {key: json.dumps(value, allow_nan=False) for key, value in values.items()}
 
@@ -56,13 +59,29 @@ class About:
         lowest, highest, reliance = (
             np.array(saved[key], float) for key in ("lowest", "highest", "reliance")
         )
-        conventions = Conventions(**saved["conventions"])
+        if saved["format"] == 2:
+            saved["conventions"] = _codes_by_column(saved, lowest, highest)
+        conventions = Conventions.parse(saved["conventions"])
         schema = Schema(saved["columns"], saved["levels"], lowest, highest, conventions)
         # Without a typical patient, an explanation starts from one of whom nothing is known.
         typical = np.array(saved.get("typical", [None] * len(reliance)), float)
         read = np.array(saved.get("read", range(len(reliance))), int)
         called = saved["classes"], saved["threshold"], saved["id"]
-        return cls(schema, *called, reliance, saved["provenance"], typical, read)
+        return cls(
+            schema, *called, reliance, saved["provenance"], typical, read, saved.get("rare", {})
+        )
+
+
+def _codes_by_column(
+    saved: dict[str, Any], lowest: np.ndarray, highest: np.ndarray
+) -> dict[str, Any]:
+    """Format 2 has one list of codes. Each applies wherever it lies far outside the range."""
+    conventions = saved["conventions"]
+    columns = {
+        name: {"codes": [code for code in conventions["codes"] if is_code(code, low, high)]}
+        for name, low, high in zip(saved["columns"], lowest, highest, strict=True)
+    }
+    return conventions | {"columns": columns}
 
 
 def sealed(graph: Any, about: About) -> bytes:

@@ -28,9 +28,27 @@ def model_file(fitted: Any, model: Model, cases: Cases, provenance: dict[str, An
     shares = reliance(fitted, cases.X, len(cases.features))
     threshold = getattr(fitted, "threshold_", None)
     about = About(
-        Schema.of(cases), cases.classes, threshold, cases.id, shares, provenance, **baseline(fitted)
+        Schema.of(cases),
+        cases.classes,
+        threshold,
+        cases.id,
+        shares,
+        provenance,
+        rare=rare_values(fitted, cases.features),
+        **baseline(fitted),
     )
     return sealed(graph_of(fitted, model, cases), about)
+
+
+def rare_values(fitted: Any, features: list[str]) -> dict[str, list[float]]:
+    """The values of each attribute that the model, or a part of its blend, reads as missing."""
+    rare: dict[str, set[float]] = {}
+    for pipeline in pipelines(fitted).values():
+        preparer = pipeline.preparer_
+        for row, place in np.argwhere(~np.isnan(preparer.rare_)):
+            name = features[preparer.columns_[place]]
+            rare.setdefault(name, set()).add(float(preparer.rare_[row, place]))
+    return {name: sorted(values) for name, values in rare.items()}
 
 
 def baseline(fitted: Any) -> dict[str, np.ndarray]:

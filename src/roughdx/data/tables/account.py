@@ -28,6 +28,7 @@ class ColumnAccount:
     coded: int = 0
     odd_zeros: int = 0
     outliers: tuple[int, ...] = ()
+    unit: str | None = None
 
 
 @dataclass(frozen=True)

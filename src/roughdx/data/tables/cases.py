@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -13,15 +13,41 @@ from roughdx.errors import RoughdxError, choices
 
 
 @dataclass(frozen=True)
-class Conventions:
-    """How a study writes its values, so that new cases can be read in the same way.
+class ColumnReading:
+    """What a study decided about the cells of one attribute, or of its label.
 
-    `marks` are as in `Data.marks`. `codes` are the numbers that were found to mean "missing".
+    `codes` are the numbers that mean "missing", and `unit` may follow a number. An attribute that
+    is half of a pair such as 127/83 is number `half`, 0 or 1, of the column `source`. In a column
+    of `ticks`, the `blanks` mean no. `binary` says that the only numbers are 0 and 1.
+    """
+
+    codes: list[float] = field(default_factory=list)
+    unit: str | None = None
+    source: str | None = None
+    half: int = 0
+    ticks: list[str] = field(default_factory=list)
+    blanks: list[str] = field(default_factory=list)
+    binary: bool = False
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How a study writes its values, so that new cases are read in the same way.
+
+    `marks` are as in `Data.marks`. `columns` leaves out those that are read plainly.
     """
 
     decimal: Literal[".", ","] | None = None
     marks: dict[str, list[str]] = field(default_factory=dict)
-    codes: list[float] = field(default_factory=list)
+    columns: dict[str, ColumnReading] = field(default_factory=dict)
+
+    def of(self, name: str) -> ColumnReading:
+        return self.columns.get(name) or ColumnReading()
+
+    @classmethod
+    def parse(cls, saved: dict[str, Any]) -> "Conventions":
+        columns = {name: ColumnReading(**reading) for name, reading in saved["columns"].items()}
+        return cls(saved["decimal"], saved["marks"], columns)
 
 
 @dataclass(frozen=True)
@@ -96,5 +122,5 @@ class Cases:
             y=frame["class"].to_numpy(),
             groups=frame["group"].to_numpy(),
             rows=frame["row"].to_numpy(),
-            **names | {"conventions": Conventions(**names["conventions"])},
+            **names | {"conventions": Conventions.parse(names["conventions"])},
         )

@@ -7,19 +7,27 @@ import polars as pl
 
 from roughdx.data.tables.account import Account, ColumnAccount
 from roughdx.data.tables.assemble import Records, assemble
-from roughdx.data.tables.cases import Cases, Conventions
+from roughdx.data.tables.cases import Cases, ColumnReading, Conventions
 from roughdx.data.tables.columns import Column, could_be_id, judge_all
 from roughdx.data.tables.declared import declared_columns, marks_by_column
 from roughdx.data.tables.held_out import held_out
 from roughdx.data.tables.identifiers import Identifier, is_named_id
-from roughdx.data.tables.labels import class_codes, classes_of, require_classes
-from roughdx.data.tables.marks import is_number, without_marks
+from roughdx.data.tables.labels import (
+    class_codes,
+    classes_of,
+    read_labels,
+    require_classes,
+    ticked_label,
+)
+from roughdx.data.tables.marks import is_number, without_marks, without_usual_marks
 from roughdx.data.tables.numbers import NumberReader
+from roughdx.data.tables.pairs import whole_name
 from roughdx.data.tables.patients import find_patients
-from roughdx.data.tables.reading import read_table
+from roughdx.data.tables.reading import read_cells
 from roughdx.data.tables.sheet import Sheet
 from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, setting
 from roughdx.data.tables.spelling import Names, unnamed
+from roughdx.data.tables.yes_no import could_be_ticks
 from roughdx.errors import RoughdxError
 
 
@@ -41,12 +49,20 @@ def examine(
     spec: Data, external: External | None = None, *, need_positive: bool = True
 ) -> tuple[Cases, Account]:
     """Rows that `external` marks have no say in anything: not even in a column's type or levels."""
-    table = read_table(spec)
+    cells = read_cells(spec)
+    table = without_usual_marks(cells)
     declared, marks = declared_columns(table.columns, spec), marks_by_column(table.columns, spec)
     given, kept = {key: name for name, key in declared.items()}, _kept(table.columns, spec)
     marked = held_out(table, spec.path, external) if external and external.column else None
     table = _unmarked(table, marks, given)
-    labels = table[given["label"]].cast(pl.String)
+    label = table[given["label"]]
+    written = {c.name: cells[c.name] for c in table if c.name == label.name or could_be_ticks(c)}
+    del cells
+    study = pl.repeat(True, len(label), eager=True) if marked is None else ~marked
+    ticked = ticked_label(
+        label.filter(study), written[label.name].filter(study), spec, label.name in kept
+    )
+    labels = read_labels(label, written[label.name], ticked)
     if marked is not None:
         if declared.get(marked.name) == "label":
             raise RoughdxError("external.column: should be another column than the label.")
@@ -59,8 +75,13 @@ def examine(
     labelled = labels.is_not_null()
     at, body = np.flatnonzero(labelled.to_numpy()), table.filter(labelled)
     reader = NumberReader(body, at + 1, spec)
-    columns = judge_all(body, reader, declared, kept)
-    order, used = table.columns, [name for name, one in columns.items() if one.is_feature]
+    written = {name: cells.filter(labelled) for name, cells in written.items()}
+    columns = judge_all(body, reader, declared, kept, written)
+    readings = {name: column.reading for name, column in columns.items()} | {labels.name: ticked}
+    places = {name: place for place, name in enumerate(table.columns)}
+    order = sorted(readings, key=lambda name: places[readings[name].source or name])
+    kept |= {name for name in order if (readings[name].source or name) in kept}
+    used = [name for name, column in columns.items() if column.is_feature]
     possible = (table[name] for name, one in columns.items() if could_be_id(one))
     y = class_codes(labels, spec, classes).drop_nulls().to_numpy()
     X = np.array([columns[name].values for name in used]).reshape(len(used), len(at)).T
@@ -91,8 +112,8 @@ def examine(
         accounts[one.name] = replace(
             accounts[one.name], gives_away=one.gives_away, gaps_predict=one.gaps_predict
         )
-    codes = sorted({code for name in features for code in accounts[name].codes})
-    conventions = Conventions(reader.decimal_mark, marks, codes)
+    read = (name for name in (*features, labels.name) if readings[name] != ColumnReading())
+    conventions = Conventions(reader.decimal_mark, marks, {name: readings[name] for name in read})
     leaks = [name for name in features if accounts[name].gives_away and name not in kept]
     return replace(cases, id=naming, conventions=conventions), Account(
         account.flags,
@@ -104,7 +125,8 @@ def examine(
 
 
 def _kept(columns: list[str], spec: Data) -> set[str | None]:
-    return set(map(Names(columns).find, spec.keep))
+    names = Names(columns)
+    return {names.find(name) or names.find(whole_name(name)) for name in spec.keep}
 
 
 def _unmarked(

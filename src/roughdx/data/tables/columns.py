@@ -1,31 +1,37 @@
 """What a column holds, and whether the models may use it."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
 from roughdx.data.tables.account import ColumnAccount, Type
+from roughdx.data.tables.cases import ColumnReading
+from roughdx.data.tables.dates import are_dates_as_digits, is_named_date, written_dates
 from roughdx.data.tables.identifiers import Identifier, identifier, words_of
-from roughdx.data.tables.marks import codes_in
+from roughdx.data.tables.marks import codes_in, is_code
 from roughdx.data.tables.numbers import NumberReader, Numbers
 from roughdx.data.tables.oddities import odd_zeros, usual_range
+from roughdx.data.tables.pairs import NO_PAIR, holds_pairs, split_pairs
 from roughdx.data.tables.redcap import bookkeeping, record_column
 from roughdx.data.tables.spec import setting
-from roughdx.data.tables.spelling import codes_of, is_unnamed, levels_of
+from roughdx.data.tables.spelling import codes_of, is_unnamed, levels_of, quoted
+from roughdx.data.tables.units import units_in
+from roughdx.data.tables.yes_no import (
+    NO,
+    one_spelling,
+    tick_levels,
+    ticks_as,
+    ticks_in,
+    with_blanks,
+)
 from roughdx.errors import RoughdxError
 
 MAX_LEVELS = 50
 MAX_DECLARED_LEVELS = 1000
 
-_DATE = (
-    r"(?i)^(?:[0-9]{4}[-/.年][0-9]{1,2}(?:[-/.月][0-9]{1,2}|月)|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{2}(?:[0-9]{2})?\b"
-    r"|[0-9]{1,2}\.?[- ]?\p{L}{3,9}\.?[- ,]*[0-9]{2,4}\b|\p{L}{3,9}\.? [0-9]{1,2},? [0-9]{4}"
-    r"|(?:19|20)[0-9]{2}-[01][0-9]$|[0-9]{1,2}:[0-9]{2}:[0-9]{2})"
-)
-_DATE_NAME = re.compile(r"\b(?:date|dob|birthdate|birthday|fecha|timestamp)\b|datum|日期")
 _PROSE_NAME = re.compile(
     r"(?:patient|pt|subject|first|last|full|family|given|sur|vor|nach)?name|nom|nombre|initials"
     r"|(?:患者|病人)?姓名|comments?|notes?|remarks?|备注"
@@ -34,6 +40,7 @@ _CONTACT_NAME = re.compile(
     r"(?:tele)?phone(?:no|number)?|address|email|(?:zip|post|postal)code|电话|地址"
 )
 _ASIDE = {"ignore": "ignored on request", "external": "marks the external test set", "id": ""}
+_DATES, _PAIRS = "holds dates", "holds two numbers"
 _ID_REASONS = {
     Identifier.PERSON: "looks like an id",
     Identifier.RECORD: "looks like an id",
@@ -55,6 +62,7 @@ class Column:
     identifier: Identifier | None = None
     declared: str | None = None
     whole: bool = False
+    reading: ColumnReading = field(default_factory=ColumnReading)
 
     @property
     def is_feature(self) -> bool:
@@ -69,9 +77,17 @@ def could_be_id(column: Column) -> bool:
 
 
 def judge_all(
-    body: pl.DataFrame, reader: NumberReader, declared: dict[str, str], kept: Container[str | None]
+    body: pl.DataFrame,
+    reader: NumberReader,
+    declared: dict[str, str],
+    kept: Container[str | None],
+    written: Mapping[str, pl.Series] = {},
 ) -> dict[str, Column]:
-    """Every column but the label. `kept` are those whose values are all to be taken as they are."""
+    """Every column but the label, and in place of a column of pairs its two halves.
+
+    `kept` are those whose values are all to be taken as they are. `written` has columns as they
+    were before any mark was made missing.
+    """
     system, record = bookkeeping(body), record_column(body.columns)
     headed = sum(map(is_unnamed, body.columns)) < body.width / 2
     columns = {}
@@ -89,18 +105,33 @@ def judge_all(
             column = _aside(cells, "stray", "stray cells under no heading")
         else:
             column = _judge(cells, reader, role, first=place == 0)
+        if column.account.reason == _PAIRS:
+            halves = _halves(cells, reader, body.columns)
+            columns |= {half.account.name: replace(half, declared=role) for half in halves}
+            continue
+        if column.is_feature and role != "numeric":
+            column = _ticked(cells, written.get(name, cells)) or column
         columns[name] = replace(column, declared=role)
-    numbers = [name for name, one in columns.items() if one.is_feature and one.levels is None]
+    reader.refuse_faults(
+        f"If a column is no measurement, list it in {setting('categorical')} or "
+        f"{setting('ignore')}."
+    )
+    numbers = {
+        name: column.reading.source or name
+        for name, column in columns.items()
+        if column.is_feature and column.levels is None
+    }
     known: set[float] = set()
-    for name in numbers:
-        columns[name] = _checked(columns[name], reader.rows, None if name in kept else ())
+    for name, source in numbers.items():
+        columns[name] = _checked(columns[name], reader.rows, None if source in kept else ())
         known.update(columns[name].account.codes)
     # A code that repeats in one column is a code in another, even if it stands there once.
-    for name in (name for name in numbers if known and name not in kept):
-        if np.isin(columns[name].values, list(known)).any():
-            columns[name] = _checked(columns[name], reader.rows, known)
-    for name in numbers:
-        reader.require_range(body[name], columns[name].values)
+    for name, source in numbers.items():
+        column = columns[name]
+        if known and source not in kept and np.isin(column.values, list(known)).any():
+            column = _checked(column, reader.rows, known)
+        reader.require_range(body[source], column.values)
+        columns[name] = _with_codes(column, () if source in kept else known)
     return columns
 
 
@@ -108,27 +139,97 @@ def _judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: 
     if declared == "categorical":
         return _category(cells, reader)
     numbers = reader.read(cells)
-    if declared == "numeric":
-        return _number(cells, numbers, reader)
-    values = numbers.values[~np.isnan(numbers.values) & ~numbers.censored]
-    kind = _type(cells, numbers, values)
-    if declared == "keep":
-        return _number(cells, numbers, reader) if kind == "number" else _category(cells, reader)
+    values = _exact(numbers)
+    kind = "number" if declared == "numeric" else _type(cells, numbers, values)
     whole = kind == "number" and bool((values == np.round(values)).all())
-    if declared:
+    if declared in _ASIDE:
         return replace(_aside(cells, kind, _ASIDE[declared]), whole=whole)
-    if kind == "date":
-        return _aside(cells, kind, "holds dates")
-    if found := identifier(cells, values, first):
-        return _aside(cells, "number" if kind == "number" else "text", _ID_REASONS[found], found)
-    name = "".join(words_of(cells.name))
-    if _CONTACT_NAME.fullmatch(name) or (kind != "number" and _PROSE_NAME.fullmatch(name)):
-        return _aside(cells, "text", "holds names, addresses or notes")
-    if kind == "text":
-        return _aside(cells, kind, "free text, or too many different values for categories")
+    if not declared:
+        if kind == "date":
+            return _aside(cells, kind, _DATES)
+        if found := identifier(cells, values, first):
+            kind = "number" if kind == "number" else "text"
+            return _aside(cells, kind, _ID_REASONS[found], found)
+        if whole and are_dates_as_digits(values):
+            return replace(_aside(cells, "date", _DATES), whole=whole)
+        name = "".join(words_of(cells.name))
+        if _CONTACT_NAME.fullmatch(name) or (kind != "number" and _PROSE_NAME.fullmatch(name)):
+            return _aside(cells, "text", "holds names, addresses or notes")
+    if cells.dtype == pl.String and numbers.wrong.any() and kind != "date":
+        if holds_pairs(cells):
+            return _aside(cells, "text", _PAIRS)
+        if measured := _measured(cells, reader):
+            return measured
     if kind == "number":
-        return replace(_number(cells, numbers, reader), whole=whole)
+        return replace(_number(cells, numbers, reader), whole=whole and not declared)
+    if kind == "text" and not declared:
+        return _aside(cells, kind, "free text, or too many different values for categories")
     return _category(cells, reader)
+
+
+def _measured(cells: pl.Series, reader: NumberReader) -> Column | None:
+    """A column of numbers that are typed with their unit."""
+    if not (units := units_in(cells)):
+        return None
+    # Among percentages, a bare 0.1 may be a tenth.
+    numbers = reader.read(cells, None if units == ["%"] else units[0])
+    if len(units) == 1:
+        return _number(cells, numbers, reader)
+    reason = f"is not a number in {quoted(units[0])}, the column's usual unit."
+    reader.note(cells, numbers.wrong, reason)
+    return _aside(cells, "text", "has several units")
+
+
+def _halves(cells: pl.Series, reader: NumberReader, taken: Container[str]) -> list[Column]:
+    halves, wrong = split_pairs(cells)
+    if wrong.any():
+        reader.note(cells, wrong.to_numpy(), NO_PAIR)
+    columns = []
+    for place, half in enumerate(halves):
+        if half.name in taken:
+            raise RoughdxError(
+                f"{reader.spec.path} has {half.name!r} both as a column and inside {cells.name!r}. "
+                f"List {cells.name!r} in {setting('ignore')}."
+            )
+        units = (half.str.extract(r"\p{L}.*", 0).drop_nulls().mode().sort().to_list()) or [None]
+        column = _number(half, reader.read(half, units[0]), reader)
+        reading = replace(column.reading, source=cells.name, half=place)
+        account = replace(column.account, reason="one of two numbers in a cell")
+        columns.append(replace(column, account=account, reading=reading))
+    return columns
+
+
+def _ticked(cells: pl.Series, written: pl.Series) -> Column | None:
+    """A column that is ticked or left blank, as a category of two levels."""
+    if not (found := ticks_in(cells, written)):
+        return None
+    ticks, blanks = found
+    levels = tick_levels(ticks)
+    cells = ticks_as(with_blanks(cells, written, ticks, blanks), levels[1])
+    reason = "a blank is read as no" if levels[0] == NO else "a blank is read as a category"
+    account = ColumnAccount(cells.name, "category", "feature", reason, cells.null_count())
+    values = codes_of(cells, levels).cast(pl.Float64).to_numpy()
+    return Column(account, values, levels, reading=ColumnReading(ticks=ticks, blanks=blanks))
+
+
+def _with_codes(column: Column, known: Iterable[float]) -> Column:
+    """Record a column's codes. Another column's code counts too, if it is negative and no value is.
+
+    A large code does not carry over, because a new patient may really have a creatinine of 999.
+    """
+    values = column.values[~np.isnan(column.values)]
+    if not len(values):
+        reason = "holds only codes for a missing value"
+        return Column(replace(column.account, type="empty", role="set aside", reason=reason))
+    low, high = values.min(), values.max()
+    impossible = (code for code in known if code < 0 <= low and is_code(code, low, high))
+    codes = sorted({*column.account.codes, *impossible})
+    binary = bool(low >= 0 and high <= 1 and np.isin(values, (0, 1)).all())
+    return replace(column, reading=replace(column.reading, codes=codes, binary=binary))
+
+
+def _exact(numbers: Numbers) -> np.ndarray:
+    return numbers.values[~np.isnan(numbers.values) & ~numbers.censored]
 
 
 def _checked(column: Column, rows: np.ndarray, known: Iterable[float] | None) -> Column:
@@ -149,12 +250,12 @@ def _checked(column: Column, rows: np.ndarray, known: Iterable[float] | None) ->
 
 
 def _type(cells: pl.Series, numbers: Numbers, values: np.ndarray) -> Type:
-    if _DATE_NAME.search(" ".join(words_of(cells.name))) and len(values) and values.min() > 5000:
+    if is_named_date(words_of(cells.name)) and len(values) and values.min() > 5000:
         return "date"  # A spreadsheet's serial numbers, or 20240131.
     if cells.dtype != pl.String or (len(values) and not numbers.wrong.any()):
         return "number"
     filled, words = cells.count(), cells.filter(numbers.wrong)
-    if words.str.contains(_DATE).sum() > filled / 2:
+    if written_dates(words) > filled / 2:
         return "date"
     # Numbers with some mistakes, or with a frequent remark such as "not done".
     if len(values) >= max(1, len(words)) or len(np.unique(values)) > max(5, words.n_unique()):
@@ -173,19 +274,16 @@ def _aside(cells: pl.Series, kind: Type, reason: str, found: Identifier | None =
 
 
 def _number(cells: pl.Series, numbers: Numbers, reader: NumberReader) -> Column:
-    remedy = (
-        f" If the column is no measurement, list it in {setting('categorical')} "
-        f"or {setting('ignore')}."
-    )
-    reader.require(cells, numbers, remedy)
+    reader.require(cells, numbers)
     missing, censored = int(np.isnan(numbers.values).sum()), int(numbers.censored.sum())
-    return Column(
-        ColumnAccount(cells.name, "number", "feature", "", missing, censored), numbers.values
+    account = ColumnAccount(
+        cells.name, "number", "feature", "", missing, censored, unit=numbers.unit
     )
+    return Column(account, numbers.values, reading=ColumnReading(unit=numbers.unit))
 
 
 def _category(cells: pl.Series, reader: NumberReader) -> Column:
-    cells = cells.cast(pl.String)
+    cells = one_spelling(cells.cast(pl.String))
     if cells.drop_nulls().n_unique() > MAX_DECLARED_LEVELS:
         raise RoughdxError(
             f"{reader.spec.path}, column {cells.name!r}: {setting('categorical')} allows "

@@ -1,5 +1,6 @@
 """The columns that a study's settings name."""
 
+from roughdx.data.tables.pairs import whole_name
 from roughdx.data.tables.reading import advice
 from roughdx.data.tables.spec import EVERY_COLUMN, Data, setting
 from roughdx.data.tables.spelling import Names, repeated, tidy
@@ -34,7 +35,7 @@ def marks_by_column(columns: list[str], spec: Data) -> dict[str, list[str]]:
 
 
 def _column(name: str, key: str, names: Names, columns: list[str], spec: Data) -> str:
-    column = names.find(name)
+    column = names.find(name) or names.find(whole_name(name), by_number=False)
     if column is None:
         raise RoughdxError(
             f"{setting(key)}: {spec.path} has no column {tidy(name)!r}. "

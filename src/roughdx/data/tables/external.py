@@ -9,15 +9,16 @@ from roughdx.data.tables.assemble import group_numbers
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import clean
 from roughdx.data.tables.held_out import held_out
-from roughdx.data.tables.labels import class_codes
+from roughdx.data.tables.labels import class_codes, read_labels
 from roughdx.data.tables.leaks import copies
-from roughdx.data.tables.marks import is_number, without_marks
+from roughdx.data.tables.marks import is_number, without_marks, without_usual_marks
 from roughdx.data.tables.new_cases import NewCases, Schema, as_new, read_like
 from roughdx.data.tables.overlap import require_other_ids, require_other_values
-from roughdx.data.tables.reading import read_table
+from roughdx.data.tables.reading import read_cells, read_table
 from roughdx.data.tables.sheet import id_keys
 from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, Saved
 from roughdx.data.tables.spelling import Names, unnamed
+from roughdx.data.tables.yes_no import in_words_of
 from roughdx.errors import RoughdxError, choices
 
 
@@ -40,14 +41,18 @@ def read_external(data: Data, external: External) -> ExternalSet:
     study, account = clean(data, external)
     spec = _spec(data, external, study.id)
     schema, marks = Schema.of(study), study.conventions.marks
-    table = read_like(spec, schema) if external.path else read_table(data)
+    written = read_like(spec, schema) if external.path else read_cells(data)
+    table = without_usual_marks(written)
     names = Names(table.columns)
     label = names.find(spec.label)
     if label is None:
         hint = choices(spec.label, table.columns)
         raise RoughdxError(f"external.label: {spec.path} has no column {spec.label!r}. {hint}")
     (own,) = (one.name for one in account.columns if one.role == "label")
-    labels = without_marks(table[label], marks.get(own, ())).cast(pl.String)
+    labels = without_marks(table[label], marks.get(own, ()))
+    labels = read_labels(labels, written[label], study.conventions.of(own))
+    if not spec.classes:
+        labels = in_words_of(labels, study.classes)
     records = len(table)
     if external.column:
         marked = held_out(table, spec.path, external)
@@ -59,7 +64,7 @@ def read_external(data: Data, external: External) -> ExternalSet:
     for name in (name for code, name in enumerate(study.classes) if code not in y):
         raise RoughdxError(f"The external test set has no case of {name!r}; it needs every class.")
     rows = np.flatnonzero(labels.is_not_null()) + 1
-    new = as_new(table.filter(labels.is_not_null()), rows, spec, schema)
+    new = as_new(written.filter(labels.is_not_null()), rows, spec, schema)
     theirs, how = None, account.grouping
     if (column := names.find(spec.id or None)) and table[column][rows - 1].count():
         words = [mark for mark in marks.get(EVERY_COLUMN, ()) if not is_number(mark)]

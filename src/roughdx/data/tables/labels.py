@@ -3,12 +3,37 @@
 import numpy as np
 import polars as pl
 
+from roughdx.data.tables.cases import ColumnReading
 from roughdx.data.tables.marks import codes_in
 from roughdx.data.tables.spec import Data, setting
 from roughdx.data.tables.spelling import codes_of, levels_of, quoted, value_key
+from roughdx.data.tables.yes_no import ticks_as, ticks_in, with_blanks
 from roughdx.errors import RoughdxError, choices
 
 MAX_CLASSES = 20
+
+
+def ticked_label(
+    labels: pl.Series, written: pl.Series, spec: Data, confirmed: bool
+) -> ColumnReading:
+    """A label that is ticked or blank is asked about: a blank may mean no, or not known."""
+    if not (found := ticks_in(labels, written)):
+        return ColumnReading()
+    ticks, blanks = found
+    if not confirmed:
+        raise RoughdxError(
+            f"{spec.path} needs two classes or more, and the label {labels.name!r} has only "
+            f"{quoted(ticks[0])} and blanks. If a blank means no, list {labels.name!r} in "
+            f"{setting('keep')}. If it means that nobody knows, the table has one class."
+        )
+    return ColumnReading(ticks=ticks, blanks=blanks)
+
+
+def read_labels(labels: pl.Series, written: pl.Series, reading: ColumnReading) -> pl.Series:
+    """The labels as text. Where they are ticked or blank, a blank is a class."""
+    if not reading.ticks:
+        return labels.cast(pl.String)
+    return ticks_as(with_blanks(labels, written, reading.ticks, reading.blanks), reading.ticks[0])
 
 
 def require_classes(labels: pl.Series, spec: Data, confirmed: bool = False) -> None:

@@ -44,13 +44,10 @@ def is_code(value: float, low: float, high: float) -> bool:
     (True, True, False, False)
     """
     span, gap = high - low, max(low - value, value - high)
-    if (
-        span <= 0
-        or gap <= 0
-        or (value > high) != (value > 0)
-        or not _CODE.fullmatch(f"{value:.12g}")
-    ):
+    if gap <= 0 or (value > high) != (value > 0) or not _CODE.fullmatch(f"{value:.12g}"):
         return False
+    if span <= 0:  # One value sets no scale, and -1 or 9 beside it may be a second answer.
+        return value < -1 < 0 <= low or value > 50 * max(high, 1)
     if value == -1:
         return low > 0
     return value < 0 <= low or gap >= (span / 4 if abs(value) > 700 else span)
@@ -67,10 +64,13 @@ def codes_in(distinct: np.ndarray, counts: np.ndarray, known: Iterable[float] = 
     ends = [
         (low, high) for low in range(run(distinct) + 1) for high in range(run(distinct[::-1]) + 1)
     ]
-    for low, high in sorted(ends[1:], key=sum, reverse=True):
+    for low, high in sorted(ends[1:], key=lambda end: (sum(end), end), reverse=True):
         rest = distinct[low : len(distinct) - high]
         outside = [*range(low), *range(len(distinct) - high, len(distinct))]
         if len(rest) and all(is_code(distinct[at], rest[0], rest[-1]) for at in outside):
             sure = counts[outside].max() > 1 or np.isin(distinct[outside], list(known)).any()
             return distinct[outside].tolist() if sure else []
-    return []
+    # A column may hold nothing but a code.
+    return (
+        distinct.tolist() if np.isin(distinct, [code for code in known if code < -1]).all() else []
+    )

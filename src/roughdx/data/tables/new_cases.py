@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.cases import Cases, Conventions
-from roughdx.data.tables.marks import is_code, without_marks
-from roughdx.data.tables.numbers import NumberReader, Numbers, contradicts
-from roughdx.data.tables.reading import advice, read_table
+from roughdx.data.tables.marks import without_marks, without_usual_marks
+from roughdx.data.tables.new_values import as_levels, as_numbers, replacements
+from roughdx.data.tables.numbers import NumberReader, contradicts
+from roughdx.data.tables.reading import advice, read_cells
 from roughdx.data.tables.spec import EVERY_COLUMN, Data
-from roughdx.data.tables.spelling import Names, codes_of, repeated
+from roughdx.data.tables.spelling import Names, repeated
 from roughdx.errors import RoughdxError
 
 
@@ -33,13 +34,15 @@ class Schema:
 @dataclass(frozen=True)
 class NewCases:
     """Every data row, in order. `unseen` marks a category that the model has not met; it is NaN
-    in `X`. `ids` and `labels` are text, or None if the file lacks their column.
+    in `X`. `ids` and `labels` are text, or None if the file lacks their column. `replaced` has,
+    for each attribute where it happens, what each cell that was not used as typed was read as.
     """
 
     X: np.ndarray
     unseen: np.ndarray
     ids: pl.Series | None
     labels: pl.Series | None
+    replaced: dict[str, pl.Series]
 
 
 def read_new(spec: Data, schema: Schema) -> NewCases:
@@ -50,41 +53,51 @@ def read_new(spec: Data, schema: Schema) -> NewCases:
 def read_like(spec: Data, schema: Schema) -> pl.DataFrame:
     """A column that the study has as numbers keeps its numbers, even if they have value labels."""
     numeric = [name for name, own in zip(schema.features, schema.levels, strict=True) if not own]
-    return read_table(spec.model_copy(update={"numeric": numeric}), schema.features)
+    sources = (schema.conventions.of(name).source or name for name in schema.features)
+    return read_cells(spec.model_copy(update={"numeric": numeric}), list(dict.fromkeys(sources)))
 
 
-def as_new(table: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) -> NewCases:
-    """`rows` are the numbers that the table's lines have in the file."""
+def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) -> NewCases:
+    """`written` comes from `read_cells`, and `rows` are the numbers of its lines in the file."""
+    table = without_usual_marks(written)
     names, usual = Names(table.columns), schema.conventions
-    found = _matched(table.columns, spec, schema.features)
-    if usual.decimal and not spec.decimal and not contradicts(table[found], usual.decimal):
+    # The halves of a pair may also come in columns of their own, under the attributes' names.
+    sources = [
+        name if names.find(name, by_number=False) else usual.of(name).source or name
+        for name in schema.features
+    ]
+    found = _matched(table.columns, spec, list(dict.fromkeys(sources)))
+    needed = table[list(dict.fromkeys(found.values()))]
+    if usual.decimal and not spec.decimal and not contradicts(needed, usual.decimal):
         spec = spec.model_copy(update={"decimal": usual.decimal})
     reader = NumberReader(table, rows, spec)
     given = {names.find(name) or name: own for name, own in spec.marks.items()}
     general = [*usual.marks.get(EVERY_COLUMN, ()), *given.get(EVERY_COLUMN, ())]
-    X = np.empty((len(table), len(found)))
-    unseen = np.zeros(X.shape, dtype=bool)
-    for place, (column, known) in enumerate(zip(found, schema.levels, strict=True)):
-        own = [*usual.marks.get(schema.features[place], ()), *given.get(column, ())]
-        cells = without_marks(table[column], [*general, *own])
-        if known is None:
-            numbers = reader.read(cells)
-            reader.require(cells, numbers)
-            X[:, place] = _as_in_study(numbers, schema.lowest[place], schema.highest[place], usual)
-            reader.require_range(cells, X[:, place])
+    X = np.empty((len(table), len(sources)))
+    unseen, replaced = np.zeros(X.shape, dtype=bool), {}
+    for place, (name, source) in enumerate(zip(schema.features, sources, strict=True)):
+        column, reading, levels = found[source], usual.of(name), schema.levels[place]
+        marks = [*general, *usual.marks.get(reading.source or name, ()), *given.get(column, ())]
+        cells = without_marks(table[column], marks)
+        if levels is None:
+            ends = schema.lowest[place], schema.highest[place]
+            values = as_numbers(cells, reader, reading, ends, is_pair=source != name)
         else:
-            codes = codes_of(cells.cast(pl.String), known)
-            X[:, place] = codes.cast(pl.Float64).to_numpy()
-            unseen[:, place] = (codes.is_null() & cells.is_not_null()).to_numpy()
+            values = as_levels(cells, written[column], reading, levels)
+        X[:, place], unseen[:, place] = values.values, values.unseen
+        marked = (cells.is_null() & table[column].is_not_null()).to_numpy()
+        if (values.changed | marked).any():
+            replaced[name] = replacements(name, written[column], values, marked, levels)
+    reader.refuse_faults()
 
     def text(name: str | None) -> pl.Series | None:
         column = names.find(name)
         return None if column is None else table[column].cast(pl.String)
 
-    return NewCases(X, unseen, text(spec.id or None), text(spec.label))
+    return NewCases(X, unseen, text(spec.id or None), text(spec.label), replaced)
 
 
-def _matched(columns: list[str], spec: Data, features: list[str]) -> list[str]:
+def _matched(columns: list[str], spec: Data, features: list[str]) -> dict[str, str]:
     """The column of each feature. None serves two, and none is picked from two of one name."""
     names = Names(columns)
     found = {name: column for name in features if (column := names.find(name, by_number=False))}
@@ -101,18 +114,4 @@ def _matched(columns: list[str], spec: Data, features: list[str]) -> list[str]:
     for column in found.values():
         if repeated(column, 2) in columns and repeated(column, 2) not in accounted:
             raise RoughdxError(f"{spec.path} has two columns named {column!r}. Remove one.")
-    return list(found.values())
-
-
-def _as_in_study(numbers: Numbers, low: float, high: float, usual: Conventions) -> np.ndarray:
-    values = numbers.values
-    if numbers.percent and high <= 10 and not np.isnan(values).all():
-        # The study may hold 62% as 0.62.
-        middle = np.nanmedian(np.abs(values))
-        values = values / 100 if middle > 10 * max(high, -low) else values
-    outside = np.unique(values[(values < low) | (values > high)])
-    # A 9 or a 99 may be a real extreme, unless the study used it as a code.
-    sure = outside[(outside < -1) | (outside > 700) | np.isin(outside, usual.codes)]
-    return np.where(
-        np.isin(values, [one for one in sure if is_code(one, low, high)]), np.nan, values
-    )
+    return found

@@ -8,6 +8,7 @@ import polars as pl
 
 from roughdx.data.tables.spec import Data, setting
 from roughdx.data.tables.spelling import quoted
+from roughdx.data.tables.units import without_unit
 from roughdx.errors import RoughdxError
 
 MISSING = (
@@ -19,6 +20,7 @@ MISSING = (
 # Missing among numbers only: among words, a dash is a negative test.
 NO_NUMBER = ("-", "--", "---", "–", "—", "/")
 LARGEST = 1e150  # Its square is still finite.
+_MOST_LISTED = 10
 
 _LEAD = r"^[+-]?[1-9][0-9]{0,2}"
 POINT_OR_THOUSANDS = _LEAD + r"\.[0-9]{3}$"
@@ -41,14 +43,15 @@ _ASCII = dict(
 class Numbers:
     """`values` has NaN where a cell is missing or `wrong`. A censored value is its bound.
 
-    `unclear` marks cells such as 1,234 where nothing shows what the mark means.
+    `unclear` marks cells such as 1,234 where nothing shows what the mark means. `unit` is what was
+    taken off the cells.
     """
 
     values: np.ndarray
     wrong: np.ndarray
     censored: np.ndarray
     unclear: np.ndarray
-    percent: bool = False
+    unit: str | None = None
 
 
 class NumberReader:
@@ -56,6 +59,7 @@ class NumberReader:
 
     def __init__(self, table: pl.DataFrame, rows: np.ndarray, spec: Data):
         self.rows, self.spec = rows, spec
+        self._faults: dict[str, None] = {}
         texts = (column.drop_nulls() for column in table.head(200) if column.dtype == pl.String)
         texts = (cells for cells in texts if "," in "".join(cells.to_list()))
         self.decimal_commas = any(_commas(cells).sum() > len(cells) / 4 for cells in texts)
@@ -65,8 +69,8 @@ class NumberReader:
         """The one that was stated, or a comma if the file shows that."""
         return self.spec.decimal or ("," if self.decimal_commas else None)
 
-    def read(self, cells: pl.Series) -> Numbers:
-        percent = False
+    def read(self, cells: pl.Series, unit: str | None = None) -> Numbers:
+        """Any cell may end in `unit`. Without one, they may all end in a percent sign."""
         censored = unclear = np.zeros(len(cells), dtype=bool)
         values = cells.cast(pl.Float64, strict=False)
         if cells.dtype == pl.String:
@@ -74,10 +78,12 @@ class NumberReader:
             if not plain:
                 cells = cells.set(cells.is_in(NO_NUMBER).fill_null(False), None)
                 cells = cells.str.replace_many(_ASCII)
+                if not unit and cells.count() and cells.str.ends_with("%").all():
+                    unit = "%"
+                if unit:
+                    cells = without_unit(cells, unit)
                 censored = _matching(cells, _CENSORED).to_numpy()
                 cells = cells.str.replace(_CENSORED, "")
-                if percent := bool(cells.str.ends_with("%").all()):
-                    cells = cells.str.strip_chars_end("% ")
             if not plain or _matching(cells, POINT_OR_THOUSANDS).any():
                 cells, unclear = self._points(cells)
             if not plain:
@@ -87,7 +93,7 @@ class NumberReader:
         numbers = values.to_numpy()
         right = np.abs(numbers) <= LARGEST
         wrong = cells.is_not_null().to_numpy() & ~right
-        return Numbers(np.where(right, numbers, np.nan), wrong, censored & right, unclear, percent)
+        return Numbers(np.where(right, numbers, np.nan), wrong, censored & right, unclear, unit)
 
     def _points(self, cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
         """Drop the points that mark thousands."""
@@ -114,22 +120,36 @@ class NumberReader:
         cells = _without(cells, "[ '’]", _matching(cells, _GROUPING_SPACES))
         return cells.str.replace(",", ".", literal=True), either.to_numpy() & (decimal is None)
 
-    def require(self, cells: pl.Series, numbers: Numbers, remedy: str = "") -> None:
-        """Refuse the first cell that is not plainly a number."""
+    def require(self, cells: pl.Series, numbers: Numbers) -> None:
+        """Note the cells that are no numbers for `refuse_faults`, and refuse an unclear one."""
         if numbers.wrong.any():
-            raise self.fault(
-                cells,
-                numbers.wrong,
-                f"is not a number. Mend it, or list it in {setting('missing')} if it means that "
-                f"there is no value.{remedy}",
-            )
-        if numbers.unclear.any():
+            self.note(cells, numbers.wrong, "is not a number.")
+        elif numbers.unclear.any():
             raise self.fault(
                 cells,
                 numbers.unclear,
                 f"could have a decimal mark or a thousands mark. Set {setting('decimal')} to the "
                 "file's decimal mark, '.' or ','.",
             )
+
+    def note(self, cells: pl.Series, where: np.ndarray, reason: str) -> None:
+        """Keep a fault, with the column's other faulty values, for `refuse_faults`."""
+        _, *others = cells.filter(where).unique(maintain_order=True)
+        listed = ", ".join(map(quoted, others[:_MOST_LISTED])) + ", …" * (
+            len(others) > _MOST_LISTED
+        )
+        fault = str(self.fault(cells, where, reason))
+        self._faults[fault + f" Its other values of that kind: {listed}." * bool(others)] = None
+
+    def refuse_faults(self, remedy: str = "") -> None:
+        """One message names every column with a fault, so that all can be mended at once."""
+        if self._faults:
+            several = len(self._faults) > 1
+            advice = (
+                f"Mend {'each' if several else 'it'}, or list it in {setting('missing')} if it "
+                f"means that there is no value. {remedy}"
+            )
+            raise RoughdxError(("\n" if several else " ").join([*self._faults, advice.strip()]))
 
     def require_range(self, cells: pl.Series, values: np.ndarray) -> None:
         if self.spec.range:

@@ -19,7 +19,12 @@ from roughdx.errors import RoughdxError
 
 
 def read_table(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
-    """One line for each data row, with null for a cell that is empty or says `NA` or the like.
+    """`read_cells`, with null also for a cell that says `NA` or the like."""
+    return without_usual_marks(read_cells(spec, expected))
+
+
+def read_cells(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
+    """One line for each data row, with null for a cell that is empty.
 
     Cells are text, unless the format has typed numbers. `expected` are column names, besides those
     in `spec`, that help to find the sheet and the header.
@@ -42,7 +47,7 @@ def read_table(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
             table = read_parquet(spec)
         case form:
             table = read_statistical(spec, form)
-    return without_usual_marks(table)
+    return table
 
 
 def advice(columns: list[str]) -> str:

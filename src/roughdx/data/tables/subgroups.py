@@ -66,7 +66,8 @@ def read_subgroups(spec: Data, columns: list[str], cases: Cases, key: str) -> li
         return []
     body, found = read_table(spec)[cases.rows - 1], []
     for name in columns:
-        if (column := Names(body.columns).find(name)) is None:
+        column = Names(body.columns).find(name) or Names(cases.features).find(name, by_number=False)
+        if column is None:
             hint = choices(name, body.columns)
             raise RoughdxError(f"{key}: {spec.path} has no column {name!r}. {hint}")
         values, levels = _values(body, column, spec, cases, key)
@@ -104,8 +105,8 @@ def _values(
     ]
     cells = without_marks(body[column], marks).to_frame()
     reader = NumberReader(body, cases.rows, spec.model_copy(update={"range": None}))
-    own = judge_all(cells, reader, {}, ())[column]
-    if key == "site" or not own.is_feature:
+    own = None if key == "site" else judge_all(cells, reader, {}, ()).get(column)
+    if own is None or not own.is_feature:
         own = judge_all(cells, reader, {column: "categorical"}, ())[column]
     return own.values, own.levels
 

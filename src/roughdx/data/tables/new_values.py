@@ -1,0 +1,89 @@
+"""One column of new cases, read as the study decided to read it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from roughdx.data.tables.cases import ColumnReading
+from roughdx.data.tables.numbers import NumberReader
+from roughdx.data.tables.pairs import NO_PAIR, split_pairs
+from roughdx.data.tables.spelling import codes_of
+from roughdx.data.tables.yes_no import as_digits, in_words_of, ticks_as, with_blanks
+
+# A study whose values all lie below this holds 62% as 0.62.
+LARGEST_FRACTION = 2
+
+
+@dataclass(frozen=True)
+class Values:
+    """`changed` marks the cells that are not used as typed, and `unseen` a new category."""
+
+    values: np.ndarray
+    changed: np.ndarray
+    unseen: np.ndarray
+
+
+def as_numbers(
+    cells: pl.Series,
+    reader: NumberReader,
+    reading: ColumnReading,
+    ends: tuple[float, float],
+    is_pair: bool,
+) -> Values:
+    """`ends` is the study's range. A value beyond it is used, unless it is one of the codes."""
+    nothing = np.zeros(len(cells), dtype=bool)
+    respelt = percent = nothing
+    if is_pair:
+        halves, wrong = split_pairs(cells)
+        if wrong.any():
+            reader.note(cells, wrong.to_numpy(), NO_PAIR)
+        cells = halves[reading.half]
+    if cells.dtype == pl.String:
+        if reading.binary:
+            typed, cells = cells, as_digits(cells)
+            respelt = cells.ne_missing(typed).to_numpy()
+        if reading.unit is None and np.abs(ends).max() < LARGEST_FRACTION:
+            percent = cells.str.contains("[%％]$").fill_null(False).to_numpy()
+    numbers = reader.read(cells, reading.unit or "%")
+    reader.require(cells, numbers)
+    values = numbers.values
+    if (either := percent & (values != 0) & (np.abs(values) < LARGEST_FRACTION)).any():
+        reason = "may be a percentage or a fraction in the study, which has no percent signs."
+        reader.note(cells, either, reason)
+    coded = np.isin(values, reading.codes)
+    values = np.where(coded, np.nan, np.where(percent, values / 100, values))
+    reader.require_range(cells, values)
+    return Values(values, coded | respelt | percent | numbers.censored, nothing)
+
+
+def as_levels(
+    cells: pl.Series, written: pl.Series, reading: ColumnReading, levels: list[str]
+) -> Values:
+    typed = cells = cells.cast(pl.String)
+    if reading.ticks:
+        cells = ticks_as(with_blanks(cells, written, reading.ticks, reading.blanks), levels[1])
+    codes = codes_of(in_words_of(cells, levels), levels)
+    unseen = codes.is_null() & cells.is_not_null()
+    as_typed = codes_of(typed, [*levels, *reading.ticks]).is_not_null()
+    changed = cells.is_not_null() & ~as_typed
+    return Values(codes.cast(pl.Float64).to_numpy(), changed.to_numpy(), unseen.to_numpy())
+
+
+def replacements(
+    name: str, written: pl.Series, read: Values, marked: np.ndarray, levels: list[str] | None
+) -> pl.Series:
+    """A remark for each cell that was changed or is `marked` as missing, and null for the rest."""
+    used = pl.Series(read.values, nan_to_null=True)
+    if levels is None:
+        shown = used.round_sig_figs(12).cast(pl.String).str.strip_suffix(".0")
+    else:
+        shown = pl.Series(levels).gather(used.cast(pl.Int64))
+    remarks = pl.concat_str(
+        pl.lit(f"{name}: "),
+        pl.lit(written.cast(pl.String).fill_null("a blank")),
+        pl.when(pl.Series(read.unseen)).then(pl.lit(" is a new category,")).otherwise(pl.lit("")),
+        pl.lit(" read as "),
+        pl.lit(shown.fill_null("missing")),
+    )
+    return pl.select(pl.when(pl.Series(read.changed | marked)).then(remarks)).to_series()

@@ -1,0 +1,124 @@
+"""The many ways to write yes and no, among them a tick or a blank."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from roughdx.data.tables.spelling import levels_of, value_key
+
+NO, YES, BLANK = "no", "yes", "(blank)"
+_YES = """1 + y t j s yes true pos positive present checked ja wahr positiv oui vrai positif si sí
+sì sim vero verdadero verdadeiro positivo waar tak evet да истина 是 有 阳性 はい あり 예"""
+_NO = """0 - n f no false neg negative absent unchecked nein falsch negativ non faux négatif não nao
+falso negativo nee onwaar nej nei nie hayır нет ложь 否 无 無 阴性 いいえ なし 아니오"""
+_ANSWERS = {value_key(word): True for word in _YES.split()}
+_ANSWERS |= {value_key(word): False for word in _NO.split()}
+_TICKS = {value_key(tick) for tick in "x×✓✔☑☒✅√*•●○"}
+# What R, pandas and databases write in an empty cell.
+_EXPORTED_BLANKS = ("na", "nan", "null", "<na>", "\\n", ".")
+_MOST_SPELLINGS = 20
+
+
+def answer(cell: str) -> bool | None:
+    """
+    >>> answer("TRUE"), answer("Nein"), answer("1.0"), answer("maybe")
+    (True, False, True, None)
+    """
+    return _ANSWERS.get(value_key(cell))
+
+
+def is_tick(cell: str) -> bool:
+    return bool(answer(cell)) or value_key(cell) in _TICKS
+
+
+def one_spelling(cells: pl.Series) -> pl.Series:
+    """A column of `Y`, `yes`, `N` and `no` has two values, each in its commonest spelling."""
+    if cells.n_unique() > _MOST_SPELLINGS:
+        return cells
+    counts = cells.drop_nulls().alias("cell").value_counts()
+    spellings = counts.sort("count", "cell", descending=[False, True])["cell"].to_list()
+    commonest = {answer(cell): cell for cell in spellings}
+    letters = {cell.casefold() for cell in spellings if len(cell) == 1 and cell.isalpha()}
+    # Beside yes and no, a dash may mean that nobody knows, and N, S and T may be anything.
+    if set(commonest) != {True, False} or "-" in spellings or len(letters) > 2:
+        return cells
+    return cells.replace({cell: commonest[answer(cell)] for cell in spellings})
+
+
+def in_words_of(cells: pl.Series, levels: Sequence[str]) -> pl.Series:
+    """Each yes or no in the spelling of `levels`, if those are a yes and a no."""
+    answers = [answer(level) for level in levels]
+    others = [level for level in levels if answer(level) is None]
+    if max(answers.count(True), answers.count(False)) > 1 or any(map(_is_code, others)):
+        return cells
+    spelt, own = cells.drop_nulls().unique().to_list(), set(map(value_key, levels))
+    # Beside a 2, a 1 may mean either answer.
+    coded = any(answer(cell) is None and not value_key(cell)[0] for cell in spelt)
+    words = {said: level for said, level in zip(answers, levels, strict=True) if said is not None}
+    respelt = {
+        cell: words[said]
+        for cell in spelt
+        if (said := answer(cell)) is not None and said in words
+        if value_key(cell) not in own and not (_is_code(cell) and (coded or cell == "-"))
+    }
+    if "-" in spelt and "+" in respelt and False in words:
+        respelt["-"] = words[False]
+    return cells.replace(respelt) if respelt else cells
+
+
+def as_digits(cells: pl.Series) -> pl.Series:
+    """Yes and no as 1 and 0. An F stays as it is, because it may be a sex."""
+    words = (cell for cell in cells.drop_nulls().unique() if not _is_code(cell) or cell in "yYnN")
+    digits = {cell: str(int(said)) for cell in words if (said := answer(cell)) is not None}
+    return cells.replace(digits) if digits else cells
+
+
+def could_be_ticks(cells: pl.Series) -> bool:
+    """A quick test, which spares a closer look at most columns."""
+    return cells.has_nulls() and cells.head(1000).n_unique() <= _MOST_SPELLINGS
+
+
+def ticks_in(cells: pl.Series, written: pl.Series) -> tuple[list[str], list[str]] | None:
+    """The ticks and the blanks of a column that is only filled in where something holds.
+
+    `written` are the cells before marks such as `?` were made missing. Those stay missing.
+    """
+    if not could_be_ticks(cells):
+        return None
+    ticks, gaps = levels_of(cells.cast(pl.String)), _spelt(written).filter(cells.is_null())
+    blanks = [""] if (gaps == "").any() else ["", *_EXPORTED_BLANKS]
+    unticked = gaps.is_in(blanks).sum()
+    if not ticks or not unticked:
+        return None
+    if all(map(is_tick, ticks)) and {tick.casefold() for tick in ticks} != {"x", "y"}:
+        return ticks, blanks
+    # Any one word may serve as a tick, but a few gaps beside it are only gaps.
+    is_word = len(ticks) == 1 and value_key(ticks[0])[0] and answer(ticks[0]) is None
+    return (ticks, blanks) if is_word and unticked >= len(cells) / 5 else None
+
+
+def tick_levels(ticks: Sequence[str]) -> list[str]:
+    """What a blank and a tick are called."""
+    return [NO, YES] if is_tick(ticks[0]) else [BLANK, ticks[0]]
+
+
+def with_blanks(
+    cells: pl.Series, written: pl.Series, ticks: Sequence[str], blanks: Sequence[str]
+) -> pl.Series:
+    """The cells, with the name of its level in each blank one."""
+    return cells.cast(pl.String).set(_spelt(written).is_in(blanks), tick_levels(ticks)[0])
+
+
+def ticks_as(cells: pl.Series, level: str) -> pl.Series:
+    """Every way to tick a box in one spelling, unless `level` is some other word."""
+    ticks = [cell for cell in cells.drop_nulls().unique() if is_tick(cell) and is_tick(level)]
+    return cells.set(cells.is_in(ticks).fill_null(False), level) if ticks else cells
+
+
+def _spelt(written: pl.Series) -> pl.Series:
+    return written.cast(pl.String).str.to_lowercase().fill_null("")
+
+
+def _is_code(cell: str) -> bool:
+    """A number or a single Latin letter or sign."""
+    return (len(cell) == 1 and cell.isascii()) or not value_key(cell)[0]
