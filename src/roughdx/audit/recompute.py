@@ -10,13 +10,13 @@ from scipy.optimize import bisect
 from scipy.special import expit, logit
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
-from sklearn.linear_model import LogisticRegression
 
 from roughdx.analyses.comparison.curves import QUANTILES
 from roughdx.evaluation.calibration import SUREST
 from roughdx.evaluation.designs import PRIMARIES
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.predictions import Predictions
+from roughdx.methods.logistic import newton_logistic
 from roughdx.provenance.facts import Fact, Row
 
 Cells = dict[str, Any]
@@ -158,7 +158,7 @@ class Rescored:
         for made in self.repeats:
             ill, chance = made.truth == label, made.scores[:, label]
             odds = logit(chance.clip(SUREST, 1 - SUREST))
-            fit = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12, max_iter=1000)
+            fit = newton_logistic(np.inf, tol=1e-12).set_params(max_iter=1000)
             slope = fit.fit(odds[:, None], ill).coef_.item() if "slope" in row else np.nan
             shift = bisect(lambda a, x, y: (y - expit(a + x)).sum(), -60, 60, args=(odds, ill))
             each.append((metrics.brier_score_loss(ill, chance), slope, shift))

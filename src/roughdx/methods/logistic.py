@@ -20,6 +20,11 @@ def newton_logistic(c: float, solver: str = "newton-cholesky", tol: float = 1e-1
     return model.set_params(**{"alpha": 1 / c} if "alpha" in model.get_params() else {"C": c})
 
 
+def inverse_penalty(model: Any) -> float:
+    """The `c` of a model from `newton_logistic`, or of a `NarrowLogistic`."""
+    return 1 / model.alpha if hasattr(model, "alpha") else model.C
+
+
 class NarrowLogistic(ClassifierMixin, BaseEstimator):
     """It equals scikit-learn's `LogisticRegression(C)`, for a `Preparer`'s inputs."""
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from roughdx.data.tables.cases import Cases
+from roughdx.methods.logistic import inverse_penalty
 from roughdx.methods.numerics.ridge import with_ones
 from roughdx.models.formula import Formula, Term
 
@@ -47,7 +48,7 @@ def equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
 def _caveat(fitted: Any, cases: Cases, was_chosen: bool, terms: int) -> str | None:
     missing = np.isnan(cases.X[:, fitted.preparer_.columns_]).mean(axis=0).max()
     reasons = {
-        "the penalty shrinks the coefficients": fitted.classifier_.C < UNPENALISED,
+        "the penalty shrinks the coefficients": inverse_penalty(fitted.classifier_) < UNPENALISED,
         "its attributes or settings were chosen on these cases": was_chosen,
         "there are more than two classes": len(cases.classes) > 2,
         "there are too few events for so many terms": np.bincount(cases.y).min()
