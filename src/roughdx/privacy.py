@@ -1,9 +1,10 @@
 """The gate for small counts. Whatever describes patients' values asks here what may be published.
 
-Throughout, `patients` has the patient of each row, so that the visits of one person count once.
+Throughout, `patients` numbers the patient of each row, so that the visits of one person count once.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,6 +70,30 @@ def rare_values(values: np.ndarray, patients: np.ndarray) -> np.ndarray:
     return np.empty(0)
 
 
+def indicator_runs(X: np.ndarray) -> Iterator[slice]:
+    """The longest runs of adjacent columns of zeros and ones in which no row has two ones.
+
+    Such a run may be one category, whose rare level the other columns give away.
+
+    >>> list(indicator_runs(np.c_[[1, 1, 0], np.eye(3), [2, 3, 4]]))
+    [slice(1, 4, None)]
+    """
+    start, ones = 0, np.zeros(len(X), dtype=int)
+    for stop in range(X.shape[1] + 1):
+        values = X[:, stop] if stop < X.shape[1] else np.full(len(X), -1)
+        is_indicator = ((values == 0) | (values == 1) | np.isnan(values)).all()
+        clashes = not is_indicator or ones[values == 1].any()
+        if clashes and stop - start > 1:
+            yield slice(start, stop)
+        if not is_indicator:
+            start, ones[:] = stop + 1, 0
+            continue
+        while ones[values == 1].any():
+            ones -= X[:, start] == 1
+            start += 1
+        ones += values == 1
+
+
 def published_count(count: int, patients: np.ndarray) -> int | str:
     """A count of rows that are not known one by one, among all the rows of `patients`.
 
@@ -122,10 +147,12 @@ def suppress_small_cells(
     """
     # No decision below needs to see more of a cell's patients than this.
     most = FEWEST_PATIENTS * (shape[0] + 1)
+    counted, width = (levels >= 0) & (levels < shape[0]), int(patients.max(initial=0)) + 1
+    pairs = np.unique((levels * shape[1] + classes)[counted] * width + patients[counted])
     cells = np.empty(shape, dtype=object)
-    for level, label in np.ndindex(shape):
-        inside = (levels == level) & (classes == label)
-        cells[level, label] = set(np.unique(patients[inside])[:most].tolist())
+    starts = np.searchsorted(pairs, np.arange(cells.size + 1) * width)
+    for at in range(cells.size):
+        cells.flat[at] = set((pairs[starts[at] : starts[at + 1]][:most] % width).tolist())
     marks = _total_marks(cells)
     few = np.array([[0 < len(cell) < FEWEST_PATIENTS for cell in line] for line in cells], bool)
     hidden = few.reshape(shape) | np.array([bool(mark) for mark in marks], bool)[:, None]

@@ -11,5 +11,5 @@ job = current_job()
 study, cases = job.study, Cases.load(job.inputs["cases"])
 predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
 columns = load_subgroups(job.inputs["groups"])
-sizes = size_table(study, "subgroup", columns, [one.scored(cases) for one in columns])
+sizes = size_table(study, "subgroup", columns, cases, [groups.scored(cases) for groups in columns])
 save_tables(job.out, [sizes, subgroup_table(study, columns, cases, predictions)])

@@ -17,6 +17,7 @@ from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.seeds import seed_for
 from roughdx.evaluation.single_set import DRAWS, intervals
 from roughdx.evaluation.thresholds import at_threshold, has_threshold
+from roughdx.privacy import published_count
 from roughdx.provenance.facts import Column, Table
 
 BOUNDS = (
@@ -31,7 +32,12 @@ ACCOUNT = {
     "groups": Column(
         "Independent groups", "count", "Cases with the same id or, without ids, the same values."
     ),
-    "missing": Column("Missing cells", "count", "They are filled in from the study's cases."),
+    "missing": Column(
+        "Missing cells",
+        "count",
+        "They are filled in from the study's cases. If only a few patients may have a new "
+        "category, those cells are counted here.",
+    ),
     "unseen": Column("Cells of a new category", "count", "They are treated as missing."),
     "overlap": Column(
         "Overlap", "text", "An id on both sides stops the run, as does a copied case."
@@ -46,13 +52,15 @@ STRANGE = {
 
 def external_account(study: str, external: ExternalSet) -> Table:
     table, cases = Table("external_account", ACCOUNT), external.cases
+    # Beside Table 1's missing cells, even a mark would tell which attribute a rare value is of.
+    is_given = published_count(external.unseen, cases.groups) == external.unseen
     cells = {
         "records": external.records,
         "unlabelled": external.records - len(cases.y),
         "cases": len(cases.y),
         "groups": len(np.unique(cases.groups)),
-        "missing": np.isnan(cases.X).sum() - external.unseen,
-        "unseen": external.unseen,
+        "missing": np.isnan(cases.X).sum() - external.unseen * is_given,
+        "unseen": external.unseen if is_given else None,
         "overlap": external.overlap,
     }
     table.add(f"{study}.external", cells, ["cases"])

@@ -1,13 +1,13 @@
 """For whom the models fail: in subgroups of the cases, and at a site that they never saw."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy.special import expit, logit, ndtri
 
 from roughdx.analyses.clinical_use.calibration import BY_PATIENT, LINE
+from roughdx.analyses.cohort.group_sizes import GroupSize, group_sizes
 from roughdx.analyses.comparison.performance import MODEL, ends, with_ends
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.subgroups import Subgroups
@@ -23,7 +23,12 @@ from roughdx.provenance.facts import Column, Table
 
 NAMES = {"column": Column("Column", "name"), "group": Column("Group", "name")}
 SIZES = NAMES | {
-    "cases": Column("Cases", "count", "Cases whose {column} is {group}."),
+    "cases": Column(
+        "Cases",
+        "count",
+        "Cases whose {column} is {group}. A count of very few patients is hidden, and so is one "
+        "that would give it away.",
+    ),
     "scored": Column("Scored", "text", f"A group is scored from {Subgroups.NEEDS}."),
 }
 IN_GROUP = (
@@ -36,6 +41,9 @@ PREDICTED = "It is a prediction interval, which adds the spread between sites."
 
 def _score_columns() -> dict[str, Column]:
     columns = {"model": MODEL, **NAMES, "cases": SIZES["cases"]}
+    columns["rounded"] = Column(
+        "Rounded", "text", "In full, the group's figures would give away a count of few patients."
+    )
     for name in STATISTICS:
         own = LINE.get(name) or METRICS[name]
         columns |= with_ends(name, Column(own.label, own.style, IN_GROUP), BY_PATIENT)
@@ -51,12 +59,14 @@ def _spread_columns() -> dict[str, Column]:
     return columns
 
 
-def size_table(study: str, kind: str, columns: list[Subgroups], scored: list[list[int]]) -> Table:
+def size_table(
+    study: str, kind: str, columns: list[Subgroups], cases: Cases, scored: list[list[int]]
+) -> Table:
     """`kind` is "subgroup" or "site". `scored` has the codes of each column that are scored."""
     table = Table(f"{kind}_sizes", SIZES)
-    for place, (one, codes) in enumerate(zip(columns, scored, strict=True), 1):
-        for code in range(len(one.names)):
-            cells = _about(one, code) | {"scored": "yes" if code in codes else "no"}
+    for place, (groups, codes) in enumerate(zip(columns, scored, strict=True), 1):
+        for code, size in enumerate(group_sizes(groups, cases)):
+            cells = size.cells() | {"scored": "yes" if code in codes else "no"}
             table.add(f"{study}.data.{kind}.{place}.{code + 1}", cells, ["groups"])
     return table
 
@@ -65,18 +75,14 @@ def subgroup_table(
     study: str, columns: list[Subgroups], cases: Cases, predictions: Mapping[str, Predictions]
 ) -> Table:
     table = Table("subgroups", _score_columns())
-    for place, one in enumerate(columns, 1):
-        for code in one.scored(cases):
-            inside = pl.col("row").is_in(cases.rows[one.codes == code].tolist())
+    for place, groups in enumerate(columns, 1):
+        sizes = group_sizes(groups, cases)
+        for code in groups.scored(cases):
+            inside = pl.col("row").is_in(cases.rows[groups.codes == code].tolist())
             for model in (name for name in predictions if name != NO_SKILL):
                 found = _figures(predictions[model], inside, cases)
-                _add(
-                    table,
-                    f"{study}.{model}.subgroup.{place}.{code + 1}",
-                    model,
-                    _about(one, code),
-                    found,
-                )
+                id = f"{study}.{model}.subgroup.{place}.{code + 1}"
+                _add(table, id, model, sizes[code], found)
     return table
 
 
@@ -85,22 +91,18 @@ def site_tables(
 ) -> list[Table]:
     """Each site's predictions are those of the repeat with its number."""
     table, spread = Table("sites", _score_columns()), Table("site_spread", _spread_columns())
+    sizes = group_sizes(sites, cases)
     for model, made in predictions.items():
         codes = made.frame["repeat"].unique().sort() - 1
         each = [_figures(made, pl.col("repeat") == code + 1, cases) for code in codes]
         for code, found in zip(codes, each, strict=True):
-            _add(table, f"{study}.{model}.site.1.{code + 1}", model, _about(sites, code), found)
+            _add(table, f"{study}.{model}.site.1.{code + 1}", model, sizes[code], found)
         if len(each) >= FEWEST_SITES:
             cells = {"model": model, "sites": len(each)}
             for name in (one for one in ("auc", "intercept") if one in each[0]):
                 cells |= _spread(name, each)
             spread.add(f"{study}.{model}.site.spread", cells, [f"model/{model}", "groups"])
-    return [size_table(study, "site", [sites], [codes.to_list()]), table, spread]
-
-
-def _about(column: Subgroups, code: int) -> dict[str, Any]:
-    cases = (column.codes == code).sum()
-    return {"column": column.column, "group": column.names[code], "cases": cases}
+    return [size_table(study, "site", [sites], cases, [codes.to_list()]), table, spread]
 
 
 def _figures(made: Predictions, inside: pl.Expr, cases: Cases) -> dict[str, Figure]:
@@ -110,13 +112,11 @@ def _figures(made: Predictions, inside: pl.Expr, cases: Cases) -> dict[str, Figu
     return figures(part, cases, names, scored_classes(len(cases.classes)))
 
 
-def _add(
-    table: Table, id: str, model: str, about: dict[str, Any], found: dict[str, Figure]
-) -> None:
-    cells = {"model": model} | about
+def _add(table: Table, id: str, model: str, size: GroupSize, found: dict[str, Figure]) -> None:
+    cells: dict[str, float] = {}
     for name, figure in found.items():
         cells |= {name: figure.value} | ends(name, figure.low, figure.high)
-    table.add(id, cells, [f"model/{model}", "groups"])
+    table.add(id, {"model": model} | size.cells(cells), [f"model/{model}", "groups"])
 
 
 def _spread(name: str, each: list[dict[str, Figure]]) -> dict[str, float]:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from roughdx.analyses.cohort.group_sizes import DECIMALS
 from roughdx.analyses.comparison.exports import named_predictions
 from roughdx.analyses.study import Core, Study
 from roughdx.audit.artifacts import BY_GROUP, as_called, classes_path, predictions_path, survey_of
@@ -23,6 +24,7 @@ from roughdx.data.tables.subgroups import SUBGROUPS, load_subgroups, read_subgro
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES, load_classes
 from roughdx.evaluation.predictions import Predictions
+from roughdx.privacy import HIDDEN
 from roughdx.provenance.facts import FACTS
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.records import read_json
@@ -170,7 +172,11 @@ def metrics(ledger: Ledger) -> str:
             continue
         for column, value in cells.items():
             stated = row[column].value if column in row else math.nan
+            if stated == HIDDEN:
+                continue
             rtol, atol = TOLERANCES.get(column, 1e-8), TOLERANCES.get(column, 1e-9)
+            if "rounded" in row and column in DECIMALS:
+                atol += 10.0 ** -DECIMALS[column] / 2
             if not np.isclose(stated, value, rtol, atol, equal_nan=True):
                 raise RoughdxError(
                     f"{ledger.steps[row.step]['folder']}/{FACTS} says that {row.id}.{column} is "

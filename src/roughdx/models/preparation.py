@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from roughdx.methods.folds import group_codes
 from roughdx.methods.numerics.round_numbers import blurred
 from roughdx.methods.numerics.scale import learn_scale
-from roughdx.privacy import rare_levels, rare_values
+from roughdx.privacy import indicator_runs, is_few, rare_levels, rare_values
 
 WITH_GAPS = ("gaps", "codes")
 
@@ -29,9 +29,16 @@ def impute(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
     return np.where(np.isnan(X), typical_values(X, categorical), X)
 
 
-def rare_in(values: np.ndarray, patients: np.ndarray, is_category: bool) -> np.ndarray:
-    """The values of a column that a published model reads as missing, as too few have them."""
-    return (rare_levels if is_category else rare_values)(values, patients)
+def _without_telling_indicators(
+    filled: np.ndarray, columns: list[int], patients: np.ndarray
+) -> list[int]:
+    """Where a category has a column for each level, the few patients in none of them would decide
+    the sum of the coefficients. So one column is left out, and they join its level."""
+    offered, telling = filled[:, columns], set()
+    for run in indicator_runs(offered):
+        if is_few(patients[~offered[:, run].any(axis=1)]):
+            telling.add(columns[run][offered[:, run].sum(axis=0).argmax()])
+    return [column for column in columns if column not in telling]
 
 
 class Preparer(TransformerMixin, BaseEstimator):
@@ -70,7 +77,7 @@ class Preparer(TransformerMixin, BaseEstimator):
             patients = group_codes(groups, len(X))
             for at in self.reduct or range(X.shape[1]):
                 values, is_category = X[:, at], at in self.categorical
-                if len(found := rare_in(values, patients, is_category)):
+                if len(found := (rare_levels if is_category else rare_values)(values, patients)):
                     rare[at], values = found, np.where(np.isin(values, found), np.nan, values)
                     self.typical_[at] = typical_values(values[:, None], (0,) * is_category)[0]
                 if not is_category:
@@ -85,6 +92,8 @@ class Preparer(TransformerMixin, BaseEstimator):
             offered = filled[:, self.reduct] if self.reduct else filled
             chosen = clone(self.selector).fit(offered, y, groups).get_support(indices=True)
             kept = [kept[at] for at in chosen]
+        if self.discreet:
+            kept = _without_telling_indicators(filled, list(kept), patients)
         inputs = [
             (column, level) for column in kept for level in self._levels(filled[:, column], column)
         ]

@@ -36,7 +36,7 @@ class Column:
     """`definition` may quote the cells of its row, as `{column}`. It never holds users' text.
 
     `style` is a number format, or `text`, `name` (users' text), `model`, or `sentence` (text that
-    quotes facts as `{id}`).
+    quotes facts as `{id}`). In place of a number, a cell may hold a mark of `roughdx.privacy`.
     """
 
     label: str
@@ -120,7 +120,7 @@ def display(value: Any, style: str) -> str:
         from roughdx.models.catalog import title  # Only jobs that display facts pay for pydantic.
 
         return title(value)
-    if style not in _NUMBERS:
+    if style not in _NUMBERS or isinstance(value, str):
         return str(value)
     return _NUMBERS[style].replace("{:", "{:z").format(value).replace("-", "−")
 

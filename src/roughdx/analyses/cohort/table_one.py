@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from roughdx.analyses.cohort.counts import CountGate
 from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.data.tables.cases import Cases
 from roughdx.methods.numerics.round_numbers import blurred, inner_range
-from roughdx.privacy import FEWEST_PATIENTS, HIDDEN, is_few, rare_values, suppress_small_cells
+from roughdx.privacy import FEWEST_PATIENTS, HIDDEN, is_few, rare_values
 from roughdx.provenance.facts import Column, Table
 
 MOST_ATTRIBUTES = 1_000
@@ -64,10 +65,14 @@ def table_one(study: str, cases: Cases, external: Cases | None, names: LevelName
         "outcome": list(combinations(classes, 2)),
         "external": [(0, classes.stop)] * bool(external),
     }
+    gates = [CountGate(cases.X[:, :MOST_ATTRIBUTES], cases.y, cases.groups)]
+    if external:
+        outside = external.X[:, :MOST_ATTRIBUTES]
+        gates.append(CountGate(outside, np.zeros_like(external.y), external.groups))
     for column, name in enumerate(cases.features[:MOST_ATTRIBUTES]):
         groups = [(own.X[inside, column], own.groups[inside]) for _, own, inside in parts]
         home, levels = f"{study}.data.cohort.attribute.{column + 1}", _levels(cases, column, names)
-        described = Numbers(groups) if levels is None else Categories(groups, levels, cases)
+        described = Numbers(groups) if levels is None else Categories(groups, levels, column, gates)
         for line, at, own in described.cells():
             about = {"attribute": name, "line": line, "group": at}
             cells.add(f"{home}.{line}.{at}", about | own, origins[at])
@@ -132,22 +137,27 @@ class Numbers:
 class Categories:
     """Counts by line and group. The lines are `levels`, and then all rarer ones together.
 
-    The groups are all of `cases`, each of their classes, and any external set.
+    The groups are all the study's cases, each of their classes, and any external set. The study
+    and the external set each have one of the `gates`.
     """
 
-    def __init__(self, groups: list[Group], levels: dict[float, dict[str, Any]], cases: Cases):
+    def __init__(
+        self,
+        groups: list[Group],
+        levels: dict[float, dict[str, Any]],
+        column: int,
+        gates: list[CountGate],
+    ):
         self.groups = groups
         lines = [_lines(values, list(levels)) for values, _ in groups]
         has_rare = any((line == len(levels)).any() for line in lines)
         self.about = [*levels.values(), *[{"level": RARE}] * has_rare]
-        size, classes = len(self.about), len(cases.classes)
+        size = len(self.about)
         self.counts = np.array([np.bincount(line[line >= 0], minlength=size) for line in lines]).T
-        study = suppress_small_cells(lines[0], cases.y, cases.groups, (size, classes))
-        by_class = [[HIDDEN if hide else None for hide in column] for column in study.by_class.T]
-        self.marks = [study.marks, *by_class]
-        for line, (_, patients) in list(zip(lines, groups, strict=True))[classes + 1 :]:
-            outside = suppress_small_cells(line, np.zeros_like(line), patients, (size, 1))
-            self.marks.append(outside.marks)
+        study = gates[0].suppression(column, lines[0], size)
+        self.marks = [study.marks]
+        self.marks += [[HIDDEN if hide else None for hide in part] for part in study.by_class.T]
+        self.marks += [gate.suppression(column, lines[-1], size).marks for gate in gates[1:]]
 
     def cells(self) -> Iterator[tuple[str, int, dict[str, Any]]]:
         known = self.counts.sum(axis=0)

@@ -17,10 +17,10 @@ from roughdx.data.tables.reading import read_table
 from roughdx.data.tables.spec import EVERY_COLUMN, Data
 from roughdx.data.tables.spelling import Names
 from roughdx.errors import RoughdxError, choices
-from roughdx.privacy import FEWEST_PATIENTS
+from roughdx.privacy import is_few, rare_levels
 
 SUBGROUPS, MISSING = "subgroups.json", "(missing)"
-RARE = "(a rare value)"
+RARE = "(rarer values)"
 FEWEST, FEWEST_OF_A_CLASS = 20, 5
 # A column of more different numbers than this is a measurement, and is cut into thirds.
 MOST_CODES = 10
@@ -41,11 +41,16 @@ class Subgroups:
         return len(np.unique(cases.groups[inside]))
 
     def scored(self, cases: Cases) -> list[int]:
-        """The groups that are large enough."""
+        """The groups that are large enough.
+
+        One that holds all but a few patients is left out: its figures, beside those of all cases,
+        would describe the few.
+        """
         return [
             code
             for code in range(len(self.names))
             if self.patients(cases, code) >= FEWEST
+            and not is_few(cases.groups[self.codes != code])
             and min(self.patients(cases, code, label) for label in range(len(cases.classes)))
             >= FEWEST_OF_A_CLASS
         ]
@@ -76,22 +81,22 @@ def read_subgroups(spec: Data, columns: list[str], cases: Cases, key: str) -> li
             raise RoughdxError(f"{key}: the column {column!r} has no categories and no numbers.")
         if levels is None:
             levels, values = _bands(values, known)
-        used, codes = np.unique(
-            np.where(known, values, len(levels)).astype(int), return_inverse=True
-        )
+        count = len(np.unique(values[known])) + (not known.all())
         # The groups are named in the report, so they must not be patients.
-        if column == cases.id or len(used) > min(MAX_LEVELS, len(np.unique(cases.groups)) / 2):
+        if column == cases.id or count > min(MAX_LEVELS, len(np.unique(cases.groups)) / 2):
             raise RoughdxError(
                 f"{key}: the column {column!r} names patients, or has too many groups. It may have "
                 f"{MAX_LEVELS}, and half as many as there are patients."
             )
-        names = [[*levels, MISSING][at] for at in used]
-        groups = Subgroups(column, names, codes)
-        for code in (one for one in range(len(used)) if names[one] != MISSING):
-            if groups.patients(cases, code) < FEWEST_PATIENTS:
-                names[code] = RARE
-        found.append(groups)
+        found.append(_pooled(column, levels, np.where(known, values, np.nan), cases))
     return found
+
+
+def _pooled(column: str, levels: list[str], values: np.ndarray, cases: Cases) -> Subgroups:
+    """The levels that may be named, then the rarer ones as one group, and then the missing."""
+    values = np.where(np.isin(values, rare_levels(values, cases.groups)), len(levels), values)
+    used, codes = np.unique(np.nan_to_num(values, nan=len(levels) + 1), return_inverse=True)
+    return Subgroups(column, [[*levels, RARE, MISSING][int(at)] for at in used], codes)
 
 
 def _values(

@@ -28,9 +28,10 @@ TEMPLATE = """
 in {{ set.groups }} independent groups ({{ set.overlap }}).
 {% if set.unlabelled.value %}Another {{ set.unlabelled }} had no label.{% endif %}
 
-{% if set.missing.value %}Missing cells, filled in from the study: {{ set.missing }}.{% endif %}
+{% if set.missing.value %}Missing cells{{ " and any of a new category" if "unseen" not in set }},
+filled in from the study: {{ set.missing }}.{% endif %}
 
-{% if set.unseen.value %}Cells of a new category, taken as missing: {{ set.unseen }}.{% endif %}
+{% if set.get("unseen") %}Cells of a new category, taken as missing: {{ set.unseen }}.{% endif %}
 
 {% if v.rows("per_class") %}Each figure but accuracy is a mean over the classes.{% endif %}</p>
 {% if v.rows("external_strange") %}{{ table(v.rows("external_strange"), ("name", "way", "count")) }}

@@ -47,7 +47,8 @@ A level that is not listed adds nothing.
 {% endif %}
 {% endfor %}
 {% if v.rows("formula_inputs", model=model) %}
-<p>A missing value is filled in as follows, and so is a level that very few patients have.</p>
+<p>A missing value is filled in as follows, and so is a level that very few patients have. An
+attribute that sets only very few patients apart from the rest is left out.</p>
 {{ table(v.rows("formula_inputs", model=model), ("attribute", "fill", "level", "low", "high")) }}
 {% endif %}
 {% else %}<p>It has {{ formula.terms }} terms, which are too many to print.</p>{% endif %}

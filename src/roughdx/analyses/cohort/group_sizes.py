@@ -1,0 +1,53 @@
+"""What may be published of each subgroup or site, so that no small count follows from it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from roughdx.analyses.cohort.counts import CountGate
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.subgroups import MISSING, MOST_CODES, Subgroups
+from roughdx.privacy import HIDDEN
+
+# In full, a figure is a fraction whose denominator counts the group's cases of each class.
+DECIMALS = {"auc": 2, "slope": 2, "intercept": 2, "brier": 3}
+_OF_ONE_CLASS = ("sensitivity", "specificity")
+
+
+@dataclass(frozen=True)
+class GroupSize:
+    """`cases` is a count or a mark. A group `is_rounded` if its counts by class are hidden."""
+
+    column: str
+    group: str
+    cases: int | str
+    is_rounded: bool
+
+    def cells(self, figures: dict[str, float] | None = None) -> dict[str, Any]:
+        """With the group's `figures` and their intervals, as far as they may be given."""
+        cells: dict[str, Any] = {"column": self.column, "group": self.group, "cases": self.cases}
+        if not (figures and self.is_rounded):
+            return cells | (figures or {})
+        for name, value in figures.items():
+            if decimals := DECIMALS.get(name.partition("_")[0]):
+                cells[name] = round(value, decimals)
+        return cells | dict.fromkeys(_OF_ONE_CLASS, HIDDEN) | {"rounded": "yes"}
+
+
+def group_sizes(groups: Subgroups, cases: Cases) -> list[GroupSize]:
+    """For each of the groups, in their order. A count of missing cells is always given."""
+    size = len(groups.names) - (groups.names[-1] == MISSING)
+    column = cases.features.index(groups.column) if groups.column in cases.features else None
+    levels = np.where(groups.codes < size, groups.codes, -1)
+    found = CountGate(cases.X, cases.y, cases.groups).suppression(column, levels, size)
+    rounded = found.by_class.any(axis=1)
+    if column is not None and not cases.levels[column] and rounded.any():
+        # Table 1 has this column's SMD, which with the other groups' counts could give the rest.
+        values = cases.X[:, column]
+        rounded |= len(np.unique(values[~np.isnan(values)])) <= MOST_CODES
+    marks, rounded = [*found.marks, None], np.append(rounded, False)
+    return [
+        GroupSize(groups.column, name, marks[code] or (groups.codes == code).sum(), rounded[code])
+        for code, name in enumerate(groups.names)
+    ]
