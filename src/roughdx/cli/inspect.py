@@ -24,9 +24,10 @@ _SHOWN = 6
 def run(options: Namespace) -> None:
     spec = check_data({"path": str(options.file)} | study_settings(options))
     cases, account = examine(spec, need_positive=False)
-    text = (
-        json.dumps(_summary(cases, account), indent=2) if options.json else describe(cases, account)
-    )
+    if options.json:
+        text = json.dumps(_summary(cases, account), indent=2, default=np.generic.item)
+    else:
+        text = describe(cases, account)
     encoding = sys.stdout.encoding or "utf-8"
     print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
     require_answers(account, spec)

@@ -27,6 +27,7 @@ from roughdx.data.tables.reading import read_cells
 from roughdx.data.tables.sheet import Sheet
 from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, setting
 from roughdx.data.tables.spelling import Names, unnamed
+from roughdx.data.tables.typed import partly_labelled
 from roughdx.data.tables.yes_no import could_be_ticks
 from roughdx.errors import RoughdxError
 
@@ -53,6 +54,7 @@ def examine(
     table = without_usual_marks(cells)
     declared, marks = declared_columns(table.columns, spec), marks_by_column(table.columns, spec)
     given, kept = {key: name for name, key in declared.items()}, _kept(table.columns, spec)
+    declared = dict.fromkeys(partly_labelled(spec, table), "categorical") | declared
     marked = held_out(table, spec.path, external) if external and external.column else None
     table = _unmarked(table, marks, given)
     label = table[given["label"]]
@@ -63,6 +65,8 @@ def examine(
         label.filter(study), written[label.name].filter(study), spec, label.name in kept
     )
     labels = read_labels(label, written[label.name], ticked)
+    if ticked.ticks:  # An empty row, as a note beneath the table leaves, is no case with a "no".
+        labels = labels.set(table.select(pl.all_horizontal(pl.all().is_null())).to_series(), None)
     if marked is not None:
         if declared.get(marked.name) == "label":
             raise RoughdxError("external.column: should be another column than the label.")

@@ -7,12 +7,13 @@ import polars as pl
 
 from roughdx.data.tables.arff import read_arff
 from roughdx.data.tables.delimited import read_delimited
-from roughdx.data.tables.grid import require_bytes
+from roughdx.data.tables.footer import without_footer
+from roughdx.data.tables.grid import Grid, require_bytes
 from roughdx.data.tables.header import with_header
 from roughdx.data.tables.marks import without_usual_marks
 from roughdx.data.tables.signatures import format_of
 from roughdx.data.tables.spec import Data, setting
-from roughdx.data.tables.spelling import unnamed
+from roughdx.data.tables.spelling import Names, unnamed, value_key
 from roughdx.data.tables.typed import read_parquet, read_statistical
 from roughdx.data.tables.workbook import read_workbook
 from roughdx.errors import RoughdxError
@@ -38,9 +39,9 @@ def read_cells(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
     wanted = [*filter(None, (spec.label, spec.id or None)), *(spec.columns or ()), *expected]
     match format_of(path):
         case "delimited":
-            table = with_header(read_delimited(spec), spec, wanted)
+            return _typed_by_hand(read_delimited(spec), spec, wanted)
         case "workbook":
-            table = with_header(read_workbook(spec, wanted), spec, wanted)
+            return _typed_by_hand(read_workbook(spec, wanted), spec, wanted)
         case "arff":
             table = read_arff(spec)
         case "parquet":
@@ -48,6 +49,14 @@ def read_cells(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
         case form:
             table = read_statistical(spec, form)
     return table
+
+
+def _typed_by_hand(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
+    """Only text and sheets can have titles above their cases and notes below."""
+    table = with_header(grid, spec, wanted)
+    label = Names(table.columns).find(spec.label)
+    classes = {value_key(name) for name in (*(spec.classes or ()), spec.positive) if name}
+    return table if label is None else without_footer(table, label, classes)
 
 
 def advice(columns: list[str]) -> str:
