@@ -81,5 +81,10 @@ def _measured(study: Study) -> Shape:
         images = list_images(Path(study.asked.data.path))
         return Shape(len(images), len(FEATURES), len(FEATURES), len({one.label for one in images}))
     from roughdx.data.tables.clean import clean
+    from roughdx.data.tables.declared import grouping_column
+    from roughdx.data.tables.reading import read_table
 
+    if study.asked.site:  # It has joined `data.ignore`, which `clean` would blame.
+        data = study.asked.data
+        grouping_column(study.asked.site, "site", read_table(data).columns, data)
     return Shape.of(clean(*study.reading().value)[0])

@@ -1,5 +1,7 @@
 """The columns that a study's settings name."""
 
+from collections.abc import Iterable
+
 from roughdx.data.tables.pairs import whole_name
 from roughdx.data.tables.reading import advice
 from roughdx.data.tables.spec import EVERY_COLUMN, Data, setting
@@ -32,6 +34,21 @@ def marks_by_column(columns: list[str], spec: Data) -> dict[str, list[str]]:
         column = name if name == EVERY_COLUMN else _column(name, "missing", names, columns, spec)
         marks[column] = [*marks.get(column, ()), *own]
     return marks
+
+
+def grouping_column(
+    name: str, key: str, columns: list[str], spec: Data, features: Iterable[str] = ()
+) -> str:
+    """The column or feature that a study names under `key`, which is `site` or `subgroups`."""
+    names = Names(columns)
+    if (column := names.find(name) or Names(features).find(name, by_number=False)) is None:
+        raise RoughdxError(f"{key}: {spec.path} has no column {name!r}. {choices(name, columns)}")
+    if column == names.find(spec.label):
+        raise RoughdxError(
+            f"{key}: {column!r} is the label, so each group would hold one class. "
+            "Name another column."
+        )
+    return column
 
 
 def _column(name: str, key: str, names: Names, columns: list[str], spec: Data) -> str:
