@@ -1,6 +1,7 @@
 """What each model relies on, how the chosen ones respond, and the formulas of the simple ones."""
 
 from roughdx.analyses.cohort.levels import LevelNames
+from roughdx.analyses.why.dominance import dominance_table
 from roughdx.analyses.why.effects import LEADING, effect_table
 from roughdx.analyses.why.formulas import FormulaTables
 from roughdx.analyses.why.importance import importance_tables, importances
@@ -18,7 +19,8 @@ job = current_job()
 study, cases, trained = job.study, Cases.load(job.inputs["cases"]), job.each("model")
 primary, names = job.params["primary"], LevelNames(cases, job.params["show_levels"])
 losses = {model: read_json(folder / LOSSES) for model, folder in trained.items()}
-(choice,) = Facts.load({"scores": job.inputs["scores"]}).table(study, "leader")
+scores = Facts.load({"scores": job.inputs["scores"]})
+(choice,) = scores.table(study, "leader")
 shown = [choice[column].value for column in ("recommended", "model") if column in choice]
 ranked = importances(losses[shown[0]], primary).items()
 leading = [at for at, lost in ranked if at < len(cases.features) and lost.value > 0][:LEADING]
@@ -35,4 +37,6 @@ for model in (one for one, folder in trained.items() if (folder / FORMULA).exist
         formulas.add_cost(model, shown[-1], load_estimates(job.inputs["scores"]))
 tables = importance_tables(study, cases, losses, primary)
 tables += [effect_table(study, cases, risks, leading, names), *formulas.tables.values()]
+briers = {row["model"].value: row["brier"].value for row in scores.table(study, "performance")}
+tables.append(dominance_table(study, cases.features, losses, briers))
 save_tables(job.out, tables)
