@@ -30,6 +30,11 @@ COUNTS = {
         "count",
         "{incomplete} of {cases} cases. They are kept, and filled in from training rows only.",
     ),
+    "no_values": Column(
+        "Cases with no value at all",
+        "count",
+        "{no_values} of {cases} cases have only a label. They are kept, and inspect names them.",
+    ),
     "groups": Column(
         "Independent groups",
         "count",
@@ -46,7 +51,7 @@ COUNTS = {
     "exact_repeat": Column(
         "Exact repeats, kept",
         "count",
-        "{exact_repeat} cases equal an earlier one in group, attributes and label.",
+        "{exact_repeat} cases equal an earlier one in attributes, label and any group.",
     ),
     "distinct": Column(
         "Distinct sets of attribute values", "count", "{distinct} among the {cases} cases."
@@ -99,11 +104,20 @@ def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
         {
             "text": Column(
                 "How rows were grouped", "text", "From the settings and the table itself."
-            )
+            ),
+            "copies": Column(
+                "Copies",
+                "text",
+                "Chance cannot explain the exact repeats, and they are a twentieth of the cases "
+                "or more.",
+            ),
         },
     )
     words = grouping_in_words(account.grouping, account.flags["shared_id"].any())
-    grouping.add(f"{study}.data.grouping", {"text": words}, [])
+    copied = account.grouping.by == "equal rows" or account.grouping.copies
+    many = copied and account.flags["exact_repeat"].sum() >= len(cases.y) / 20
+    copies = "copies of other cases" if many else None
+    grouping.add(f"{study}.data.grouping", {"text": words, "copies": copies}, [])
     return [counts, grouping, classes, gaps, remarks_table(study, account)]
 
 
@@ -132,6 +146,9 @@ def remarks_table(study: str, account: Account) -> Table:
                 "Values far apart from the others of {name}. They were used as they are.",
             ),
             "warning": Column("Warning", "text", "{name} alone tells the label all but perfectly."),
+            "suspect": Column(
+                "Kept on request", "text", "Why {name} may be known only after the outcome."
+            ),
             "gaps": Column(
                 "Missing cells",
                 "text",
@@ -145,6 +162,7 @@ def remarks_table(study: str, account: Account) -> Table:
         remarks = counts | {
             "outliers": len(column.outliers),
             "warning": "gives the label away" * column.gives_away,
+            "suspect": column.suspect,
             "gaps": "being missing predicts the label" * column.gaps_predict,
         }
         if column.role in ("id", "set aside") or any(remarks.values()):

@@ -8,7 +8,8 @@ _EACH = "so each row was taken to be another patient"
 def grouping_in_words(grouping: Grouping, repeats: bool) -> str:
     """`repeats` says whether any group has several rows. The words hold no cell and no count."""
     if grouping.column is not None:
-        return _by_column(grouping, repeats)
+        copied = " Rows that are equal in every attribute were kept in one fold, whatever their id."
+        return _by_column(grouping, repeats) + copied * grouping.copies
     if grouping.by == "image" and repeats:
         return "No patient id was given. Only copies of one image were kept in one fold."
     return {

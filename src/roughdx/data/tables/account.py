@@ -12,6 +12,7 @@ Type = Literal["number", "category", "text", "date", "empty", "stray", "bookkeep
 class ColumnAccount:
     """Counts are over the cases. `reason` goes into reports, so it has no cell and no digit.
 
+    `suspect` says why a feature may be known only after the outcome, if it may.
     `coded` counts the cells that held one of `codes` and are now missing. `odd_zeros` counts zeros
     that lie far below the other values, and `outliers` has the data rows of wild values.
     """
@@ -23,6 +24,7 @@ class ColumnAccount:
     missing: int = 0
     censored: int = 0
     gives_away: bool = False
+    suspect: str = ""
     gaps_predict: bool = False
     codes: tuple[float, ...] = ()
     coded: int = 0
@@ -33,7 +35,10 @@ class ColumnAccount:
 
 @dataclass(frozen=True)
 class Grouping:
-    """How the rows of one patient were found. `blank` counts the cases that have no id."""
+    """How the rows of one patient were found. `blank` counts the cases that have no id.
+
+    `copies` says that rows with different ids were joined too, because they are equal.
+    """
 
     by: Literal[
         "nothing", "declared none", "id", "behaviour", "equal rows", "image", "file name"
@@ -42,6 +47,7 @@ class Grouping:
     pattern: str | None = None
     filled_down: bool = False
     blank: int = 0
+    copies: bool = False
 
 
 @dataclass(frozen=True)

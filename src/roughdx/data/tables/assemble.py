@@ -41,12 +41,14 @@ def assemble(records: Records, spec: Data, *, need_positive: bool = True) -> tup
     groups = group_numbers(rows, None if records.ids is None else records.ids.filter(used))
 
     cells = pl.DataFrame(X, orient="row").with_columns(group=groups, y=y)
+    compared = pl.exclude("group") if records.ids is None else pl.all()
     remarks = cells.select(
         row=rows,
         incomplete=np.isnan(X).any(axis=1),
+        no_values=np.isnan(X).all(axis=1),
         shared_id=pl.col("group").is_duplicated(),
         mixed_id=pl.col("y").n_unique().over("group") > 1,
-        exact_repeat=~pl.struct(pl.all()).is_first_distinct(),
+        exact_repeat=~pl.struct(compared).is_first_distinct() & ~pl.Series(np.isnan(X).all(axis=1)),
     )
     flags = flags.join(remarks, "row", "left", maintain_order="left").fill_null(False)
     cases = Cases(X, y, groups, rows, records.features, records.levels, classes)

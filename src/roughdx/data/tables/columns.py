@@ -10,7 +10,7 @@ import polars as pl
 from roughdx.data.tables.account import ColumnAccount, Type
 from roughdx.data.tables.cases import ColumnReading
 from roughdx.data.tables.dates import are_dates_as_digits, is_named_date, written_dates
-from roughdx.data.tables.identifiers import Identifier, identifier, words_of
+from roughdx.data.tables.identifiers import Identifier, holds_names, identifier, words_of
 from roughdx.data.tables.marks import codes_in, is_code
 from roughdx.data.tables.numbers import NumberReader, Numbers
 from roughdx.data.tables.oddities import odd_zeros, usual_range
@@ -32,10 +32,7 @@ from roughdx.errors import RoughdxError
 MAX_LEVELS = 50
 MAX_DECLARED_LEVELS = 1000
 
-_PROSE_NAME = re.compile(
-    r"(?:patient|pt|subject|first|last|full|family|given|sur|vor|nach)?name|nom|nombre|initials"
-    r"|(?:患者|病人)?姓名|comments?|notes?|remarks?|备注"
-)
+_PROSE_NAME = re.compile("comments?|notes?|remarks?|备注")
 _CONTACT_NAME = re.compile(
     r"(?:tele)?phone(?:no|number)?|address|email|(?:zip|post|postal)code|电话|地址"
 )
@@ -153,7 +150,8 @@ def _judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: 
         if whole and are_dates_as_digits(values):
             return replace(_aside(cells, "date", _DATES), whole=whole)
         name = "".join(words_of(cells.name))
-        if _CONTACT_NAME.fullmatch(name) or (kind != "number" and _PROSE_NAME.fullmatch(name)):
+        prose = holds_names(cells.name) or _PROSE_NAME.fullmatch(name)
+        if _CONTACT_NAME.fullmatch(name) or (kind != "number" and prose):
             return _aside(cells, "text", "holds names, addresses or notes")
     if cells.dtype == pl.String and numbers.wrong.any() and kind != "date":
         if holds_pairs(cells):

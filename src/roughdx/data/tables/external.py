@@ -8,9 +8,9 @@ import polars as pl
 from roughdx.data.tables.assemble import group_numbers
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import clean
+from roughdx.data.tables.copies import copies
 from roughdx.data.tables.held_out import held_out
 from roughdx.data.tables.labels import class_codes, read_labels
-from roughdx.data.tables.leaks import copies
 from roughdx.data.tables.marks import is_number, without_marks, without_usual_marks
 from roughdx.data.tables.new_cases import NewCases, Schema, as_new, read_like
 from roughdx.data.tables.overlap import require_other_ids, require_other_values
@@ -76,7 +76,7 @@ def read_external(data: Data, external: External) -> ExternalSet:
             "be told from the study's. Name its id column, or set false if none can be in both."
         )
     keys = theirs
-    if theirs is None and (firsts := copies(new.X)) is not None:
+    if theirs is None and (firsts := copies(new.X, y)) is not None:
         keys = pl.Series(firsts).cast(pl.String)
     cases = replace(study, X=new.X, y=y, groups=group_numbers(rows, keys), rows=rows)
     ours, overlap = account.ids, "ids were not compared"

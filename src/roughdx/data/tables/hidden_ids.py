@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.special import pdtrc
 
-from roughdx.data.tables.identifiers import is_long, names_people
+from roughdx.data.tables.identifiers import is_long, names_people, names_site, words_of
 from roughdx.data.tables.likeness import LIKELY, MOST_ROWS, SURE, Evidence
 from roughdx.data.tables.sheet import Sheet, id_keys, runs_of, typed_once
 from roughdx.data.tables.spelling import is_unnamed
@@ -20,6 +20,12 @@ _STEMS = {
     r"^(.*\d)[A-Za-z]{1,5}\d?$": r"^(.+?)(?:(?<=\d)[A-Za-z]{1,5}\d?)?$",
     rf"^{_WORD}{_GAP}(.+)$": rf"^(?:{_WORD}{_GAP})?(.+)$",
 }
+_NUMBER = r"-?[0-9]+(?:[.,][0-9]+)?"
+# A band of a measurement: 18 - 22, <6, 80+ or (10, 20].
+_BAND = (
+    rf"^(?:{_NUMBER} ?(?:[-–—~]|to|bis|a|à) ?<? ?{_NUMBER}|[<>≤≥]=? ?{_NUMBER}|{_NUMBER} ?\+"
+    rf"|[(\[]{_NUMBER}[,;] ?{_NUMBER}[)\]])(?: ?[\p{{L}}%/]+)?$"
+)
 _GROUPS = "it puts the rows into many small groups that are alike, or that share a label"
 _SERIAL = "its long numbers seem to have been handed out"
 
@@ -39,8 +45,19 @@ def likeliest_id(sheet: Sheet, used: str | None) -> Claim | None:
         name
         for name in sheet.cells.columns
         if name != used and sheet.columns[name].declared in (None, "ignore")
+        if not names_site(name) and not _holds_bands(sheet.columns[name].levels)
     )
     return max(filter(None, (_claim(sheet, name) for name in open_to_it)), default=None)
+
+
+def _holds_bands(levels: list[str] | None) -> bool:
+    """Whether the levels are ranges of a measurement, which follow on and do not overlap."""
+    if not levels or (cells := pl.Series(levels)).str.contains(_BAND).sum() < 0.9 * len(levels):
+        return False
+    ends = cells.str.extract_all(r"[0-9]+(?:\.[0-9]+)?").cast(pl.List(pl.Float64))
+    ranges = np.sort([pair for pair in ends.to_list() if len(pair) == 2] or [[0, 0]])
+    ranges = ranges[np.argsort(ranges[:, 0])]
+    return bool((ranges[1:, 0] < ranges[:-1, 1]).sum() <= len(ranges) / 3)
 
 
 def _claim(sheet: Sheet, name: str) -> Claim | None:
@@ -146,7 +163,7 @@ def marked_repeats(sheet: Sheet) -> tuple[str, str] | None:
     """
     for name in sheet.cells.columns:
         column = sheet.columns[name]
-        if column.is_feature:
+        if column.is_feature or words_of(name) == ["usubjid"]:  # CDISC's id of a whole person.
             continue
         cells = sheet.cells[name][sheet.at].cast(pl.String)
         if cells.n_unique() < 0.8 * len(cells) or not cells.head(50).str.contains(r"\d").any():
@@ -155,9 +172,24 @@ def marked_repeats(sheet: Sheet) -> tuple[str, str] | None:
             stems = cells.str.extract(pattern)
             if not stems.count() or not _small_groups(codes := _codes(stems.fill_null(cells))):
                 continue
+            if _are_sites(codes, sheet):
+                continue
             found = sheet.likeness.by_key(codes, ordered=False)
             is_id = column.identifier or column.declared == "id"
             few = is_id and place == 0 and 1.5 <= len(codes) / np.nanmax(codes) <= 5
+            # Every patient has a first visit, but a site's patients have numbers of their own.
+            marks = cells.str.extract(f"{_GAP}([0-9]{{1,5}})$").drop_nulls()
+            few = few and marks.n_unique() <= len(cells) / 2
             if few or found.alike(LIKELY) or found.one_label(LIKELY):
                 return name, pattern if stems.count() == cells.count() else lenient
     return None
+
+
+def _are_sites(stems: np.ndarray, sheet: Sheet) -> bool:
+    """Whether the stems of some ids part the rows just as a column of sites does."""
+    for name in sheet.cells.columns:
+        if names_site(name) or names_site(f"{name} id"):
+            pairs = pl.DataFrame({"stem": stems, "site": sheet.cells[name][sheet.at]})
+            if pairs.n_unique() == pairs["stem"].n_unique() == pairs["site"].n_unique():
+                return True
+    return False

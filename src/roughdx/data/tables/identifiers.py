@@ -40,6 +40,21 @@ _MADE_UP = re.compile(r"(?:column|col|unnamed|var|field|v|x|f|c)?\d*")
 _CODE = r"^(?:\p{L}{1,10}[-_ #]?[0-9]{2}[\w-]*|\p{L}+[-_]?[0-9]+|[0-9a-fA-F-]{16,}|0[0-9]{3,})$"
 _PADDED = r"^(?:\p{L}{0,10}[-_ #]?00[0-9]+|[0-9a-fA-F-]{16,})$"
 _DIAGNOSIS_CODE = r"^[A-Za-z][0-9]{2}\.?[0-9]?$"
+_SITE = re.compile(
+    "(?:study|trial|inv)?(?:site|cent(?:er|re|ro)|zentrum|clinic|klinik|ward|inv|investigator"
+    rf"|doctor|physician|provider|practice|country)(?:{_NUMBER})"
+)
+_WHOSE = (
+    f"{_PERSON}|pt|client|first|last|middle|full|family|given|maiden|sur|fore|nick|[flm]|doctor|dr"
+    "|physician|surgeon|nurse|mother|father|parent|guardian|child|baby|kin|contact|s|of|the|and"
+    "|vor|nach|familien|geburts|arzt|des|der|du|de|del|do|famille|completo|primer|segundo|paziente"
+)
+_NAME = (
+    "names?|nm|initials|nom|prenom|prénom|nombres?|apellidos?|nome|cognome|sobrenome|naam"
+    "|achternaam|voornaam|nazwisko|imię|efternamn|soyad[ıi]?|фамилия|имя|отчество|фио"
+    "|.{0,4}(?:姓名|氏名)|이름|성명"
+)
+_NAMES = re.compile(f"(?:{_WHOSE})*(?:{_NAME})(?:{_WHOSE}|{_NAME})*[0-9]?")
 _PEOPLE = re.compile(rf"(?:{_PERSON}|pt|full)?name|nom|nombre|(?:患者|病人)?姓名")
 
 
@@ -60,6 +75,27 @@ def names_people(name: str) -> bool:
     return bool(_PEOPLE.fullmatch("".join(words_of(name))))
 
 
+def holds_names(name: str) -> bool:
+    """Whether a column is of people's names, or of parts of them that strangers can share.
+
+    >>> holds_names("patient_last_name"), holds_names("Apellidos"), holds_names("drug_name")
+    (True, True, False)
+    """
+    return bool(_NAMES.fullmatch("".join(words_of(name))))
+
+
+def names_site(name: str) -> bool:
+    """Whether a column is the code of a place or a doctor, which many patients share."""
+    return bool(_SITE.fullmatch("".join(words_of(name))))
+
+
+def says_id(name: str) -> bool:
+    """Whether anything in a column's name suggests an id, or it has no name to go by."""
+    words = words_of(name)
+    patterns = (_PERSON_ID, _RECORD_ID, _PERHAPS_PERSON, _PERHAPS_RECORD, _MADE_UP)
+    return "id" in words or any(pattern.fullmatch("".join(words)) for pattern in patterns)
+
+
 def is_long(values: np.ndarray) -> bool:
     """Numbers of five digits or more. Large measurements, such as platelets, are mostly rounded."""
     if not len(values) or (values != np.round(values)).any():
@@ -77,6 +113,8 @@ def identifier(cells: pl.Series, values: np.ndarray, first: bool) -> Identifier 
         return Identifier.PERSON
     if _ROW.fullmatch(name):
         return Identifier.ROW_NUMBER
+    if names_site(cells.name):
+        return Identifier.CODE
     fractions = bool((values != np.round(values)).any())
     named = _RECORD_ID.fullmatch(name) or "id" in words[:1] + words[-1:]
     if fractions and not _RECORD_ID.fullmatch(name):

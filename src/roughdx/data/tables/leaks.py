@@ -29,12 +29,21 @@ def gives_away(
         shares = table / table.sum(axis=0)
         if len(table) * PER_VALUE > independent or 1 - shares.max(axis=1).sum() / k > MISSED:
             continue
-        calls = np.zeros((k, k))
-        np.add.at(calls, shares.argmax(axis=1), table / len(y))
-        told = _entropy(calls.sum(axis=0)) + _entropy(calls.sum(axis=1)) - _entropy(calls)
-        if independent * told > cost + len(table) * np.log(k) + np.log(features / CHANCE):
+        if beyond_chance(table, cost, independent, features):
             return True
     return False
+
+
+def beyond_chance(table: np.ndarray, cost: float, independent: int, features: int) -> bool:
+    """Whether a rule says more about the labels than it takes to state.
+
+    `table` counts each class in each part of the rule, and `cost` is that of its cut points.
+    """
+    k = table.shape[1]
+    calls = np.zeros((k, k))
+    np.add.at(calls, (table / table.sum(axis=0)).argmax(axis=1), table / table.sum())
+    told = _entropy(calls.sum(axis=0)) + _entropy(calls.sum(axis=1)) - _entropy(calls)
+    return bool(independent * told > cost + len(table) * np.log(k) + np.log(features / CHANCE))
 
 
 def gaps_predict(missing: np.ndarray, y: np.ndarray, independent: int, features: int) -> bool:
@@ -59,28 +68,3 @@ def _ranges(counts: np.ndarray) -> np.ndarray:
 def _entropy(shares: np.ndarray) -> float:
     shares = shares[shares > 0]
     return float(-(shares * np.log(shares)).sum())
-
-
-def first_equals(X: np.ndarray) -> np.ndarray:
-    """For each row, the first that equals it."""
-    seen: dict[bytes, int] = {}
-    plain = np.where(np.isnan(X), np.nan, X + 0.0)  # One pattern of bits for zero, and one for NaN.
-    return np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(plain)])
-
-
-def copies(X: np.ndarray) -> np.ndarray | None:
-    """`first_equals`, if some rows repeat and chance cannot explain it."""
-    if len(
-        np.unique(sum(np.nan_to_num(one) * (2 + at) ** 0.5 for at, one in enumerate(X.T[:8])))
-    ) == len(X):
-        return None  # A mix of a few columns already tells all rows apart.
-    firsts = first_equals(X)
-    originals = np.unique(firsts)
-    if len(originals) == len(X):
-        return None
-    ties = len(originals) ** 2 / 2
-    for column in X.T:
-        counts = np.unique(column[originals], return_counts=True)[1]
-        if len(counts) > COARSE + np.isnan(column).any():
-            ties *= ((counts / len(originals)) ** 2).sum()
-    return firsts if ties < 0.01 else None

@@ -48,19 +48,22 @@ class Likeness:
 
     def __init__(self, X: np.ndarray, is_number: np.ndarray, y: np.ndarray):
         self.X, self.y, self.rng = X, y, np.random.default_rng(0)
+        self._is_number = is_number
         sample = X[spread(len(X), _SAMPLE)]
         self._sorted: dict[int, np.ndarray] = {}
         self._ranks: dict[int, np.ndarray] = {}
         self._chance: dict[int, float] = {}
         self.fine: list[int] = []
+        self.varied: list[int] = []
         for column in spread(X.shape[1], _COLUMNS).tolist():
             known = np.sort(sample[~np.isnan(sample[:, column]), column])
             shares = np.unique(known, return_counts=True)[1] / max(len(known), 1)
             if len(shares) < 2:
                 continue
-            self._chance[column] = 1 - (shares**2).sum()
+            self.varied.append(column)
+            self._sorted[column], self._chance[column] = known, 1 - (shares**2).sum()
             if is_number[column]:
-                self._sorted[column], self._chance[column] = known, (1 - (shares**3).sum()) / 6
+                self._chance[column] = (1 - (shares**3).sum()) / 6
                 varied = len(shares) > min(COARSE, len(X) / 8) and shares.max() <= 0.25
                 self.fine += [column] * bool(varied)
 
@@ -136,7 +139,7 @@ class Likeness:
         return Evidence(**found, **label)
 
     def _distances(self, column: int, rows: np.ndarray) -> np.ndarray:
-        if column in self._sorted:
+        if self._is_number[column]:
             ranks = self.ranks(column, rows)
             return (ranks[1:] - ranks[0]) ** 2 / self._chance[column]
         codes = self.X[rows, column]

@@ -6,7 +6,7 @@ from scipy.special import pdtrc
 
 from roughdx.data.tables.assemble import group_numbers
 from roughdx.data.tables.cases import Cases
-from roughdx.data.tables.leaks import copies, first_equals
+from roughdx.data.tables.copies import copies, first_equals
 from roughdx.errors import RoughdxError
 
 # Another mix of cases may make chance agreement this many times as common.

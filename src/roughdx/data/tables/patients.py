@@ -3,14 +3,19 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
 import polars as pl
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from roughdx.data.tables.account import Grouping
+from roughdx.data.tables.assemble import group_numbers
 from roughdx.data.tables.clusters import clustering
+from roughdx.data.tables.copies import copies, first_equals
 from roughdx.data.tables.hidden_ids import likeliest_id, marked_repeats
-from roughdx.data.tables.identifiers import Identifier
-from roughdx.data.tables.leaks import copies
+from roughdx.data.tables.identifiers import Identifier, says_id
 from roughdx.data.tables.likeness import LIKELY
+from roughdx.data.tables.long_form import long_form_question
 from roughdx.data.tables.sheet import Sheet, id_keys, runs_of, typed_once
 from roughdx.data.tables.spec import NO_ID, Data, setting
 from roughdx.errors import RoughdxError
@@ -20,23 +25,45 @@ _OTHERWISE = f"If every row is another patient, set {NO_ID}."
 
 @dataclass(frozen=True)
 class Patients:
-    """`keys` has, for each labelled row, what the rows of one patient share."""
+    """`keys` has, for each labelled row, what the rows of one patient share.
+
+    `joined` takes their place in the splits where copies of a row have different ids.
+    """
 
     grouping: Grouping
     keys: pl.Series | None = None
     question: str | None = None
+    joined: pl.Series | None = None
+
+    @property
+    def groups(self) -> pl.Series | None:
+        return self.keys if self.joined is None else self.joined
 
 
 def find_patients(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
+    found = _search(sheet, spec, declared)
+    ids = found.keys if found.grouping.column else None
+    return replace(found, question=long_form_question(sheet, ids) or found.question)
+
+
+def _search(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
     if spec.id is False:
         return Patients(Grouping("declared none"))
     name = declared or _best_named(sheet)
     if name is None and spec.id_pattern:
         raise RoughdxError(f"{setting('id_pattern')} needs a column: set {setting('id')}.")
     found = _by_values(sheet) if name is None else _by_id(sheet, spec, name, "id")
-    rest = sheet.one_row_each(found.keys)
+    rest = sheet.one_row_each(found.groups)
+    repeats = _repeat_often(found.keys)
+    if name and repeats and not declared and _may_be_code(sheet, name):
+        question = (
+            f"The column {name!r} has the form of a patient's id, but rows with the same value are "
+            f"not alike. If it is an id, name it in {setting('id')}. If it is the code of a "
+            f"finding, list it in {setting('categorical')} or {setting('ignore')}."
+        )
+        return replace(found, question=question)
     of_people = declared or (name and sheet.columns[name].identifier == Identifier.PERSON)
-    if found.question or spec.id_pattern or (of_people and len(rest.y) < 0.8 * len(sheet.y)):
+    if found.question or spec.id_pattern or (of_people and repeats):
         return found
     # What is left may still hide patients: an id of visits is not one of people.
     if marked := marked_repeats(rest):
@@ -53,7 +80,7 @@ def find_patients(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
             f"in {setting('id')}. If it is a measurement or a category, list it in "
             f"{setting('keep')}. {_OTHERWISE}"
         )
-    elif sign := clustering(rest.likeness):
+    elif sign := clustering(rest.likeness, rest.at + 1):
         question = (
             f"{sign}, as a patient's visits are, and no column explains it. A patient in both "
             "training and test rows inflates every score. Name the patient's column in "
@@ -64,8 +91,12 @@ def find_patients(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
     return replace(found, question=question)
 
 
+def _repeat_often(keys: pl.Series | None) -> bool:
+    return keys is not None and (keys.is_first_distinct() | keys.is_null()).sum() < 0.8 * len(keys)
+
+
 def _by_values(sheet: Sheet) -> Patients:
-    if (firsts := copies(sheet.X)) is None:
+    if (firsts := copies(sheet.X, sheet.y)) is None:
         return Patients(Grouping("nothing"))
     return Patients(Grouping("equal rows"), pl.Series(firsts).cast(pl.String))
 
@@ -84,7 +115,30 @@ def _by_id(sheet: Sheet, spec: Data, name: str, how: Literal["id", "behaviour"])
                 f"in {setting('id')}. {_OTHERWISE}"
             )
     keys = (keys.fill_null(strategy="forward") if down else keys)[sheet.at]
-    return Patients(Grouping(how, name, spec.id_pattern, down, keys.null_count()), keys, question)
+    joined = _joined_by_copies(sheet, keys)
+    grouping = Grouping(how, name, spec.id_pattern, down, keys.null_count(), joined is not None)
+    return Patients(grouping, keys, question, joined)
+
+
+def _joined_by_copies(sheet: Sheet, keys: pl.Series) -> pl.Series | None:
+    """Wider groups, if rows were copied and then given new ids. A patient's own rows may tie."""
+    rows = np.arange(len(keys))
+    patients = group_numbers(rows, keys)
+    first_rows = np.unique(patients, return_index=True)[1]
+    if copies(sheet.X[first_rows], sheet.y[first_rows]) is None:
+        return None
+    firsts = np.where(np.isnan(sheet.X).all(axis=1), rows, first_equals(sheet.X))
+    links = coo_array((np.ones(len(rows)), (patients, patients[firsts])), (len(first_rows),) * 2)
+    return pl.Series(connected_components(links, directed=False)[1][patients]).cast(pl.String)
+
+
+def _may_be_code(sheet: Sheet, name: str) -> bool:
+    """Whether only its form makes a column an id, as leading zeros would a code of lesions."""
+    if says_id(name):
+        return False
+    codes = id_keys(sheet.cells[name][sheet.at]).rank("dense").cast(pl.Float64).to_numpy()
+    found = sheet.likeness.by_key(codes, ordered=False)
+    return not (found.alike(LIKELY - 1) or found.one_label(LIKELY - 1))
 
 
 def _best_named(sheet: Sheet) -> str | None:

@@ -28,7 +28,11 @@ class Sheet:
     y: np.ndarray
 
     def one_row_each(self, keys: pl.Series | None) -> "Sheet":
-        if keys is None or (first := keys.is_first_distinct() | keys.is_null()).all():
+        """The first row of each patient. Rows without any value are alike, but prove nothing."""
+        first = ~np.isnan(self.X).all(axis=1)
+        if keys is not None:
+            first &= (keys.is_first_distinct() | keys.is_null()).to_numpy()
+        if first.all() or not first.any():
             return self
         rows = np.flatnonzero(first)
         return replace(self, at=self.at[rows], X=self.X[rows], y=self.y[rows])

@@ -37,7 +37,7 @@ with its row and any fault, and the contact sheets show the outlines.</p>
 {% if v.rows("remarks") %}
 {{ table(v.rows("remarks"),
          ("name", "role", "reason", "censored", "coded", "odd_zeros", "outliers",
-          "gaps", "warning")) }}
+          "gaps", "suspect", "warning")) }}
 {% set doubted = v.rows("remarks") | selectattr("odd_zeros", "defined") | list %}
 {% if doubted or v.rows("remarks") | selectattr("outliers", "defined") | list %}
 <p class="note">Doubtful zeros and wild outliers were used as they are. <code>roughdx inspect</code>

@@ -1,0 +1,111 @@
+"""Rows that equal another in every attribute, and whether chance can explain them."""
+
+import numpy as np
+from scipy.special import bdtr, pdtrc
+
+from roughdx.data.tables.leaks import CHANCE, COARSE
+from roughdx.data.tables.likeness import spread
+
+_SAMPLE = 2000
+
+
+def first_equals(X: np.ndarray) -> np.ndarray:
+    """For each row, the first that equals it."""
+    seen: dict[bytes, int] = {}
+    plain = np.where(np.isnan(X), np.nan, X + 0.0)  # One pattern of bits for zero, and one for NaN.
+    return np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(plain)])
+
+
+def copies(X: np.ndarray, y: np.ndarray | None = None) -> np.ndarray | None:
+    """For each row the first that equals it, if some repeat and chance cannot explain it.
+
+    A row without any value is nobody's copy. Coarse scores are weighed only if `y` is given.
+    """
+    mix = sum(np.nan_to_num(column) * (2 + at) ** 0.5 for at, column in enumerate(X.T[:8]))
+    if len(np.unique(mix)) == len(X):
+        return None  # A few columns already tell all rows apart.
+    empty = np.isnan(X).all(axis=1)
+    firsts = np.where(empty, np.arange(len(X)), first_equals(X))
+    originals = np.unique(firsts)
+    if len(originals) == len(X):
+        return None
+    if _too_fine_to_tie(X[originals[~empty[originals]]]):
+        return firsts
+    if y is None:
+        return None
+    classes = [firsts[(y == label) & ~empty] for label in np.unique(y[~empty])]
+    largest = max(classes, key=lambda rows: len(np.unique(rows)))
+    tails = [_chance_of_ties(X, rows) for rows in classes]
+    tails += [_chance_of_so_few_singles(rows, largest) for rows in classes]
+    return firsts if min(tails) * len(classes) < CHANCE else None
+
+
+def _too_fine_to_tie(distinct: np.ndarray) -> bool:
+    """Whether the measurements alone make even one tie between two patients unlikely."""
+    ties = len(distinct) ** 2 / 2
+    for column in distinct.T:
+        counts = np.unique(column, return_counts=True)[1]
+        if len(counts) > COARSE + np.isnan(column).any():
+            ties *= ((counts / len(distinct)) ** 2).sum()
+    return ties < 0.01
+
+
+def _chance_of_ties(X: np.ndarray, firsts: np.ndarray) -> float:
+    """How likely so many ties are, given how many rows miss a tie by one attribute.
+
+    Where patients tie by chance, many more of them differ in just one answer. Copies have no such
+    near misses around them. `firsts` are those of one class, since often only one is oversampled.
+    """
+    rows, counts = np.unique(firsts, return_counts=True)
+    if counts.max() == 1 or len(rows) < COARSE:
+        return 1.0
+    distinct = X[rows]
+    codes = [np.unique(distinct[:, at], return_inverse=True)[1] for at in _underived(distinct)]
+    agreement = np.array([((np.bincount(code, counts) / len(firsts)) ** 2).sum() for code in codes])
+    # Independent attributes would give this many near misses for a tie. Its root allows for the
+    # correlated attributes of real patients, which tie more often.
+    misses_per_tie = (1 / agreement - 1).sum()
+    expected_share = 1 / (1 + min(misses_per_tie / 2, np.sqrt(misses_per_tie)))
+    close = counts - 1 + _near_misses(codes, counts)
+    shares = (counts - 1)[close > 0] / close[close > 0]
+    ties = int(shares.sum())
+    return float(pdtrc(ties - 1, expected_share * len(shares))) if ties else 1.0
+
+
+def _chance_of_so_few_singles(firsts: np.ndarray, others: np.ndarray) -> float:
+    """How likely it is that so few rows of a class stand alone, when many of another's do.
+
+    That shows an oversampled class even where the scores are so few that near misses abound.
+    """
+    counts, usual = (np.unique(rows, return_counts=True)[1] for rows in (firsts, others))
+    if len(firsts) > 1.5 * len(others):
+        return 1.0  # A larger class ties more by chance.
+    return float(bdtr((counts == 1).sum(), len(counts), (usual == 1).mean() / 2))
+
+
+def _underived(distinct: np.ndarray) -> np.ndarray:
+    """The columns that are no sum of others. With a total, no row could differ in just one."""
+    sample = distinct[spread(len(distinct), _SAMPLE)]
+    order = np.argsort([len(np.unique(column)) for column in sample.T], kind="stable")
+    sample = np.nan_to_num(sample[:, order], nan=-1)
+    basis, kept = np.ones((1, len(sample))) / np.sqrt(len(sample)), []
+    for column, values in zip(order, (sample - sample.mean(axis=0)).T, strict=True):
+        rest = values - (basis @ values) @ basis
+        if np.linalg.norm(rest) > 0.02 * np.linalg.norm(values) + 1e-9:
+            basis = np.vstack([basis, rest / np.linalg.norm(rest)])
+            kept.append(column)
+    return np.array(kept, dtype=int)
+
+
+def _near_misses(codes: list[np.ndarray], counts: np.ndarray) -> np.ndarray:
+    """For each distinct row, how many rows differ from it in exactly one column.
+
+    A row's hash is a sum over its cells, so leaving one column out is a subtraction.
+    """
+    rng = np.random.default_rng(0)
+    terms = [rng.integers(2**64, size=code.max() + 1, dtype=np.uint64)[code] for code in codes]
+    whole, misses = sum(terms, np.zeros(len(counts), np.uint64)), np.zeros(len(counts))
+    for term in terms:
+        rest = np.unique(whole - term, return_inverse=True)[1]
+        misses += np.bincount(rest, counts)[rest] - counts
+    return misses

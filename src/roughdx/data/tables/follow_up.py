@@ -1,0 +1,138 @@
+"""Follow-up times, and the other outcomes of a table that has them. None is known at the start."""
+
+from itertools import permutations
+
+import numpy as np
+from scipy.special import ndtri
+
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.leak_names import (
+    TimeName,
+    names_death,
+    names_event,
+    names_outcome,
+    subject_of,
+    time_name,
+)
+from roughdx.data.tables.leaks import CHANCE, COARSE, PER_VALUE
+from roughdx.data.tables.likeness import spread
+
+_SAMPLE, _MOST_TIMES = 5000, 20
+
+
+def later_columns(cases: Cases, label: str, aside: list[str]) -> tuple[list[str], list[str]]:
+    """The features that seem to be follow-up times, and those that seem to be other outcomes.
+
+    `aside` names the table's other columns: an outcome is still one when its time is ignored.
+    """
+    rows = spread(len(cases.y), _SAMPLE)
+    y, columns = cases.y[rows], dict(zip(cases.features, cases.X[rows].T, strict=True))
+    numbers = (name for name, levels in zip(columns, cases.levels, strict=True) if levels is None)
+    spans = {name: columns[name] for name in numbers if _could_be_time(columns[name])}
+    flags = {name: values for name, values in columns.items() if 2 <= len(_distinct(values)) <= 3}
+    times = {name for name, values in spans.items() if _follows(name, values, label, y, len(spans))}
+
+    outcomes = {name for name in flags if names_death(name)}
+    subjects = {subject_of(name): name for name in flags}
+    named = [name for name in spans if time_name(name) not in (None, TimeName.BASELINE)]
+    for name in named:
+        flag = subjects.get(subject_of(name)) if subject_of(name) else None
+        if flag and _ends_early(spans[name], flags[flag]):
+            times.add(name)
+            outcomes.add(flag)
+    for early, late in permutations(named[:_MOST_TIMES], 2):
+        if late in times and (ending := _ended_by(spans[early], spans[late], flags)):
+            times.add(early)
+            outcomes.update(ending)
+    if times or any(time_name(name) in (TimeName.FOLLOW_UP, TimeName.BARE) for name in aside):
+        outcomes.update(filter(names_outcome, flags))
+    return [name for name in spans if name in times], [name for name in flags if name in outcomes]
+
+
+def _distinct(values: np.ndarray) -> np.ndarray:
+    return np.unique(values[~np.isnan(values)])
+
+
+def _could_be_time(values: np.ndarray) -> bool:
+    """A few times below zero are slips in a date."""
+    return len(_distinct(values)) > 5 and (values < 0).mean() <= 0.01
+
+
+def _follows(name: str, values: np.ndarray, label: str, y: np.ndarray, tried: int) -> bool:
+    """The less the name says, the more the values must look like a follow-up."""
+    kind = time_name(name)
+    if kind in (TimeName.FOLLOW_UP, TimeName.BASELINE):
+        return kind == TimeName.FOLLOW_UP
+    if kind == TimeName.STAY:
+        return names_death(label)
+    known = ~np.isnan(values)
+    values, y = values[known], y[known]
+    if kind == TimeName.BARE and names_event(label) and not _like_ages(values):
+        return True
+    if kind == TimeName.BARE and name.lower().startswith("dur"):
+        kind = TimeName.OTHER  # As often that of an illness before the first visit.
+    if kind is None and not _fine_and_unbounded(values):
+        return False
+    # With more classes, only a status has one that stands for the censored.
+    for censored in np.unique(y) if y.max() < 2 or kind or names_event(label) else ():
+        ended, followed = values[y != censored], values[y == censored]
+        if len(ended) < 2 * PER_VALUE or len(followed) < (2 if kind else 10) * PER_VALUE:
+            continue
+        shorter, z = _shorter(ended, followed)
+        if z < -ndtri(CHANCE / (1 if kind else tried)) or not _starts_at_zero(ended, followed):
+            continue
+        low, middle, high, top = np.quantile(followed, [0.05, 0.5, 0.9, 0.99])
+        # Follow-up stops when the study does, so it lacks the long tail of a laboratory value.
+        even, cut_off = high - middle <= 1.3 * (middle - low), top - high <= 0.4 * (high - middle)
+        if kind == TimeName.BARE or (kind and even and shorter >= 0.65):
+            return True
+        early = np.median(ended) / middle
+        if even and shorter >= 0.75 and early < (0.6 if cut_off else 0.4 * names_event(label)):
+            return True
+    return False
+
+
+def _fine_and_unbounded(values: np.ndarray) -> bool:
+    """Not a score, a share or a percentage, whose ceiling looks like the end of a study."""
+    return len(np.unique(values)) >= 3 * COARSE and values.max() > 1 and values.max() != 100
+
+
+def _like_ages(values: np.ndarray) -> bool:
+    """A column called `years` may hold ages, or calendar years. Both start far from zero."""
+    low, middle = np.quantile(values, [0.02, 0.5])
+    return bool(low >= 15 and low > 0.35 * middle and (middle < 100 or low > 0.9 * middle))
+
+
+def _shorter(events: np.ndarray, censored: np.ndarray) -> tuple[float, float]:
+    """How often an event's time is the shorter of a pair, and that in standard errors."""
+    ordered = np.sort(events)
+    below = ordered.searchsorted(censored) + ordered.searchsorted(censored, "right")
+    share = below.mean() / (2 * len(events))
+    return share, (share - 0.5) / np.sqrt((1 / len(events) + 1 / len(censored)) / 12)
+
+
+def _starts_at_zero(events: np.ndarray, censored: np.ndarray) -> bool:
+    """Events begin soon after the start, but few are on it."""
+    return bool(np.quantile(events, 0.05) < 0.2 * np.median(censored) and np.median(events) > 0)
+
+
+def _ends_early(times: np.ndarray, flag: np.ndarray) -> bool:
+    """Whether those with the flag have shorter times. Smokers have the longer `smoker_years`."""
+    known = ~np.isnan(times + flag)
+    times, marked = times[known], flag[known] > np.nanmin(flag)
+    if min(marked.sum(), (~marked).sum()) < PER_VALUE:
+        return False
+    return _shorter(times[marked], times[~marked])[1] > -ndtri(CHANCE)
+
+
+def _ended_by(early: np.ndarray, late: np.ndarray, flags: dict[str, np.ndarray]) -> list[str]:
+    """The flags that say why one time stops before another, which it otherwise equals."""
+    sooner, equal = early < late, early == late
+    if sooner.sum() < 2 * PER_VALUE or equal.mean() < 0.2:
+        return []
+    return [
+        name
+        for name, flag in flags.items()
+        for value in _distinct(flag)
+        if (flag[sooner] == value).mean() >= 0.9 and (flag[equal] == value).mean() <= 0.3
+    ]

@@ -1,0 +1,51 @@
+"""Features that may not be known when a prediction is made, and the question to ask about each."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from roughdx.data.tables.account import ColumnAccount
+from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.echoes import exclusive_findings, repeats_label
+from roughdx.data.tables.follow_up import later_columns
+from roughdx.data.tables.spec import setting
+
+REPEATS_LABEL = "repeats the label in most rows"
+ONE_CLASS_ONLY = "has a finding that only one class has"
+FOLLOW_UP = "looks like a follow-up time"
+OTHER_OUTCOME = "looks like another outcome"
+_WHY = {
+    REPEATS_LABEL: "It may be a second record of the diagnosis.",
+    ONE_CLASS_ONLY: "It may follow from the diagnosis, as a treatment does.",
+    FOLLOW_UP: "Follow-up ends at the event, so its length tells the outcome.",
+    OTHER_OUTCOME: "What happens during follow-up cannot be used to predict from its start.",
+}
+
+
+def with_suspicions(columns: list[ColumnAccount], cases: Cases) -> list[ColumnAccount]:
+    """The accounts of a table's columns, each with the reason to suspect it if there is one."""
+    label = next(column.name for column in columns if column.role == "label")
+    aside = [column.name for column in columns if column.role == "set aside"]
+    independent = len(np.unique(cases.groups))
+    times, outcomes = later_columns(cases, label, aside)
+    places = enumerate(cases.features)
+    reasons = {name: REPEATS_LABEL for at, name in places if repeats_label(cases, at, independent)}
+    reasons |= dict.fromkeys(exclusive_findings(cases, independent), ONE_CLASS_ONLY)
+    reasons |= dict.fromkeys(outcomes, OTHER_OUTCOME) | dict.fromkeys(times, FOLLOW_UP)
+    return [
+        column if column.gives_away else replace(column, suspect=reasons.get(column.name, ""))
+        for column in columns
+    ]
+
+
+def leak_question(column: ColumnAccount) -> str | None:
+    if column.gives_away:
+        seen = "alone gives the label away."
+    elif column.suspect:
+        seen = f"{column.suspect}. {_WHY[column.suspect]}"
+    else:
+        return None
+    return (
+        f"The column {column.name!r} {seen} If it is known only after the diagnosis, list it in "
+        f"{setting('ignore')}. If it is known before, list it in {setting('keep')}."
+    )
