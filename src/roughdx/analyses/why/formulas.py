@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.analyses.comparison.performance import MODEL, TEST, ends, with_ends
 from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.new_values import no_values
 from roughdx.evaluation.comparison import ALPHA, difference
 from roughdx.evaluation.estimates import Estimates, merit
 from roughdx.evaluation.metrics import METRICS
@@ -44,6 +45,9 @@ TABLES = {
         "low": Column("Usual from", "digits", "Rounded. Fewer than five patients lie below it."),
         "high": Column("Usual to", "digits", "Rounded. Fewer than five patients lie above it."),
         "reliance": Column("Reliance", "percent", "Its share of what missing values would move."),
+        "unit": Column("Unit", "name"),
+        "codes": Column("Codes for no value", "name"),
+        "blank": Column("A blank is read as", "name"),
     },
     "intercepts": {
         "model": MODEL,
@@ -140,10 +144,19 @@ class FormulaTables:
 
     def _input(self, column: int, fill: float) -> dict[str, Any]:
         name = self.cases.features[column]
-        if self.cases.levels[column]:
-            return {"attribute": name, **self.names.cells(name, fill)}
+        reading = self.cases.conventions.of(name)
+        if levels := self.cases.levels[column]:
+            blank = levels[0] if reading.ticks else None
+            return {"attribute": name, "blank": blank, **self.names.cells(name, fill)}
+        codes = " ".join(f"{code:.12g}" for code in no_values(self.cases.conventions, name))
         ends = zip(("low", "high"), usual_range(*self._known(column)), strict=False)
-        return {"attribute": name, "fill": fill, **dict(ends)}
+        return {
+            "attribute": name,
+            "fill": fill,
+            "unit": reading.unit,
+            "codes": codes or None,
+            **dict(ends),
+        }
 
     def _term(self, term: Term) -> dict[str, Any]:
         name = self.cases.features[term.column]

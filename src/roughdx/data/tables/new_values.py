@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from roughdx.data.tables.cases import ColumnReading
+from roughdx.data.tables.cases import ColumnReading, Conventions
+from roughdx.data.tables.marks import is_number
 from roughdx.data.tables.numbers import NumberReader
 from roughdx.data.tables.pairs import NO_PAIR, split_pairs
+from roughdx.data.tables.spec import EVERY_COLUMN
 from roughdx.data.tables.spelling import codes_of
 from roughdx.data.tables.yes_no import as_digits, in_words_of, ticks_as, with_blanks
 
@@ -68,6 +70,14 @@ def as_levels(
     as_typed = codes_of(typed, [*levels, *reading.ticks]).is_not_null()
     changed = cells.is_not_null() & ~as_typed
     return Values(codes.cast(pl.Float64).to_numpy(), changed.to_numpy(), unseen.to_numpy())
+
+
+def no_values(conventions: Conventions, name: str) -> list[float]:
+    """The numbers that mean "missing" in a column: its codes, and the study's numeric marks."""
+    reading = conventions.of(name)
+    marks = [*conventions.marks.get(EVERY_COLUMN, ()), *conventions.marks.get(name, ())]
+    numbers = (float(mark.replace(",", ".")) for mark in marks if is_number(mark))
+    return sorted({*reading.codes, *numbers})
 
 
 def replacements(

@@ -15,7 +15,10 @@ RESEARCH = (
 
 @dataclass(frozen=True)
 class Input:
-    """A category has `levels`. `fill` stands in for a missing value."""
+    """A category has `levels`. `fill` stands in for a missing value, which `codes` also mean.
+
+    In a column that the study ticked or left blank, an empty field is the level `blank`.
+    """
 
     name: str
     levels: list[str] | None
@@ -23,6 +26,9 @@ class Input:
     low: float | None
     high: float | None
     reliance: float
+    unit: str | None
+    blank: str | None
+    codes: list[float]
 
 
 @dataclass(frozen=True)
@@ -81,7 +87,8 @@ def _calculator(view: View, formula: Row) -> Calculator:
             name := row["attribute"].value,
             list(levels[name].values()) if name in levels else None,
             value(row, "fill"),
-            *map(row.get, ("low", "high", "reliance")),
+            *map(row.get, ("low", "high", "reliance", "unit", "blank")),
+            codes=[float(code) for code in (row.get("codes") or "").split()],
         )
         for row in rows("formula_inputs")
     ]

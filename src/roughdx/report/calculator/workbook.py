@@ -94,7 +94,8 @@ def _write_form(
                 lists.write_string(place, column, level)
             last = xl_col_to_name(len(one.levels) - 1)
             options[one.name] = f"Levels!$A${place + 1}:${last}${place + 1}"
-            form.write_string(row, 1, "From the list; another counts as unknown")
+            hint = f"Empty is read as {one.blank}" if one.blank else None
+            form.write_string(row, 1, hint or "From the list; another counts as unknown")
             form.data_validation(*cells, {"validate": "list", "source": f"={options[one.name]}"})
             doubted = f'AND(TRIM({first})<>"",{_place(first, options[one.name])}=0)'
         else:
@@ -106,8 +107,11 @@ def _write_form(
             }
             form.data_validation(*cells, number | {"error_message": "Type a number, with no unit."})
             if one.low is None:
+                form.write_string(row, 1, f"In {one.unit}" if one.unit else "")
                 continue
-            form.write_string(row, 1, f"Usually {one.low:g} to {one.high:g}")
+            form.write_string(
+                row, 1, f"Usually {one.low:g} to {one.high:g} {one.unit or ''}".strip()
+            )
             doubted = f"AND(ISNUMBER({first}),OR({first}<{one.low!r},{first}>{one.high!r}))"
         form.conditional_format(
             *cells, {"type": "formula", "criteria": f"={doubted}", "format": looks["doubt"]}
@@ -118,6 +122,16 @@ def _write_form(
 def _place(typed: str, levels: str) -> str:
     """Of the level in its list, or 0. Unlike MATCH, this takes no character for a wildcard."""
     return f"SUMPRODUCT(MAX((LOWER({levels})=LOWER(TRIM({typed})))*COLUMN({levels})))"
+
+
+def _known(entry: Input, typed: str, options: dict[str, str]) -> str:
+    """Whether the cell `typed` holds a value of the attribute, by the study's reading."""
+    if entry.levels:
+        listed = f"{_place(typed, options[entry.name])}>0"
+        return f'OR({listed},TRIM({typed})="")' if entry.blank else listed
+    return (
+        f"AND({','.join([f'ISNUMBER({typed})', *(f'{typed}<>{code!r}' for code in entry.codes)])})"
+    )
 
 
 def _write_workings(
@@ -139,17 +153,19 @@ def _write_workings(
     used, gaps, sums = {}, [], []
     for one in model.inputs:
         typed = f"Patients!~{rows[one.name] + 1}"
-        known = f"{_place(typed, options[one.name])}>0" if one.levels else f"ISNUMBER({typed})"
+        known = _known(one, typed, options)
         # Reliances add up to one, so a sum of two or more means text in place of a number.
-        text = "" if one.levels else f'+(TRIM({typed})<>"")*2'
+        text = "" if one.levels else f'+(1-ISNUMBER({typed}))*(TRIM({typed})<>"")*2'
         gaps.append(add(f"IF({known},0,$C#{text})", one.name, "reliance, if unknown", one.reliance))
     for one in model.inputs:
         typed = f"Patients!~{rows[one.name] + 1}"
-        value = f"IF(ISNUMBER({typed}),{typed},$C#)"
+        value = f"IF({_known(one, typed, options)},{typed},$C#)"
         if one.levels:
             place = _place(typed, options[one.name])
             value = f"IF({place}>0,INDEX({options[one.name]},1,{place}),$C#)"
-        used[one.name] = add(value, one.name, "value used; if unknown:", one.fill)
+        if one.blank:
+            value = f'IF(TRIM({typed})="",$D#,{value})'
+        used[one.name] = add(value, one.name, "value used; if unknown:", one.fill, one.blank)
     for label, start in enumerate(model.starts):
         first = add("$D#", "Start", "", "", start)
         for part in model.parts:

@@ -10,11 +10,11 @@ const TESTS = {
 // A field outlives a change of model, so that nothing has to be typed twice.
 const fields = new Map();
 
-function field({ name, levels, low }) {
+function field({ name, levels, low, blank }) {
   if (!fields.has(name)) {
     const id = `field${fields.size}`;
     const control = levels
-      ? make("select", new Option("Unknown, or another", ""), ...levels.map((level) => new Option(level, level)))
+      ? make("select", new Option(blank ? "Not ticked" : "Unknown, or another", ""), ...levels.map((level) => new Option(level, level)))
       : Object.assign(make("input"), { inputMode: low >= 0 ? "decimal" : "text" });
     const hint = Object.assign(make("small"), { id: `${id}-hint` });
     control.id = id;
@@ -24,14 +24,16 @@ function field({ name, levels, low }) {
   return fields.get(name);
 }
 
-function read({ levels, low, high, fill }, typed) {
-  const usual = low === null ? "" : `Usually ${low} to ${high}.`;
+function read({ levels, low, high, fill, unit, blank, codes }, typed) {
+  const usual = low === null ? (unit ? `In ${unit}.` : "") : `Usually ${low} to ${high}${unit ? ` ${unit}` : ""}.`;
   const text = typed.trim().replace("−", "-");
+  if (!text && blank) return { value: blank, hint: `As in the study, this is read as ${blank}.` };
   if (!text) return { value: fill, missing: true, hint: `${usual} If unknown, ${fill} is used.` };
   if (levels) return { value: typed, hint: "" };
   if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) return { fault: "The comma could mean thousands or decimals. Drop it, or use a point." };
   const value = Number(text.replace(",", "."));
   if (!/^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(text) || !Number.isFinite(value)) return { fault: "Type a number, with no unit." };
+  if (codes.includes(value)) return { value: fill, missing: true, hint: `In the study, ${value} means unknown, so ${fill} is used.` };
   const doubt = low !== null && (value < low || value > high);
   return { value, doubt, hint: doubt ? `Few of the study's patients had such a value. Check the unit. ${usual}` : usual };
 }
