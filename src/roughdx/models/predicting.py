@@ -104,7 +104,10 @@ def _rare_cells(about: About, X: np.ndarray) -> np.ndarray:
     rare = np.zeros(X.shape, dtype=bool)
     for name, values in about.rare.items():
         place = about.schema.features.index(name)
-        rare[:, place] = np.isin(X[:, place], values)
+        if about.schema.levels[place]:
+            rare[:, place] = np.isin(X[:, place], values)
+        else:  # All but a few patients had the typical number, so the model reads no other.
+            rare[:, place] = ~np.isnan(X[:, place]) & (X[:, place] != about.typical[place])
     return rare
 
 
