@@ -41,6 +41,7 @@ def _summary(cases: Cases, account: Account) -> dict[str, Any]:
         "classes": dict(zip(cases.classes, np.bincount(cases.y).tolist(), strict=True)),
         "missing": int(np.isnan(cases.X).sum()),
         "unlabelled": len(account.flags) - len(cases.y),
+        "no_values": account.flags.filter("no_values")["row"].to_list(),
         "groups": len(np.unique(cases.groups)),
         "grouping": asdict(account.grouping),
         "columns": [
@@ -73,6 +74,8 @@ def describe(cases: Cases, account: Account) -> str:
         "Classes: " + ", ".join(f"{name} ({count})" for name, count in facts["classes"].items()),
         f"Missing cells: {facts['missing']}",
     ]
+    if empty := facts["no_values"]:
+        lines.append(f"Cases with a label and no value: {len(empty)}, in data rows {_runs(empty)}")
     repeats = facts["groups"] < len(cases.y)
     lines.append(f"Groups: {facts['groups']}. {grouping_in_words(account.grouping, repeats)}")
     rows = [("column", "type", "role", "missing", "values", "note")] + [
@@ -110,6 +113,15 @@ def _some(items: Sequence[object]) -> str:
     return ", ".join(map(str, items[:_SHOWN])) + more
 
 
+def _runs(rows: list[int]) -> str:
+    """
+    >>> _runs([3, 7, 8, 9])
+    '3, 7 to 9'
+    """
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
 def _note(column: ColumnAccount) -> str:
     codes = ", ".join(f"{code:g}" for code in column.codes)
     notes = {
@@ -122,6 +134,7 @@ def _note(column: ColumnAccount) -> str:
         "being missing predicts the label": column.gaps_predict,
         "gives the label away": column.gives_away,
     }
+    notes |= {column.suspect: True}
     return "; ".join(note for note, applies in notes.items() if note and applies)
 
 

@@ -27,6 +27,7 @@ from roughdx.data.tables.reading import read_cells
 from roughdx.data.tables.sheet import Sheet
 from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, setting
 from roughdx.data.tables.spelling import Names, unnamed
+from roughdx.data.tables.suspects import leak_question, with_suspicions
 from roughdx.data.tables.typed import partly_labelled
 from roughdx.data.tables.yes_no import could_be_ticks
 from roughdx.errors import RoughdxError
@@ -104,7 +105,7 @@ def examine(
     features = _features([accounts[name] for name in order], spec)
     whole = np.full((len(labels), len(features)), np.nan)
     whole[at] = X if features == used else X[:, [used.index(name) for name in features]]
-    keys = patients.keys
+    keys = patients.groups
     if keys is not None:
         keys = pl.Series([None], dtype=pl.String).new_from_index(0, len(labels)).scatter(at, keys)
     levels = [columns[name].levels for name in features]
@@ -118,13 +119,14 @@ def examine(
         )
     read = (name for name in (*features, labels.name) if readings[name] != ColumnReading())
     conventions = Conventions(reader.decimal_mark, marks, {name: readings[name] for name in read})
-    leaks = [name for name in features if accounts[name].gives_away and name not in kept]
+    judged = with_suspicions([accounts[name] for name in order], cases)
+    leaks = (leak_question(column) for column in judged if column.name not in kept)
     return replace(cases, id=naming, conventions=conventions), Account(
         account.flags,
-        [accounts[name] for name in order],
+        judged,
         None if id_name is None else patients.keys,
         patients.grouping,
-        [*filter(None, [patients.question]), *map(_leak, leaks)],
+        list(filter(None, [patients.question, *leaks])),
     )
 
 
@@ -162,10 +164,3 @@ def _naming(columns: dict[str, Column]) -> str | None:
     claims = {name: one.identifier for name, one in columns.items() if one.identifier}
     usable = (name for name in claims if claims[name] != Identifier.CODE)
     return min(usable, key=lambda name: claims[name], default=None)
-
-
-def _leak(name: str) -> str:
-    return (
-        f"The column {name!r} alone gives the label away. If it is known only after the diagnosis, "
-        f"list it in {setting('ignore')}. If it is known before, list it in {setting('keep')}."
-    )

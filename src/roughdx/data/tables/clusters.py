@@ -20,11 +20,11 @@ def clustering(likeness: Likeness, data_rows: np.ndarray) -> str | None:
     adjacent = likeness.by_place()
     if adjacent.t >= SURE - 1 and adjacent.gain >= 0.4 and adjacent.distance <= 0.5:
         return "Rows that follow each other are far more alike than others"
-    if _knotted(likeness):
-        return "Rows come in small clusters of near-identical values"
     if pair := _near_copies(likeness):
         first, second = sorted(data_rows[list(pair)])
         return f"Some rows, such as data rows {first} and {second}, are near copies of each other"
+    if _knotted(likeness):
+        return "Rows come in small clusters of near-identical values"
     # An age or a height stays the same over a patient's visits, whatever else changes.
     for column in _witnesses(likeness):
         if _marked(likeness.by_key(likeness.X[:, column], ordered=True, without=column)):

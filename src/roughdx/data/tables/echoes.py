@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import gammaln
 
+from roughdx.data.tables.bands import holds_bands
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.leaks import CHANCE, COARSE, PER_VALUE, beyond_chance
 from roughdx.data.tables.spelling import value_key
@@ -28,7 +29,7 @@ def repeats_label(cases: Cases, column: int, independent: int) -> bool:
     values, levels, k = cases.X[:, column], cases.levels[column], len(cases.classes)
     known = ~np.isnan(values)
     distinct, codes = np.unique(values[known], return_inverse=True)
-    if not 2 <= len(distinct) <= (COARSE + k if levels else k):
+    if not 2 <= len(distinct) <= (COARSE + k if levels else k) or holds_bands(levels):
         return False
     table = np.bincount(codes * k + cases.y[known], minlength=len(distinct) * k).reshape(-1, k)
     filled = int(independent * known.mean())
@@ -79,8 +80,8 @@ def _findings(values: np.ndarray, levels: list[str] | None) -> Iterator[np.ndarr
     absent = [code for code, level in enumerate(levels) if _says_absent(level)]
     if absent:
         yield known & ~np.isin(values, absent)
-    elif len(levels) > _FEW:
-        return  # Bands of a measurement, or places.
+    elif len(levels) > _FEW or holds_bands(levels):
+        return  # No level stands for nothing found.
     else:
         yield known & (values != np.bincount(values[known].astype(int), minlength=1).argmax())
     if len(levels) <= COARSE:

@@ -40,6 +40,8 @@ def later_columns(cases: Cases, label: str, aside: list[str]) -> tuple[list[str]
         if flag and _ends_early(spans[name], flags[flag]):
             times.add(name)
             outcomes.add(flag)
+    ignored = (name for name in aside if time_name(name) in (TimeName.FOLLOW_UP, TimeName.OTHER))
+    outcomes.update(subjects[of] for of in map(subject_of, ignored) if of and of in subjects)
     for early, late in permutations(named[:_MOST_TIMES], 2):
         if late in times and (ending := _ended_by(spans[early], spans[late], flags)):
             times.add(early)
@@ -83,7 +85,7 @@ def _follows(name: str, values: np.ndarray, label: str, y: np.ndarray, tried: in
             continue
         low, middle, high, top = np.quantile(followed, [0.05, 0.5, 0.9, 0.99])
         # Follow-up stops when the study does, so it lacks the long tail of a laboratory value.
-        even, cut_off = high - middle <= 1.3 * (middle - low), top - high <= 0.4 * (high - middle)
+        even, cut_off = high - middle <= 1.5 * (middle - low), top - high <= 0.4 * (high - middle)
         if kind == TimeName.BARE or (kind and even and shorter >= 0.65):
             return True
         early = np.median(ended) / middle

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.special import pdtrc
 
+from roughdx.data.tables.bands import holds_bands
 from roughdx.data.tables.identifiers import is_long, names_people, names_site, words_of
 from roughdx.data.tables.likeness import LIKELY, MOST_ROWS, SURE, Evidence
 from roughdx.data.tables.sheet import Sheet, id_keys, runs_of, typed_once
@@ -20,12 +21,6 @@ _STEMS = {
     r"^(.*\d)[A-Za-z]{1,5}\d?$": r"^(.+?)(?:(?<=\d)[A-Za-z]{1,5}\d?)?$",
     rf"^{_WORD}{_GAP}(.+)$": rf"^(?:{_WORD}{_GAP})?(.+)$",
 }
-_NUMBER = r"-?[0-9]+(?:[.,][0-9]+)?"
-# A band of a measurement: 18 - 22, <6, 80+ or (10, 20].
-_BAND = (
-    rf"^(?:{_NUMBER} ?(?:[-–—~]|to|bis|a|à) ?<? ?{_NUMBER}|[<>≤≥]=? ?{_NUMBER}|{_NUMBER} ?\+"
-    rf"|[(\[]{_NUMBER}[,;] ?{_NUMBER}[)\]])(?: ?[\p{{L}}%/]+)?$"
-)
 _GROUPS = "it puts the rows into many small groups that are alike, or that share a label"
 _SERIAL = "its long numbers seem to have been handed out"
 
@@ -45,19 +40,9 @@ def likeliest_id(sheet: Sheet, used: str | None) -> Claim | None:
         name
         for name in sheet.cells.columns
         if name != used and sheet.columns[name].declared in (None, "ignore")
-        if not names_site(name) and not _holds_bands(sheet.columns[name].levels)
+        if not names_site(name) and not holds_bands(sheet.columns[name].levels)
     )
     return max(filter(None, (_claim(sheet, name) for name in open_to_it)), default=None)
-
-
-def _holds_bands(levels: list[str] | None) -> bool:
-    """Whether the levels are ranges of a measurement, which follow on and do not overlap."""
-    if not levels or (cells := pl.Series(levels)).str.contains(_BAND).sum() < 0.9 * len(levels):
-        return False
-    ends = cells.str.extract_all(r"[0-9]+(?:\.[0-9]+)?").cast(pl.List(pl.Float64))
-    ranges = np.sort([pair for pair in ends.to_list() if len(pair) == 2] or [[0, 0]])
-    ranges = ranges[np.argsort(ranges[:, 0])]
-    return bool((ranges[1:, 0] < ranges[:-1, 1]).sum() <= len(ranges) / 3)
 
 
 def _claim(sheet: Sheet, name: str) -> Claim | None:
