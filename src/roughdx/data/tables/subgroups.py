@@ -11,12 +11,12 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.columns import MAX_LEVELS, judge_all
+from roughdx.data.tables.declared import grouping_column
 from roughdx.data.tables.marks import without_marks
 from roughdx.data.tables.numbers import NumberReader
 from roughdx.data.tables.reading import read_table
 from roughdx.data.tables.spec import EVERY_COLUMN, Data
-from roughdx.data.tables.spelling import Names
-from roughdx.errors import RoughdxError, choices
+from roughdx.errors import RoughdxError
 from roughdx.privacy import is_few, rare_levels
 
 SUBGROUPS, MISSING = "subgroups.json", "(missing)"
@@ -71,10 +71,7 @@ def read_subgroups(spec: Data, columns: list[str], cases: Cases, key: str) -> li
         return []
     body, found = read_table(spec)[cases.rows - 1], []
     for name in columns:
-        column = Names(body.columns).find(name) or Names(cases.features).find(name, by_number=False)
-        if column is None:
-            hint = choices(name, body.columns)
-            raise RoughdxError(f"{key}: {spec.path} has no column {name!r}. {hint}")
+        column = grouping_column(name, key, body.columns, spec, cases.features)
         values, levels = _values(body, column, spec, cases, key)
         known = ~np.isnan(values)
         if not known.any():
