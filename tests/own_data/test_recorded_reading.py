@@ -133,7 +133,7 @@ def test_the_files_of_new_patients(outside_data):
 
     high = made("labs.csv", "labs-new-high-creatinine.csv", ignore=["hospital"])
     assert high.select("predicted", "out_of_range_columns").rows() == [("ill", "creatinine")] * 8
-    rare = made("one-patient-findings.csv", "one-patient-findings-new.csv")
+    rare = made("one-patient-findings.csv", "one-patient-findings-new.csv", ignore=["centre"])
     assert rare["out_of_range_columns"].to_list() == [None, "metastasis", "hiv"]
     assert "metastasis: yes" in rare["replaced"][1]
 
@@ -214,6 +214,7 @@ def test_force_does_not_replace_the_table(run):
 def test_the_page_applies_the_reading(browser, run):
     project, risks = run
     page = opened(browser, project, 390, file="ward/calculator.html")
+    assert " mg." in page.inner_text("#fields")
     for row, risk in zip(TYPED.to_dicts(), risks, strict=True):
         for label in page.locator("#fields label").all_inner_texts():
             field = page.get_by_label(label, exact=True)
@@ -222,7 +223,7 @@ def test_the_page_applies_the_reading(browser, run):
         assert float(page.get_attribute("[data-risk]", "data-risk")) == pytest.approx(
             risk, abs=1e-6
         )
-    assert " mg." in page.inner_text("#fields") and "-9 means unknown" in page.inner_text("#fields")
+    assert "-9 means unknown" in page.inner_text("#fields")
 
 
 def test_the_workbook_applies_the_reading(run, tmp_path):

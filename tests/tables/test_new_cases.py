@@ -80,6 +80,14 @@ def test_a_percentage_takes_the_scale_of_the_study(saved, highest, value):
     assert read_new(saved("cell size;grade\n62%;1\n"), model).X[0, 0] == value
 
 
+def test_a_model_that_recorded_no_units_takes_small_percentages_as_they_are(saved):
+    model = replace(
+        MODEL, lowest=[0, 0], highest=[1.5, 2], conventions=Conventions(has_units=False)
+    )
+    new = read_new(saved("cell size;grade\n0.5%;1\n2.5%;1\n62%;1\n"), model)
+    assert new.X[:, 0].tolist() == [0.5, 2.5, 0.62]
+
+
 @pytest.mark.parametrize(
     ("features", "header", "message"),
     [(["b", "B"], "b,c", "lacks.*'B'"), (["b", "c"], "b,c,b", "two columns named 'b'")],

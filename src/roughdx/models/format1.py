@@ -49,7 +49,8 @@ def migrated(content: bytes) -> bytes:
         for label, one in pipelines(fitted).items()
     }
     (cleaning,) = (plain(step["params"]) for step in saved["provenance"]["upstream"].values())
-    usual = Conventions(cleaning.get("decimal"), {EVERY_COLUMN: cleaning.get("missing", [])})
+    marks = {EVERY_COLUMN: cleaning.get("missing", [])}
+    usual = Conventions(cleaning.get("decimal"), marks, has_units=False)
     schema = Schema(saved["features"], saved["levels"], saved["lowest"], saved["highest"], usual)
     threshold, shares = getattr(fitted, "threshold_", None), reliance(fitted, None, width)
     about = About(

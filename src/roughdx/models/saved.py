@@ -76,12 +76,13 @@ def _codes_by_column(
     saved: dict[str, Any], lowest: np.ndarray, highest: np.ndarray
 ) -> dict[str, Any]:
     """Format 2 has one list of codes. Each applies wherever it lies far outside the range."""
-    conventions = saved["conventions"]
+    conventions = dict(saved["conventions"])
+    codes = conventions.pop("codes")
     columns = {
-        name: {"codes": [code for code in conventions["codes"] if is_code(code, low, high)]}
+        name: {"codes": [code for code in codes if is_code(code, low, high)]}
         for name, low, high in zip(saved["columns"], lowest, highest, strict=True)
     }
-    return conventions | {"columns": columns}
+    return conventions | {"columns": columns, "has_units": False}
 
 
 def sealed(graph: Any, about: About) -> bytes:

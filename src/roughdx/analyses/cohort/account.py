@@ -129,6 +129,7 @@ def remarks_table(study: str, account: Account) -> Table:
             "name": Column("Column", "name"),
             "role": Column("Role", "name"),
             "reason": Column("Why", "name"),
+            "unit": Column("Unit", "name"),
             "censored": Column("Censored values", "count", "Values of {name} read as their bound."),
             "coded": Column(
                 "Codes read as missing",
@@ -160,12 +161,13 @@ def remarks_table(study: str, account: Account) -> Table:
     for place, column in enumerate(account.columns, 1):
         counts = {key: getattr(column, key) for key in ("censored", "coded", "odd_zeros")}
         remarks = counts | {
+            "unit": column.unit,
             "outliers": len(column.outliers),
             "warning": "gives the label away" * column.gives_away,
             "suspect": column.suspect,
             "gaps": "being missing predicts the label" * column.gaps_predict,
         }
-        if column.role in ("id", "set aside") or any(remarks.values()):
+        if column.role in ("id", "set aside") or column.reason or any(remarks.values()):
             cells = {"name": column.name, "role": column.role, "reason": column.reason} | remarks
             table.add(f"{study}.data.column.{place}", {k: v or None for k, v in cells.items()}, [])
     return table

@@ -34,12 +34,14 @@ class ColumnReading:
 class Conventions:
     """How a study writes its values, so that new cases are read in the same way.
 
-    `marks` are as in `Data.marks`. `columns` leaves out those that are read plainly.
+    `marks` are as in `Data.marks`. `columns` leaves out those that are read plainly. Models
+    of formats 1 and 2 recorded no units, and `has_units` is false for them.
     """
 
     decimal: Literal[".", ","] | None = None
     marks: dict[str, list[str]] = field(default_factory=dict)
     columns: dict[str, ColumnReading] = field(default_factory=dict)
+    has_units: bool = True
 
     def of(self, name: str) -> ColumnReading:
         return self.columns.get(name) or ColumnReading()
@@ -47,7 +49,7 @@ class Conventions:
     @classmethod
     def parse(cls, saved: dict[str, Any]) -> "Conventions":
         columns = {name: ColumnReading(**reading) for name, reading in saved["columns"].items()}
-        return cls(saved["decimal"], saved["marks"], columns)
+        return cls(**saved | {"columns": columns})
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -10,14 +11,20 @@ import polars as pl
 from roughdx.data.tables.account import ColumnAccount, Type
 from roughdx.data.tables.cases import ColumnReading
 from roughdx.data.tables.dates import are_dates_as_digits, is_named_date, written_dates
-from roughdx.data.tables.identifiers import Identifier, holds_names, identifier, words_of
-from roughdx.data.tables.marks import codes_in, is_code
+from roughdx.data.tables.identifiers import (
+    Identifier,
+    holds_names,
+    identifier,
+    is_named_id,
+    words_of,
+)
+from roughdx.data.tables.marks import codes_in, is_code, numbers_among
 from roughdx.data.tables.numbers import NumberReader, Numbers
 from roughdx.data.tables.oddities import odd_zeros, usual_range
 from roughdx.data.tables.pairs import NO_PAIR, holds_pairs, split_pairs
 from roughdx.data.tables.redcap import bookkeeping, record_column
-from roughdx.data.tables.spec import setting
-from roughdx.data.tables.spelling import codes_of, is_unnamed, levels_of, quoted
+from roughdx.data.tables.spec import EVERY_COLUMN, setting
+from roughdx.data.tables.spelling import Names, codes_of, is_unnamed, levels_of, quoted
 from roughdx.data.tables.units import units_in
 from roughdx.data.tables.yes_no import (
     NO,
@@ -144,11 +151,18 @@ def _judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: 
     if not declared:
         if kind == "date":
             return _aside(cells, kind, _DATES)
-        if found := identifier(cells, values, first):
+        found = identifier(cells, values, first)
+        # A date with a leading zero has the form of an id, and only the name tells them apart.
+        by_form = found == Identifier.RECORD and not is_named_id(cells.name)
+        if (
+            whole
+            and (not found or (by_form and values.max() > 1e7))
+            and are_dates_as_digits(values)
+        ):
+            return replace(_aside(cells, "date", _DATES), whole=whole)
+        if found:
             kind = "number" if kind == "number" else "text"
             return _aside(cells, kind, _ID_REASONS[found], found)
-        if whole and are_dates_as_digits(values):
-            return replace(_aside(cells, "date", _DATES), whole=whole)
         name = "".join(words_of(cells.name))
         prose = holds_names(cells.name) or _PROSE_NAME.fullmatch(name)
         if _CONTACT_NAME.fullmatch(name) or (kind != "number" and prose):
@@ -189,8 +203,10 @@ def _halves(cells: pl.Series, reader: NumberReader, taken: Container[str]) -> li
                 f"{reader.spec.path} has {half.name!r} both as a column and inside {cells.name!r}. "
                 f"List {cells.name!r} in {setting('ignore')}."
             )
-        units = (half.str.extract(r"\p{L}.*", 0).drop_nulls().mode().sort().to_list()) or [None]
-        column = _number(half, reader.read(half, units[0]), reader)
+        column = _number(half, reader.read(half, next(iter(units_in(half)), None)), reader)
+        names = Names([EVERY_COLUMN, cells.name, half.name])
+        marks = (marks for name, marks in reader.spec.marks.items() if names.find(name, False))
+        column = _without_codes(column, numbers_among(chain(*marks)))
         reading = replace(column.reading, source=cells.name, half=place)
         account = replace(column.account, reason="one of two numbers in a cell")
         columns.append(replace(column, account=account, reading=reading))
@@ -230,16 +246,21 @@ def _exact(numbers: Numbers) -> np.ndarray:
     return numbers.values[~np.isnan(numbers.values) & ~numbers.censored]
 
 
+def _without_codes(column: Column, codes: list[float]) -> Column:
+    coded, account = np.isin(column.values, codes), column.account
+    more = int(coded.sum())
+    account = replace(account, missing=account.missing + more, coded=account.coded + more)
+    account = replace(account, codes=(*account.codes, *codes))
+    return replace(column, account=account, values=np.where(coded, np.nan, column.values))
+
+
 def _checked(column: Column, rows: np.ndarray, known: Iterable[float] | None) -> Column:
     """Blank the codes for a missing value, unless `known` is None, and note the odd values."""
-    values, account = column.values, column.account
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    distinct, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
     if codes := [] if known is None else codes_in(distinct, counts, known):
-        coded, usual = np.isin(values, codes), ~np.isin(distinct, codes)
-        values, distinct, counts = np.where(coded, np.nan, values), distinct[usual], counts[usual]
-        more = int(coded.sum())
-        account = replace(account, missing=account.missing + more, coded=account.coded + more)
-        account = replace(account, codes=(*account.codes, *codes))
+        column, usual = _without_codes(column, codes), ~np.isin(distinct, codes)
+        distinct, counts = distinct[usual], counts[usual]
+    values, account = column.values, column.account
     zeros = odd_zeros(distinct, counts)
     low, high = usual_range(distinct[bool(zeros) :], counts[bool(zeros) :])
     wild = ((values < low) | (values > high)) & ((values != 0) | (not zeros))

@@ -22,12 +22,16 @@ def is_number(mark: str) -> bool:
     return bool(_NUMBER.fullmatch(mark.strip().lower()))
 
 
+def numbers_among(marks: Iterable[str]) -> list[float]:
+    return [float(mark.replace(",", ".")) for mark in marks if is_number(mark)]
+
+
 def without_marks(column: pl.Series, marks: Iterable[str]) -> pl.Series:
     """A mark matches as it is typed, in either case. A number matches any spelling of itself."""
     marks = [mark.strip().lower() for mark in marks]
     if not marks:
         return column
-    numbers = [float(mark.replace(",", ".")) for mark in marks if is_number(mark)]
+    numbers = numbers_among(marks)
     if column.dtype != pl.String:
         return column.set(column.cast(pl.Float64).is_in(numbers), None) if numbers else column
     marked = column.str.to_lowercase().is_in(marks)

@@ -81,7 +81,7 @@ def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) 
         cells = without_marks(table[column], marks)
         if levels is None:
             ends = schema.lowest[place], schema.highest[place]
-            values = as_numbers(cells, reader, reading, ends, is_pair=source != name)
+            values = as_numbers(cells, reader, reading, ends, source != name, usual.has_units)
         else:
             values = as_levels(cells, written[column], reading, levels)
         X[:, place], unseen[:, place] = values.values, values.unseen

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.cases import ColumnReading, Conventions
-from roughdx.data.tables.marks import is_number
+from roughdx.data.tables.marks import numbers_among
 from roughdx.data.tables.numbers import NumberReader
 from roughdx.data.tables.pairs import NO_PAIR, split_pairs
 from roughdx.data.tables.spec import EVERY_COLUMN
@@ -32,6 +32,7 @@ def as_numbers(
     reading: ColumnReading,
     ends: tuple[float, float],
     is_pair: bool,
+    has_units: bool,
 ) -> Values:
     """`ends` is the study's range. A value beyond it is used, unless it is one of the codes."""
     nothing = np.zeros(len(cells), dtype=bool)
@@ -50,7 +51,9 @@ def as_numbers(
     numbers = reader.read(cells, reading.unit or "%")
     reader.require(cells, numbers)
     values = numbers.values
-    if (either := percent & (values != 0) & (np.abs(values) < LARGEST_FRACTION)).any():
+    if not has_units:  # The study may have had percent signs, so only its range tells its scale.
+        percent = percent & (np.abs(values) > 10 * np.abs(ends).max())
+    elif (either := percent & (values != 0) & (np.abs(values) < LARGEST_FRACTION)).any():
         reason = "may be a percentage or a fraction in the study, which has no percent signs."
         reader.note(cells, either, reason)
     coded = np.isin(values, reading.codes)
@@ -74,10 +77,8 @@ def as_levels(
 
 def no_values(conventions: Conventions, name: str) -> list[float]:
     """The numbers that mean "missing" in a column: its codes, and the study's numeric marks."""
-    reading = conventions.of(name)
     marks = [*conventions.marks.get(EVERY_COLUMN, ()), *conventions.marks.get(name, ())]
-    numbers = (float(mark.replace(",", ".")) for mark in marks if is_number(mark))
-    return sorted({*reading.codes, *numbers})
+    return sorted({*conventions.of(name).codes, *numbers_among(marks)})
 
 
 def replacements(

@@ -36,7 +36,7 @@ with its row and any fault, and the contact sheets show the outlines.</p>
 </div>
 {% if v.rows("remarks") %}
 {{ table(v.rows("remarks"),
-         ("name", "role", "reason", "censored", "coded", "odd_zeros", "outliers",
+         ("name", "role", "reason", "unit", "censored", "coded", "odd_zeros", "outliers",
           "gaps", "suspect", "warning")) }}
 {% set doubted = v.rows("remarks") | selectattr("odd_zeros", "defined") | list %}
 {% if doubted or v.rows("remarks") | selectattr("outliers", "defined") | list %}
