@@ -11,7 +11,9 @@ from studies import made_up, settings_of
 from roughdx.analyses.cohort.group_sizes import group_sizes
 from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.analyses.cohort.table_one import table_one
-from roughdx.data.tables.subgroups import Subgroups
+from roughdx.data.tables.clean import clean
+from roughdx.data.tables.spec import Data
+from roughdx.data.tables.subgroups import Subgroups, read_subgroups
 from roughdx.models.saving import formula_of
 from roughdx.privacy import indicator_runs, rare_values, suppress_small_cells
 
@@ -115,3 +117,21 @@ def test_a_count_of_missing_cells_is_given_however_small():
     X[0] = np.nan
     cells = described(made_up(X, np.arange(60) % 2))[0]
     assert [one["count"] for one in cells if one["line"] == "missing"] == [1, 1, 0] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"), [("one-patient-findings", ["hiv", "metastasis"]), ("labs", ["smoker"])]
+)
+def test_the_rare_findings_of_the_fault_tables_are_covered(outside_data, name, columns):
+    spec = Data(path=str(outside_data / f"faults/{name}.csv"), label="dx", positive="ill")
+    cases = clean(spec)[0]
+    for column, groups in zip(
+        columns, read_subgroups(spec, columns, cases, "subgroups"), strict=True
+    ):
+        marks = [size.cases for size in group_sizes(groups, cases) if size.is_rounded]
+        assert marks == ["hidden", "<5"]
+        lines = [cells for cells in described(cases)[0] if cells["attribute"] == column]
+        hidden = [cells["hidden"] for cells in lines if "hidden" in cells]
+        assert hidden == ["hidden"] * 3 + ["<5"] + ["hidden"] * 2
+    terms = {cases.features[term["column"]] for term in equation_of(cases)["terms"]}
+    assert "smoker" in terms and not terms & {"hiv", "metastasis"}

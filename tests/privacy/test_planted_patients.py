@@ -127,6 +127,7 @@ def test_no_term_or_effect_rests_on_a_planted_patient(project, facts):
     rows = [row for name in ("equation", "card", "effects") for row in facts.table("s", name)]
     assert {row.get("attribute") for row in rows} == {"marker", "smoker", "diet"}
     assert not [row for row in rows if row.get("level") == f"level {row.get('code')}"]
+    assert {row.get("attributes") for row in facts.table("s", "importance")} == {1}
     table()[:1].vstack(table()[:1].with_columns(hiv=0, code=8640).cast(table().schema)).write_csv(
         project / "two.csv"
     )

@@ -52,8 +52,9 @@ STRANGE = {
 
 def external_account(study: str, external: ExternalSet) -> Table:
     table, cases = Table("external_account", ACCOUNT), external.cases
-    # Beside Table 1's missing cells, even a mark would tell which attribute a rare value is of.
-    is_given = published_count(external.unseen, cases.groups) == external.unseen
+    # Beside Table 1's missing cells, a mark would give a rare value away, and so would a zero
+    # that is left out only when there is one.
+    is_given = 0 < external.unseen == published_count(external.unseen, cases.groups)
     cells = {
         "records": external.records,
         "unlabelled": external.records - len(cases.y),

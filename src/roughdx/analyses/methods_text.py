@@ -262,7 +262,8 @@ def _why(ran: Ran) -> Sentences:
     yield "importance", text, ["splits"]
     if simple := [name for name in ran.finals if ran.model(name).kind.formula]:
         text = f"In {_listed(list(map(title, simple)))}, fill-in values were rounded, and a level "
-        text += f"of fewer than {FEWEST_PATIENTS} patients was treated as missing."
+        text += f"of fewer than {FEWEST_PATIENTS} patients was treated as missing. So was a "
+        text += "number that set so few apart from all the others."
         yield "formulas", text, [f"model/{name}" for name in simple]
 
 

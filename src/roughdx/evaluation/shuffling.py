@@ -17,6 +17,7 @@ from roughdx.evaluation.predictions import steady
 from roughdx.evaluation.seeds import seed_for
 from roughdx.evaluation.splits import Split
 from roughdx.methods.additive import promising
+from roughdx.privacy import rare_values
 
 LOSSES = "losses.json"
 CORRELATED = 0.7
@@ -33,9 +34,12 @@ def correlated(cases: Cases) -> list[Columns]:
     ordered = [at for at, levels in enumerate(cases.levels) if len(levels or ()) <= 2]
     if not 1 < len(ordered) <= WIDEST_GROUPED:
         return []
-    sample = cases.X[spread(len(cases.X), 2_000)][:, ordered]
+    rows = spread(len(cases.X), 2_000)
+    sample = cases.X[rows][:, ordered]
     ranks = np.zeros(sample.shape[::-1])
     for own, values in zip(ranks, sample.T, strict=True):
+        if len(rare_values(values, cases.groups[rows])):
+            continue  # A set of two such columns would say that one patient has both findings.
         known = np.sort(values[seen := ~np.isnan(values)])
         own[seen] = sum(np.searchsorted(known, values[seen], end) for end in ("left", "right"))
         own[seen] -= len(known)
