@@ -49,7 +49,8 @@ def frequency(view: View) -> Markup:
         view.marks(rows, "share", "name", "count")
         .mark_bar(color="#5b7083")
         .encode(
-            x=alt.X("share:Q", title="Training splits that keep it")
+            # To stack bars, Vega keys an object by their names, and fails on `constructor`.
+            x=alt.X("share:Q", stack=None, title="Training splits that keep it")
             .axis(format="%", tickCount=5)
             .scale(domain=[0, 1]),
             y=alt.Y("name:N", sort=None, title="Attribute"),
