@@ -102,10 +102,10 @@ def published_count(count: int, patients: np.ndarray) -> int | str:
     >>> [published_count(count, np.arange(40) // 2) for count in (0, 4, 8, 9)]
     [0, '<5', 'hidden', 9]
     """
-    if 0 < count < FEWEST_PATIENTS:
-        return FEW
+    if count < FEWEST_PATIENTS:
+        return FEW if count else 0
     rows_each = np.sort(np.unique(patients, return_counts=True)[1])
-    return HIDDEN if 0 < count <= rows_each[1 - FEWEST_PATIENTS :].sum() else count
+    return HIDDEN if count <= rows_each[1 - FEWEST_PATIENTS :].sum() else count
 
 
 def count_bounds(count: int) -> tuple[int, int]:

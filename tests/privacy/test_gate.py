@@ -8,9 +8,11 @@ from hypothesis.extra.numpy import arrays
 from outsider import possible
 from studies import made_up, settings_of
 
+from roughdx.analyses.cohort.account import remarks_table
 from roughdx.analyses.cohort.group_sizes import group_sizes
 from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.analyses.cohort.table_one import table_one
+from roughdx.data.tables.account import Account, ColumnAccount
 from roughdx.data.tables.clean import clean
 from roughdx.data.tables.spec import Data
 from roughdx.data.tables.subgroups import Subgroups, read_subgroups
@@ -110,6 +112,13 @@ def test_a_category_saved_as_indicators_does_not_give_its_rare_level_away():
     assert [(size.cases, size.is_rounded) for size in sizes] == [("hidden", True)] * 2
     terms = equation_of(cases)["terms"]
     assert len(terms) == 2 and max(abs(term["weights"][0]) for term in terms) < 3
+
+
+def test_the_remarks_count_missing_codes_but_not_a_few_patients_values():
+    counts = {"censored": 9, "coded": 2, "odd_zeros": 6, "outliers": (3,)}
+    account = Account(None, [ColumnAccount("a", "number", "feature", **counts)], None)
+    (row,) = remarks_table("s", account, np.arange(40) // 2).rows
+    assert [row["cells"][key] for key in counts] == [9, 2, "hidden", "<5"]
 
 
 def test_a_count_of_missing_cells_is_given_however_small():

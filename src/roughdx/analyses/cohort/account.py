@@ -7,6 +7,7 @@ from roughdx.analyses.cohort.grouping import grouping_in_words
 from roughdx.data.tables.account import Account
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import LEVEL
+from roughdx.privacy import published_count
 from roughdx.provenance.facts import Column, Table
 
 COUNTS = {
@@ -118,10 +119,10 @@ def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
     many = copied and account.flags["exact_repeat"].sum() >= len(cases.y) / 20
     copies = "copies of other cases" if many else None
     grouping.add(f"{study}.data.grouping", {"text": words, "copies": copies}, [])
-    return [counts, grouping, classes, gaps, remarks_table(study, account)]
+    return [counts, grouping, classes, gaps, remarks_table(study, account, cases.groups)]
 
 
-def remarks_table(study: str, account: Account) -> Table:
+def remarks_table(study: str, account: Account, patients: np.ndarray) -> Table:
     """The columns that a reader should know something about."""
     table = Table(
         "remarks",
@@ -159,10 +160,12 @@ def remarks_table(study: str, account: Account) -> Table:
         },
     )
     for place, column in enumerate(account.columns, 1):
-        counts = {key: getattr(column, key) for key in ("censored", "coded", "odd_zeros")}
-        remarks = counts | {
+        remarks = {
+            "censored": published_count(column.censored, patients),
+            "coded": column.coded,
+            "odd_zeros": published_count(column.odd_zeros, patients),
             "unit": column.unit,
-            "outliers": len(column.outliers),
+            "outliers": published_count(len(column.outliers), patients),
             "warning": "gives the label away" * column.gives_away,
             "suspect": column.suspect,
             "gaps": "being missing predicts the label" * column.gaps_predict,
