@@ -60,6 +60,7 @@ def migrated(content: bytes) -> bytes:
         saved["id"],
         shares,
         saved["provenance"],
+        rare={},
         **baseline(fitted),
     )
     exports = {label: kind.export for label, kind in kinds.items() if kind.export}

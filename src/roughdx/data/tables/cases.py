@@ -49,7 +49,7 @@ class Conventions:
     @classmethod
     def parse(cls, saved: dict[str, Any]) -> "Conventions":
         columns = {name: ColumnReading(**reading) for name, reading in saved["columns"].items()}
-        return cls(**saved | {"columns": columns})
+        return cls(saved["decimal"], saved["marks"], columns, saved["has_units"])
 
 
 @dataclass(frozen=True)

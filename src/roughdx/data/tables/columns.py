@@ -94,7 +94,7 @@ def judge_all(
     """
     system, record = bookkeeping(body), record_column(body.columns)
     headed = sum(map(is_unnamed, body.columns)) < body.width / 2
-    columns = {}
+    columns: dict[str, Column] = {}
     for place, cells in enumerate(body):
         role, name = declared.get(cells.name), cells.name
         if role == "label":

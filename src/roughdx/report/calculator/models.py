@@ -23,12 +23,12 @@ class Input:
     name: str
     levels: list[str] | None
     fill: float | str
+    codes: list[float]
     low: float | None
     high: float | None
     reliance: float
     unit: str | None
     blank: str | None
-    codes: list[float]
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ def _calculator(view: View, formula: Row) -> Calculator:
             name := row["attribute"].value,
             list(levels[name].values()) if name in levels else None,
             value(row, "fill"),
+            [float(code) for code in (row.get("codes") or "").split()],
             *map(row.get, ("low", "high", "reliance", "unit", "blank")),
-            codes=[float(code) for code in (row.get("codes") or "").split()],
         )
         for row in rows("formula_inputs")
     ]
