@@ -111,7 +111,7 @@ def _whole(column: pl.Series) -> pl.Series:
 
 def _labelled(column: pl.Series, labels: dict[Any, str], measure: str | None) -> pl.Series:
     """Labels on only a few values, such as the ends of a scale, leave the column as it is."""
-    present = column.drop_nulls().unique() if labels else []
+    present = column.drop_nulls().unique().to_list() if labels else []
     unlabelled = sum(value not in labels for value in present)
     allowed = {"nominal": len(labels), "scale": 0}.get(measure or "", len(labels) // 3)
     if unlabelled == len(present) or unlabelled > allowed:
