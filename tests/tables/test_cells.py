@@ -25,7 +25,7 @@ def drawn(*cells):
     [
         *("%Y%m%d", "%d%m%Y", "%m%d%Y", "%Y%m", "%y%m%d", "%Y%m%d0830", "%Y%m%dT083000"),
         *("%b-%y", "%B %Y", "%b%Y", "%Y-%b", "%d-%b", "%m/%Y", "%Y/%m", "%YQ3", "%d/%b/%Y"),
-        *("Mär %y", "août %Y", "dic-%y"),
+        *("Mär %y", "août %Y", "dic-%y", "%m/%y", "%d/%m", "%m/%d"),
     ],
 )
 def test_a_date_is_set_aside_whatever_its_form(judged, form):
@@ -135,6 +135,7 @@ def test_categories_with_digits_stay_categories(judged, cells):
         ["{} mL/min/1.73m2"],
         ["{} day", "{} days", "{} days", "{}"],
         ["{} Tabletten"],
+        ["{} beats per minute"],
         ["{}岁"],
     ],
 )

@@ -53,7 +53,26 @@ def is_named_date(words: list[str]) -> bool:
 
 def written_dates(cells: pl.Series) -> int:
     """How many cells are a day, a month or a quarter with separators or a month's name."""
-    return int(cells.str.contains(_WRITTEN).sum())
+    return int(cells.str.contains(_WRITTEN).sum()) + _short_dates(cells)
+
+
+def _short_dates(cells: pl.Series) -> int:
+    """A cell such as 9/21 is a date only if, in its column, one part runs through the months."""
+    parts = cells.str.extract_groups("^([0-9]{1,2})/([0-9]{1,2})$").struct.unnest().drop_nulls()
+    first, second = (part.cast(pl.Int64).to_numpy() for part in parts)
+
+    def are_months(values: np.ndarray) -> bool:
+        return len(np.unique(values)) >= 6 and values.min() >= 1 and values.max() <= 12
+
+    def are_days(values: np.ndarray) -> bool:
+        return bool(values.min() >= 1 and 20 < values.max() <= 31)
+
+    if are_months(first) and second.min() > 12 and np.ptp(second) <= 15:
+        return len(parts)
+    # A count out of a total never passes the total.
+    unordered = (first > second).any() and (first < second).any()
+    orders = ((first, second), (second, first))
+    return len(parts) * bool(unordered and any(are_months(m) and are_days(d) for m, d in orders))
 
 
 def are_dates_as_digits(values: np.ndarray) -> bool:

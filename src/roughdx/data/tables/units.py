@@ -9,7 +9,7 @@ _QUANTITY = (
     r"^(?<number>[<>≤≥]?=?\s*[+\-−]?(?:\d[\d.,]*(?:[ '’]\d{3}[\d.,]*)*|[.,]\d+)"
     r"(?:[eE][+-]?\d+)?)(?<gap>\s*)"
     r"(?<unit>(?:[x×*]\s?10[\^*eE]?[\d⁰-⁹²³]+\s?)?(?:/\s?)?[\p{L}°℃℉%‰㎀-㏟]"
-    r"(?:[\p{L}°%²³^*·./\d]|\s?/\s?|\s[Hh]g|\s[CF]$|\sm[2²]$)*)$"
+    r"(?:[\p{L}°%²³^*·./\d]|\s?/\s?|\s(?:per|pro|par|por)\s|\s[Hh]g|\s[CF]$|\sm[2²]$)*)$"
 )
 _MEASURE = (
     r"[kdcmunpf]?(?:g|l|m|mol|eq|iu|u|s|pa|gy|v|hz|osm|kat)[23]?|mmhg|cmh2o|°[cf]?|%|‰|cc|bpm|kcal"
