@@ -105,6 +105,15 @@ def test_rows_with_only_a_label_are_named_and_are_nobodys_visits(saved):
     assert "no value: 20, in data rows 101 to 120" in describe(cases, account)
 
 
+def test_rows_with_hardly_a_value_join_no_patients(saved):
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.normal(size=(120, 4)).round(2), rng.integers(2, size=120)].astype(str)
+    X[::4, :4] = ""
+    table = named(X, rng.random(120) < 0.5)
+    assert len(set(read(saved(table))[0].groups)) == 120
+    assert len(set(read(saved(table | {"MRN": np.arange(120) // 2}))[0].groups)) == 60
+
+
 def test_bands_of_a_measurement_are_no_id(saved):
     rng = np.random.default_rng(0)
     hb = rng.uniform(6, 17, 200)

@@ -1,7 +1,11 @@
 """The first screen names a column that gives most of a model's skill."""
 
+import re
+
 import numpy as np
+import polars as pl
 import pytest
+from project import Project
 from studies import made_up, settings_of
 
 from roughdx.analyses.why.dominance import dominance_table
@@ -36,3 +40,27 @@ def test_the_share_is_that_of_the_variance_of_the_true_odds(weights):
 @pytest.mark.parametrize("weights", [(1, 1, 1, 0), (0, 0, 0, 0), (2,)])
 def test_shared_skill_no_skill_and_a_lone_attribute_are_not_named(weights):
     assert dominant(weights) == []
+
+
+def test_the_first_screen_names_the_column_the_kept_time_and_the_copies(tmp_path):
+    rng = np.random.default_rng(0)
+    ill = rng.random(240) < 0.4
+    columns = {
+        "troponin": rng.normal(10 + 1.6 * ill).round(2),
+        "age": rng.normal(60, 12, 240).round(),
+        "followup_days": rng.integers(10, 2000, 240),
+        "dx": np.where(ill, "ill", "well"),
+    }
+    pl.DataFrame(columns)[np.r_[0:240, 0:30]].write_csv(tmp_path / "cases.csv")
+    start = ("roughdx", "init", "s", "--data", "cases.csv", "--label", "dx", "--positive", "ill")
+    Project(tmp_path).call(*start, "--keep", "followup_days")
+    project = Project(tmp_path / "s")
+    project.edit("params.yaml", "folds: 10\n  repeats: 5", "folds: 5\n  repeats: 1")
+    settings = (project / "params.yaml").read_text().partition("    models: [")[0]
+    (project / "params.yaml").write_text(settings + "    models: [logistic]\n")
+    project.run()
+    page = (project / "reports/report.html").read_text()
+    doubts = re.sub("<.*?>", "", page.partition('<ul class="doubts">')[2].partition("</ul>")[0])
+    assert "One column, troponin, gives most of the skill" in doubts
+    assert "followup_days looks like a follow-up time, and is kept on request" in doubts
+    assert "30 cases are copies of other cases" in doubts

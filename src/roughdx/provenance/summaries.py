@@ -52,6 +52,8 @@ def verdicts(ledger: Ledger) -> Iterator[str]:
             yield f"  It is too small: {has} patients, where {needs} are needed."
         if any("warning" in row for row in facts.table(study, "remarks")):
             yield "  A column that gives the label away was kept."
+        if any("suspect" in row for row in facts.table(study, "remarks")):
+            yield "  A column that may be known only after the outcome was kept."
 
 
 def _by_name(ledger: Ledger, study: str, table: str) -> list[Row]:

@@ -16,16 +16,26 @@ def first_equals(X: np.ndarray) -> np.ndarray:
     return np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(plain)])
 
 
+def nearly_empty(X: np.ndarray) -> np.ndarray:
+    """The rows with at most half as many values as a usual row. They are alike for lack of data."""
+    filled = X.shape[1] - np.isnan(X).sum(axis=1)
+    return filled <= np.median(filled) / 2
+
+
+def first_copies(X: np.ndarray) -> np.ndarray:
+    """For each row, the first that equals it, except that a nearly empty row is nobody's copy."""
+    return np.where(nearly_empty(X), np.arange(len(X)), first_equals(X))
+
+
 def copies(X: np.ndarray, y: np.ndarray | None = None) -> np.ndarray | None:
     """For each row the first that equals it, if some repeat and chance cannot explain it.
 
-    A row without any value is nobody's copy. Coarse scores are weighed only if `y` is given.
+    Coarse scores are weighed only if `y` is given.
     """
     mix = sum(np.nan_to_num(column) * (2 + at) ** 0.5 for at, column in enumerate(X.T[:8]))
     if len(np.unique(mix)) == len(X):
         return None  # A few columns already tell all rows apart.
-    empty = np.isnan(X).all(axis=1)
-    firsts = np.where(empty, np.arange(len(X)), first_equals(X))
+    empty, firsts = nearly_empty(X), first_copies(X)
     originals = np.unique(firsts)
     if len(originals) == len(X):
         return None

@@ -88,7 +88,7 @@ def _follows(name: str, values: np.ndarray, label: str, y: np.ndarray, tried: in
         even, cut_off = high - middle <= 1.5 * (middle - low), top - high <= 0.4 * (high - middle)
         if kind == TimeName.BARE or (kind and even and shorter >= 0.65):
             return True
-        early = np.median(ended) / middle
+        early, cut_off = np.median(ended) / middle, cut_off and not _shifted(ended, followed)
         if even and shorter >= 0.75 and early < (0.6 if cut_off else 0.4 * names_event(label)):
             return True
     return False
@@ -111,6 +111,13 @@ def _shorter(events: np.ndarray, censored: np.ndarray) -> tuple[float, float]:
     below = ordered.searchsorted(censored) + ordered.searchsorted(censored, "right")
     share = below.mean() / (2 * len(events))
     return share, (share - 0.5) / np.sqrt((1 / len(events) + 1 / len(censored)) / 12)
+
+
+def _shifted(lower: np.ndarray, higher: np.ndarray) -> bool:
+    """Whether one class is the other moved along, as with a marker. Censoring changes the shape."""
+    first, second = (np.quantile(times, [0.02, 0.5, 0.98]) for times in (lower, higher))
+    width, middle = np.ptp(second), np.ptp((second - first)[:2])
+    return bool(abs(np.ptp(first) - width) < 0.1 * width and middle < 0.2 * width)
 
 
 def _starts_at_zero(events: np.ndarray, censored: np.ndarray) -> bool:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from enum import Enum, auto
+from functools import cache
 
 from roughdx.data.tables.identifiers import words_of
 
@@ -80,6 +81,7 @@ _OUTCOME = re.compile(
 )
 
 
+@cache
 def time_name(name: str) -> TimeName | None:
     """The kind of time that a name suggests, if any."""
     words = plain_words(name)

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from roughdx.data.tables.account import Grouping
 from roughdx.data.tables.assemble import group_numbers
 from roughdx.data.tables.clusters import clustering
-from roughdx.data.tables.copies import copies, first_equals
+from roughdx.data.tables.copies import copies, first_copies
 from roughdx.data.tables.hidden_ids import likeliest_id, marked_repeats
 from roughdx.data.tables.identifiers import Identifier, says_id
 from roughdx.data.tables.likeness import LIKELY
@@ -127,14 +127,14 @@ def _joined_by_copies(sheet: Sheet, keys: pl.Series) -> pl.Series | None:
     first_rows = np.unique(patients, return_index=True)[1]
     if copies(sheet.X[first_rows], sheet.y[first_rows]) is None:
         return None
-    firsts = np.where(np.isnan(sheet.X).all(axis=1), rows, first_equals(sheet.X))
+    firsts = first_copies(sheet.X)
     links = coo_array((np.ones(len(rows)), (patients, patients[firsts])), (len(first_rows),) * 2)
     return pl.Series(connected_components(links, directed=False)[1][patients]).cast(pl.String)
 
 
 def _may_be_code(sheet: Sheet, name: str) -> bool:
     """Whether only its form makes a column an id, as leading zeros would a code of lesions."""
-    if says_id(name):
+    if sheet.columns[name].identifier == Identifier.PERSON or says_id(name):
         return False
     codes = id_keys(sheet.cells[name][sheet.at]).rank("dense").cast(pl.Float64).to_numpy()
     found = sheet.likeness.by_key(codes, ordered=False)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.columns import Column
+from roughdx.data.tables.copies import nearly_empty
 from roughdx.data.tables.likeness import Likeness
 from roughdx.data.tables.spec import setting
 from roughdx.errors import RoughdxError
@@ -28,8 +29,8 @@ class Sheet:
     y: np.ndarray
 
     def one_row_each(self, keys: pl.Series | None) -> "Sheet":
-        """The first row of each patient. Rows without any value are alike, but prove nothing."""
-        first = ~np.isnan(self.X).all(axis=1)
+        """The first row of each patient. Nearly empty rows are alike, but that proves nothing."""
+        first = ~nearly_empty(self.X)
         if keys is not None:
             first &= (keys.is_first_distinct() | keys.is_null()).to_numpy()
         if first.all() or not first.any():
