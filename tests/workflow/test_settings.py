@@ -33,7 +33,8 @@ MODELS = {
     "logistic": {"c": [0.01, 0.1, 1, 10]},
     "points": {"conditions": 2, "points": 2},
     "naive_bayes": {"inputs": "reduct", "bins": 9, "search_population": 2, "search_generations": 1},
-    "random_forest": {"trees": 7, "leaf": 9},
+    "random_forest": {"trees": 7, "leaf": 9, "inputs": "reduct"}
+    | {"search": "greedy", "discretisation": "none"},
     "binned_bayes": {"levels": 3, "pseudocount": 4},
     "boosting": {"rounds": 8, "shrinkage": 0.4, "depth": 2, "leaf": 20, "levels": 5, "sample": 0.5},
 }

@@ -106,8 +106,8 @@ def _survey(estimator: str, settings: Any) -> tuple[dict[str, str], LocalCode]:
         files = sorted(file for folder in folders for file in _files_under(folder))
         modules = [file for file in files if file.suffix == ".py"] if folders else [place]
         nodes = [node for module in modules for node in _nodes(module)]
-        texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
-        texts = {text for text in texts if isinstance(text, str)}
+        constants = (node.value for node in nodes if isinstance(node, ast.Constant))
+        texts = {text for text in constants if isinstance(text, str)}
         texts |= {f"{name}{text}" for text in texts}  # As `with_suffix(".json")` makes.
         data = _named_files(place.parent, texts)
         # A folder with no __init__.py may hold anything, such as the study's own `data`.

@@ -66,8 +66,8 @@ def stage_ignored(modules: list[Path]) -> None:
     """Stage the code that `git add .` would pass over, so that a clone can rebuild the study."""
     if not modules:
         return
-    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *modules)
-    if ignored := call("git", "--literal-pathspecs", *listing).stdout.split("\0")[:-1]:
+    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--")
+    if ignored := call("git", "--literal-pathspecs", *listing, *modules).stdout.split("\0")[:-1]:
         adding = ("git", "--literal-pathspecs", "add", "--force", "--", *ignored)
         require(*adding, context="A custom model's code is not in git, and")
         print(f"Added {', '.join(ignored)} to git. Commit it with the reports.", file=sys.stderr)
