@@ -26,6 +26,11 @@ def is_few(patients: np.ndarray) -> bool:
     return all(0 < len(np.unique(part)) < FEWEST_PATIENTS for part in (patients[:50], patients))
 
 
+def most_rows_of_few(patients: np.ndarray) -> int:
+    """The most rows that a few patients have between them."""
+    return int(np.sort(np.bincount(patients))[1 - FEWEST_PATIENTS :].sum())
+
+
 def rare_levels(codes: np.ndarray, patients: np.ndarray) -> np.ndarray:
     """The levels of a category that too few patients have to be named."""
     known, width = ~np.isnan(codes), int(np.nanmax(codes, initial=0)) + 1
@@ -78,20 +83,20 @@ def indicator_runs(X: np.ndarray) -> Iterator[slice]:
     >>> list(indicator_runs(np.c_[[1, 1, 0], np.eye(3), [2, 3, 4]]))
     [slice(1, 4, None)]
     """
-    start, ones = 0, np.zeros(len(X), dtype=int)
-    for stop in range(X.shape[1] + 1):
-        values = X[:, stop] if stop < X.shape[1] else np.full(len(X), -1)
-        is_indicator = ((values == 0) | (values == 1) | np.isnan(values)).all()
-        clashes = not is_indicator or ones[values == 1].any()
-        if clashes and stop - start > 1:
-            yield slice(start, stop)
-        if not is_indicator:
-            start, ones[:] = stop + 1, 0
+    is_one = np.ascontiguousarray(X.T == 1)
+    indicators = np.flatnonzero((is_one.T | (X == 0) | np.isnan(X)).all(axis=0))
+    for adjacent in np.split(indicators, np.flatnonzero(np.diff(indicators) > 1) + 1):
+        if len(adjacent) < 2:
             continue
-        while ones[values == 1].any():
-            ones -= X[:, start] == 1
-            start += 1
-        ones += values == 1
+        start, end, taken = int(adjacent[0]), int(adjacent[-1]) + 1, np.zeros(len(X), dtype=bool)
+        for stop in range(start, end + 1):
+            if stop - start > 1 and (stop == end or (taken & is_one[stop]).any()):
+                yield slice(start, stop)
+            if stop < end:
+                while (taken & is_one[stop]).any():
+                    taken &= ~is_one[start]
+                    start += 1
+                taken |= is_one[stop]
 
 
 def published_count(count: int, patients: np.ndarray) -> int | str:
@@ -104,8 +109,7 @@ def published_count(count: int, patients: np.ndarray) -> int | str:
     """
     if count < FEWEST_PATIENTS:
         return FEW if count else 0
-    rows_each = np.sort(np.unique(patients, return_counts=True)[1])
-    return HIDDEN if count <= rows_each[1 - FEWEST_PATIENTS :].sum() else count
+    return HIDDEN if count <= most_rows_of_few(patients) else count
 
 
 def count_bounds(count: int) -> tuple[int, int]:

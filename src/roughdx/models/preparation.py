@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from roughdx.methods.folds import group_codes
 from roughdx.methods.numerics.round_numbers import blurred
 from roughdx.methods.numerics.scale import learn_scale
-from roughdx.privacy import indicator_runs, is_few, rare_levels, rare_values
+from roughdx.privacy import indicator_runs, is_few, most_rows_of_few, rare_levels, rare_values
 
 WITH_GAPS = ("gaps", "codes")
 
@@ -75,9 +75,13 @@ class Preparer(TransformerMixin, BaseEstimator):
         rare = {}
         if self.discreet:
             patients = group_codes(groups, len(X))
+            # Most columns leave their median far too often to have rare values, which saves time.
+            apart = ((self.typical_ > X) | (self.typical_ < X)).sum(axis=0)
+            is_flat = apart <= 2 * most_rows_of_few(patients)
             for at in self.reduct or range(X.shape[1]):
                 values, is_category = X[:, at], at in self.categorical
-                if len(found := (rare_levels if is_category else rare_values)(values, patients)):
+                find = rare_levels if is_category else rare_values
+                if (is_category or is_flat[at]) and len(found := find(values, patients)):
                     rare[at], values = found, np.where(np.isin(values, found), np.nan, values)
                     self.typical_[at] = typical_values(values[:, None], (0,) * is_category)[0]
                 if not is_category:
