@@ -43,15 +43,14 @@ def outcomes(scenario: Scenario, seed: int) -> dict[str, float]:
 
 
 def simulate(scenario: Scenario, sets: int, seed: int) -> dict[str, float]:
-    count = max(1, round(sets * scenario.share))
-    tables = [outcomes(scenario, seed_for(seed, scenario.name, at)) for at in range(count)]
-    return pl.DataFrame(tables).fill_nan(None).mean().row(0, named=True) | {"tables": count}
+    tables = [outcomes(scenario, seed_for(seed, scenario.name, at)) for at in range(sets)]
+    return pl.DataFrame(tables).fill_nan(None).mean().row(0, named=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=2)
-    parser.add_argument("--sets", type=int, default=200, help="tables in a quick scenario")
+    parser.add_argument("--sets", type=int, default=200, help="tables in each scenario")
     parser.add_argument("--scenarios", nargs="+", default=[one.name for one in SCENARIOS])
     asked = parser.parse_args()
     chosen = (one for one in SCENARIOS if one.name in asked.scenarios)
@@ -63,9 +62,9 @@ def main() -> None:
         shares = 100 * np.array(
             [[means[one] for one in columns] for means in results.values()], float
         )
-        rows = [[one.name, one.patients, means["tables"]] for one, means in results.items()]
-        lines = zip([*rows, ["Mean", "", ""]], [*shares, shares.mean(axis=0)], strict=True)
-        header = ["scenario", "patients", "tables", *columns]
+        rows = [[one.name, one.patients] for one in results]
+        lines = zip([*rows, ["Mean", ""]], [*shares, shares.mean(axis=0)], strict=True)
+        header = ["scenario", "patients", *columns]
         print_table(title, header, [[*row, *(f"{one:.1f}" for one in own)] for row, own in lines])
 
 

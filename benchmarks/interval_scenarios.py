@@ -79,7 +79,6 @@ class Scenario:
 
     Each model has columns of its own, with its share of `signals`. Those with a share of 1 are
     equal. Their noise has a correlation of `alike`, so at 1 equal models differ by seed alone.
-    A slow scenario draws only its `share` of the tables.
     """
 
     name: str
@@ -93,11 +92,10 @@ class Scenario:
     repeats: int = 5
     signals: tuple[float, ...] = (1, 1, 1, 0.7)
     alike: float = 0
-    share: float = 1
 
 
 RARE = (0.93, 0.07)
-SLOW: dict[str, Any] = {"folds": 5, "repeats": 2, "signals": (1, 1, 0.7), "share": 0.2}
+SLOW: dict[str, Any] = {"folds": 5, "repeats": 2, "signals": (1, 1, 0.7)}
 NETWORK, FOREST = real(kind="bp"), real(kind="random_forest", trees=30)
 SCENARIOS = (
     Scenario("Easy", 300, 3.8),
@@ -114,11 +112,12 @@ SCENARIOS = (
     Scenario("Nearest neighbour, hard", 100, 1.6, learner=nearest),
     Scenario("Three classes", 150, 2.5, (0.55, 0.3, 0.15)),
     Scenario("Large, 1 × 5 folds", 3000, 2, folds=5, repeats=1),
+    Scenario("Hard, 1 × 3 folds", 300, 0.9, folds=3, repeats=1),
     Scenario("Similar models", 300, 0.9, alike=0.95),
-    Scenario("Ten models", 150, 1.5, signals=(*[1] * 9, 0.7), share=0.5),
+    Scenario("Ten models", 150, 1.5, signals=(*[1] * 9, 0.7)),
     Scenario("Network", 150, 1.5, learner=NETWORK, **SLOW),
     Scenario("Forest", 150, 1.5, learner=FOREST, **SLOW),
-    Scenario("Auto", 150, 1.5, learner=real(kind="auto"), **SLOW | {"share": 0.1}),
+    Scenario("Auto", 150, 1.5, learner=real(kind="auto"), **SLOW),
     Scenario("Network, seed alone", 150, 1.5, learner=NETWORK, alike=1, **SLOW),
     Scenario("Forest, seed alone", 150, 1.5, learner=FOREST, alike=1, **SLOW),
 )

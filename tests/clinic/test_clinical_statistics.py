@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.special import expit, logit
 from sklearn import metrics
+from studies import made_up
 
 from roughdx.evaluation.calibration import bin_edges, intercept, slope
+from roughdx.evaluation.influence import figures
+from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.predictions import Predictions
-from roughdx.evaluation.single_set import intervals
 from roughdx.evaluation.thresholds import for_cost, for_sensitivity
 from roughdx.evaluation.usefulness import net_benefit, predictive_values
 
@@ -30,6 +32,12 @@ def drawn(seed, count=200, shift=0.0):
 def predictions(ill, chance):
     calls = {"truth": ill.astype(int), "predicted": (chance > 0.5).astype(int)}
     return Predictions(pl.DataFrame(calls | {"score_0": 1 - chance, "score_1": chance}))
+
+
+def intervals(made, patients):
+    lines = made.frame.with_row_index("row", 1).with_columns(repeat=1)
+    found = figures(Predictions(lines), made_up(made.scores, made.truth, patients), METRICS)
+    return {name: (figure.low, figure.high) for name, figure in found.items()}
 
 
 @given(SEEDS, st.sampled_from([0, -5]))
@@ -102,7 +110,7 @@ def test_with_too_few_positive_cases_the_threshold_is_their_lowest_score():
 
 def test_external_intervals_match_scipy():
     ill, chance = drawn(1, shift=-2)
-    found = intervals(predictions(ill, chance), np.arange(200), seed=0)
+    found = intervals(predictions(ill, chance), np.arange(200))
     exact = stats.binomtest(int((chance[ill] > 0.5).sum()), int(ill.sum())).proportion_ci()
     assert found["sensitivity"] == pytest.approx(tuple(exact))
 
@@ -119,9 +127,9 @@ def test_external_intervals_match_scipy():
 def test_repeating_each_patient_does_not_narrow_an_interval(boldness):
     ill, chance = drawn(2, 80)
     chance = chance * boldness
-    once = intervals(predictions(ill, chance), np.arange(80), seed=0)
+    once = intervals(predictions(ill, chance), np.arange(80))
     visits = np.repeat(np.arange(80), 5)
-    often = intervals(predictions(ill[visits], chance[visits]), visits, seed=0)
+    often = intervals(predictions(ill[visits], chance[visits]), visits)
     for name in ("accuracy", "sensitivity", "auc"):
         assert often[name] == pytest.approx(once[name], abs=0.02)
 
@@ -129,12 +137,12 @@ def test_repeating_each_patient_does_not_narrow_an_interval(boldness):
 @pytest.mark.parametrize("visits", [1, 3])
 def test_perfect_predictions_get_no_interval_of_no_width(visits):
     patients = np.repeat(np.arange(20), visits)
-    found = intervals(predictions(patients < 2, (patients < 2) * 1.0), patients, seed=0)
+    found = intervals(predictions(patients < 2, (patients < 2) * 1.0), patients)
     assert found["sensitivity"] == pytest.approx((0.025**0.5, 1))
-    assert "auc" not in found
+    assert found["auc"][0] < 0.8 < found["auc"][1] == 1
 
 
 def test_an_external_brier_score_is_as_uncertain_as_the_prevalence():
     ill = np.arange(160) < 36
-    low, high = intervals(predictions(ill, np.full(160, 0.1)), np.arange(160), seed=0)["brier"]
+    low, high = intervals(predictions(ill, np.full(160, 0.1)), np.arange(160))["brier"]
     assert high - low == pytest.approx(2 * 1.96 * 0.8 * ill.std() / np.sqrt(160), rel=0.1)

@@ -16,10 +16,10 @@ from studies import made_up
 from benchmarks.interval_coverage import simulate
 from benchmarks.interval_scenarios import SCENARIOS
 from roughdx.analyses.comparison.choice import recommended
-from roughdx.evaluation.best import could_be_best, critical_value, shortfall
+from roughdx.evaluation.best import adjusted_interval, could_be_best, critical_value, gap_to_best
 from roughdx.evaluation.estimates import Estimate
-from roughdx.evaluation.influence import STATISTICS, figures
-from roughdx.evaluation.metrics.auc import precision_at
+from roughdx.evaluation.influence import figures
+from roughdx.evaluation.metrics.auc import auc_influence, precision_at
 from roughdx.evaluation.pooling import pooled
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.usefulness import ratio
@@ -37,10 +37,12 @@ def lines(ill, chance, repeat=1):
     return pl.DataFrame(cells | scores)
 
 
-@pytest.mark.parametrize(("rivals", "freedom"), [(1, 9), (3, 49), (9, 49)])
-def test_the_critical_value_is_dunnetts(rivals, freedom):
-    gaps = stats.multivariate_t(shape=(1 + np.eye(rivals)) / 2, df=freedom, seed=0)
-    held = gaps.rvs(200_000).reshape(-1, rivals).max(axis=1) < critical_value(rivals, freedom)
+@pytest.mark.parametrize(("rivals", "degrees_of_freedom"), [(1, 9), (3, 49), (9, 49)])
+def test_the_critical_value_is_dunnetts(rivals, degrees_of_freedom):
+    gaps = stats.multivariate_t(shape=(1 + np.eye(rivals)) / 2, df=degrees_of_freedom, seed=0)
+    held = gaps.rvs(200_000).reshape(-1, rivals).max(axis=1) < critical_value(
+        rivals, degrees_of_freedom
+    )
     assert held.mean() == pytest.approx(0.95, abs=0.003)
 
 
@@ -48,8 +50,8 @@ def merits(**means):
     """The best first. Those named in capitals are erratic."""
     rng, found = np.random.default_rng(0), {}
     for name, mean in means.items():
-        folds = rng.normal(0, 0.5 if name.isupper() else 0.01, 10)
-        found[name] = Estimate(mean, np.tile(mean + folds - folds.mean(), 5), 1e6, 1 / 9)
+        influence = rng.normal(0, 0.015 if name.isupper() else 0.0003, 100)
+        found[name] = Estimate(mean, np.array([mean]), influence, 1e6, 99)
     return found
 
 
@@ -58,7 +60,15 @@ def test_the_simplest_contender_that_beats_no_skill_is_recommended():
     order = ["no_skill", "weak", "ERRATIC", "formula", "blend"]
     assert could_be_best(own) == ["blend", "formula", "ERRATIC"]
     assert recommended(own, {name: order.index(name) for name in own}) == "formula"
-    assert 0.2 < shortfall(own, "weak") < shortfall(own, "no_skill")
+
+
+def test_each_verdict_has_the_interval_that_it_rests_on():
+    own = merits(blend=0.9, formula=0.895, weak=0.7, no_skill=0.6)
+    least, most = gap_to_best(own, "weak")
+    assert 0.18 < least < 0.2 < most < 0.22
+    assert gap_to_best(own, "formula")[0] == 0 < gap_to_best(own, "formula")[1]
+    alone, among_nine = (adjusted_interval(own["weak"], own["no_skill"], n) for n in (1, 9))
+    assert 0 < among_nine[0] < alone[0] < 0.1 < alone[1] < among_nine[1]
 
 
 def test_nothing_is_recommended_when_nothing_beats_no_skill():
@@ -89,9 +99,8 @@ def test_slope_and_intercept_have_statsmodels_clustered_intervals():
 
 def test_the_aucs_variance_is_the_jackknifes():
     ill, chance = risks(1, 150)
-    value, parts = STATISTICS["auc"](ill, ill, chance)
+    parts = auc_influence(ill, chance)
     left_out = [metrics.roc_auc_score(ill[kept], chance[kept]) for kept in ~np.eye(150, dtype=bool)]
-    assert value == pytest.approx(metrics.roc_auc_score(ill, chance))
     assert (parts**2).sum() == pytest.approx(149 * np.var(left_out), rel=0.04)
 
 

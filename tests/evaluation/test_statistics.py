@@ -12,14 +12,16 @@ from statsmodels.stats.proportion import proportion_confint
 
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import (
+    Difference,
     difference,
     exact_interval,
     holm,
+    holm_intervals,
     interval,
     training_difference,
     variance,
 )
-from roughdx.evaluation.estimates import Estimate, estimates, measure
+from roughdx.evaluation.estimates import estimates, load_estimates, measure, save_estimates
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.auc import roc
 from roughdx.evaluation.predictions import Predictions, steady
@@ -115,7 +117,7 @@ def test_estimates_pool_each_repeat_and_keep_each_fold():
     for name, estimate in estimates(made).items():
         assert estimate.value == pytest.approx(np.mean([one[name] for one in pooled]))
         assert estimate.folds == pytest.approx([one[name] for one in folds], nan_ok=True)
-        assert estimate.test_to_train == 1
+        assert estimate.fold_count == 2
 
 
 @given(SEEDS)
@@ -136,15 +138,15 @@ def test_an_interval_holds_its_estimate_and_stays_on_its_scale(seed, classes):
 
 
 def test_perfect_predictions_get_wilsons_interval_for_the_cases_there_are():
-    low, high = interval(Estimate(1.0, np.ones(50), cases=200, test_to_train=1 / 9))
-    assert (low, high) == pytest.approx(wilson(200, 200))
+    accuracy = estimates(called(RARE, RARE, folds=10))["accuracy"]
+    assert interval(accuracy) == pytest.approx(wilson(200, 200))
 
 
-def test_noisy_folds_get_wilsons_interval_for_the_cases_their_variance_is_worth():
-    folds = np.tile([0.7, 0.9], 25)
-    worth = 0.8 * 0.2 / (stats.tvar(folds) / 10)
-    ours = interval(Estimate(0.8, folds, cases=1000, test_to_train=1 / 9))
-    assert ours == pytest.approx(wilson(0.8 * worth, worth))
+def test_saved_estimates_are_read_back_whole(tmp_path):
+    estimated = estimates(called(RARE, 0 * RARE))
+    save_estimates(tmp_path, {"model": estimated})
+    for name, loaded in load_estimates(tmp_path)["model"].items():
+        np.testing.assert_equal(vars(loaded), vars(estimated[name]))
 
 
 @pytest.mark.parametrize("name", ["sensitivity", "precision", "f1"])
@@ -186,26 +188,16 @@ def test_repeats_add_no_cases():
 @given(SEEDS)
 def test_a_gap_in_training_gets_students_test_with_a_wider_variance(seed):
     gaps = np.random.default_rng(seed).normal(0.01, 0.02, 50)
-    ours = training_difference(gaps, 1 / 9)
+    ours = training_difference(gaps, 10)
     corrected = stats.t(49, scale=stats.tstd(gaps) * np.sqrt(1 / 10 + 1 / 9))
     assert ours.p == pytest.approx(2 * corrected.sf(abs(gaps.mean())))
     assert (ours.low, ours.high) == pytest.approx(gaps.mean() + np.array(corrected.interval(0.95)))
 
 
-def test_repeats_that_disagree_widen_the_variance_up_to_twice():
-    fold = np.random.default_rng(0).normal(0.8, 0.05, 10)
-    ratios = []
-    for shift in (0, 0.002, 0.05):
-        folds = np.r_[fold - shift, fold + shift]
-        ratios.append(variance(Estimate(0.8, folds, 1000, 1 / 9)) / (stats.tvar(folds) / 10))
-    assert ratios[0] == pytest.approx(1)
-    assert 1 < ratios[1] < 1.2
-    assert ratios[2] == pytest.approx(2)
-
-
 def test_with_no_skill_the_brier_score_is_as_uncertain_as_the_prevalence():
     made = predictions(RARE, np.tile([0.95, 0.05], (200, 1)), folds=10)
-    assert variance(estimates(made)["brier"]) == pytest.approx(((RARE - 0.05) ** 2).var() / 200)
+    twice = Predictions(pl.concat([made.frame.with_columns(repeat=n) for n in (1, 2)]))
+    assert variance(estimates(twice)["brier"]) == pytest.approx(stats.sem((RARE - 0.05) ** 2) ** 2)
 
 
 def test_a_perfect_model_clearly_beats_one_that_is_always_wrong():
@@ -220,14 +212,28 @@ def test_identical_predictions_do_not_differ():
 
 
 def test_one_case_more_in_each_of_two_folds_is_no_proof():
-    better, worse = (Estimate(rate, np.full(2, rate), 100, 1) for rate in (0.92, 0.90))
-    assert difference(better, worse).p > 0.2
+    rows = np.arange(100)
+    better, worse = (
+        estimates(called(rows % 2, (rows + (rows % 50 < errors)) % 2))["accuracy"]
+        for errors in (4, 5)
+    )
+    assert difference(better, worse).p > stats.norm.sf(2 / np.sqrt(2)) * 2  # McNemar's test
 
 
 @settings(max_examples=8)  # statsmodels collects garbage on every call.
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
 def test_holm_matches_statsmodels(p_values):
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
+
+
+@given(st.lists(st.floats(-5, 5), min_size=1, max_size=8))
+def test_an_interval_at_holms_level_leaves_out_zero_just_when_the_verdict_is_clear(values):
+    gaps = [Difference(value, 1, 30) for value in values]
+    for gap, p, (low, high) in zip(
+        gaps, holm([gap.p for gap in gaps]), holm_intervals(gaps), strict=True
+    ):
+        assert (low > 0 or high < 0) == (p < 0.05)
+        assert low <= gap.low < gap.high <= high
 
 
 @pytest.mark.parametrize("hits", [0, 1, 202, 205])

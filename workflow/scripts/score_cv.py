@@ -23,7 +23,7 @@ models, primary = job.params["models"], job.params["primary"]
 tables = [
     performance_table(study, cases.classes, predictions, estimated, primary),
     *choice_tables(study, estimated, primary, models, len(cases.features)),
-    *fold_tables(study, estimated, len(cases.classes)),
+    *fold_tables(study, estimated, cases),
     *class_tables(study, cases.classes, predictions),
     *curve_tables(study, predictions),
     risk_table(study, cases.classes, predictions),

@@ -14,7 +14,7 @@ job = current_job()
 study, cases = job.study, Cases.load(job.inputs["external"])
 predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
 tables = [
-    *external_tables(study, cases, predictions, job.params["seed"]),
+    *external_tables(study, cases, predictions),
     *calibration_tables(study, cases, predictions, external=True),
     recalibration_table(study, cases, predictions, job.params["seed"]),
     *decision_tables(study, cases.classes, predictions, external=True),

@@ -12,18 +12,16 @@ from roughdx.analyses.comparison.performance import (
 )
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.external import ExternalSet
-from roughdx.evaluation.estimates import measure
+from roughdx.evaluation.influence import figures
+from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.predictions import Predictions
-from roughdx.evaluation.seeds import seed_for
-from roughdx.evaluation.single_set import DRAWS, intervals
 from roughdx.evaluation.thresholds import at_threshold, has_threshold
 from roughdx.privacy import published_count
 from roughdx.provenance.facts import Column, Table
 
 BOUNDS = (
-    "Clopper and Pearson's for a proportion, allowing for rows of one patient; for the Brier "
-    "score, Wilson's on the variance between patients; otherwise from "
-    f"{DRAWS:,} bootstrap samples of patients."
+    "Clopper and Pearson's for a proportion, allowing for rows of one patient; otherwise Wilson's, "
+    "on the variance between patients."
 )
 ACCOUNT = {
     "records": Column("External records", "count", "Data rows of the external test set."),
@@ -86,7 +84,7 @@ def strange_table(study: str, external: ExternalSet) -> Table:
 
 
 def external_tables(
-    study: str, cases: Cases, predictions: Mapping[str, Predictions], seed: int
+    study: str, cases: Cases, predictions: Mapping[str, Predictions]
 ) -> list[Table]:
     on = " On the external test set"
     plain = Table("external_performance", metric_columns(cases.classes, f"{on}.", BOUNDS))
@@ -94,9 +92,9 @@ def external_tables(
     demanded = Table("external_threshold", columns)
 
     def add(table: Table, id: str, model: str, made: Predictions) -> None:
-        cells = {"model": model, **measure(made.tested), **count_cells(made, cases.classes)}
-        for name, bounds in intervals(made, cases.groups, seed_for(seed, "bootstrap")).items():
-            cells |= ends(name, *bounds)
+        cells = {"model": model, **count_cells(made, cases.classes)}
+        for name, figure in figures(made, cases, METRICS).items():
+            cells |= {name: figure.value} | ends(name, figure.low, figure.high)
         cells |= likelihood_cells(cells, cases.classes)
         table.add(f"{study}.{model}.{id}", cells, [f"model/{model}"])
 

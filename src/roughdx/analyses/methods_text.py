@@ -7,7 +7,6 @@ from typing import Any
 from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.comparison import ALPHA, LEVEL
 from roughdx.evaluation.shuffling import CORRELATED
-from roughdx.evaluation.single_set import DRAWS
 from roughdx.models.catalog import title
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
@@ -240,7 +239,7 @@ def _statistics(ran: Ran) -> Sentences:
         text += "All metrics but accuracy and MCC were means of each class against the rest. "
     text += (
         f"Metrics were pooled within each repeat and averaged, with {LEVEL:.0%} Wilson intervals "
-        "on the variance between folds, widened for their overlap by the spread between repeats. "
+        "on the variance of the patients' influence values, widened for unstable learners. "
         f"Models were ranked by {_SCORES[ran.asked['primary']]}. Those that could be the best were "
         f"found by Hsu's multiple comparisons with the best, at {ALPHA}, and the simplest of them "
         "that clearly beat the model with no skill, if any did, was recommended."
@@ -300,8 +299,7 @@ def _external(ran: Ran) -> Sentences:
         text += ", sensitivity, specificity and precision" * (len(classes) == 2)
         text += " had Clopper–Pearson intervals"
         text += " for the effective number of cases" * (groups < cases)
-        text += ", the Brier score a Wilson interval on the variance between patients"
-        text += f", and other metrics intervals from {DRAWS:,} bootstrap samples of patients."
+        text += ", and other metrics Wilson intervals on the variance between patients."
         text += " A new intercept and slope were tested there in five folds, "
         text += "if each class had ten patients."
         yield "external", text, ["external"]

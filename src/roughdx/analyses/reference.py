@@ -8,10 +8,10 @@ import numpy as np
 from roughdx.analyses.clinical_use.decisions import RISK, RISKS
 from roughdx.analyses.comparison.performance import MODEL, TEST, ends, with_ends
 from roughdx.data.tables.cases import Cases
-from roughdx.evaluation.comparison import ALPHA, difference, holm
+from roughdx.evaluation.comparison import ALPHA, difference, holm, holm_intervals
 from roughdx.evaluation.estimates import estimates, merit
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.metrics.metric import Metric, Tested
+from roughdx.evaluation.metrics.metric import Metric, Tested, ratio_influence
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.usefulness import benefits
 from roughdx.models.kinds.no_skill import NO_SKILL
@@ -44,6 +44,11 @@ GAINS = {
         BY,
     ),
     "score": Column("Judged by", "name"),
+    **with_ends(
+        "adjusted",
+        Column("Gain that is judged", "error", "The gain in {score} over {reference}."),
+        f"By {TEST}, at the level of its step in Holm's adjustment over the models.",
+    ),
     "p": Column(
         "Adjusted p", "p", f"For the {{score}}, by {TEST}, with Holm's adjustment over the models."
     ),
@@ -55,7 +60,11 @@ def _net_benefit(risk: float) -> Metric:
     def each(tested: Tested) -> np.ndarray:
         return benefits(tested.truth == 1, tested.scores[:, 1], risk)
 
-    return replace(METRICS["brier"], measure=lambda tested: each(tested).mean(), each=each)
+    return replace(
+        METRICS["brier"],
+        measure=lambda tested: each(tested).mean(),
+        influence=lambda tested: ratio_influence(each(tested)),
+    )
 
 
 def gain_table(
@@ -83,12 +92,15 @@ def gain_table(
         for model, own in merits.items()
         if model not in (reference, NO_SKILL)
     }
-    adjusted = dict(zip(gains, holm([own[judged].p for own in gains.values()]), strict=True))
+    tests = [of_model[judged] for of_model in gains.values()]
+    adjusted = dict(zip(gains, holm([test.p for test in tests]), strict=True))
+    intervals = dict(zip(gains, holm_intervals(tests), strict=True))
     table, everyone = Table("gains", GAINS), [f"model/{model}" for model in predictions]
     for model in sorted(gains, key=lambda one: -round(gains[one][judged].value, 12)):
         cells = {"model": model, **about, "score": METRICS[judged].label, "p": adjusted[model]}
         for name, gain in gains[model].items():
             cells |= {name: gain.value} | ends(name, gain.low, gain.high)
+        cells |= {"adjusted": gains[model][judged].value} | ends("adjusted", *intervals[model])
         side = "clearly better" if gains[model][judged].value > 0 else "clearly worse"
         cells["verdict"] = side if adjusted[model] < ALPHA else "no clear difference"
         uses = [f"{study}.{one}.{home}" for home in homes.values() for one in (model, reference)]

@@ -1,11 +1,11 @@
-"""Whether a change helped: each model of two runs, paired fold by fold from their facts alone."""
+"""Whether a change helped: each model of two runs, paired from their facts alone."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from roughdx.analyses.comparison.fold_scores import published_estimate
+from roughdx.analyses.comparison.fold_scores import published_difference
 from roughdx.audit.changes import basis, changes
-from roughdx.evaluation.comparison import ALPHA, Difference, difference
+from roughdx.evaluation.comparison import ALPHA, Difference
 from roughdx.evaluation.metrics import METRICS
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.ledger import Ledger
@@ -92,11 +92,10 @@ def _pair(own: Comparison, old: Ledger, new: Ledger, study: str, model: str) -> 
     if before["predictions"] == after["predictions"]:
         own.verdict, own.difference = "identical", 0.0
         return None
-    then, now = (published_estimate(one.facts, study, model, own.score) for one in (old, new))
-    if then is None or now is None:
+    gap = published_difference(new.facts, old.facts, study, model, own.score)
+    if gap is None:
         own.reason = "a run is from a version of roughdx that published no scores of folds"
-        return None
-    return difference(now, then)
+    return gap
 
 
 def _made_from(ledger: Ledger, study: str, model: str) -> dict[str, Any]:

@@ -65,6 +65,10 @@ class Rescored:
     def folds(self, row: Row) -> Cells:
         return {name: METRICS[name].check(metrics, self.all.tested) for name in PRIMARIES}
 
+    def repeat_scores(self, row: Row) -> Cells:
+        tested = self.repeats[int(row.id.rpartition(".")[2]) - 1].tested
+        return {name: METRICS[name].check(metrics, tested) for name in PRIMARIES}
+
     def subgroups(self, row: Row) -> Cells:
         rates, each = self.performance(row), [self._line(row, label) for label in self.scored]
         names = ["brier", "slope", *["intercept"] * (len(self.labels) == 2)]
@@ -195,6 +199,7 @@ RECOMPUTED: dict[str, Callable[[Rescored, Row], Cells]] = {
         Rescored.precision_recall,
         Rescored.risks,
         Rescored.folds,
+        Rescored.repeat_scores,
         Rescored.subgroups,
         Rescored.sites,
         Rescored.networks,
@@ -217,7 +222,8 @@ def _merits(facts: list[Fact]) -> list[float]:
 def _standing(uses: list[Fact]) -> Cells:
     own, leader, floor = _merits(uses)
     perfect = float(uses[0].column != "brier")
-    return {"gap": leader - own, "skill": 1 - (perfect - own) / (perfect - floor)}
+    cells = {"gap": leader - own, "skill": 1 - (perfect - own) / (perfect - floor)}
+    return cells if uses[0].id == uses[2].id else cells | {"gain": own - floor}
 
 
 def _gains(uses: list[Fact]) -> Cells:

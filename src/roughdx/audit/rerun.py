@@ -29,7 +29,8 @@ PROBABILITIES = ("predictions.csv", "notes.json", "final.json", "losses.json", "
 # The facts that are made of their values. Every other needs only their order, and must be exact.
 TOLERATED = re.compile(
     r"(\w+\.(next_)?(brier|slope|intercept)(_low|_high)?|\w*calibration_curve\.expected|risks\.\w+"
-    r"|threshold\.(lowest|highest|final)|standing\.(gap|most|skill)|gains\.p|fold_basis\.mix_\d+"
+    r"|threshold\.(lowest|highest|final)|standing\.(gap|least|most|skill|gain\w*)"
+    r"|gains\.(p|adjusted\w*)"
     r"|importance\.\w+|external_recalibration\.\w+"
     r"|effects\.risk|equation\.\w+|formula_inputs\.reliance)"
 )

@@ -37,6 +37,7 @@ OF_NO_CALL: tuple[str, ...] = (
     "choices",
     "risks",
     "basis",
+    "influence",
     "importance",
     "effects",
     "formulas",

@@ -7,12 +7,14 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import ndtr, roots_hermitenorm, stdtrit
 
-from roughdx.evaluation.comparison import ALPHA, Difference, difference
+from roughdx.evaluation.comparison import ALPHA, difference
 from roughdx.evaluation.estimates import Estimate
+
+ROUNDING = 1e-12
 
 
 @cache
-def critical_value(rivals: int, freedom: int) -> float:
+def critical_value(rivals: int, degrees_of_freedom: float) -> float:
     """Dunnett's, one-sided, for gaps that share one model and so have a correlation of a half.
 
     It is found for normal gaps, and moved to the same tail of Student's t.
@@ -25,32 +27,31 @@ def critical_value(rivals: int, freedom: int) -> float:
     def missed(reach: float) -> float:
         return 1 - np.average(ndtr(reach * np.sqrt(2) + shared) ** rivals, weights=weights) - ALPHA
 
-    return float(stdtrit(freedom, ndtr(brentq(missed, 1, 6, xtol=1e-14))))
+    return float(stdtrit(degrees_of_freedom, ndtr(brentq(missed, 1, 6, xtol=1e-14))))
 
 
-def _reach(gap: Difference, rivals: int) -> float:
-    return critical_value(rivals, gap.freedom) * gap.error
+def adjusted_interval(first: Estimate, second: Estimate, rivals: int) -> tuple[float, float]:
+    """Of `first` less `second`, when one of them is compared with this many models.
+
+    Each end is a one-sided bound that holds for all those comparisons together.
+    """
+    gap = difference(first, second)
+    reach = critical_value(rivals, gap.degrees_of_freedom) * gap.error
+    return gap.value - reach, gap.value + reach
 
 
 def is_clearly_above(first: Estimate, second: Estimate, rivals: int) -> bool:
-    """When `second` is compared with this many models."""
-    gap = difference(first, second)
-    return gap.value > _reach(gap, rivals) + 1e-12
+    return adjusted_interval(first, second, rivals)[0] > ROUNDING
+
+
+def gap_to_best(merits: Mapping[str, Estimate], name: str) -> tuple[float, float]:
+    """The least and the most by which this model is behind the best. Higher merits are better."""
+    rivals = [merit for rival, merit in merits.items() if rival != name]
+    bounds = [adjusted_interval(rival, merits[name], len(rivals)) for rival in rivals]
+    least, most = np.max([(0, 0), *bounds], axis=0)
+    return float(least if least > ROUNDING else 0), float(most)
 
 
 def could_be_best(merits: Mapping[str, Estimate]) -> list[str]:
-    """Those that no other is clearly above. Higher merits are better."""
-    return [
-        name
-        for name, own in merits.items()
-        if not any(
-            is_clearly_above(merits[rival], own, len(merits) - 1)
-            for rival in merits.keys() - {name}
-        )
-    ]
-
-
-def shortfall(merits: Mapping[str, Estimate], name: str) -> float:
-    """The most by which this model could be behind the best."""
-    gaps = [difference(rival, merits[name]) for key, rival in merits.items() if key != name]
-    return max([0, *(gap.value + _reach(gap, len(gaps)) for gap in gaps)])
+    """Those that no other is clearly above."""
+    return [name for name in merits if gap_to_best(merits, name)[0] == 0]

@@ -1,7 +1,6 @@
-"""Intervals and paired tests that allow for overlapping training sets.
+"""Intervals and paired tests from the variance between patients.
 
-They start from Nadeau and Bengio (2003), "Inference for the Generalization Error", Machine
-Learning 52. docs/intervals.md has the reasons, and the coverage in simulation.
+docs/intervals.md has the reasons, and the coverage in simulation.
 """
 
 from dataclasses import dataclass
@@ -13,10 +12,11 @@ from roughdx.evaluation.estimates import Estimate
 
 LEVEL = 0.95
 ALPHA = 0.05
-# How much of the spread between repeats is taken for cases that sway each other's predictions. A
-# call flips where a risk only shifts, so the spread of calls overstates it.
-SWAY_OF_RISKS, SWAY_OF_CALLS = 0.7, 0.3
-SWAY_UNSEEN = 0.3  # What is assumed when there is one repeat.
+# How much of the variance between repeats is taken for patients who sway each other's predictions.
+# A call flips where a risk only shifts, so the variance of calls overstates it.
+INSTABILITY_OF_RISKS, INSTABILITY_OF_CALLS = 0.5, 0.3
+# That allowance as a multiple of the variance between patients: at most, and with one repeat.
+MOST_INSTABILITY, UNSEEN_INSTABILITY = 4, 0.2
 # A score of risks is given the variance of this many more cases that are plainly right or wrong.
 PRIOR_CASES = 0.5
 # The least variance of a gap in a score of risks, as a share of that of the same gap in calls.
@@ -27,10 +27,10 @@ RISK_GAP = 0.25
 class Difference:
     value: float
     error: float
-    freedom: int
+    degrees_of_freedom: float
 
     def ends(self, alpha: float = ALPHA) -> tuple[float, float]:
-        reach = float(stdtrit(self.freedom, 1 - alpha / 2) * self.error)
+        reach = float(stdtrit(self.degrees_of_freedom, 1 - alpha / 2) * self.error)
         return self.value - reach, self.value + reach
 
     @property
@@ -45,31 +45,36 @@ class Difference:
     def p(self) -> float:
         if not self.error:
             return float(self.value == 0)
-        return float(2 * stdtr(self.freedom, -abs(self.value) / self.error))
+        return float(2 * stdtr(self.degrees_of_freedom, -abs(self.value) / self.error))
+
+
+def patient_variance(influence: np.ndarray) -> float:
+    """The variance of a statistic between samples of patients, from the influence of each."""
+    return float((influence**2).sum() * len(influence) / max(len(influence) - 1, 1))
 
 
 def variance(estimate: Estimate) -> float:
-    """That of independent cases, and up to twice as much for a learner that is unstable.
+    """The variance between patients, and in cross-validation an allowance for unstable learners.
 
-    Cases train each other, so two of them are often wrong together. How far that goes shows in how
-    the score moves when the same cases are dealt again.
+    Each patient also helps to train the models that predict the others, so errors are correlated.
+    How much shows in how the score moves when the same patients are split into new folds.
     """
-    others, known = 1 / estimate.test_to_train, ~np.isnan(estimate.folds)
-    if known.sum() < 2 or not (spread := estimate.folds[known].var(ddof=1)):
-        return float((estimate.mix**2).sum())
-    repeats = estimate.folds.reshape(-1, round(others + 1))
-    independent = spread / (repeats.shape[1] * known.mean())
-    means = [np.nanmean(one) for one in repeats if not np.isnan(one).all()]
-    credit = others * (SWAY_OF_RISKS if estimate.of_risks else SWAY_OF_CALLS)
-    sway = credit * np.var(means, ddof=1) / independent if len(means) > 1 else SWAY_UNSEEN
-    return float(independent * (1 + min(sway, 1)) + (estimate.mix**2).sum())
+    between_patients = patient_variance(estimate.influence)
+    repeats = estimate.repeats[~np.isnan(estimate.repeats)]
+    if estimate.fold_count == 1:
+        return between_patients
+    if len(repeats) < 2:
+        return between_patients * (1 + UNSEEN_INSTABILITY)
+    weight = INSTABILITY_OF_RISKS if estimate.of_risks else INSTABILITY_OF_CALLS
+    allowance = weight * (estimate.fold_count - 1) * repeats.var(ddof=1)
+    return float(between_patients + min(allowance, MOST_INSTABILITY * between_patients))
 
 
 def interval(estimate: Estimate, lowest: float = 0, highest: float = 1) -> tuple[float, float]:
     """`lowest` and `highest` are the ends of the metric's scale."""
-    # The variance of a share of calls is bounded by its cases, not just estimated from the folds.
-    freedom = len(estimate.folds) - 1 if estimate.of_risks else np.inf
-    span, quantile = highest - lowest, stdtrit(freedom, 1 - ALPHA / 2)
+    # The variance of a share of calls is bounded by its cases, so it needs no wider quantile.
+    degrees_of_freedom = estimate.degrees_of_freedom if estimate.of_risks else np.inf
+    span, quantile = highest - lowest, stdtrit(degrees_of_freedom, 1 - ALPHA / 2)
     share, scaled = (estimate.value - lowest) / span, variance(estimate) / span**2
     low, high = wilson(share, scaled, estimate.cases, estimate.of_risks, quantile)
     return lowest + span * low, lowest + span * high
@@ -81,7 +86,7 @@ def wilson(
     """Wilson's interval, for as many independent cases as the variance is worth.
 
     A share of calls is never worth more than the cases there are. A score of risks can be, but not
-    on the word of a few cases. So perfect folds do not give an interval of no width.
+    on the word of a few cases. So perfect predictions do not give an interval of no width.
     """
     spread = share * (1 - share)
     if of_risks:
@@ -95,16 +100,20 @@ def wilson(
 
 
 def difference(first: Estimate, second: Estimate) -> Difference:
-    """How far one model's score is above another's on the same folds."""
+    """How far one model's score is above another's on the same patients."""
     gap = first - second
-    # However alike the folds look, a gap made of a few cases is as uncertain as those few cases.
+    # However alike the patients look, a gap made of a few cases is as uncertain as those few cases.
     least = abs(gap.value * (1 - abs(gap.value))) / gap.cases * (RISK_GAP if gap.of_risks else 1)
-    return Difference(gap.value, float(np.sqrt(max(variance(gap), least))), len(gap.folds) - 1)
+    error = float(np.sqrt(max(variance(gap), least)))
+    return Difference(gap.value, error, gap.degrees_of_freedom)
 
 
-def training_difference(gaps: np.ndarray, test_to_train: float) -> Difference:
-    """Of a figure from each fold's training rows, with no credit for repeats."""
-    weight = test_to_train / (1 + test_to_train) + test_to_train
+def training_difference(gaps: np.ndarray, fold_count: int) -> Difference:
+    """Of a figure from each fold's training rows, with no credit for repeats.
+
+    Nadeau and Bengio (2003), "Inference for the Generalization Error", Machine Learning 52.
+    """
+    weight = 1 / fold_count + 1 / (fold_count - 1)
     return Difference(gaps.mean(), float(np.sqrt(weight * gaps.var(ddof=1))), len(gaps) - 1)
 
 
@@ -119,7 +128,22 @@ def holm(p_values: list[float]) -> list[float]:
     return np.minimum(np.maximum.accumulate(scaled), 1)[np.argsort(order)].tolist()
 
 
-def exact_interval(hits: int, cases: int) -> tuple[float, float]:
+def holm_intervals(differences: list[Difference]) -> list[tuple[float, float]]:
+    """Each interval at the level of its step in Holm's procedure.
+
+    So an interval leaves out zero just when the adjusted p is below `ALPHA`. Differences that the
+    procedure never reaches have the level at which it stopped.
+    """
+    p_values = [gap.p for gap in differences]
+    rejected = sum(p < ALPHA for p in holm(p_values))
+    steps = np.minimum(np.argsort(np.argsort(p_values, kind="stable")), rejected)
+    return [
+        gap.ends(ALPHA / (len(differences) - step))
+        for gap, step in zip(differences, steps, strict=True)
+    ]
+
+
+def exact_interval(hits: float, cases: float) -> tuple[float, float]:
     """Clopper and Pearson's interval, for one test set of independent cases."""
     low = betaincinv(hits, cases - hits + 1, ALPHA / 2) if hits else 0
     high = betaincinv(hits + 1, cases - hits, 1 - ALPHA / 2) if hits < cases else 1

@@ -1,57 +1,64 @@
 """Each metric of a model's predictions, with what its interval needs."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import Metric, Tested
 from roughdx.evaluation.predictions import Predictions
 
+ESTIMATES = "estimates.parquet"
+
 
 def measure(tested: Tested) -> dict[str, float]:
     return {name: float(metric.measure(tested)) for name, metric in METRICS.items()}
 
 
-def _parts(predictions: Predictions, *columns: str) -> list[Tested]:
-    """Slices arrays, since reading the columns of each part costs more than measuring it."""
+def _lines(predictions: Predictions, *columns: str) -> list[np.ndarray]:
+    """Positions to slice arrays by, since reading a part's columns costs more than measuring it."""
     parts = predictions.frame.with_row_index("at").group_by(columns, maintain_order=True).agg("at")
-    tested = predictions.tested
-    return [tested[part.to_numpy()] for part in parts["at"]]
-
-
-def defined_mean(values: list[float]) -> float:
-    defined = [value for value in values if not np.isnan(value)]
-    return float(np.mean(defined)) if defined else np.nan
+    return [part.to_numpy() for part in parts["at"]]
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A cross-validated figure, its value in each fold, and the independent cases behind it.
+    """A score, and what its interval needs.
 
-    `folds` run repeat by repeat, with NaN where the figure is undefined. Stratified folds all have
-    the table's mix of classes, and new patients need not: `mix` has each class's part in the
-    standard error that this adds.
+    Parameters
+    ----------
+    value : the mean of `repeats`.
+    repeats : the score in each repeat, or NaN where it is undefined.
+    influence : how far each patient moves `value`, in the order of their group codes.
+    cases : the most independent cases that the score can be worth.
+    degrees_of_freedom : of the variance between patients.
+    of_risks : whether it judges probabilities, and not calls.
+    fold_count : the folds in a repeat. It is 1 where the fitted model is taken as given.
+    folds : the score in each fold, repeat by repeat.
     """
 
     value: float
-    folds: np.ndarray
+    repeats: np.ndarray
+    influence: np.ndarray
     cases: float
-    test_to_train: float
-    mix: np.ndarray = field(default_factory=lambda: np.zeros(1))
+    degrees_of_freedom: float
     of_risks: bool = False
+    fold_count: int = 1
+    folds: np.ndarray = field(default_factory=lambda: np.empty(0))
 
     def __sub__(self, other: "Estimate") -> "Estimate":
-        parts = {key: getattr(self, key) - getattr(other, key) for key in ("value", "folds", "mix")}
-        return replace(self, **parts)
+        return replace(self, **{key: getattr(self, key) - getattr(other, key) for key in _SIGNED})
 
     def __neg__(self) -> "Estimate":
-        return replace(self, value=-self.value, folds=-self.folds, mix=-self.mix)
+        return replace(self, **{key: -getattr(self, key) for key in _SIGNED})
 
+
+_ARRAYS = ("repeats", "influence", "folds")
+_SIGNED = ("value", *_ARRAYS)
 
 # By model, then by metric.
 Estimates = dict[str, dict[str, Estimate]]
@@ -60,23 +67,79 @@ Estimates = dict[str, dict[str, Estimate]]
 def estimates(
     predictions: Predictions, cases: Cases | None = None, metrics: dict[str, Metric] = METRICS
 ) -> dict[str, Estimate]:
-    """Each metric, pooled within a repeat and then averaged over the repeats where it is defined.
+    """Each metric of cross-validated predictions.
 
     `cases` tells which rows belong to one patient. Without it, every row counts as a patient.
     """
-    repeats, folds = _parts(predictions, "repeat"), _parts(predictions, "repeat", "fold")
-    tested, behind = predictions.tested, cases_behind(predictions, cases, metrics)
-    return {
-        name: Estimate(
-            value=defined_mean(list(map(metric.measure, repeats))),
-            folds=np.array(list(map(metric.measure, folds)), dtype=float),
-            cases=float(behind[name]),
-            test_to_train=1 / (len(folds) / len(repeats) - 1),
-            mix=_mix(metric.each, tested, behind[name]),
-            of_risks=metric.of_risks,
+    tested = predictions.tested
+    folds = [tested[lines] for lines in _lines(predictions, "repeat", "fold")]
+    estimated = {
+        name: replace(
+            estimate,
+            fold_count=len(folds) // len(estimate.repeats),
+            folds=np.array(list(map(metrics[name].measure, folds)), dtype=float),
         )
-        for name, metric in metrics.items()
+        for name, estimate in single_set_estimates(predictions, cases, metrics).items()
     }
+    if "auc" in estimated and all((fold.scores == fold.scores[0]).all() for fold in folds):
+        # A model that gives a whole fold one risk ranks nobody, whichever patients it is given.
+        auc = estimated["auc"]
+        estimated["auc"] = replace(auc, influence=np.zeros_like(auc.influence))
+    return estimated
+
+
+def single_set_estimates(
+    predictions: Predictions, cases: Cases | None = None, metrics: dict[str, Metric] = METRICS
+) -> dict[str, Estimate]:
+    """Each metric with the fitted models taken as given, as on an external set or a subgroup.
+
+    `comparison.difference` pairs two of these if they are of the same cases.
+    """
+    tested, patients = predictions.tested, patient_codes(predictions, cases)
+    effective_size, estimated = _effective_size(predictions, patients), {}
+    class_sizes = np.array([effective_size(tested.truth == k) for k in range(tested.classes)])
+    # A score that weighs the classes alike is as noisy as its small classes make it.
+    balanced = len(class_sizes) ** 2 / (1 / class_sizes).sum()
+    for name, metric in metrics.items():
+        value, repeats, influence = over_repeats(
+            predictions, patients, lambda part, m=metric: (m.measure(part), m.influence(part))
+        )
+        lines = (metric.rests_on or metric.share_of)(tested)
+        size = balanced if lines is None else effective_size(lines)
+        fewest = class_sizes.min() if lines is None else size
+        estimated[name] = Estimate(
+            value, repeats, influence, float(size), float(max(fewest - 1, 1)), metric.of_risks
+        )
+    return estimated
+
+
+def patient_codes(predictions: Predictions, cases: Cases | None) -> np.ndarray:
+    """The patient of each line, numbered from 0."""
+    rows = predictions.frame["row"].to_numpy()
+    groups = rows if cases is None else cases.groups[cases.positions(rows)]
+    return np.unique(groups, return_inverse=True)[1]
+
+
+def over_repeats(
+    predictions: Predictions,
+    patients: np.ndarray,
+    statistic: Callable[..., tuple[float, np.ndarray]],
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """A statistic's mean over the repeats, its value in each, and each patient's influence.
+
+    `statistic` gives its value on one repeat's cases, and the influence of each. A patient's rows
+    and repeats are added up, so neither counts as new evidence. Undefined repeats are left out.
+    """
+    tested, values, influence = predictions.tested, [], np.zeros(patients.max() + 1)
+    for lines in _lines(predictions, "repeat"):
+        with np.errstate(all="ignore"):
+            value, of_cases = statistic(tested[lines])
+        values.append(float(value))
+        if not np.isnan(value):
+            influence += np.bincount(patients[lines], np.nan_to_num(of_cases), len(influence))
+    defined = [value for value in values if not np.isnan(value)]
+    mean = float(np.mean(defined)) if defined else np.nan
+    return mean, np.array(values), influence / max(len(defined), 1)
 
 
 def merit(estimated: dict[str, Estimate], metric: str) -> Estimate:
@@ -84,51 +147,37 @@ def merit(estimated: dict[str, Estimate], metric: str) -> Estimate:
     return estimated[metric] if METRICS[metric].higher_is_better else -estimated[metric]
 
 
-def _mix(each: Callable[[Tested], np.ndarray] | None, tested: Tested, cases: float) -> np.ndarray:
-    if each is None:
-        return np.zeros(tested.classes)
-    values, sizes = each(tested), np.bincount(tested.truth)
-    means = np.bincount(tested.truth, values) / sizes
-    return (means - values.mean()) * np.sqrt(sizes / sizes.sum() / cases)
+def _effective_size(
+    predictions: Predictions, patients: np.ndarray
+) -> Callable[[np.ndarray], float]:
+    """Kish's number for a mask of lines: at worst, a patient's rows are right or wrong together."""
+    rows, repeats = predictions.frame["row"].to_numpy(), predictions.frame["repeat"].n_unique()
 
-
-def cases_behind(
-    predictions: Predictions, cases: Cases | None, metrics: dict[str, Metric] = METRICS
-) -> dict[str, float]:
-    """The most independent cases that each metric can be worth, however alike its folds look."""
-    tested, repeats = predictions.tested, predictions.frame["repeat"].n_unique()
-    rows = predictions.frame["row"].to_numpy()
-    patients = rows if cases is None else cases.groups[cases.positions(rows)]
-
-    def worth(lines: np.ndarray) -> float:
-        """Kish's effective number: at worst, the rows of a patient are right or wrong together."""
+    def size(lines: np.ndarray) -> float:
         if not lines.any():
             return 1
-        apart, together = (
-            (np.unique(unit[lines], return_counts=True)[1] ** 2).sum() for unit in (rows, patients)
-        )
+        apart, together = ((np.bincount(unit[lines]) ** 2).sum() for unit in (rows, patients))
         return max(lines.sum() / repeats * (apart / together), 1)
 
-    sizes = np.array([worth(tested.truth == label) for label in range(tested.classes)])
-    # A score that weighs the classes alike is as noisy as its small classes make it.
-    balanced = len(sizes) ** 2 / (1 / sizes).sum()
-    behind = {name: (one.rests_on or one.share_of)(tested) for name, one in metrics.items()}
-    return {name: balanced if lines is None else worth(lines) for name, lines in behind.items()}
+    return size
 
 
 def save_estimates(folder: Path, by_model: Estimates) -> None:
-    plain = {
-        model: {name: vars(one) for name, one in own.items()} for model, own in by_model.items()
-    }
-    (folder / "estimates.json").write_text(json.dumps(plain, default=np.ndarray.tolist))
+    """The file has a value for each patient, so it stays among the results and out of git."""
+    records = [
+        {"model": model, "metric": metric}
+        | vars(estimate)
+        | {key: getattr(estimate, key).tolist() for key in _ARRAYS}
+        for model, estimated in by_model.items()
+        for metric, estimate in estimated.items()
+    ]
+    pl.DataFrame(records).write_parquet(folder / ESTIMATES)
 
 
 def load_estimates(folder: Path) -> Estimates:
-    plain = json.loads((folder / "estimates.json").read_text())
-    return {
-        model: {
-            name: Estimate(**one | {key: np.array(one[key]) for key in ("folds", "mix")})
-            for name, one in metrics.items()
-        }
-        for model, metrics in plain.items()
-    }
+    by_model: Estimates = {}
+    for record in pl.read_parquet(folder / ESTIMATES, glob=False).iter_rows(named=True):
+        model, metric = record.pop("model"), record.pop("metric")
+        arrays = {key: np.array(record[key]) for key in _ARRAYS}
+        by_model.setdefault(model, {})[metric] = Estimate(**record | arrays)
+    return by_model

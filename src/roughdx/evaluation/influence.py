@@ -1,50 +1,43 @@
-"""Figures for any set of tested cases, with intervals from each patient's influence on them.
+"""Scores and intervals for one set of tested cases: an external set, a site or a subgroup.
 
-The intervals are those of a fixed model: unlike the folds' spread, they exist for a part of the
-cases. Each statistic is of one class against the rest, and gives its value and each case's part in
-its error. The parts of one patient are added up, over rows and repeats, before they are squared.
+They take the fitted models as given, so their only uncertainty is the variance between patients.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from scipy.special import expit, stdtrit
+from scipy.special import expit
 
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.calibration import calibration_line, intercept, log_odds
-from roughdx.evaluation.comparison import ALPHA, wilson
-from roughdx.evaluation.estimates import cases_behind
+from roughdx.evaluation.comparison import (
+    Difference,
+    exact_interval,
+    interval,
+    patient_variance,
+    variance,
+)
+from roughdx.evaluation.estimates import Estimate, over_repeats, patient_codes, single_set_estimates
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import Tested
 from roughdx.evaluation.predictions import Predictions
 
-Parts = tuple[float, np.ndarray]
+# What is reported of a subgroup or a site.
+STATISTICS = ("auc", "brier", "sensitivity", "specificity", "slope", "intercept")
+
+# A statistic's value, and each case's influence on it.
+Linearized = tuple[float, np.ndarray]
 
 
-def _mean(values: np.ndarray, among: np.ndarray) -> Parts:
-    mean = values[among].mean()
-    return mean, (values - mean) * among / among.sum()
-
-
-def _auc(ill: np.ndarray, called: np.ndarray, chance: np.ndarray) -> Parts:
-    """By DeLong's placements: the share of the other class that each case is rightly beyond."""
-    below = [
-        sum(np.searchsorted(np.sort(chance[side]), chance, end) for end in ("left", "right"))
-        / (2 * side.sum())
-        for side in (~ill, ill)
-    ]
-    value, of_ill = _mean(below[0], ill)
-    return value, of_ill + _mean(1 - below[1], ~ill)[1]
-
-
-def _intercept(ill: np.ndarray, called: np.ndarray, chance: np.ndarray) -> Parts:
+def _intercept(ill: np.ndarray, chance: np.ndarray) -> Linearized:
     shift = intercept(ill, chance)
     fitted = expit(log_odds(chance) + shift)
     return shift, (ill - fitted) / (fitted * (1 - fitted)).sum()
 
 
-def _slope(ill: np.ndarray, called: np.ndarray, chance: np.ndarray) -> Parts:
+def _slope(ill: np.ndarray, chance: np.ndarray) -> Linearized:
     value, offset = calibration_line(ill, chance)
     odds = log_odds(chance)
     fitted = expit(value * odds + offset)
@@ -53,14 +46,7 @@ def _slope(ill: np.ndarray, called: np.ndarray, chance: np.ndarray) -> Parts:
     return value, centred * (ill - fitted) / (weight * centred**2).sum()
 
 
-STATISTICS: dict[str, Callable[[np.ndarray, np.ndarray, np.ndarray], Parts]] = {
-    "auc": _auc,
-    "brier": lambda ill, called, chance: _mean((chance - ill) ** 2, ill | ~ill),
-    "sensitivity": lambda ill, called, chance: _mean(called * 1.0, ill),
-    "specificity": lambda ill, called, chance: _mean(~called * 1.0, ~ill),
-    "slope": _slope,
-    "intercept": _intercept,
-}
+_CALIBRATION = {"slope": _slope, "intercept": _intercept}
 
 
 @dataclass(frozen=True)
@@ -71,31 +57,49 @@ class Figure:
 
 
 def figures(
-    made: Predictions, cases: Cases, names: Iterable[str], labels: Iterable[int]
+    predictions: Predictions, cases: Cases, names: Iterable[str], labels: Iterable[int] = ()
 ) -> dict[str, Figure]:
-    """Each statistic within a repeat, as the mean over repeats and over these classes."""
-    patients = cases.groups[cases.positions(made.frame["row"].to_numpy())]
-    ids, patients = np.unique(patients, return_inverse=True)
-    repeat, tested, behind = made.frame["repeat"].to_numpy(), made.tested, cases_behind(made, cases)
-    pieces = [(repeat == one, label) for label in labels for one in np.unique(repeat)]
-    quantile, found = stdtrit(len(ids) - 1, 1 - ALPHA / 2), {}
+    """Each named metric, or calibration statistic, as its mean over the repeats.
+
+    Calibration is of each class in `labels` against the rest, and then the mean over them.
+    """
+    names, labels, patients = list(names), list(labels), patient_codes(predictions, cases)
+    metrics = {name: METRICS[name] for name in names if name in METRICS}
+    estimated, found = single_set_estimates(predictions, cases, metrics), {}
     for name in names:
-        value, sums = 0.0, np.zeros(len(ids))
-        for lines, label in pieces:
-            own, parts = _of_class(name, tested[lines], label)
-            value += own / len(pieces)
-            sums += np.bincount(patients[lines], parts, len(ids)) / len(pieces)
-        variance = (sums**2).sum() * len(ids) / max(len(ids) - 1, 1)
-        ends = value + quantile * np.sqrt(variance) * np.array([-1, 1])
-        if metric := METRICS.get(name):
-            share = min(value, 1)
-            ends = np.array(wilson(share, variance, behind[name], metric.of_risks, quantile))
-        found[name] = Figure(value, *ends)
+        if name in metrics:
+            ends = _metric_interval(name, estimated[name], predictions, patients)
+            found[name] = Figure(estimated[name].value, *ends)
+            continue
+        statistic = partial(_mean_over_classes, _CALIBRATION[name], labels)
+        _, repeats, influence = over_repeats(predictions, patients, statistic)
+        error = np.sqrt(patient_variance(influence))
+        value = float(repeats.mean())
+        found[name] = Figure(value, *Difference(value, error, len(influence) - 1).ends())
     return found
 
 
-def _of_class(name: str, tested: Tested, label: int) -> Parts:
-    with np.errstate(all="ignore"):
-        return STATISTICS[name](
-            tested.truth == label, tested.predicted == label, tested.scores[:, label]
-        )
+def _mean_over_classes(
+    statistic: Callable[[np.ndarray, np.ndarray], Linearized], labels: list[int], tested: Tested
+) -> Linearized:
+    values, influences = zip(
+        *(statistic(tested.truth == label, tested.scores[:, label]) for label in labels),
+        strict=True,
+    )
+    return float(np.mean(values)), np.mean(influences, axis=0)
+
+
+def _metric_interval(
+    name: str, estimate: Estimate, predictions: Predictions, patients: np.ndarray
+) -> tuple[float, float]:
+    """Clopper and Pearson's for a proportion, and Wilson's for any other metric."""
+    metric = METRICS[name]
+    lines = metric.share_of(predictions.tested)
+    if lines is None or np.isnan(estimate.value):
+        return interval(estimate, metric.lowest, metric.highest)
+    share, size = estimate.value, estimate.cases
+    rows = predictions.frame["row"].filter(lines).n_unique()
+    # Rows that share patients count for what their variance says, if they vary at all.
+    if len(np.unique(patients[lines])) < rows and variance(estimate) > 1e-20:
+        size = min(share * (1 - share) / variance(estimate), rows)
+    return exact_interval(share * size, size)

@@ -7,7 +7,9 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.cases import Cases
-from roughdx.evaluation.estimates import Estimate
+from roughdx.evaluation.estimates import Estimate, estimates
+from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Split
 
 PREDICTED_CLASSES = "predicted_classes.parquet"
@@ -35,6 +37,6 @@ def fold_accuracies(calls: pl.DataFrame) -> np.ndarray:
 
 
 def accuracy_estimate(calls: pl.DataFrame, cases: Cases) -> Estimate:
-    sizes = np.bincount(cases.groups)
-    value, worth = accuracy_cells(calls)["accuracy"], sizes.sum() ** 2 / (sizes**2).sum()
-    return Estimate(value, fold_accuracies(calls), worth, 1 / (calls["fold"].n_unique() - 1))
+    scores = {f"score_{k}": (pl.col("predicted") == k) * 1.0 for k in range(len(cases.classes))}
+    predictions = Predictions(calls.with_columns(**scores))
+    return estimates(predictions, cases, {"accuracy": METRICS["accuracy"]})["accuracy"]

@@ -16,7 +16,7 @@ rule score_cv:
         reducts=selected,
     output:
         facts=RESULTS + "score_cv/all-{summary}/facts.json",
-        estimates=RESULTS + "score_cv/all-{summary}/estimates.json",
+        estimates=RESULTS + "score_cv/all-{summary}/estimates.parquet",
     log:
         LOGS + "score_cv/all-{summary}.log",
     resources:

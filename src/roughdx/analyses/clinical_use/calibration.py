@@ -80,13 +80,13 @@ def calibration_tables(
         id, inputs = f"{home.format(model)}.calibration.{label + 1}", [f"model/{model}"]
         about = {"model": model, "truth": classes[label]}
         # With no skill, risks differ only by the folds' rounding, and their slope means nothing.
-        names = ["brier", "intercept", *["slope"] * (model != NO_SKILL)]
-        cells: dict[str, object] = {}
+        names = ["intercept", *["slope"] * (model != NO_SKILL)]
+        positive, chance = made.truth == label, made.scores[:, label]
+        cells: dict[str, object] = {"brier": ((chance - positive) ** 2).mean()}
         found = figures(made, cases, names, [label])
         for name, figure in found.items():
             cells |= {name: figure.value} | ends(name, figure.low, figure.high)
         summary.add(id, about | cells | {"verdict": _fault(found)}, inputs)
-        positive, chance = made.truth == label, made.scores[:, label]
         repeats = made.frame["repeat"].n_unique()
         groups = cases.groups[cases.positions(made.frame["row"].to_numpy())]
         edges = bin_edges(chance, LEAST * repeats)

@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.special import stdtrit
 
 from roughdx.analyses.clinical_use.calibration import BY_PATIENT
 from roughdx.analyses.comparison.performance import MODEL, ends, with_ends
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.calibration import log_odds
-from roughdx.evaluation.comparison import ALPHA
+from roughdx.evaluation.comparison import Difference, patient_variance
 from roughdx.evaluation.metrics.brier import squared_errors
-from roughdx.evaluation.metrics.metric import Tested
+from roughdx.evaluation.metrics.metric import Tested, ratio_influence
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.seeds import seed_for
 from roughdx.evaluation.splits import deal, independent_cases
@@ -61,10 +60,10 @@ def recalibration_table(
         before = squared_errors(made.tested)
         after = squared_errors(Tested(made.truth, made.predicted, recalibrated(made, fold)))
         gain = (before - after).mean()
-        pulls = np.bincount(patients, before - after - gain) / len(before)
-        reach = stdtrit(len(pulls) - 1, 1 - ALPHA / 2) * np.sqrt((pulls**2).sum())
+        influence = np.bincount(patients, ratio_influence(before - after))
+        gained = Difference(gain, np.sqrt(patient_variance(influence)), len(influence) - 1)
         cells = {"model": model, "folds": FOLDS, "before": before.mean(), "after": after.mean()}
-        cells |= {"gain": gain} | ends("gain", gain - reach, gain + reach)
+        cells |= {"gain": gain} | ends("gain", *gained.ends())
         if len(cases.classes) == 2:
             ((cells["slope"], cells["intercept"]),) = fit_sigmoids(
                 _odds(made), made.truth[None] == 1

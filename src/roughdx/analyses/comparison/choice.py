@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from roughdx.analyses.comparison.performance import MODEL, TEST, ranked
-from roughdx.evaluation.best import could_be_best, is_clearly_above, shortfall
+from roughdx.analyses.comparison.performance import MODEL, TEST, ends, ranked, with_ends
+from roughdx.evaluation.best import adjusted_interval, could_be_best, gap_to_best, is_clearly_above
 from roughdx.evaluation.comparison import ALPHA
 from roughdx.evaluation.estimates import Estimate, Estimates, merit
 from roughdx.evaluation.metrics import METRICS
@@ -46,11 +46,21 @@ def _standing(primary: str) -> dict[str, Column]:
         "skill": Column(
             "Skill", "percent", f"The share of the way from no skill to a perfect {metric.label}."
         ),
+        **with_ends(
+            "gain",
+            Column("Ahead of no skill", metric.style, f"How much better its {metric.label} is."),
+            f"Each end is a bound by {ONE_SIDED}.",
+        ),
         "useful": Column("Against no skill", "text", f"By {ONE_SIDED}."),
         "gap": Column(
             "Behind the leader",
             metric.style,
             f"How much worse its {metric.label} is than {{leader}}'s.",
+        ),
+        "least": Column(
+            "Behind by at least",
+            metric.style,
+            f"The lower bound of its gap to the truly best model, by {ONE_SIDED}.",
         ),
         "most": Column(
             "Could be behind by",
@@ -89,9 +99,12 @@ def choice_tables(
     standing, choice = Table("standing", _standing(primary)), Table("leader", CHOICE)
     for name, own in merits.items():
         cells = {"model": name, "leader": leader, "gap": merits[leader].value - own.value}
-        cells |= {"most": shortfall(merits, name), "skill": (own.value - floor) / (perfect - floor)}
+        cells["least"], cells["most"] = gap_to_best(merits, name)
+        cells |= {"skill": (own.value - floor) / (perfect - floor)}
         cells["verdict"] = "could be the best" if name in contenders else "clearly behind"
         if name != NO_SKILL:
+            cells["gain"] = own.value - floor
+            cells |= ends("gain", *adjusted_interval(own, merits[NO_SKILL], len(merits) - 1))
             cells["useful"] = "clearly better" if name in skilled else "not clearly better"
         uses = [f"{study}.{one}.{primary}" for one in (name, leader, NO_SKILL)]
         standing.add(f"{study}.{name}.behind", cells, everyone, uses)

@@ -17,7 +17,7 @@ from roughdx.provenance.facts import Column, Table
 
 MODEL = Column("Model", "model")
 POOLED = " Pooled within each repeat, then averaged over {repeats}."
-TEST = "a t-test on the same folds that allows for their overlap"
+TEST = "a paired t-test on the same patients that allows for unstable learners"
 TRAINING_TEST = "Nadeau and Bengio's corrected t-test on the same folds, with no credit for repeats"
 
 COUNTS = {
@@ -46,7 +46,9 @@ def metric_column(name: str, classes: int = 2, ending: str = "") -> Column:
 ACCURACY = {"accuracy": metric_column("accuracy")} | {
     key: COUNTS[key] for key in ("correct", "predictions")
 }
-FOLD_BOUNDS = "Wilson's interval, on the variance between folds, widened for their overlap."
+FOLD_BOUNDS = (
+    "Wilson's interval, on the variance between patients, widened for an unstable learner."
+)
 
 
 def with_ends(name: str, column: Column, bounds: str) -> dict[str, Column]:

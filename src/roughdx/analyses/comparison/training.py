@@ -111,7 +111,7 @@ def start_table(study: str, notes: Notes, estimated: Estimates, settings: Settin
             ("error", ours[:, -1], theirs[:, -1]),
         ):
             gaps = first - second
-            p = training_difference(gaps, estimated[model]["accuracy"].test_to_train).p
+            p = training_difference(gaps, estimated[model]["accuracy"].fold_count).p
             cells |= {name: first.mean(), f"plain_{name}": second.mean(), f"{name}_p": p}
         table.add(f"{study}.{model}.start", cells, [f"model/{model}", f"model/{plain}"])
     return table

@@ -50,8 +50,7 @@ def trainer_tables(study: str, model: str, calls: pl.DataFrame, fits: Fits) -> l
     losses = {key: np.array([fit.loss_curve_ for fit in of]) for key, of in fits.items()}
     started = [key for key in fits if key[1] == "ga"]
     gaps = (losses[key][:, -1] - losses[key[0], "random"][:, -1] for key in started)
-    share = 1 / (calls["fold"].n_unique() - 1)
-    tests = [training_difference(gap, share).p for gap in gaps]
+    tests = [training_difference(gap, calls["fold"].n_unique()).p for gap in gaps]
     adjusted = dict(zip(started, holm(tests), strict=True))
     results, curves = Table("trainers", RESULTS), Table("trainer_curves", CURVES)
     for (trainer, start), loss in losses.items():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roughdx.evaluation.metrics.metric import Metric, Tested
+from roughdx.evaluation.metrics.metric import Metric, Tested, ratio_influence
 
 
 def auc(positive: np.ndarray, score: np.ndarray) -> float:
@@ -15,6 +15,18 @@ def auc(positive: np.ndarray, score: np.ndarray) -> float:
     beaten = np.searchsorted(negatives, positives) + np.searchsorted(negatives, positives, "right")
     pairs = len(negatives) * len(positives)
     return float(beaten.sum() / (2 * pairs)) if pairs else np.nan
+
+
+def auc_influence(positive: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """From DeLong's placements: the share of the other class that each case is rightly beyond."""
+
+    def share_below(others: np.ndarray) -> np.ndarray:
+        ordered = np.sort(score[others])
+        twice = np.searchsorted(ordered, score) + np.searchsorted(ordered, score, "right")
+        return twice / max(2 * len(ordered), 1)
+
+    of_positives = ratio_influence(share_below(~positive) * positive, positive)
+    return of_positives + ratio_influence((1 - share_below(positive)) * ~positive, ~positive)
 
 
 def roc(tested: Tested, false_positive_rates: np.ndarray) -> np.ndarray:
@@ -50,6 +62,9 @@ AUC = Metric(
     "number",
     "The chance that a {positive} case outscores another case.",
     measure=lambda t: np.mean([auc(t.truth == k, t.scores[:, k]) for k in t.scored]),
+    influence=lambda t: np.mean(
+        [auc_influence(t.truth == k, t.scores[:, k]) for k in t.scored], axis=0
+    ),
     check=lambda sklearn, t: np.mean(
         [sklearn.roc_auc_score(t.truth == k, t.scores[:, k]) for k in t.scored]
     ),

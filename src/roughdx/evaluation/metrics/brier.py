@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roughdx.evaluation.metrics.metric import Metric, Tested
+from roughdx.evaluation.metrics.metric import Metric, Tested, ratio_influence
 
 
 def squared_errors(tested: Tested) -> np.ndarray:
@@ -16,12 +16,12 @@ BRIER = Metric(
     "error",
     "The mean squared error of the probability of {positive}. Lower is better.",
     measure=lambda t: squared_errors(t).mean(),
+    influence=lambda t: ratio_influence(squared_errors(t)),
     check=lambda sklearn, t: np.mean(
         [sklearn.brier_score_loss(t.truth == k, t.scores[:, k], pos_label=True) for k in t.scored]
     ),
     higher_is_better=False,
     headline=True,
     of_risks=True,
-    each=squared_errors,
     rests_on=lambda t: np.ones(len(t.truth), dtype=bool),
 )

@@ -13,12 +13,24 @@ def _correlation(tested: Tested) -> float:
     return covariance / spread if spread else np.nan
 
 
+def _influence(tested: Tested) -> np.ndarray:
+    """The derivative of the correlation by each case's cell of the confusion matrix."""
+    counts, truth, call = tested.counts.astype(float), tested.truth, tested.predicted
+    total, actual, called = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
+    of_truth, of_calls = total**2 - (actual**2).sum(), total**2 - (called**2).sum()
+    covariance = np.trace(counts) + total * (truth == call) - called[truth] - actual[call]
+    with np.errstate(all="ignore"):
+        log_spread = (total - actual[truth]) / of_truth + (total - called[call]) / of_calls
+        return covariance / np.sqrt(of_truth * of_calls) - _correlation(tested) * log_spread
+
+
 MCC = Metric(
     "mcc",
     "MCC",
     "number",
     "Matthews' correlation of true and predicted class.",
     measure=_correlation,
+    influence=_influence,
     check=lambda sklearn, t: (
         sklearn.matthews_corrcoef(t.truth, t.predicted) if np.ptp(t.predicted) else np.nan
     ),

@@ -42,6 +42,17 @@ class Tested:
 Rows = Callable[[Tested], np.ndarray | None]
 
 
+def ratio_influence(numerator: np.ndarray, denominator: np.ndarray | float = 1) -> np.ndarray:
+    """Each case's influence on a ratio of two sums over the cases, which by default is a mean.
+
+    >>> ratio_influence(np.array([1, 1, 0, 0]))
+    array([ 0.125,  0.125, -0.125, -0.125])
+    """
+    weights = np.broadcast_to(denominator, numerator.shape)
+    with np.errstate(all="ignore"):
+        return (numerator - numerator.sum() / weights.sum() * weights) / weights.sum()
+
+
 @dataclass(frozen=True)
 class Metric:
     """
@@ -50,12 +61,12 @@ class Metric:
     name, label, style : its key, its heading, and its format among `provenance.facts`' styles.
     definition, with_many : its meaning for two classes and for more. They may quote counts.
     measure : computes it, or gives NaN where it is undefined.
+    influence : how far each case moves it, to first order. Its intervals come from these.
     check : computes it again for `roughdx verify`, with the module `sklearn.metrics` that it is
         given.
     lowest, highest, higher_is_better : its range and its direction.
     headline : whether metrics.json has it.
     of_risks : whether it judges the probabilities, and not the calls.
-    each : if it is a mean over all cases, each case's part.
     share_of : if it is the share of right calls among some cases, those cases.
     rests_on : the cases whose number limits its precision, if they are not those of `share_of`.
         Without either, it is as uncertain as the small classes make it.
@@ -66,6 +77,7 @@ class Metric:
     style: str
     definition: str
     measure: Callable[[Tested], Any]
+    influence: Callable[[Tested], np.ndarray]
     check: Callable[[Any, Tested], float]
     with_many: str | None = "The mean over classes, each against the rest."
     lowest: float = 0
@@ -73,6 +85,5 @@ class Metric:
     higher_is_better: bool = True
     headline: bool = False
     of_risks: bool = False
-    each: Callable[[Tested], np.ndarray] | None = None
     share_of: Rows = lambda tested: None
     rests_on: Rows | None = None

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from roughdx.evaluation.metrics.metric import Metric, Rows, Tested
+from roughdx.evaluation.metrics.metric import Metric, Rows, Tested, ratio_influence
 
 
 def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
@@ -23,6 +23,15 @@ def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
 
 def _mean(rate: str) -> Callable[[Tested], float]:
     return lambda tested: per_class(tested.counts)[rate][tested.scored].mean()
+
+
+def _influence(
+    ratio: Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]],
+) -> Callable[[Tested], np.ndarray]:
+    """`ratio` gives each case's part in a rate's numerator and denominator, for one class."""
+    return lambda t: np.mean(
+        [ratio_influence(*ratio(t.truth == k, t.predicted == k)) for k in t.scored], axis=0
+    )
 
 
 def _macro(function: str) -> Callable[[Any, Tested], float]:
@@ -45,10 +54,10 @@ ACCURACY = Metric(
     "percent",
     "{correct} correct of {predictions} predictions.",
     measure=lambda t: np.trace(t.counts) / t.counts.sum(),
+    influence=lambda t: ratio_influence(t.truth == t.predicted),
     check=lambda sklearn, t: sklearn.accuracy_score(t.truth, t.predicted),
     with_many=None,
     headline=True,
-    each=lambda t: t.truth == t.predicted,
     share_of=_everyone,
 )
 SENSITIVITY = Metric(
@@ -57,6 +66,7 @@ SENSITIVITY = Metric(
     "percent",
     "{found} found of {positives} predictions on {positive} cases.",
     measure=_mean("sensitivity"),
+    influence=_influence(lambda ill, called: (ill & called, ill)),
     check=_macro("recall_score"),
     headline=True,
     share_of=_of_two(lambda t: t.truth == 1),
@@ -67,6 +77,7 @@ SPECIFICITY = Metric(
     "percent",
     "{cleared} cleared of {negatives} predictions on other cases.",
     measure=_mean("specificity"),
+    influence=_influence(lambda ill, called: (~ill & ~called, ~ill)),
     check=lambda sklearn, t: np.mean(
         [sklearn.recall_score(t.truth != k, t.predicted != k) for k in t.scored]
     ),
@@ -80,6 +91,7 @@ PRECISION = Metric(
     "percent",
     "{found} right of {called} calls of {positive}.",
     measure=_mean("precision"),
+    influence=_influence(lambda ill, called: (ill & called, called)),
     check=_macro("precision_score"),
     share_of=_of_two(lambda t: t.predicted == 1),
 )
@@ -89,6 +101,7 @@ F1 = Metric(
     "number",
     "Twice {found} found, over {positives} positives + {called} calls.",
     measure=_mean("f1"),
+    influence=_influence(lambda ill, called: (2 * (ill & called), 1 * ill + called)),
     check=_macro("f1_score"),
     rests_on=_of_two(lambda t: (t.truth == 1) | (t.predicted == 1)),
 )

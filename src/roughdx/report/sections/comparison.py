@@ -19,8 +19,8 @@ Small figures are {{ design.level }} intervals.
 </p>
 <p>Models are ranked by {{ choice.score }}. The Brier score is the mean squared error of the risks,
 so lower is better. “No skill” gives every case the training rows' share of each class, and skill is
-the share of the way from there to a perfect score. The comparisons pair the folds, and allow for
-their overlap and for the number of models.</p>
+the share of the way from there to a perfect score. The comparisons pair the patients, and allow for
+unstable learners and for the number of models.</p>
 {% set standing = ("skill", "useful", "gap", "most", "verdict") %}
 {% set risks = ("brier", "auc") %}
 <div class="scroll"><table>
