@@ -142,10 +142,13 @@ def test_no_spelling_of_a_needed_file_is_overwritten(tmp_path, monkeypatch):
     study = tmp_path / "study"
     needed = ["../table.csv", "later.csv", "cells/a.png", "data/raw/old.csv", "Snakefile"]
     needed += ["models/s/auto.onnx", "reports/metrics.json", "table.csv.dvc", "mine/model.py"]
+    needed += ["weights.csv"]
     for name in [*needed, "out.csv", "reports/risks.csv"]:
         (study / name).parent.mkdir(parents=True, exist_ok=True)
         (study / name).write_text("row,predicted,out_of_range,\n" if "risks" in name else "a\n")
+    (study / "ours.py").write_text("WEIGHTS = 'weights.csv'")
     (study / "params.yaml").write_text(
+        "models: {m: {kind: custom, estimator: ours.Model}}\n"
         "studies: {s: {data: {path: ../table.csv}, external: {path: later.csv}},"
         " t: {data: {path: cells}}, u: {data: {path: unpulled.csv}}}"
     )

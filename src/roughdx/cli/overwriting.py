@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
 
 from roughdx.errors import RoughdxError
+from roughdx.models.custom_code import local_code
 from roughdx.settings import PARAMS
 
 _FOLDERS = (".dvc", ".git", "models", "reports", "results", "workflow")
@@ -34,7 +36,7 @@ def refuse_needed(output: Path, cases: str, model: str | None) -> None:
 
 
 def _is_needed(target: Path, study: Path) -> bool:
-    named = [study / PARAMS, *(study / path for path in _paths_in(study / PARAMS))]
+    named = [study / PARAMS, *(study / path for path in _named_in(study))]
     if any(_same(target, path) for path in named):
         return True
     if not target.is_file() or _holds_predictions(target):
@@ -46,21 +48,24 @@ def _is_needed(target: Path, study: Path) -> bool:
     return inside and (target.suffix in _SUFFIXES or target.name in _NAMES)
 
 
-def _paths_in(params: Path) -> Iterator[str]:
-    """Read without validation, so that a mistake in one setting leaves the tables protected."""
-
-    def walk(node: Any) -> Iterator[str]:
-        if isinstance(node, dict):
-            if isinstance(path := node.get("path"), str):
-                yield path
-            node = list(node.values())
-        for child in node if isinstance(node, list) else ():
-            yield from walk(child)
-
+def _named_in(study: Path) -> list[Path]:
+    """The tables and the custom models' files. A mistake in a setting leaves them protected."""
     try:
-        return walk(YAML(typ="safe", pure=True).load(params))
+        sections = list(_mappings(YAML(typ="safe", pure=True).load(study / PARAMS)))
     except YAMLError:
-        return iter(())
+        return []
+    with chdir(study):
+        code = local_code(part for part in sections if isinstance(part.get("estimator"), str))
+    tables = [Path(part["path"]) for part in sections if isinstance(part.get("path"), str)]
+    return [*tables, *code.modules, *code.data]
+
+
+def _mappings(node: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(node, dict):
+        yield node
+        node = list(node.values())
+    for child in node if isinstance(node, list) else ():
+        yield from _mappings(child)
 
 
 def _holds_predictions(path: Path) -> bool:
