@@ -139,6 +139,9 @@ def test_a_row_for_each_patient_and_test_is_asked_about(saved, test, value, with
         visits = table | {test: np.array(["first", "second", "third", "last"])[kind]}
         visits[value] = rng.normal(100 + 3 * kind, 10).round(1)
         assert len(set(read(saved(visits))[0].groups)) == 60
+        visits |= {"analyte": table[test], "value": visits.pop(value)}  # All on one scale.
+        with pytest.raises(RoughdxError, match="patient and test: 'value'"):
+            read(saved(visits))
 
 
 @pytest.mark.parametrize("name", ["patient_last_name", "Surname", "Apellidos", "Фамилия", "fname"])

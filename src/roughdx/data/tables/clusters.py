@@ -105,13 +105,14 @@ def _near_copies(likeness: Likeness) -> tuple[int, int] | None:
         return None
     coarse = np.array([column for column in likeness.varied if column not in likeness.fine], int)
     ranks = _ranks(likeness, rows, np.r_[columns, coarse[spread(len(coarse), _COLUMNS)]])
-    pairs = _close_pairs(ranks, len(columns))
-    pairs = pairs[likeness.y[rows[pairs[:, 0]]] == likeness.y[rows[pairs[:, 1]]]]
+    pairs, y = _close_pairs(ranks, len(columns)), likeness.y[rows]
+    pairs = pairs[y[pairs[:, 0]] == y[pairs[:, 1]]]
     if len(pairs) < max(_FEWEST_COPIES, len(rows) / 50):
         return None
     drawn = _independent(ranks, 5, likeness.rng)
     by_chance = np.mean([len(_close_pairs(table, len(columns))) for table in drawn])
-    if pdtrc(len(pairs) - 1, 1.5 * by_chance + 0.5) >= 1e-4:
+    agreement = (y[_squares(ranks, np.arange(len(y))).argmin(axis=1)] == y).mean()
+    if pdtrc(len(pairs) - 1, 1.5 * agreement * by_chance + 0.5) >= 1e-4:
         return None
     return rows[pairs[0, 0]], rows[pairs[0, 1]]
 

@@ -69,10 +69,12 @@ def _follows(name: str, values: np.ndarray, label: str, y: np.ndarray, tried: in
         return names_death(label)
     known = ~np.isnan(values)
     values, y = values[known], y[known]
-    if kind == TimeName.BARE and names_event(label) and not _like_ages(values):
+    # A duration is as often that of an illness before the first visit.
+    duration = kind == TimeName.BARE and name.lower().startswith("dur")
+    timed_label = names_event(label) if duration else names_outcome(label)
+    if kind == TimeName.BARE and timed_label and not _like_ages(values):
         return True
-    if kind == TimeName.BARE and name.lower().startswith("dur"):
-        kind = TimeName.OTHER  # As often that of an illness before the first visit.
+    kind = TimeName.OTHER if duration else kind
     if kind is None and not _fine_and_unbounded(values):
         return False
     # With more classes, only a status has one that stands for the censored.

@@ -24,7 +24,11 @@ _VALUE = re.compile(
 
 def long_form_question(sheet: Sheet, patients: pl.Series | None) -> str | None:
     """`patients` has what the rows of one patient share, if anything says so."""
-    for test, value in filter(None, [_by_names(sheet) or _by_behaviour(sheet, patients)]):
+    owners = None
+    if patients is not None and patients.drop_nulls().n_unique() <= 0.6 * patients.count():
+        owners = patients.head(_ROWS).rank("dense").fill_null(0).to_numpy()
+    if found := _by_names(sheet, owners) or _by_behaviour(sheet, owners):
+        test, value = found
         return (
             f"The table seems to have a row for each patient and test: {value!r} mixes the values "
             f"of all that {test!r} names. Reshape it to one row for each patient, with a column "
@@ -50,24 +54,33 @@ def _tests(sheet: Sheet, name: str) -> np.ndarray:
     return keys.rank("dense").fill_null(0).to_numpy()
 
 
-def _by_names(sheet: Sheet) -> tuple[str, str] | None:
+def _take_turns(tests: np.ndarray, owners: np.ndarray | None) -> bool:
+    """Whether a patient usually has several of the tests."""
+    if owners is None:
+        return False
+    return len(np.unique(np.c_[owners, tests], axis=0)) >= 1.8 * len(np.unique(owners))
+
+
+def _by_names(sheet: Sheet, owners: np.ndarray | None) -> tuple[str, str] | None:
+    """Columns named for a test and its value, if the tests take turns or differ in scale."""
+
     def named(pattern: re.Pattern[str], names: list[str]) -> list[str]:
         matching = (name for name in names if pattern.fullmatch("".join(plain_words(name))))
         return [name for name in matching if _open(sheet, name)]
 
     for test in named(_TEST, sheet.cells.columns):
         for value in named(_VALUE, sheet.features):
-            values = _measurements(sheet).get(value)
-            if values is not None and _explained(values, _tests(sheet, test)) >= 0.3:
+            values, tests = _measurements(sheet).get(value), _tests(sheet, test)
+            in_scale = values is not None and _explained(values, tests) >= 0.3
+            if in_scale or _take_turns(tests, owners):
                 return test, value
     return None
 
 
-def _by_behaviour(sheet: Sheet, patients: pl.Series | None) -> tuple[str, str] | None:
+def _by_behaviour(sheet: Sheet, owners: np.ndarray | None) -> tuple[str, str] | None:
     """A category that takes turns within a patient, and sets the scale of all that changes."""
-    if patients is None or patients.drop_nulls().n_unique() > 0.6 * patients.count():
+    if owners is None:
         return None
-    owners = patients.head(_ROWS).rank("dense").fill_null(0).to_numpy()
     changing = {
         name: values
         for name, values in _measurements(sheet).items()
@@ -79,8 +92,7 @@ def _by_behaviour(sheet: Sheet, patients: pl.Series | None) -> tuple[str, str] |
         if sheet.columns[test].account.type == "number" or not _open(sheet, test):
             continue
         tests = _tests(sheet, test)
-        turns = np.unique(np.c_[owners, tests], axis=0)
-        in_turn = len(turns) >= 1.8 * len(np.unique(owners))
+        in_turn = _take_turns(tests, owners)
         if in_turn and all(_explained(values, tests) >= 0.7 for values in changing.values()):
             return test, next(iter(changing))
     return None
