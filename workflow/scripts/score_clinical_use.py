@@ -1,6 +1,7 @@
 """How the models would serve in practice: choices, thresholds, calibration and net benefit."""
 
 from roughdx.analyses.clinical_use.calibration import calibration_tables
+from roughdx.analyses.clinical_use.calls import calls_table
 from roughdx.analyses.clinical_use.choices import choice_table
 from roughdx.analyses.clinical_use.decisions import decision_tables
 from roughdx.analyses.clinical_use.thresholds import demand_table, predictive_table, threshold_table
@@ -21,6 +22,7 @@ tables = [
     choice_table(study, notes, finals),
     demand_table(study, demand, prevalence, Splits.load(job.inputs["splits"], cases)),
     threshold_table(study, cases, predictions, finals, demand),
+    calls_table(study, cases.classes, predictions, finals),
     predictive_table(study, cases, predictions, prevalence),
     *calibration_tables(study, cases, predictions),
     *decision_tables(study, cases.classes, predictions),

@@ -1,6 +1,7 @@
 """Score each model on the external test set."""
 
 from roughdx.analyses.clinical_use.calibration import calibration_tables
+from roughdx.analyses.clinical_use.calls import calls_table
 from roughdx.analyses.clinical_use.decisions import decision_tables
 from roughdx.analyses.clinical_use.recalibration import recalibration_table
 from roughdx.analyses.comparison.exports import named_predictions
@@ -15,6 +16,7 @@ study, cases = job.study, Cases.load(job.inputs["external"])
 predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
 tables = [
     *external_tables(study, cases, predictions),
+    calls_table(study, cases.classes, predictions),
     *calibration_tables(study, cases, predictions, external=True),
     recalibration_table(study, cases, predictions, job.params["seed"]),
     *decision_tables(study, cases.classes, predictions, external=True),

@@ -6,54 +6,77 @@ from dataclasses import replace
 import numpy as np
 
 from roughdx.analyses.clinical_use.decisions import RISK, RISKS
-from roughdx.analyses.comparison.performance import MODEL, TEST, ends, with_ends
+from roughdx.analyses.comparison.performance import MODEL, TEST, ends, scheme_names, with_ends
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import ALPHA, difference, holm, holm_intervals
-from roughdx.evaluation.estimates import estimates, merit
+from roughdx.evaluation.estimates import estimates, merit, single_set_estimates
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import Metric, Tested, ratio_influence
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.usefulness import benefits
 from roughdx.models.kinds.no_skill import NO_SKILL
+from roughdx.models.model import Model
+from roughdx.privacy import published_count
 from roughdx.provenance.facts import Column, Table
 
-BY = f"By {TEST}, for this model alone."
-GAINS = {
+EXTERNAL_TEST = "a paired t-test on the external patients"
+MISSING = {
     "model": MODEL,
-    "reference": Column("Reference", "model"),
-    "risk": replace(
-        RISK,
-        definition="The decision curves' risk that is nearest to the one that a stated cost of a "
-        "miss implies, or else to the table's share of positive cases.",
+    "cases": Column("Cases", "count", "The cases that were tested."),
+    "missing": Column(
+        "Cases with the reference filled in",
+        "count",
+        "Of {cases} cases, those that lack a column which {model} reads. The value is filled in "
+        "from the training rows, which makes the reference easier to beat.",
     ),
-    **with_ends(
-        "brier",
-        Column("Brier score gained", "error", "That of {reference}, less that of {model}."),
-        BY,
-    ),
-    **with_ends(
-        "auc", Column("AUC gained", "number", "That of {model}, less that of {reference}."), BY
-    ),
-    **with_ends(
-        "benefit",
-        Column(
-            "Net benefit gained",
-            "number",
-            "That of {model} less that of {reference}, treating from {risk}.",
-        ),
-        BY,
-    ),
-    "score": Column("Judged by", "name"),
-    **with_ends(
-        "adjusted",
-        Column("Gain that is judged", "error", "The gain in {score} over {reference}."),
-        f"By {TEST}, at the level of its step in Holm's adjustment over the models.",
-    ),
-    "p": Column(
-        "Adjusted p", "p", f"For the {{score}}, by {TEST}, with Holm's adjustment over the models."
-    ),
-    "verdict": Column("Verdict", "text", f"Clear if the adjusted p, here {{p}}, is below {ALPHA}."),
+    "share": Column("Share filled in", "percent0", "{missing} of {cases} cases."),
 }
+
+
+def _gain_columns(test: str) -> dict[str, Column]:
+    alone = f"By {test}, for this model alone."
+    return {
+        "model": MODEL,
+        "reference": Column("Reference", "model"),
+        "risk": replace(
+            RISK,
+            definition="The decision curves' risk that is nearest to the one that a stated cost "
+            "of a miss implies, or else to the table's share of positive cases.",
+        ),
+        **with_ends(
+            "brier",
+            Column("Brier score gained", "error", "That of {reference}, less that of {model}."),
+            alone,
+        ),
+        **with_ends(
+            "auc",
+            Column("AUC gained", "number", "That of {model}, less that of {reference}."),
+            alone,
+        ),
+        **with_ends(
+            "benefit",
+            Column(
+                "Net benefit gained",
+                "number",
+                "That of {model} less that of {reference}, treating from {risk}.",
+            ),
+            alone,
+        ),
+        "score": Column("Judged by", "name"),
+        **with_ends(
+            "adjusted",
+            Column("Gain that is judged", "error", "The gain in {score} over {reference}."),
+            f"By {test}, at the level of its step in Holm's adjustment over the models.",
+        ),
+        "p": Column(
+            "Adjusted p",
+            "p",
+            f"For the {{score}}, by {test}, with Holm's adjustment over the models.",
+        ),
+        "verdict": Column(
+            "Verdict", "text", f"Clear if the adjusted p, here {{p}}, is below {ALPHA}."
+        ),
+    }
 
 
 def _net_benefit(risk: float) -> Metric:
@@ -74,7 +97,10 @@ def gain_table(
     reference: str,
     primary: str,
     miss_cost: float | None,
+    external: bool = False,
 ) -> Table:
+    prefix, home = scheme_names(study, external)
+    estimate = single_set_estimates if external else estimates
     metrics = {name: METRICS[name] for name in ("brier", "auc")}
     about: dict[str, object] = {"reference": reference}
     judged, homes = primary if primary in metrics else "brier", {name: name for name in metrics}
@@ -85,8 +111,8 @@ def gain_table(
         about |= {"risk": risk / 100}
     merits = {}
     for model, made in predictions.items():
-        own = estimates(made, cases, metrics)
-        merits[model] = own | {"brier": merit(own, "brier")}
+        estimated = estimate(made, cases, metrics)
+        merits[model] = estimated | {"brier": merit(estimated, "brier")}
     gains = {
         model: {name: difference(own[name], merits[reference][name]) for name in metrics}
         for model, own in merits.items()
@@ -95,7 +121,8 @@ def gain_table(
     tests = [of_model[judged] for of_model in gains.values()]
     adjusted = dict(zip(gains, holm([test.p for test in tests]), strict=True))
     intervals = dict(zip(gains, holm_intervals(tests), strict=True))
-    table, everyone = Table("gains", GAINS), [f"model/{model}" for model in predictions]
+    table = Table(f"{prefix}gains", _gain_columns(EXTERNAL_TEST if external else TEST))
+    everyone = [f"model/{model}" for model in predictions]
     for model in sorted(gains, key=lambda one: -round(gains[one][judged].value, 12)):
         cells = {"model": model, **about, "score": METRICS[judged].label, "p": adjusted[model]}
         for name, gain in gains[model].items():
@@ -103,6 +130,22 @@ def gain_table(
         cells |= {"adjusted": gains[model][judged].value} | ends("adjusted", *intervals[model])
         side = "clearly better" if gains[model][judged].value > 0 else "clearly worse"
         cells["verdict"] = side if adjusted[model] < ALPHA else "no clear difference"
-        uses = [f"{study}.{one}.{home}" for home in homes.values() for one in (model, reference)]
-        table.add(f"{study}.{model}.gain", cells, everyone, uses)
+        uses = [
+            f"{home.format(name)}.{fact}" for fact in homes.values() for name in (model, reference)
+        ]
+        table.add(f"{home.format(model)}.gain", cells, everyone, uses)
+    return table
+
+
+def missing_reference(study: str, cases: Cases, reference: Model, external: bool = False) -> Table:
+    """How often a reference that reads named columns, as a score does, lacked one of them."""
+    prefix, home = scheme_names(study, external)
+    table = Table(f"{prefix}reference_missing", MISSING)
+    if columns := reference.scope.columns:
+        lacking = np.isnan(cases.X[:, cases.columns(columns, "reference")]).any(axis=1)
+        count = published_count(int(lacking.sum()), cases.groups)
+        cells = {"model": reference.name, "cases": len(lacking), "missing": count}
+        cells["share"] = None if isinstance(count, str) else lacking.mean()
+        inputs = ["external" if external else "cases"]
+        table.add(f"{home.format(reference.name)}.filled_in", cells, inputs)
     return table

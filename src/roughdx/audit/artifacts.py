@@ -102,4 +102,4 @@ def as_called(ledger: Ledger, made: Predictions, row: Row) -> Predictions:
     if table == "folds":
         repeat, fold = map(int, row.id.split(".")[-2:])
         made = Predictions(made.frame.filter(repeat=repeat, fold=fold))
-    return as_predicted(made) if table in ("threshold", "predictive", *BY_GROUP) else made
+    return as_predicted(made) if table in ("threshold", "calls", "predictive", *BY_GROUP) else made

@@ -144,6 +144,30 @@ class Rescored:
         ends = {"lowest": thresholds.min(), "highest": thresholds.max()} if "final" in row else {}
         return self.performance(row) | ends
 
+    def calls(self, row: Row) -> Cells:
+        mean = self.matrix / len(self.repeats)
+
+        def whole(count: float, cases: float) -> float:
+            return count if count in (0, cases) else max(min(np.floor(count + 0.5), cases - 1), 1)
+
+        if len(self.labels) > 2:
+            cases = len(self.repeats[0].truth)
+            wrong = (self.matrix.sum() - self.matrix.trace()) / len(self.repeats)
+            return {"cases": cases, "wrong": whole(wrong, cases)}
+        negatives, positives = self._matrix(self.repeats[0]).sum(axis=1)
+        missed, false_alarms = whole(mean[1, 0], positives), whole(mean[0, 1], negatives)
+        least = row["benchmark"].value - 1e-9
+        alarm_rates = [alarms[np.argmax(found >= least)] for alarms, found in self._curves]
+        return {
+            "cases": positives + negatives,
+            "wrong": missed + false_alarms,
+            "positives": positives,
+            "missed": missed,
+            "negatives": negatives,
+            "false_alarms": false_alarms,
+            "benchmark_specificity": 1 - np.mean(alarm_rates) if positives else np.nan,
+        }
+
     def predictive(self, row: Row) -> Cells:
         """Weighted to the stated prevalence, precision is a predictive value."""
         truth, called = self.all.truth, self.all.predicted
@@ -207,6 +231,7 @@ RECOMPUTED: dict[str, Callable[[Rescored, Row], Cells]] = {
         Rescored.holdout_spread,
         Rescored.holdout_histogram,
         Rescored.threshold,
+        Rescored.calls,
         Rescored.predictive,
         Rescored.calibration,
         Rescored.calibration_curve,

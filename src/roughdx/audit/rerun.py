@@ -30,7 +30,7 @@ PROBABILITIES = ("predictions.csv", "notes.json", "final.json", "losses.json", "
 TOLERATED = re.compile(
     r"(\w+\.(next_)?(brier|slope|intercept)(_low|_high)?|\w*calibration_curve\.expected|risks\.\w+"
     r"|threshold\.(lowest|highest|final)|standing\.(gap|least|most|skill|gain\w*)"
-    r"|gains\.(p|adjusted\w*)"
+    r"|(external_)?(gains\.(p|adjusted\w*)|calls\.threshold)"
     r"|importance\.\w+|external_recalibration\.\w+"
     r"|effects\.risk|equation\.\w+|formula_inputs\.reliance)"
 )

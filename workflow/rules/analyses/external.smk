@@ -7,6 +7,12 @@ def external(study):
     ]
 
 
+@REPORTED.append
+def external_gains(study):
+    is_asked = study.asked.external and study.asked.reference
+    return [jobs.result(rules.score_external_gains, study)] if is_asked else []
+
+
 def external_cases(study):
     return jobs.result(rules.read_external, study) if study.asked.external else []
 
@@ -69,3 +75,22 @@ rule score_external:
         seed=lambda w: study(w).seeded(),
     run:
         jobs.script("score_external.py", locals())
+
+
+rule score_external_gains:
+    input:
+        unpack(tested_outside),
+        external=lambda w: external_cases(study(w)),
+    output:
+        facts=RESULTS + "score_external_gains/all-{summary}/facts.json",
+    log:
+        LOGS + "score_external_gains/all-{summary}.log",
+    resources:
+        **jobs.asking(scoring),
+    params:
+        reference=lambda w: study(w).own("reference"),
+        primary=lambda w: study(w).primary(),
+        models=lambda w: study(w).described(),
+        demand=lambda w: study(w).demand(),
+    run:
+        jobs.script("score_gains.py", locals())

@@ -16,6 +16,7 @@ rule score_gains:
     params:
         reference=lambda w: study(w).own("reference"),
         primary=lambda w: study(w).primary(),
+        models=lambda w: study(w).described(),
         demand=lambda w: study(w).demand(),
     run:
         jobs.script("score_gains.py", locals())

@@ -43,6 +43,18 @@ def roc(tested: Tested, false_positive_rates: np.ndarray) -> np.ndarray:
     return np.mean(curves, axis=0)
 
 
+def specificity_at(positive: np.ndarray, score: np.ndarray, sensitivity: float) -> float:
+    """The specificity at the highest threshold that reaches a sensitivity.
+
+    >>> specificity_at(np.array([False, True, False, True]), np.array([0.1, 0.3, 0.6, 0.9]), 0.9)
+    0.5
+    """
+    if positive.all() or not positive.any():
+        return np.nan
+    needed = int(np.ceil(round(sensitivity * positive.sum(), 9)))
+    return float((score[~positive] < np.sort(score[positive])[-needed]).mean())
+
+
 def precision_at(tested: Tested, sensitivities: np.ndarray) -> np.ndarray:
     """The precision at the highest threshold that reaches each sensitivity."""
     curves = []

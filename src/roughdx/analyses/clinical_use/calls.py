@@ -1,0 +1,108 @@
+"""Each model's calls as `predict` makes them, in whole cases."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from roughdx.analyses.comparison.performance import COUNTS, MODEL, scheme_names
+from roughdx.evaluation.metrics.auc import specificity_at
+from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.thresholds import as_predicted, has_threshold
+from roughdx.provenance.facts import Column, Table
+
+# The sensitivity at which the risks are judged, whatever threshold the study has.
+BENCHMARK_SENSITIVITY = 0.9
+
+
+def _columns(external: bool) -> dict[str, Column]:
+    where = "on the external test set" if external else "in an average repeat, to a whole case"
+    averaged = "" if external else ", averaged over repeats"
+    return {
+        "model": MODEL,
+        "rule": Column("Called by", "name"),
+        "threshold": Column(
+            "Threshold",
+            "percent2",
+            "The risk from which the saved model calls a case {positive}. It was set on all the "
+            "study's cases." + " Each training fold set its own in the same way." * (not external),
+        ),
+        "positive": COUNTS["positive"],
+        "cases": Column("Cases", "count", "The cases that were tested."),
+        "wrong": Column("Wrong calls", "count", f"Of {{cases}} cases called by {{rule}}, {where}."),
+        "positives": Column("Positive cases", "count", "The tested cases that are {positive}."),
+        "missed": Column(
+            "Missed", "count", f"Of {{positives}} {{positive}} cases called by {{rule}}, {where}."
+        ),
+        "negatives": Column("Other cases", "count", "The tested cases that are not {positive}."),
+        "false_alarms": Column(
+            "False alarms", "count", f"Of {{negatives}} other cases called by {{rule}}, {where}."
+        ),
+        "benchmark": Column(
+            "Benchmark sensitivity", "percent0", "The same for every study and model."
+        ),
+        "benchmark_specificity": Column(
+            f"Specificity at {BENCHMARK_SENSITIVITY:.0%} sensitivity",
+            "percent",
+            "The specificity at the highest cut-off that finds {benchmark} of the tested "
+            f"{{positive}} cases{averaged}. It is a point of the ROC curve, so a threshold that is "
+            "set beforehand may do a little worse.",
+        ),
+    }
+
+
+def whole_cases(count: int, repeats: int, cases: int) -> int:
+    """The mean count of a repeat, rounded, but never to none or all unless every repeat says so.
+
+    >>> whole_cases(156, 10, 161), whole_cases(1, 10, 161), whole_cases(0, 10, 161)
+    (16, 1, 0)
+    """
+    nearest = (2 * count + repeats) // (2 * repeats)
+    return max(min(nearest, cases - (count < cases * repeats)), int(count > 0))
+
+
+def calls_table(
+    study: str,
+    classes: list[str],
+    predictions: Mapping[str, Predictions],
+    finals: Mapping[str, dict[str, Any]] | None = None,
+) -> Table:
+    """Cross-validated calls need the notes of the `finals`, which hold the saved thresholds.
+
+    Without them the predictions are of the external set, and carry the saved threshold themselves.
+    """
+    prefix, home = scheme_names(study, external=finals is None)
+    table = Table(f"{prefix}calls", _columns(external=finals is None))
+    for model, made in predictions.items():
+        cells = {"model": model, "rule": "the likeliest class"}
+        cells |= _call_cells(as_predicted(made), classes)
+        if has_threshold(made):
+            saved = made.frame["threshold"][0] if finals is None else finals[model]["threshold"]
+            cells |= {"rule": "its threshold", "threshold": saved}
+        table.add(f"{home.format(model)}.calls", cells, [f"model/{model}"])
+    return table
+
+
+def _call_cells(made: Predictions, classes: list[str]) -> dict[str, Any]:
+    counts, repeats = made.tested.counts, list(made.by("repeat"))
+    sizes = counts.sum(axis=1) // len(repeats)
+    if len(classes) > 2:
+        wrong = whole_cases(counts.sum() - counts.trace(), len(repeats), sizes.sum())
+        return {"cases": sizes.sum(), "wrong": wrong}
+    missed = whole_cases(counts[1, 0], len(repeats), sizes[1])
+    false_alarms = whole_cases(counts[0, 1], len(repeats), sizes[0])
+    specificities = [
+        specificity_at(repeat.truth == 1, repeat.scores[:, 1], BENCHMARK_SENSITIVITY)
+        for repeat in repeats
+    ]
+    return {
+        "positive": classes[1],
+        "cases": sizes.sum(),
+        "wrong": missed + false_alarms,
+        "positives": sizes[1],
+        "missed": missed,
+        "negatives": sizes[0],
+        "false_alarms": false_alarms,
+        "benchmark": BENCHMARK_SENSITIVITY,
+        "benchmark_specificity": np.mean(specificities),
+    }
