@@ -6,13 +6,14 @@ import polars as pl
 import pytest
 from studies import build_model, made_up, settings_of, shipped
 
+from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.analyses.rules.facts import rule_tables
 from roughdx.errors import RoughdxError
 
 
-def rules_of(cases):
+def rules_of(cases, show_levels=True):
     model = build_model("rule_network", settings_of("rule_network"), cases, "all")
-    table = rule_tables("s", "rule_network", cases, model)[1]
+    table = rule_tables("s", "rule_network", cases, model, LevelNames(cases, show_levels))[1]
     return [row["cells"] for row in table.rows]
 
 
@@ -36,14 +37,16 @@ def test_a_rare_level_is_in_no_rule_and_no_support_counts_the_others():
     level = np.r_[np.arange(60) % 2, 2, 2]
     cases = replace(made_up(level[:, None] * 1.0, (level > 0) * 1), levels=[["a", "b", "c"]])
     rules = rules_of(cases)
-    assert rules and not any("level 3" in rule["condition"] for rule in rules)
+    assert rules and {rule["condition"].split()[-1] for rule in rules} <= {"a", "b"}
     assert {rule["support"] for rule in rules} == {30}
 
 
-def test_a_category_is_numbered_and_never_named():
+@pytest.mark.parametrize(("show_levels", "name"), [(True, "c"), (False, "level 3")])
+def test_a_level_is_named_unless_the_study_hides_it(show_levels, name):
     level = np.arange(60) % 3
     cases = replace(made_up(level[:, None] * 1.0, (level == 2) * 1), levels=[["a", "b", "c"]])
-    assert {"0 is level 3", "0 is not level 3"} <= {rule["condition"] for rule in rules_of(cases)}
+    conditions = {rule["condition"] for rule in rules_of(cases, show_levels)}
+    assert {f"0 is {name}", f"0 is not {name}"} <= conditions
 
 
 def test_the_visits_of_a_few_patients_make_no_rule():

@@ -47,7 +47,7 @@ def table():
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     data = {"path": "data/raw/cases.csv", "label": "dx", "positive": "ill"}
-    study = {"data": data, "subgroups": list(PLANTED), "site": "centre", "show_levels": True}
+    study = {"data": data, "subgroups": list(PLANTED), "site": "centre"}
     study["external"] = {"column": "wave", "values": ["late"]}
     params = {"evaluation": {"folds": 3, "repeats": 1}, "studies": {"s": study}}
     params["models"] = {"logistic": {"kind": "logistic"}, "points": {"kind": "points"}}

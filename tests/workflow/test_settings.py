@@ -70,7 +70,7 @@ def params():
         "text": cheap
         | {"data": {"path": "data/raw/text.txt"} | SAVED | READING}
         | {"external": {"path": "data/raw/book.xlsx", "sheet": "later", "header": 2} | later}
-        | {"title": "Sarcoma in the north", "show_levels": True, "expected_r2": 0.2},
+        | {"title": "Sarcoma in the north", "show_levels": False, "expected_r2": 0.2},
         "book": cheap
         | {"data": {"path": "data/raw/book.xlsx", "sheet": 1} | READING}
         | {
@@ -269,3 +269,10 @@ def test_a_wrong_column_is_blamed_on_its_own_key(tmp_path, asked, message):
     project = Project.make(tmp_path, given)
     measurements().write_csv(project / "data/raw/tuned.csv")
     assert message in project.run("--dry-run", fails=True)
+
+
+def test_levels_are_named_unless_the_study_hides_them(project):
+    facts = Ledger.load(project / "reports/provenance.json").facts
+    for study, names in (("book", {"левый", "правый"}), ("text", {"level 1", "level 2"})):
+        rows = facts.table(study, "cohort", attribute="side")
+        assert {row.get("level") for row in rows} - {None} == names

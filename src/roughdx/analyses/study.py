@@ -56,7 +56,7 @@ class Core(Section):
     reference: str | None = None
     subgroups: list[Text] = Field([])
     site: Text | None = None
-    show_levels: bool = False
+    show_levels: bool = True
     expected_r2: float | None = Field(None, ge=0.001, lt=0.75)
 
     @model_validator(mode="before")
@@ -137,7 +137,7 @@ class Study:
         value, home = getattr(self.asked, key), f"{self.home}.{key}"
         if isinstance(value, Section):
             return Used(value, dotted(home, value, without=without))
-        return Used(value, {home: value} if value else {})
+        return Used(value, {home: value} if value or value is False else {})
 
     def described(self) -> Used[dict[str, Model]]:
         """Its models, for a job whose inputs already put their keys in its lineage."""

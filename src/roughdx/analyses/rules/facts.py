@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.analyses.comparison.performance import MODEL
 from roughdx.analyses.rules.coarsening import coarsened
 from roughdx.data.tables.cases import Cases
@@ -41,8 +42,10 @@ COUNTS = {
 }
 
 
-def rule_tables(study: str, model: str, cases: Cases, estimator: Any) -> list[Table]:
-    """Cuts follow from a column's extremes, and a category may be a name, so neither is shown."""
+def rule_tables(
+    study: str, model: str, cases: Cases, estimator: Any, names: LevelNames
+) -> list[Table]:
+    """The rules are induced from a rounded table, since cuts follow from a column's extremes."""
     cases, grids = coarsened(cases)
     fitted = fit_all(estimator, cases)
     picked = fitted.picked_ if isinstance(fitted, Nested) else fitted
@@ -54,7 +57,8 @@ def rule_tables(study: str, model: str, cases: Cases, estimator: Any) -> list[Ta
         column = preparer.columns_[input]
         name, grid = cases.features[column], grids[column]
         if grid is None:
-            return f"{name} is {'' if high >= 1 else 'not '}level {preparer.levels_[input] + 1:.0f}"
+            level = names.cells(name, preparer.levels_[input])["level"]
+            return f"{name} is {'' if high >= 1 else 'not '}{level}"
         # The round number below a cut parts the cases just as the cut does.
         above, below = (f"{grid[grid <= end].max(initial=-np.inf):.12g}" for end in (low, high))
         if math.isinf(high):

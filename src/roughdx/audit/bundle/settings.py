@@ -59,7 +59,10 @@ def rebuilding(
     """
     given, links = _given(bundle), {}
     given["studies"] = {study: given["studies"][study] for study, _ in places}
+    recorded = {key for step in bundle.ledger.steps.values() for key in step["params"]}
     for study, own in given["studies"].items():
+        # A run that did not record this setting is from when levels were hidden by default.
+        own.setdefault("show_levels", f"studies.{study}.show_levels" in recorded)
         for role, key in _HOMES.items():
             if section := own.get(key):
                 own[key] = section = {

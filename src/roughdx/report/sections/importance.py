@@ -39,8 +39,8 @@ alone.</p>
 {% endif %}
 """
 LEVELS = Markup(
-    "A level can be a person's name, so it goes by its place in the list that <code>roughdx "
-    "inspect</code> prints. Set <code>show_levels</code> in the study to name the levels here."
+    "The study sets <code>show_levels: false</code>, so a level goes by its place in the list that "
+    "<code>roughdx inspect</code> prints. That number is not its code in the table."
 )
 
 
