@@ -174,7 +174,8 @@ def study(scenario: Scenario, seed: int) -> list[tuple[dict[str, Estimate], dict
     fit, row = np.nonzero(~train)
     about = {"repeat": fit // scenario.folds + 1, "fold": fit % scenario.folds + 1, "row": row + 1}
     # Visits do not depend on a patient's values, so one row of each fresh patient will do.
-    fresh = draw_classes(scenario, max(FRESH_PATIENTS, FRESH_PER_PATIENT * len(classes)), rng)
+    each = max(FRESH_PATIENTS, FRESH_PER_PATIENT * len(classes)) // len(train)
+    fresh = draw_classes(scenario, each * len(train), rng)
     later, found = draw_rows(scenario, fresh, np.arange(len(fresh)), rng), []
     for model, (X, new) in enumerate(zip(tables, later, strict=True)):
         own = np.broadcast_to(X, (len(train), *X.shape))

@@ -178,6 +178,6 @@ def load_estimates(folder: Path) -> Estimates:
     by_model: Estimates = {}
     for record in pl.read_parquet(folder / ESTIMATES, glob=False).iter_rows(named=True):
         model, metric = record.pop("model"), record.pop("metric")
-        arrays = {key: np.array(record[key]) for key in _ARRAYS}
-        by_model.setdefault(model, {})[metric] = Estimate(**record | arrays)
+        record.update({key: np.array(record[key]) for key in _ARRAYS})
+        by_model.setdefault(model, {})[metric] = Estimate(**record)
     return by_model

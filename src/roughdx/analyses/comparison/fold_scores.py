@@ -50,7 +50,8 @@ def patient_blocks(cases: Cases) -> np.ndarray:
     """
     first_rows = cases.rows[np.unique(cases.groups, return_index=True)[1]]
     seed = seed_for(0, *cases.y.tolist())
-    shuffled = np.lexsort((first_rows, [seed_for(seed, row) for row in first_rows.tolist()]))
+    draws = np.array([seed_for(seed, row) for row in first_rows.tolist()])
+    shuffled = np.lexsort((first_rows, draws))
     return np.argsort(shuffled) % np.clip(len(first_rows) // FEWEST_PATIENTS, 1, MOST_BLOCKS)
 
 
