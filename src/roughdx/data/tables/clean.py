@@ -8,7 +8,8 @@ import polars as pl
 from roughdx.data.tables.account import Account, ColumnAccount
 from roughdx.data.tables.assemble import Records, assemble
 from roughdx.data.tables.cases import Cases, ColumnReading, Conventions
-from roughdx.data.tables.columns import Column, could_be_id, judge_all
+from roughdx.data.tables.column_types import judge_all
+from roughdx.data.tables.columns import Column, could_be_id
 from roughdx.data.tables.declared import declared_columns, marks_by_column
 from roughdx.data.tables.held_out import held_out
 from roughdx.data.tables.identifiers import Identifier, is_named_id

@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.cases import Cases
-from roughdx.data.tables.columns import MAX_LEVELS, judge_all
+from roughdx.data.tables.column_types import judge_all
+from roughdx.data.tables.columns import MAX_LEVELS
 from roughdx.data.tables.declared import grouping_column
 from roughdx.data.tables.marks import without_marks
 from roughdx.data.tables.numbers import NumberReader
