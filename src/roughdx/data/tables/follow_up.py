@@ -8,6 +8,7 @@ from scipy.special import ndtri
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.leak_names import (
     TimeName,
+    indexed_pairs,
     names_death,
     names_event,
     names_outcome,
@@ -42,6 +43,11 @@ def later_columns(cases: Cases, label: str, aside: list[str]) -> tuple[list[str]
             outcomes.add(flag)
     ignored = (name for name in aside if time_name(name) in (TimeName.FOLLOW_UP, TimeName.OTHER))
     outcomes.update(subjects[of] for of in map(subject_of, ignored) if of and of in subjects)
+    for time, event in _indexed(spans, flags | {label: y.astype(float)}, aside):
+        times.add(time)
+        outcomes.add(event)
+    for late in [name for name in spans if name in times][:_MOST_TIMES]:
+        times.update(name for name in spans if _falls_within(name, spans[name], spans[late]))
     for early, late in permutations(named[:_MOST_TIMES], 2):
         if late in times and (ending := _ended_by(spans[early], spans[late], flags)):
             times.add(early)
@@ -134,6 +140,47 @@ def _ends_early(times: np.ndarray, flag: np.ndarray) -> bool:
     if min(marked.sum(), (~marked).sum()) < PER_VALUE:
         return False
     return _shorter(times[marked], times[~marked])[1] > -ndtri(CHANCE)
+
+
+def _reaches_zero(times: np.ndarray) -> bool:
+    low, high = np.nanquantile(times, [0.05, 0.9])
+    return bool(low < 0.2 * high)
+
+
+def _indexed(
+    spans: dict[str, np.ndarray], flags: dict[str, np.ndarray], aside: list[str]
+) -> list[tuple[str, str]]:
+    """The times and events that go by names such as T1 and D1.
+
+    T3 may be a hormone, but that does not reach zero. One pair alone must also behave as a pair.
+    """
+    pairs = [
+        (time, event)
+        for time, event in indexed_pairs([*spans, *flags, *aside])
+        if (time in aside or (time in spans and _reaches_zero(spans[time])))
+        and (event in flags or event in aside)
+    ]
+    return [
+        (time, event)
+        for time, event in pairs
+        if len(pairs) > 1
+        or (time in spans and event in flags and _ends_early(spans[time], flags[event]))
+    ]
+
+
+def _falls_within(name: str, values: np.ndarray, follow_up: np.ndarray) -> bool:
+    """Whether a column is the time of something that happens during follow-up.
+
+    Such a time stays within its own patient's follow-up, although it would pass other patients'.
+    """
+    known, kind = ~np.isnan(values + follow_up), time_name(name)
+    values, follow_up = values[known], follow_up[known]
+    if kind == TimeName.BASELINE or len(values) < COARSE:
+        return False
+    by_chance = np.sort(follow_up).searchsorted(values).mean()
+    enough = 1 if kind == TimeName.BARE else -np.log(CHANCE)
+    bounded = by_chance >= enough and (values > follow_up).sum() <= by_chance / 50
+    return bool(bounded and _reaches_zero(values))
 
 
 def _ended_by(early: np.ndarray, late: np.ndarray, flags: dict[str, np.ndarray]) -> list[str]:

@@ -65,7 +65,10 @@ _FOLLOW_UP = re.compile(
     f"(?:(?:or)?(?:{_EVENT}|{_SPAN}))*"
 )
 _BARE = re.compile(f"(?:{_SPAN})(?:(?:{_LINK})?(?:{_SPAN}))?|{_ENDPOINT}")
-_SHORT = re.compile("t|[a-z]{1,2}time|[a-z][_. ]time")  # But T4 is a hormone.
+_SHORT = re.compile("t|t?[_.]?stop|exit|[a-z]{1,2}time|[a-z][_. ]time")  # But T4 is a hormone.
+_INDEX = "[_. ]?([0-9]{1,2}|[a-z])"
+_INDEXED_TIME = re.compile(f"(?:{_TIME}|t){_INDEX}")
+_INDEXED_EVENT = re.compile(f"(?:{_EVENT}|{_STATUS}|d|e){_INDEX}")
 _STAY = re.compile(
     "lengthofstay|^(?:icu|hosp(?:ital)?)?los(?:days)?$|(?:icu|hospital)(?:stay|days)|verweildauer"
     "|liegedauer|sejour|estancia|degenza|住院(?:天数|时间)"
@@ -109,6 +112,19 @@ def subject_of(name: str) -> str:
     filler = re.compile(f"{_SPAN}|{_LINK}|{_STATUS}|event|flag|tt")
     joined = "".join(word for word in plain_words(name) if not filler.fullmatch(word))
     return re.sub("^time|(?:time|days|status|stat)$", "", joined)
+
+
+def indexed_pairs(names: list[str]) -> list[tuple[str, str]]:
+    """The names of a time and its event that share an index, as textbooks write them.
+
+    >>> indexed_pairs(["T1", "D1", "T4", "ta", "da", "time2", "status_2"])
+    [('T1', 'D1'), ('ta', 'da'), ('time2', 'status_2')]
+    """
+    times, events = (
+        {found[1]: name for name in names if (found := pattern.fullmatch(name.lower()))}
+        for pattern in (_INDEXED_TIME, _INDEXED_EVENT)
+    )
+    return [(name, events[index]) for index, name in times.items() if index in events]
 
 
 def names_outcome(name: str) -> bool:
