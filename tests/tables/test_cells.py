@@ -132,6 +132,8 @@ def test_categories_with_digits_stay_categories(judged, cells):
         ["{} µmol/L", "{} umol/l", "{} μmol / L"],
         ["{},0 °C"],
         ["{} x10^9/L"],
+        ["{} 10*9/L"],
+        ["{} 10⁹/L", "{} 10^9/L"],
         ["{} mL/min/1.73m2"],
         ["{} day", "{} days", "{} days", "{}"],
         ["{} Tabletten"],

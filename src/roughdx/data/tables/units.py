@@ -8,14 +8,15 @@ import polars as pl
 _QUANTITY = (
     r"^(?<number>[<>≤≥]?=?\s*[+\-−]?(?:\d[\d.,]*(?:[ '’]\d{3}[\d.,]*)*|[.,]\d+)"
     r"(?:[eE][+-]?\d+)?)(?<gap>\s*)"
-    r"(?<unit>(?:[x×*]\s?10[\^*eE]?[\d⁰-⁹²³]+\s?)?(?:/\s?)?[\p{L}°℃℉%‰㎀-㏟]"
+    r"(?<unit>(?:[x×*]\s?10[\^*eE]?[\d⁰-⁹²³]+\s?|\b10(?:[\^*]\d+|[⁰-⁹²³]+)\s?)?"
+    r"(?:/\s?)?[\p{L}°℃℉%‰㎀-㏟]"
     r"(?:[\p{L}°%²³^*·./\d]|\s?/\s?|\s(?:per|pro|par|por)\s|\s[Hh]g|\s[CF]$|\sm[2²]$)*)$"
 )
 _MEASURE = (
     r"[kdcmunpf]?(?:g|l|m|mol|eq|iu|u|s|pa|gy|v|hz|osm|kat)[23]?|mmhg|cmh2o|°[cf]?|%|‰|cc|bpm|kcal"
     r"|lb|oz|in|ft|unit|ie|sec|min|h|hr|hour|d|day|wk|week|mo|month|y|yr|year|岁|歳|天|个月|公斤|厘米"
 )
-_KNOWN = re.compile(rf"(?:{_MEASURE})(?:/.+)?|(?:[x×*]10.*)?/.+")
+_KNOWN = re.compile(rf"(?:{_MEASURE})(?:/.+)?|(?:[x×*]?10.*)?/.+")
 # Up to this many different numbers may be the names of categories, as in `1 mild`.
 _FEW = 5
 
