@@ -90,6 +90,12 @@ def test_comments_above_the_header_are_skipped(saved, text):
         "合计,2200,360.5,19\n",
         ",2200,360.5,19\n,55.2,9.01,0.48\n",
         ",2200,360.5,19\n,55.2,9.01,\n",
+        "Average (n=40),55,9,1\n",
+        "Mean ± SD,55 ± 9,9.0 ± 2.1,0\n",
+        "Mean,52,8.5,0\nMean,58,9.5,1\n",
+        f",{CASES['age'].mean():.2f},{CASES['crp'].mean():.2f},1\n",
+        f"All,{CASES['age'].sum()},{CASES['crp'].sum():.1f},1\n"
+        f"Genel,{CASES['age'].mean():.2f},{CASES['crp'].mean():.3f},0\n",
         "(40 rows affected)\n",
         "Source: the ward's register, 2020\n# end\n",
     ],
@@ -107,12 +113,20 @@ def test_notes_below_the_cases_are_rows_without_a_label(saved, footer):
         "P1000,200,99.5,1\n",
         "P1000,50,9.5,\n",
         "P1000,200,99.5,2\nP1001,210,98.5,2\nP1002,220,97.5,2\n",
+        f"P1000,{CASES['age'].mean():.0f},{CASES['crp'].mean():.1f},1\n",
+        "Max,50,9.5,1\nMax,51,9.1,1\n",
     ],
-    ids=["name", "mistyped label", "gaps", "extreme", "new case", "rare class"],
+    ids=["name", "mistyped label", "gaps", "extreme", "new case", "rare class", "average", "twice"],
 )
 def test_an_unusual_last_case_is_no_note(saved, last):
     rows = [tuple(cell or None for cell in line.split(",")) for line in last.splitlines()]
     assert read_table(saved(TEXT + last)).rows()[40:] == rows
+
+
+def test_a_category_called_total_is_no_heading(saved):
+    kinds = ["Partial"] * 37 + ["Total (open)", "Total", "Total"]
+    table = CASES.with_columns(patient=pl.Series(kinds)).rename({"patient": "resection"})
+    assert read_table(saved(table.write_csv()))["resection"].to_list() == kinds
 
 
 def test_an_xls_file_may_hold_a_zip_archive(saved, tmp_path):

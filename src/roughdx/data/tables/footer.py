@@ -3,13 +3,16 @@
 import re
 from collections.abc import Container
 
+import numpy as np
 import polars as pl
 
 from roughdx.data.tables.marks import without_usual_marks
 from roughdx.data.tables.spelling import value_key
 
 MOST_NOTES, FEWEST_CASES = 50, 5
-_SAMPLE = 1000
+_SAMPLE, _MOST_SUMMARIES, _SUMMED_COLUMNS = 1000, 5, 30
+# What may follow a heading, as in "Mean (n=200)" or "Mean ± SD".
+_QUALIFIER = re.compile(r"\s*(?:[(（\[±]|\+/?-|,? n ?=).*")
 _HEADING = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|mean|average|avg|median|sd|std|st\.? ?dev|standard deviation"
     r"|minimum|maximum|count|key|legend|notes?"
@@ -24,8 +27,9 @@ _DOUBTFUL_HEADING = re.compile(r"(?:min|max|n|mode|q[13]|[257][05]%)[ .:]*")
 def without_footer(table: pl.DataFrame, label: str, classes: Container[object]) -> pl.DataFrame:
     """Blank the notes, so that they are counted among the rows without a label.
 
-    A note has a heading such as `Total`, or else both a label that is no class and cells unlike a
-    case's. `classes` has the keys of the labels that the settings name.
+    A note has a heading such as `Total`, or holds the sums or means of the rows above, or has both
+    a label that is no class and cells unlike a case's. `classes` has
+    the keys of the labels that the settings name.
     """
     depth = min(MOST_NOTES, len(table) // 2)
     if len(table) - depth < FEWEST_CASES:
@@ -34,10 +38,11 @@ def without_footer(table: pl.DataFrame, label: str, classes: Container[object]) 
     cases = end[:-depth]
     usual_cells = sum(column.count() for column in cases) / len(cases)
     notes, doubtful, headings = list[int](), list[int](), 0
+    summaries = _summaries(table, cases, label)
     for back in range(1, depth + 1):
         row = {name: cell for name, cell in end.row(-back, named=True).items() if cell is not None}
         at = len(table) - back
-        heading, is_sparse = _heading(row, table), len(row) <= usual_cells / 2
+        heading, is_sparse = _heading(row, table, cases), len(row) <= usual_cells / 2
         has_odd_label = (
             label in row
             and value_key(row[label]) not in classes
@@ -46,6 +51,7 @@ def without_footer(table: pl.DataFrame, label: str, classes: Container[object]) 
         headings += bool(_DOUBTFUL_HEADING.fullmatch(heading))
         if (
             _HEADING.fullmatch(heading)
+            or at in summaries
             or (_DOUBTFUL_HEADING.fullmatch(heading) and (notes or headings > 1))
             or (has_odd_label and (is_sparse or _is_unlike(row, cases, label)))
         ):
@@ -59,10 +65,51 @@ def without_footer(table: pl.DataFrame, label: str, classes: Container[object]) 
     return table.with_columns(pl.when(~pl.int_range(pl.len()).is_in(notes)).then(pl.all()))
 
 
-def _heading(row: dict[str, str], table: pl.DataFrame) -> str:
-    """The row's first cell, unless it is a value that its column has elsewhere too."""
+def _heading(row: dict[str, str], table: pl.DataFrame, cases: pl.DataFrame) -> str:
+    """The row's first cell, unless it may be a category of its column, as a total resection is."""
     name, cell = next(iter(row.items()), (None, ""))
-    return cell.casefold() if name and (table[name] == cell).sum() == 1 else ""
+    if name is None:
+        return ""
+    above, heading = cases[name].drop_nulls(), _QUALIFIER.sub("", cell.casefold())
+    among_numbers = _numbers(above).count() > 0.9 * len(above)
+    among_ids = above.n_unique() == len(above) and _HEADING.fullmatch(heading)
+    if (among_numbers or among_ids) and cell not in above:
+        return heading  # It may stand once for each class.
+    return cell.casefold() if (table[name] == cell).sum() == 1 else ""
+
+
+def _summaries(table: pl.DataFrame, cases: pl.DataFrame, label: str) -> list[int]:
+    """The last rows whose numbers are all the sums, or all the means, of the cases above them.
+
+    An average patient is no summary, so one number must also be such as no case has.
+    """
+    first = cases.columns[:_SUMMED_COLUMNS]
+    names = [name for name in first if name != label and _numbers(cases[name]).count()]
+    found: list[int] = []
+    for at in range(max(FEWEST_CASES, len(table) - _MOST_SUMMARIES), len(table)):
+        cells = {name: table[name][at : at + 1] for name in names}
+        cells = {name: cell for name, cell in cells.items() if _numbers(cell).count()}
+        if len(cells) < 2 or not any(_is_new(cell, cases[name]) for name, cell in cells.items()):
+            continue
+        sums, means = True, True
+        for name, cell in cells.items():
+            above = np.delete(_numbers(table[name][:at]).to_numpy(), found)
+            number, rounding = _numbers(cell)[0], 0.51 * 0.1 ** min(_decimals(cell), 6)
+            sums &= abs(np.nansum(above) - number) <= rounding
+            means &= abs(np.nanmean(above) - number) <= rounding
+        if sums or means:
+            found.append(at)
+    return found
+
+
+def _is_new(cell: pl.Series, column: pl.Series) -> bool:
+    """Whether a number has more decimals than any in the column, or is larger than all."""
+    return _decimals(cell) > _decimals(column) or _numbers(cell)[0] > _numbers(column).max()
+
+
+def _decimals(cells: pl.Series) -> int:
+    digits = cells.str.extract(r"[.,]([0-9]*[1-9])").str.len_chars()
+    return max(digits.drop_nulls(), default=0)
 
 
 def _is_unlike(row: dict[str, str], cases: pl.DataFrame, label: str) -> bool:
