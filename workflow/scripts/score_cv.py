@@ -11,7 +11,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.estimates import estimates, save_estimates
 from roughdx.evaluation.predictions import Predictions
 from roughdx.jobs.job import current_job
-from roughdx.provenance.facts import save_tables
+from roughdx.provenance.facts import Facts, save_tables
 from roughdx.provenance.records import read_json
 
 job = current_job()
@@ -20,9 +20,10 @@ predictions = {model: Predictions.load(folder) for model, folder in job.each("mo
 notes = {model: read_json(folder / "notes.json") for model, folder in job.each("model").items()}
 estimated = {model: estimates(made, cases) for model, made in predictions.items()}
 models, primary = job.params["models"], job.params["primary"]
+gains = Facts.load(job.each("gains")).table(study, "gains")
 tables = [
     performance_table(study, cases.classes, predictions, estimated, primary),
-    *choice_tables(study, estimated, primary, models, len(cases.features)),
+    *choice_tables(study, estimated, primary, models, len(cases.features), gains),
     *fold_tables(study, estimated, cases),
     *class_tables(study, cases.classes, predictions),
     *curve_tables(study, predictions),

@@ -246,7 +246,8 @@ def _statistics(ran: Ran) -> Sentences:
     )
     if reference := ran.asked["reference"]:
         text += f" Each model was compared with {title(reference)} by paired t-tests on the same "
-        text += "variance, with Holm's adjustment."
+        text += "variance, with Holm's adjustment. If any useful model clearly beat it, the "
+        text += "recommendation was made among those that did."
     text += " Calibration was assessed by curves, slope, intercept and Brier score"
     text += ", and usefulness by decision curves." * ran.has("decision")
     yield "statistics", text.removesuffix(".") + ".", ["splits"]

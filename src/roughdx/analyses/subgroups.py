@@ -17,7 +17,7 @@ from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import scored_classes
 from roughdx.evaluation.pooling import FEWEST_SITES, pooled
 from roughdx.evaluation.predictions import Predictions
-from roughdx.evaluation.thresholds import as_predicted
+from roughdx.evaluation.thresholds import as_predicted, has_threshold
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
 
@@ -43,6 +43,12 @@ def _score_columns() -> dict[str, Column]:
     columns = {"model": MODEL, **NAMES, "cases": SIZES["cases"]}
     columns["rounded"] = Column(
         "Rounded", "text", "In full, the group's figures would give away a count of few patients."
+    )
+    columns["worse"] = Column(
+        "Clearly worse in",
+        "text",
+        "The AUC or, at a threshold, the sensitivity is lower than among all the other cases, "
+        f"one-sided at {ALPHA} with Bonferroni's allowance for the number of groups.",
     )
     for name in STATISTICS:
         own = LINE.get(name) or METRICS[name]
@@ -75,6 +81,7 @@ def subgroup_table(
     study: str, columns: list[Subgroups], cases: Cases, predictions: Mapping[str, Predictions]
 ) -> Table:
     table = Table("subgroups", _score_columns())
+    tests = sum(len(groups.scored(cases)) for groups in columns)
     for place, groups in enumerate(columns, 1):
         sizes = group_sizes(groups, cases)
         for code in groups.scored(cases):
@@ -82,8 +89,29 @@ def subgroup_table(
             for model in (name for name in predictions if name != NO_SKILL):
                 found = _figures(predictions[model], inside, cases)
                 id = f"{study}.{model}.subgroup.{place}.{code + 1}"
-                _add(table, id, model, sizes[code], found)
+                others = as_predicted(Predictions(predictions[model].frame.filter(~inside)))
+                with_calls = has_threshold(predictions[model]) and not sizes[code].is_rounded
+                worse = _worse_in(found, others, cases, with_calls, tests)
+                _add(table, id, model, sizes[code], found, worse)
     return table
+
+
+def is_clearly_below(group: Figure, others: Figure, tests: int) -> bool:
+    """For figures of different patients. Each one's error is recovered from its interval."""
+    error = np.hypot(group.high - group.value, others.value - others.low) / ndtri(1 - ALPHA / 2)
+    return bool(others.value - group.value > ndtri(1 - ALPHA / tests) * error)
+
+
+def _worse_in(
+    found: dict[str, Figure], others: Predictions, cases: Cases, with_calls: bool, tests: int
+) -> str | None:
+    """Only the verdict is published, since the others' figures could describe a small group."""
+    if len(np.unique(others.truth)) < len(cases.classes):
+        return None
+    labels = {"auc": "AUC"} | ({"sensitivity": "sensitivity"} if with_calls else {})
+    rest = figures(others, cases, labels)
+    worse = (name for name in labels if is_clearly_below(found[name], rest[name], tests))
+    return next(map(labels.get, worse), None)
 
 
 def site_tables(
@@ -112,11 +140,20 @@ def _figures(made: Predictions, inside: pl.Expr, cases: Cases) -> dict[str, Figu
     return figures(part, cases, names, scored_classes(len(cases.classes)))
 
 
-def _add(table: Table, id: str, model: str, size: GroupSize, found: dict[str, Figure]) -> None:
+def _add(
+    table: Table,
+    id: str,
+    model: str,
+    size: GroupSize,
+    found: dict[str, Figure],
+    worse: str | None = None,
+) -> None:
     cells: dict[str, float] = {}
     for name, figure in found.items():
         cells |= {name: figure.value} | ends(name, figure.low, figure.high)
-    table.add(id, {"model": model} | size.cells(cells), [f"model/{model}", "groups"])
+    table.add(
+        id, {"model": model, "worse": worse} | size.cells(cells), [f"model/{model}", "groups"]
+    )
 
 
 def _spread(name: str, each: list[dict[str, Figure]]) -> dict[str, float]:

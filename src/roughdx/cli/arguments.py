@@ -38,7 +38,9 @@ def parser() -> ArgumentParser:
     predict = command("predict", "predict new cases with a model fitted on all of a study's rows")
     predict.add_argument("file", metavar="FILE", help="the cases; columns are matched by name")
     predict.add_argument("--study", help="default: the one whose columns the file has")
-    predict.add_argument("--model", help="a model's name or its .onnx file (default: auto)")
+    predict.add_argument(
+        "--model", help="a model's name or its .onnx file (default: the recommended one)"
+    )
     predict.add_argument("--id", metavar="COL", help="the column to keep (default: the study's id)")
     predict.add_argument("-o", "--output", metavar="CSV", help="default: standard output")
     predict.add_argument("--force", action="store_true", help="replace the output if it exists")

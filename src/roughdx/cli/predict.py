@@ -1,6 +1,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,14 +14,22 @@ from roughdx.data.tables.spreadsheet import inert
 from roughdx.errors import RoughdxError, choices
 from roughdx.models.catalog import KINDS
 from roughdx.models.kinds.no_skill import NO_SKILL
-from roughdx.models.predicting import NO_CALL, data_spec, predict
+from roughdx.models.predicting import NO_CALL, data_spec, model_name, predict
 from roughdx.models.saved import OLD_SUFFIX, SUFFIX, SavedModel
-from roughdx.provenance.ledger import Ledger
+from roughdx.provenance.decision import Decision
+from roughdx.provenance.ledger import REPORTS, Ledger
 from roughdx.provenance.publish import is_as_published
 from roughdx.provenance.records import MODELS, write_whole
 from roughdx.settings import plain
 
-DEFAULT = "auto"
+NOT_RECORDED = (
+    "Caution: an earlier release ran this study, and kept its cautions in reports/report.html "
+    "alone. Read them there, or run `snakemake --cores all`."
+)
+FILE_ALONE = (
+    "Caution: a model's file does not say whether it is recommended, or what to distrust. Read "
+    "the report of the run that made it."
+)
 
 
 def run(options: Namespace) -> None:
@@ -32,6 +41,7 @@ def run(options: Namespace) -> None:
     if options.model and options.model.endswith((SUFFIX, OLD_SUFFIX)):
         model = SavedModel.load(Path(options.model))
         table = _predicted(model, options, partial(_no_refits, "a model's file alone has none"))
+        print(_described_file(model), file=sys.stderr)
     else:
         table = _by_study(options)
     if withheld := table["predicted"].null_count():
@@ -68,6 +78,8 @@ def _by_study(options: Namespace) -> pl.DataFrame:
     if options.study and options.study not in ledger.studies:
         raise RoughdxError(f"--study: no such study. {choices(options.study, ledger.studies)}")
     studies = [options.study] if options.study else ledger.studies
+    if len(studies) == 1:
+        _require_choice(ledger, studies[0], options.model)
     fitting, faults = {}, []
     for study in studies:
         try:
@@ -81,6 +93,7 @@ def _by_study(options: Namespace) -> pl.DataFrame:
         names = ", ".join(study for study, _ in fitting)
         raise RoughdxError(f"The file suits the studies {names}. Choose one with --study.")
     (((study, name), table),) = fitting.items()
+    _require_choice(ledger, study, options.model)
     accuracy = ledger.fact(f"{study}.{name}.accuracy")
     print(_described(ledger, study, name), file=sys.stderr)
     if changed := outdated(ledger, accuracy):
@@ -109,30 +122,42 @@ def _refits(ledger: Ledger, study: str, name: str, changed: bool) -> Iterable[Sa
 
 
 def _described(ledger: Ledger, study: str, name: str) -> str:
-    """In the terms of the report's first screen."""
-    facts, (scores,) = ledger.facts, ledger.facts.table(study, "performance", model=name)
-    (calls,) = facts.table(study, "threshold", model=name) or [scores]
-    figures = [
-        f"{scores[key].about['label']} {scores[key].text}"
-        for key in ("brier", "auc")
-        if key in scores
-    ]
-    slopes = [
-        row["slope"].text for row in facts.table(study, "calibration", model=name) if "slope" in row
-    ]
-    figures += [f"calibration slope {'/'.join(slopes)}"] * bool(slopes)
-    rule = "calling the likeliest class" if calls is scores else "at its threshold"
-    text = f"Model {name} of study {study}, in cross-validation: {', '.join(figures)}; {rule} "
-    text += f"{calls['sensitivity'].text} sensitive and {calls['specificity'].text} specific."
-    doubted = facts.table(study, "standing", model=name, useful="not clearly better")
-    return text + " It does not clearly beat a model with no skill." * bool(doubted)
+    """In the words of the report's first screen."""
+    decision = Decision(ledger.facts, study)
+    role = ", the recommended one" if name == decision.recommended else ""
+    lines = decision.described(name) if decision.is_recorded else [NOT_RECORDED]
+    return "\n  ".join([f"Model {name} of study {study}{role}.", *lines])
+
+
+def _described_file(model: SavedModel) -> str:
+    """A file holds no cautions, but the report beside it does, if it is of the same fit."""
+    step, name = model.about.provenance["step"], model_name(model.about)
+    study = step["id"].partition("/")[0]
+    with suppress(RoughdxError):  # A model's file works with no report, or a damaged one.
+        ledger = Ledger.load()
+        if ledger.steps.get(step["id"], {}).get("folder") == step["folder"]:
+            return _described(ledger, study, name)
+    return f"Model {name} of study {study}.\n  {FILE_ALONE}"
+
+
+def _require_choice(ledger: Ledger, study: str, asked: str | None) -> None:
+    if not (asked or Decision(ledger.facts, study).recommended):
+        names = ", ".join(sorted(set(_names(ledger, study)) - {NO_SKILL}))
+        raise RoughdxError(
+            f"No model of study {study} is recommended: see {REPORTS}/report.html. To predict all "
+            f"the same, name one with --model: {names}."
+        )
+
+
+def _names(ledger: Ledger, study: str) -> list[str]:
+    return [row["model"].value for row in ledger.facts.table(study, "performance")]
 
 
 def _model_name(ledger: Ledger, study: str, asked: str | None) -> str:
-    names = sorted(row["model"].value for row in ledger.facts.table(study, "performance"))
-    own = [name for name in names if name != NO_SKILL]
-    name = asked or (own[0] if len(own) == 1 else DEFAULT)
-    if name not in names:
+    """Where none is recommended, the leader serves only to see whether a file suits the study."""
+    recommended = Decision(ledger.facts, study).recommended
+    name = asked or recommended or ledger.fact(f"{study}.leader.model").value
+    if name not in (names := sorted(_names(ledger, study))):
         raise RoughdxError(
             f"There is no model {name!r}; choose with --model. {choices(name, names)}"
         )

@@ -31,6 +31,11 @@ def data_spec(model: SavedModel, path: str, given: dict[str, Any]) -> Data:
     return check_data({"path": path} | carried | given)
 
 
+def model_name(about: About) -> str:
+    """Its name in the study, from the step that fitted it: `<study>/<rule>/cv.<name>`."""
+    return about.provenance["step"]["id"].rpartition(".")[2]
+
+
 def scored(model: SavedModel, X: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`SavedModel.run`, for the data rows `rows`, with a message for any that it cannot take."""
     _require_ranges(model.about, X, rows)
@@ -76,6 +81,7 @@ def predict(
             )
         explained = _explained(model, new.X, called, refits())
         columns |= {key: pl.Series(one).set(withheld, None) for key, one in explained.items()}
+    columns["model"] = model_name(about)
     first: dict[str, Any] = {"row": rows}
     if new.ids is not None:
         first[str(spec.id) if spec.id not in first | columns else "id"] = new.ids

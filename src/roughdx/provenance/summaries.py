@@ -8,6 +8,7 @@ from typing import Any
 
 from roughdx.data.tables.spreadsheet import as_text
 from roughdx.evaluation.metrics import METRICS
+from roughdx.provenance.decision import Decision
 from roughdx.provenance.facts import Row
 from roughdx.provenance.ledger import Ledger
 
@@ -38,22 +39,14 @@ def headline_metrics(ledger: Ledger) -> dict[str, Any]:
 
 def verdicts(ledger: Ledger) -> Iterator[str]:
     """Each study's finding, for the terminal."""
-    facts = ledger.facts
     for study in ledger.studies:
-        (choice,), (size,) = facts.table(study, "leader"), facts.table(study, "sample_size")
-        if model := choice.get("recommended"):
-            (scores,) = facts.table(study, "performance", model=model)
-            figures = f"AUC {scores.with_interval('auc')}, Brier score {scores['brier'].text}"
-            yield f"{study}: use {choice['recommended'].text}. {figures}."
+        decision = Decision(ledger.facts, study)
+        model = decision.recommendation["model"]
+        if decision.recommended:
+            yield f"{study}: use {model.text}."
         else:
-            yield f"{study}: no model clearly beats no skill, so none is recommended."
-        if size.get("verdict") == "too small":
-            has, needs = size["patients"].text, size["needed"].text
-            yield f"  It is too small: {has} patients, where {needs} are needed."
-        if any("warning" in row for row in facts.table(study, "remarks")):
-            yield "  A column that gives the label away was kept."
-        if any("suspect" in row for row in facts.table(study, "remarks")):
-            yield "  A column that may be known only after the outcome was kept."
+            yield f"{study}: none is recommended. These figures are of {model.text}."
+        yield from (f"  {line}" for line in decision.described(model.value))
 
 
 def _by_name(ledger: Ledger, study: str, table: str) -> list[Row]:

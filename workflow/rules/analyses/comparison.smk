@@ -8,9 +8,16 @@ def selected(wildcards):
     return reducts(own, "cv") if any(map(own.selects_as_shared, own.models.values())) else []
 
 
+def gains_over_reference(wildcards):
+    if not study(wildcards).asked.reference:
+        return {}
+    return {"gains/all": jobs.result(rules.score_gains, study(wildcards))}
+
+
 rule score_cv:
     input:
         unpack(compared),
+        unpack(gains_over_reference),
         cases=cases,
         splits=splits,
         reducts=selected,

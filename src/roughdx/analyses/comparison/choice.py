@@ -1,6 +1,6 @@
 """Whether any model is useful, which could be the best, and which to use."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from roughdx.analyses.comparison.performance import MODEL, TEST, ends, ranked, with_ends
@@ -10,7 +10,7 @@ from roughdx.evaluation.estimates import Estimate, Estimates, merit
 from roughdx.evaluation.metrics import METRICS
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
-from roughdx.provenance.facts import Column, Table
+from roughdx.provenance.facts import Column, Row, Table
 
 ONE_SIDED = f"{TEST}, one-sided at {ALPHA} with Dunnett's allowance for the number of models"
 CHOICE = {
@@ -29,11 +29,17 @@ CHOICE = {
     "verdict": Column(
         "Any skill", "text", f"Whether any model is ahead of the prevalence alone, by {ONE_SIDED}."
     ),
+    "ahead": Column(
+        "Models ahead of the reference",
+        "count",
+        "Useful models that clearly beat the reference, with Holm's adjustment over the models.",
+    ),
     "recommended": Column(
         "Recommended model",
         "model",
-        "The simplest of those that could be the best and clearly beat no skill: by kind, then by "
-        "the attributes needed, then by tuning, and then by {score}.",
+        "The simplest of those that could be the best and clearly beat no skill and, if any does, "
+        "the reference: by kind, then by the attributes needed, then by tuning, and then by "
+        "{score}.",
     ),
 }
 
@@ -76,20 +82,29 @@ def useful(merits: Mapping[str, Estimate]) -> list[str]:
     return [name for name, own in merits.items() if is_clearly_above(own, merits[NO_SKILL], rivals)]
 
 
-def recommended(merits: Mapping[str, Estimate], complexity: Mapping[str, Any]) -> str | None:
-    """`merits` are in order, the best first.
+def recommended(
+    merits: Mapping[str, Estimate], complexity: Mapping[str, Any], ahead: Collection[str] = ()
+) -> str | None:
+    """`merits` are in order, the best first. The models `ahead` clearly beat the reference.
 
-    A model may be a contender only because it is erratic, so it must also beat no skill. If no
-    contender does, it is the best of those that do.
+    A model may be a contender only because it is erratic, so it must also beat no skill, and the
+    reference if any useful model does. If no contender does, it is the best of those that do.
     """
     skilled, contenders = useful(merits), could_be_best(merits)
-    both = [name for name in skilled if name in contenders] or skilled[:1]
+    eligible = [name for name in skilled if name in ahead] or skilled
+    both = [name for name in eligible if name in contenders] or eligible[:1]
     return min(both, key=lambda name: complexity[name], default=None)
 
 
 def choice_tables(
-    study: str, estimated: Estimates, primary: str, models: Mapping[str, Model], attributes: int
+    study: str,
+    estimated: Estimates,
+    primary: str,
+    models: Mapping[str, Model],
+    attributes: int,
+    gains: list[Row],
 ) -> list[Table]:
+    """`gains` are the comparisons with the reference, if the study has one."""
     metric = METRICS[primary]
     merits = {name: merit(estimated[name], primary) for name in ranked(estimated, primary)}
     leader = next(name for name in merits if name != NO_SKILL)
@@ -112,9 +127,10 @@ def choice_tables(
     cells = {"score": metric.label, "metric": primary, "model": leader, "models": len(merits) - 1}
     cells |= {"contenders": len({*contenders} - {NO_SKILL}), "skilled": len(skilled)}
     cells["verdict"] = f"{'A' if skilled else 'No'} model clearly beats no skill"
-    choice.add(
-        f"{study}.leader", cells | {"recommended": recommended(merits, complexity)}, everyone
-    )
+    ahead = {row["model"].value for row in gains if row["verdict"].value == "clearly better"}
+    cells["ahead"] = len(ahead.intersection(skilled)) if gains else None
+    cells["recommended"] = recommended(merits, complexity, ahead)
+    choice.add(f"{study}.leader", cells, everyone, [row["verdict"].id for row in gains])
     described = Table("models", {"model": MODEL, "about": Column("What it is", "text")})
     for name, model in models.items():
         described.add(

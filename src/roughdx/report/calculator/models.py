@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from roughdx.provenance.decision import Decision
 from roughdx.provenance.facts import Facts, Row
 from roughdx.report.view import View
 
@@ -43,7 +44,10 @@ class Part:
 
 @dataclass(frozen=True)
 class Calculator:
-    """The parts add up from `starts` to log odds or, on a card, to a place in `risks`."""
+    """The parts add up from `starts` to log odds or, on a card, to a place in `risks`.
+
+    `briefs` has each of the `cautions` in a few words, to stand beside a result.
+    """
 
     title: str
     classes: list[str]
@@ -52,13 +56,16 @@ class Calculator:
     starts: list[float]
     risks: list[float]
     threshold: float | None
+    threshold_text: str
+    cautions: list[str]
+    briefs: list[str]
     most_missing: float
     validation: list[str]
 
 
 def offered(facts: Facts, study: str) -> list[Row]:
     """The formulas that a calculator can take, that of the recommended model first."""
-    (choice,) = facts.table(study, "leader")
+    featured = Decision(facts, study).recommendation["model"].value
     fitting = (
         row
         for row in facts.table(study, "formulas")
@@ -66,7 +73,7 @@ def offered(facts: Facts, study: str) -> list[Row]:
         < len(facts.table(study, "formula_inputs", model=row["model"].value))
         <= MOST_ATTRIBUTES
     )
-    return sorted(fitting, key=lambda row: row["model"].value != choice.get("recommended"))
+    return sorted(fitting, key=lambda row: row["model"].value != featured)
 
 
 def calculators(view: View) -> list[Calculator]:
@@ -75,9 +82,11 @@ def calculators(view: View) -> list[Calculator]:
 
 def _calculator(view: View, formula: Row) -> Calculator:
     facts, study, levels = view.page.facts, view.study, view.page.levels
+    decision, model = Decision(facts, study), formula["model"].value
+    (calls,), cautions = facts.table(study, "calls", model=model), decision.cautions(model)
 
     def rows(table: str) -> list[Row]:
-        return facts.table(study, table, model=formula["model"].value)
+        return facts.table(study, table, model=model)
 
     def value(row: Row, number: str) -> Any:
         return view.page.text(row["level"]) if "code" in row else row.get(number)
@@ -103,9 +112,12 @@ def _calculator(view: View, formula: Row) -> Calculator:
         [Part(*term, own) for term, own in weights.items()],
         [row["intercept"].value for row in rows("intercepts")] or [0],
         [row["risk"].value for row in rows("card_risks")],
-        next((row.get("final") for row in rows("threshold")), None),
+        calls.get("threshold"),
+        calls["threshold"].text if "threshold" in calls else "",
+        decision.spelt(cautions, "text"),
+        decision.spelt(cautions, "brief"),
         formula["most_missing"].value,
-        _validation(facts, study, formula["model"].value),
+        _validation(facts, study, model),
     )
 
 
@@ -140,8 +152,6 @@ def _validation(facts: Facts, study: str, model: str) -> list[str]:
         if first("external_performance")
         else "It has not been tested on cases from anywhere else.",
     ]
-    if facts.table(study, "standing", model=model, useful="not clearly better"):
-        said.append("It does not clearly beat giving every patient the same risk.")
-    elif facts.table(study, "standing", model=model, verdict="clearly behind"):
-        said.append("Another model of the study is clearly better.")
+    decision = Decision(facts, study)
+    said += decision.spelt([decision.use(model)], "calls", "external")
     return [*said, f"To trace these figures: roughdx trace {study}.{model}.auc"]

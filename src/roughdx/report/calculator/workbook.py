@@ -12,6 +12,8 @@ from roughdx.report.calculator.models import RESEARCH, Calculator, Input
 PATIENTS = 100
 # Before the first patient: the columns of the form, and those of a model's workings.
 _LABELS, _CONSTANTS = 2, 4
+# The columns that the cautions span, the letters that fit on a line there, and a line's height.
+_BANNER_COLUMNS, _BANNER_LETTERS, _BANNER_POINTS = 7, 150, 12
 _TESTS = {"value": "{0}", "≥": "({0}>={1})", "<": "({0}<{1})", "is": "EXACT({0},{1})"}
 _TESTS["is not"] = "(1-EXACT({0},{1}))"
 _LOOKS: dict[str, dict[str, Any]] = {
@@ -20,6 +22,8 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "right": {"align": "right"},
     "entry": {"bg_color": "#FFF8E1", "border": 1, "border_color": "#D9DFE4", "align": "right"},
     "doubt": {"bg_color": "#FDC89A"},
+    "caution": {"font_color": "#8A3500", "font_size": 9, "bold": True},
+    "cautions": {"bg_color": "#FDE3C8", "font_size": 9, "text_wrap": True, "valign": "top"},
     "prose": {"text_wrap": True, "valign": "top"},
 }
 # As text, or a level such as 10-14 would become a date.
@@ -33,34 +37,48 @@ def calculator_workbook(title: str, models: list[Calculator]) -> bytes:
         looks = {name: book.add_format(look) for name, look in _LOOKS.items()}
         form, about, lists = map(book.add_worksheet, ("Patients", "About", "Levels"))
         inputs = list({one.name: one for model in models for one in model.inputs}.values())
-        results = [(at, *one) for at, model in enumerate(models) for one in _results(model)]
-        top = len(results) + 3
+        top = sum(len(_results(model)) + 1 for model in models) + 3
         rows = {one.name: top + place for place, one in enumerate(inputs)}
         options = _write_form(form, lists, inputs, top, looks)
-        form.write_string(
-            0, 0, f"{title}: a research tool, not a medical device. See the sheet About."
-        )
+        _write_banner(form, title, models, looks)
         form.write_row(
             1, 0, ["Result", "", *(f"Patient {n + 1}" for n in range(PATIENTS))], looks["head"]
         )
-        starts = [
-            _write_workings(book.add_worksheet(f"Model{at + 1}"), model, rows, options, looks)
-            for at, model in enumerate(models)
-        ]
-        for row, (at, label, offset, look) in enumerate(results, 2):
-            form.write_string(row, 0, label)
-            form.write_string(row, 1, models[at].title)
-            for patient in range(PATIENTS):
-                cell = xl_rowcol_to_cell(starts[at] + offset, _CONSTANTS + patient)
-                form.write_formula(
-                    row, _LABELS + patient, f"=Model{at + 1}!{cell}", looks[look], ""
-                )
+        row = 2
+        for place, model in enumerate(models, 1):
+            workings = book.add_worksheet(f"Model{place}")
+            start = _write_workings(workings, model, rows, options, looks)
+            for label, offset, look in _results(model):
+                form.write_string(row, 0, label)
+                form.write_string(row, 1, model.title)
+                for patient in range(PATIENTS):
+                    cell = (
+                        f"=Model{place}!{xl_rowcol_to_cell(start + offset, _CONSTANTS + patient)}"
+                    )
+                    form.write_formula(row, _LABELS + patient, cell, looks[look], "")
+                row += 1
+            form.write_string(row, 0, f"Cautions: {'. '.join(model.briefs)}.", looks["caution"])
+            row += 1
         about.set_column(0, 0, 110)
         lines = [title, RESEARCH, "Type each patient into a yellow column of the sheet Patients."]
-        lines += [line for model in models for line in ("", model.title, *model.validation)]
+        for model in models:
+            lines += ["", model.title, *model.cautions, *model.validation]
         for row, line in enumerate(lines):
             about.write_string(row, 0, line, looks["prose"])
     return content.getvalue()
+
+
+def _write_banner(form: Any, title: str, models: list[Calculator], looks: dict[str, Any]) -> None:
+    """Every caution, above the results. One that holds for all the models stands once."""
+    shared = [text for text in models[0].cautions if all(text in m.cautions for m in models)]
+    lines = [f"{title}: a research tool, not a medical device. See the sheet About."]
+    for model in models:
+        if particular := [text for text in model.cautions if text not in shared]:
+            lines.append(f"{model.title}: {' '.join(particular)}")
+    lines.insert(1, " ".join(shared))
+    form.merge_range(0, 0, 0, _BANNER_COLUMNS - 1, "", looks["cautions"])
+    form.write_string(0, 0, "\n".join(lines), looks["cautions"])
+    form.set_row(0, _BANNER_POINTS * sum(len(line) // _BANNER_LETTERS + 1 for line in lines))
 
 
 def _results(model: Calculator) -> list[tuple[str, int, str]]:
@@ -68,16 +86,17 @@ def _results(model: Calculator) -> list[tuple[str, int, str]]:
     first = 1 if len(model.classes) == 2 else 0
     found = [(f"Risk of {name}", at, "risk") for at, name in enumerate(model.classes)][first:]
     found += [("Total points", len(model.classes), "right")] * bool(model.risks)
-    return found + [("At or above the threshold", len(model.classes) + 1, "right")] * bool(
-        model.threshold
-    )
+    if model.threshold:
+        label = f"At or above the threshold of {model.threshold_text}"
+        found.append((label, len(model.classes) + 1, "right"))
+    return found
 
 
 def _write_form(
     form: Any, lists: Any, inputs: list[Input], top: int, looks: dict[str, Any]
 ) -> dict[str, str]:
     """Return the range that lists each category's levels."""
-    form.set_column(0, 1, 28)
+    form.set_column(0, 1, 33)
     form.set_column(_LABELS, _LABELS + PATIENTS - 1, 15)
     form.freeze_panes(top, _LABELS)
     form.write_row(

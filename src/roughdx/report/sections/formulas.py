@@ -9,13 +9,23 @@ PLACE = 44
 NEEDS = "formulas"
 TEMPLATE = """
 {% from "parts.html" import card, figure, table %}
-{% if offered(v.page.facts, v.study) %}
-<p>For the clinic there are {{ v.file("calculator.html") }}, which works offline on a phone, and
-{{ v.file("calculator.xlsx") }}.</p>
+{% from "doubts.html" import standing %}
+{% set calculators = offered(v.page.facts, v.study) %}
+{% set recommended = v.row("leader").get("recommended") %}
+{% if calculators %}
+{% if not recommended %}<p class="warning">No model is recommended, so do not use these on patients.
+They show only what was fitted, as do
+{% elif calculators[0].model.value != recommended %}<p class="warning">The recommended model,
+{{ v.featured }}, has no calculator, so use <code>roughdx predict</code>. The models here are not
+the recommended one. They are in
+{% else %}<p>For the clinic, {{ v.featured }} comes first in{% endif %}
+{{ v.file("calculator.html") }}, which works offline on a phone, and
+{{ v.file("calculator.xlsx") }}. Both give the cautions about each model.</p>
 {% else %}<p>These models read no attribute, or too many for a calculator.</p>{% endif %}
 {% for formula in v.rows("formulas", form="card") if v.rows("card", model=formula.model.value) %}
 {% set model = formula.model.value %}
 <h4>{{ formula.model.text | name }}</h4>
+{{ standing(v, model) }}
 {% set cost = v.row("card_cost", model=model) %}
 <p>Add up the points, and read the risk of {{ v.rows("classes")[1].name }} from the total.
 {% if cost %}Against the best model, {{ cost.leader }}, it gives up {{ figure(cost, "auc") }} of AUC
@@ -32,6 +42,7 @@ Those scores are of cards that each training fold made for itself; this one is f
 {% set model = formula.model.value %}
 <details{{ " open" if model == v.featured.value and formula.terms.value <= 20 }}>
 <summary>The equation of {{ formula.model.text | name }}</summary>
+{{ standing(v, model) }}
 {% if v.rows("intercepts", model=model) %}
 <p>Start from the intercept. Add each coefficient times its attribute's value or, for a level, the
 coefficient itself. The sum is the log odds against {{ v.row("classes").name }}, so

@@ -62,9 +62,10 @@ function result(model, entries) {
   return [
     ...lines.slice(model.classes.length === 2 ? 1 : 0),
     model.risks.length ? `Total points: ${sums[0]}. ` : "",
-    model.threshold === null ? "" : `${found[1] >= model.threshold - 1e-7 ? "At or above" : "Below"} the threshold of ${percent(model.threshold)}. `,
+    model.threshold === null ? "" : `${found[1] >= model.threshold - 1e-7 ? "At or above" : "Below"} the threshold of ${model.threshold_text}. `,
     missing.length ? `Unknown values filled in: ${missing.length}. ` : "",
     doubted.length ? `Unusual values: ${doubted.length}.` : "",
+    make("small", `Cautions: ${model.briefs.join(". ")}.`),
   ];
 }
 
@@ -84,6 +85,8 @@ function update() {
 function show() {
   const model = models[picker.selectedIndex];
   document.getElementById("fields").replaceChildren(...model.inputs.map((input) => field(input).box));
+  document.getElementById("cautions-title").textContent = `Cautions about ${model.title}`;
+  document.getElementById("cautions").replaceChildren(...model.cautions.map((line) => make("li", line)));
   document.getElementById("validation").replaceChildren(...model.validation.map((line) => make("p", line)));
   update();
 }

@@ -1,0 +1,293 @@
+"""What to distrust about each model, as sentences that every output repeats."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from roughdx.analyses.comparison.performance import MODEL
+from roughdx.analyses.decision.evidence import (
+    Evidence,
+    add_sentences,
+    quote,
+    quote_interval,
+    quote_names,
+)
+from roughdx.provenance.facts import Column, Row, Table
+
+# From this share of the records, a missing label or reference value is worth a caution.
+LARGE_SHARE = 0.1
+NONE_RECOMMENDED = "No model clearly beats no skill, so none is recommended."
+COLUMNS = {
+    "model": MODEL,
+    "kind": Column("Kind of caution", "name"),
+    "severity": Column("Severity", "name"),
+    "text": Column("Caution", "sentence"),
+    "brief": Column("In brief", "sentence"),
+}
+
+
+@dataclass(frozen=True)
+class Caution:
+    """`brief` stands beside a patient's result. `grounds` is the row whose facts raised it."""
+
+    kind: str
+    brief: str
+    text: str
+    grounds: Row
+    is_grave: bool = True
+
+
+Cautions = Iterator[Caution]
+
+
+def caution_table(evidence: Evidence) -> Table:
+    """For each model, the grave ones first."""
+    table = Table("cautions", COLUMNS)
+    for model in evidence.models:
+        cautions = [
+            *_standing(evidence, model),
+            *_leaks(evidence),
+            *_external(evidence, model),
+            *_calibration(evidence, model),
+            *_subgroups(evidence, model),
+            *_calls(evidence, model),
+            *_sample(evidence),
+            *_filled_reference(evidence),
+            *_shortcuts(evidence, model),
+            _transport(evidence),
+        ]
+        numbers = Counter[str]()
+        for caution in sorted(cautions, key=lambda caution: not caution.is_grave):
+            numbers[caution.kind] += 1
+            cells = {"model": model, "kind": caution.kind, "text": caution.text}
+            cells |= {"brief": caution.brief, "severity": "grave" if caution.is_grave else "note"}
+            id = f"{evidence.study}.{model}.caution.{caution.kind}.{numbers[caution.kind]}"
+            add_sentences(table, id, cells, [next(caution.grounds.facts()).id])
+    return table
+
+
+def _standing(evidence: Evidence, model: str) -> Cautions:
+    choice, standing = evidence.only("leader"), evidence.only("standing", model=model)
+    if "recommended" not in choice:
+        yield Caution("none_recommended", "No model is recommended", NONE_RECOMMENDED, choice)
+    elif model != choice["recommended"].value:
+        faults = {
+            " It does not clearly beat no skill.": standing.get("useful") != "clearly better",
+            " Another model is clearly better.": standing.get("verdict") == "clearly behind",
+        }
+        text = f"This is not the recommended model, which is {quote(choice, 'recommended')}."
+        text += next((fault for fault, holds in faults.items() if holds), "")
+        yield Caution("not_recommended", "Not the recommended model", text, standing)
+    gain = evidence.row("gains", model=model)
+    if gain and gain["verdict"].value != "clearly better":
+        is_worse = gain["verdict"].value == "clearly worse"
+        verdict = "clearly worse than" if is_worse else "not clearly better than"
+        yield Caution(
+            "no_gain",
+            f"{verdict.capitalize()} the reference",
+            f"It is {verdict} the reference, {quote(gain, 'reference')}: the gain in "
+            f"{quote(gain, 'score')} is {quote_interval(gain, 'adjusted')}.",
+            gain,
+            is_worse,
+        )
+
+
+def _leaks(evidence: Evidence) -> Cautions:
+    if leaks := evidence.having("remarks", "warning"):
+        yield Caution(
+            "leak",
+            "A column gives the label away",
+            f"{quote_names(leaks)}{': each' if leaks[1:] else ''} alone "
+            f"{quote(leaks[0], 'warning')}, and is kept on request. If it is not known before the "
+            "diagnosis, these scores mean nothing.",
+            leaks[0],
+        )
+    for row in evidence.having("remarks", "suspect"):
+        yield Caution(
+            "suspect",
+            f"{quote(row, 'name')} may be known only after the outcome",
+            f"{quote(row, 'name')} {quote(row, 'suspect')}, and is kept on request. If it is not "
+            "known before the diagnosis, these scores are too good.",
+            row,
+        )
+
+
+def _external(evidence: Evidence, model: str) -> Cautions:
+    if strange := evidence.rows("external_strange"):
+        yield Caution(
+            "external_unlike",
+            "The external cases are unlike the study's",
+            f"The external cases are unlike the study's in {quote_names(strange)}. Check units "
+            "and spellings before you trust the external figures.",
+            strange[0],
+        )
+    scores = evidence.only("performance", model=model)
+    for outside in evidence.having("external_performance", "auc_low", model=model):
+        figure = f"On the external cases its AUC is {quote_interval(outside, 'auc')}"
+        if outside["auc_low"].value <= 0.5:
+            text = f"{figure}, which is not clearly better than chance."
+            yield Caution("external_failed", "Not shown to work on external cases", text, outside)
+        elif outside["auc_high"].value < (scores.get("auc_low") or 0):
+            text = f"{figure}, clearly below the study's {quote(scores, 'auc')}."
+            yield Caution("external_failed", "Clearly worse on external cases", text, outside)
+    if not evidence.row("gains", model=model, verdict="clearly better"):
+        return
+    for gain in evidence.rows("external_gains", model=model):
+        if gain["verdict"].value != "clearly better":
+            yield Caution(
+                "gain_unconfirmed",
+                "Its gain over the reference is not confirmed",
+                "The external set does not confirm its gain over the reference: the gain in "
+                f"{quote(gain, 'score')} there is {quote_interval(gain, 'adjusted')}.",
+                gain,
+            )
+
+
+def _calibration(evidence: Evidence, model: str) -> Cautions:
+    for table, subject, where in (
+        ("calibration", "The risks", ""),
+        ("external_calibration", "On the external cases, the risks", " on external cases"),
+    ):
+        for row in evidence.having(table, "verdict", model=model)[:1]:
+            fault = quote(row, "verdict")
+            if evidence.rows("per_class"):
+                fault += f" for {quote(row, 'truth')}"
+            yield Caution(
+                table,
+                f"Do not quote the risk: {fault}{where}",
+                f"{subject} are {fault}, so do not quote them to patients as they are.",
+                row,
+            )
+
+
+def _subgroups(evidence: Evidence, model: str) -> Cautions:
+    for row in evidence.having("subgroups", "worse", model=model):
+        where = f"where {quote(row, 'column')} is {quote(row, 'group')}"
+        metric = "auc" if row["worse"].value == "AUC" else "sensitivity"
+        yield Caution(
+            "subgroup",
+            f"Worse {where}",
+            f"It does clearly worse {where}: its {quote(row, 'worse')} there is "
+            f"{quote_interval(row, metric)}, against {quote(evidence.calls(model), metric)} in "
+            "all cases.",
+            row,
+        )
+
+
+def _calls(evidence: Evidence, model: str) -> Cautions:
+    calls, demand = evidence.calls(model), evidence.row("demand")
+    if "positive" not in calls:
+        return
+    if "final" in calls and demand and "sensitivity" in demand:
+        tests = [("In cross-validation", calls)]
+        outside = evidence.rows("external_threshold", model=model)
+        for where, row in tests + [("On the external cases", row) for row in outside]:
+            if "sensitivity_high" in row and row.get("sensitivity_high") < demand.get(
+                "sensitivity"
+            ):
+                yield Caution(
+                    "target_missed",
+                    f"{where}, it misses more than was allowed",
+                    f"{where} its sensitivity is {quote_interval(row, 'sensitivity')}, clearly "
+                    f"below the {quote(demand, 'sensitivity')} that was asked for.",
+                    row,
+                )
+    if "final" not in calls and evidence.rows("threshold"):
+        text = (
+            "The study set a threshold for other models only. This one calls at a risk of one half."
+        )
+        yield Caution("no_threshold", "It has no threshold", text, calls)
+    if "final" not in calls and calls["sensitivity"].value < 0.5:
+        text = "With a cut-off at a risk of one half, it misses most "
+        text += f"“{quote(calls, 'positive')}” cases."
+        if "recommended" in evidence.only("leader"):
+            text += " Set a threshold before you use its calls."
+        yield Caution("misses_most", "A cut-off of one half misses most cases", text, calls)
+
+
+def _sample(evidence: Evidence) -> Cautions:
+    size = evidence.only("sample_size")
+    if size["verdict"].value != "large enough":
+        is_small = size["verdict"].value == "too small"
+        verdict = quote(size, "verdict") + ("" if is_small else " in size")
+        yield Caution(
+            "sample_size",
+            f"The study is {verdict}",
+            f"The study is {verdict}: it has {quote(size, 'patients')} patients, and for its "
+            f"number of predictors it needs {'at least' if is_small else 'about'} "
+            f"{quote(size, 'needed')}. Another sample could give a quite different model.",
+            size,
+            is_small,
+        )
+    for table, records in (("account", "records"), ("external_account", "external records")):
+        for row in evidence.having(table, "unlabelled"):
+            left_out = row["unlabelled"].value
+            if left_out >= LARGE_SHARE * (left_out + row["cases"].value):
+                yield Caution(
+                    "unlabelled",
+                    f"Many {records} had no label",
+                    f"{quote(row, 'unlabelled')} of {quote(row, 'records')} {records} had no "
+                    "label, and were left out. If they differ from the rest, the scores and the "
+                    "risks are biased.",
+                    row,
+                )
+
+
+def _filled_reference(evidence: Evidence) -> Cautions:
+    for prefix, cases in (("", "cases"), ("external_", "external cases")):
+        for row in evidence.having(f"{prefix}reference_missing", "share"):
+            if row["share"].value >= LARGE_SHARE:
+                yield Caution(
+                    "reference_filled",
+                    f"The reference was missing in many {cases}",
+                    f"The reference, {quote(row, 'model')}, lacked a value in "
+                    f"{quote(row, 'missing')} of {quote(row, 'cases')} {cases}, and it was filled "
+                    "in. That weakens the reference, and flatters any gain over it.",
+                    row,
+                )
+
+
+def _shortcuts(evidence: Evidence, model: str) -> Cautions:
+    """What a model may have learnt in place of the disease."""
+    is_useful = evidence.row("standing", model=model, useful="clearly better")
+    for row in evidence.rows("dominance", model=model) if is_useful else ():
+        yield Caution(
+            "dominance",
+            f"It rests on {quote(row, 'attribute')}",
+            f"One column, {quote(row, 'attribute')}, gives most of the skill of "
+            f"{quote(row, 'model')} (about {quote(row, 'share')}). Check that it is known before "
+            "the diagnosis, and does not follow from it.",
+            row,
+            is_grave=False,
+        )
+    for row in evidence.having("grouping", "copies"):
+        yield Caution(
+            "copies",
+            "Many cases are copies",
+            f"{quote(evidence.only('account'), 'exact_repeat')} cases are {quote(row, 'copies')}. "
+            "Each stayed in the fold of its original, but copies still count in the share of each "
+            "class, and so in the risks. If rows were added to balance the classes, remove them.",
+            row,
+            is_grave=False,
+        )
+    if gappy := evidence.having("remarks", "gaps"):
+        yield Caution(
+            "gaps",
+            "Missing values predict the label",
+            f"In {quote_names(gappy)}, {quote(gappy[0], 'gaps')}. The models may be learning who "
+            "was tested, which can differ in another clinic.",
+            gappy[0],
+            is_grave=False,
+        )
+
+
+def _transport(evidence: Evidence) -> Caution:
+    if outside := evidence.row("external_account"):
+        text = f"There was one external set, of {quote(outside, 'cases')} cases. "
+        text += "Other places may differ."
+        return Caution("one_external", "Tested on one external set", text, outside, is_grave=False)
+    text = (
+        "The models were not tested on an external set of patients, and often do worse elsewhere."
+    )
+    account = evidence.only("account")
+    return Caution("no_external", "Not tested elsewhere", text, account, is_grave=False)

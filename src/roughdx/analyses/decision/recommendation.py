@@ -1,0 +1,113 @@
+"""Why a model is recommended or none is, and how each model calls its cases, as sentences."""
+
+from roughdx.analyses.comparison.performance import MODEL
+from roughdx.analyses.decision.cautions import NONE_RECOMMENDED, caution_table
+from roughdx.analyses.decision.evidence import Evidence, add_sentences, quote, quote_interval
+from roughdx.provenance.facts import Column, Facts, Table
+
+RECOMMENDATION = {
+    "model": Column(
+        "Model on show", "model", "The recommended model or, where none is, the leading one."
+    ),
+    "reason": Column("Why", "sentence"),
+}
+USE = {
+    "model": MODEL,
+    "scores": Column("Scores", "sentence"),
+    "calls": Column("Calls", "sentence"),
+    "external": Column("On the external cases", "sentence"),
+}
+
+
+def decision_tables(study: str, facts: Facts) -> list[Table]:
+    evidence = Evidence(facts, study)
+    choice = evidence.only("leader")
+    featured = choice["recommended" if "recommended" in choice else "model"]
+    recommendation, use = Table("recommendation", RECOMMENDATION), Table("model_use", USE)
+    cells = {"model": featured.value, "reason": _reason(evidence)}
+    add_sentences(recommendation, f"{study}.leader.decision", cells, [featured.id])
+    for model in evidence.models:
+        sentences = {
+            "model": model,
+            "scores": _scores(evidence, model),
+            "calls": _calls(evidence, model),
+            "external": _external(evidence, model),
+        }
+        add_sentences(use, f"{study}.{model}.in_words", sentences)
+    return [recommendation, use, caution_table(evidence)]
+
+
+def _reason(evidence: Evidence) -> str | None:
+    choice, gain = evidence.only("leader"), evidence.row("gains")
+    if "recommended" not in choice:
+        return NONE_RECOMMENDED
+    model = choice["recommended"].value
+    could_be_best = evidence.row("standing", model=model, verdict="could be the best")
+    if gain and choice.get("ahead"):
+        reference = quote(gain, "reference")
+        if choice["ahead"].value == 1:
+            return f"It is the only useful model that clearly beats the reference, {reference}."
+        which = "simplest of them that could be the best" if could_be_best else "best of them"
+        ahead = quote(choice, "ahead")
+        return f"{ahead} models clearly beat the reference, {reference}, and this is the {which}."
+    if choice["models"].value == 1:
+        return None
+    if not could_be_best:
+        reason = "It has the best score of the useful models."
+    elif choice["contenders"].value == 1:
+        reason = "No other could be the best."
+    else:
+        reason = f"On these data any of {quote(choice, 'contenders')} models could be the best, "
+        reason += "and this is the simplest useful one of them."
+    if not gain:
+        return reason
+    if gain["reference"].value == model:
+        return f"{reason} It is the reference, and no other useful model clearly beats it."
+    return f"{reason} No useful model clearly beats the reference, {quote(gain, 'reference')}."
+
+
+def _scores(evidence: Evidence, model: str) -> str:
+    row = evidence.only("performance", model=model)
+    text = f"In cross-validation: Brier score {quote(row, 'brier')}"
+    text += f", AUC {quote_interval(row, 'auc')}"
+    if lines := evidence.having("calibration", "slope", model=model):
+        text += f", calibration slope {'/'.join(quote(line, 'slope') for line in lines)}"
+    return f"{text}."
+
+
+def _calls(evidence: Evidence, model: str) -> str:
+    counts, rates = evidence.only("calls", model=model), evidence.calls(model)
+    sensitivity, specificity = (quote_interval(rates, r) for r in ("sensitivity", "specificity"))
+    if "positive" not in counts:
+        return (
+            f"It is right in {quote_interval(rates, 'accuracy')} of cases, and wrong in "
+            f"{quote(counts, 'wrong')} of {quote(counts, 'cases')}. In an average class, "
+            f"sensitivity is {sensitivity} and specificity {specificity}."
+        )
+    errors = f"{_errors(evidence, model)}: sensitivity {sensitivity}, specificity {specificity}."
+    if "threshold" in counts:
+        return f"At its threshold, a risk of {quote(counts, 'threshold')}, it {errors}"
+    return (
+        f"A cut-off that finds {quote(counts, 'benchmark')} of “{quote(counts, 'positive')}” cases "
+        f"would clear {quote(counts, 'benchmark_specificity')} of the others. With no threshold "
+        f"set, it calls at a risk of one half, and {errors}"
+    )
+
+
+def _errors(evidence: Evidence, model: str, prefix: str = "") -> str:
+    row = evidence.only(f"{prefix}calls", model=model)
+    if "positive" not in row:
+        return f"is wrong in {quote(row, 'wrong')} of {quote(row, 'cases')}"
+    return (
+        f"misses {quote(row, 'missed')} of {quote(row, 'positives')} “{quote(row, 'positive')}” "
+        f"cases and wrongly flags {quote(row, 'false_alarms')} of {quote(row, 'negatives')} others"
+    )
+
+
+def _external(evidence: Evidence, model: str) -> str | None:
+    if not (scores := evidence.row("external_performance", model=model)):
+        return None
+    text = f"On {quote(evidence.only('external_account'), 'cases')} external cases "
+    if "auc" in scores:
+        text += f"its AUC is {quote_interval(scores, 'auc')}, and "
+    return f"{text}it {_errors(evidence, model, 'external_')}."
