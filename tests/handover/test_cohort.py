@@ -8,6 +8,7 @@ from clinic_table import AGE, WARD
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
+from sklearn.metrics import log_loss
 from studies import made_up
 from tableone import TableOne
 
@@ -18,6 +19,7 @@ from roughdx.analyses.cohort.table_one import table_one
 from roughdx.evaluation.fitting import prediction_lines
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Split
+from roughdx.methods.logistic import newton_logistic
 from roughdx.provenance.ledger import Ledger
 
 
@@ -108,9 +110,44 @@ def predicted(cases, risk):
 
 def test_few_events_for_many_predictors_are_too_few_and_patients_count_once():
     cases = made_up(np.zeros((600, 29)), (np.arange(600) < 86) * 1, np.arange(600) // 2)
-    (row,) = sample_size_table("s", cases, "m", predicted(cases, np.full(600, 0.14)), None).rows
+    (row,) = sample_size_table("s", cases, None).rows
     assert (row["cells"]["patients"], row["cells"]["events"]) == (300, 43)
     assert row["cells"]["verdict"] == "too small" and row["cells"]["needed"] > 2500
+
+
+def logistic_cases(count, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(count, 10))
+    return made_up(X, (rng.logistic(size=count) < 1.5 * X[:, 0] - 0.5) * 1)
+
+
+def size_of(cases, expected=None):
+    return sample_size_table("s", cases, expected).rows[0]["cells"]
+
+
+def test_the_r2_is_a_logistic_fit_shrunk_by_its_chi_square_in_any_order_of_rows():
+    cases = logistic_cases(400)
+    risk = newton_logistic(1e6).fit(cases.X, cases.y).predict_proba(cases.X)
+    chi_square = 800 * (log_loss(cases.y, np.full(400, cases.y.mean())) - log_loss(cases.y, risk))
+    adjusted = (1 - 10 / chi_square) * (1 - np.exp(-chi_square / 400))
+    assert size_of(cases)["r2"] == pytest.approx(adjusted, abs=1e-4)
+    assert size_of(made_up(cases.X[::-1], cases.y[::-1])) == size_of(cases)
+
+
+@pytest.mark.parametrize(
+    ("count", "verdict"),
+    [(40, "too small"), (150, "too small"), (400, "borderline"), (1500, "large enough")],
+)
+def test_a_size_within_the_noise_of_the_minimum_is_borderline(count, verdict):
+    size = size_of(logistic_cases(count))
+    assert size["verdict"] == verdict
+    assert size["needed_least"] <= size["needed"] <= size["needed_most"]
+
+
+def test_a_stated_r2_leaves_nothing_borderline():
+    size = size_of(logistic_cases(400), expected=0.25)
+    assert (size["r2"], size["verdict"]) == (0.25, "large enough")
+    assert size["needed_least"] == size["needed_most"]
 
 
 def test_recalibration_mends_a_shift_and_never_sees_its_own_cases():

@@ -2,7 +2,7 @@
 def described(study):
     return [
         jobs.result(rules.describe_cohort, study, settings=study.naming()),
-        jobs.result(rules.size_study, study),
+        jobs.result(rules.size_study, study, settings=study.own("expected_r2")),
     ]
 
 
@@ -24,16 +24,14 @@ rule describe_cohort:
 
 rule size_study:
     input:
-        unpack(compared),
         cases=cases,
-        scores=lambda w: jobs.result(rules.score_cv, study(w)),
     output:
-        facts=RESULTS + "size_study/all-{summary}/facts.json",
+        facts=RESULTS + "size_study/all-{settings}/facts.json",
     log:
-        LOGS + "size_study/all-{summary}.log",
+        LOGS + "size_study/all-{settings}.log",
     resources:
         **jobs.asking(scoring),
     params:
-        expected=lambda w: study(w).own("expected_r2"),
+        settings=lambda w: study(w).own("expected_r2"),
     run:
         jobs.script("size_study.py", locals())

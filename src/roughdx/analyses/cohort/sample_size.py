@@ -5,19 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from roughdx.analyses.comparison.performance import MODEL
 from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.calibration import SUREST
-from roughdx.evaluation.metrics.metric import scored_classes
-from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.comparison import patient_variance
+from roughdx.evaluation.metrics.metric import ratio_influence, scored_classes
+from roughdx.methods.logistic import NarrowLogistic
+from roughdx.models.preparation import Preparer
 from roughdx.provenance.facts import Column, Table
 
 SHRINKAGE, OPTIMISM, MARGIN = 0.9, 0.05, 0.05
 # The share of the largest possible R² that is assumed where nothing more is known.
 ASSUMED = 0.15
+# With fewer patients the fit says little, and the study is too small whatever its R².
+FEWEST_PER_PARAMETER = 5
+# The inverse of a ridge penalty that only keeps the coefficients finite.
+WEAK_PENALTY = 100
 COLUMNS = {
-    "model": MODEL,
     "truth": Column("Class", "name"),
     "patients": Column("Patients", "count", "Independent groups of cases."),
     "events": Column("Patients in that class", "count", "Those with a case of {truth}."),
@@ -38,7 +42,22 @@ COLUMNS = {
         "The largest of Riley's three criteria for a logistic model, with {parameters} parameters, "
         "a prevalence of {prevalence} and an R² of {r2}. Flexible models need more.",
     ),
-    "verdict": Column("Sample size", "text", "Whether {patients} patients reach {needed}."),
+    "needed_least": Column(
+        "Patients needed, at least",
+        "count",
+        "At the upper end of the 95% interval of an estimated R².",
+    ),
+    "needed_most": Column(
+        "Patients needed, at most",
+        "count",
+        "At the lower end of the 95% interval of an estimated R².",
+    ),
+    "verdict": Column(
+        "Sample size",
+        "text",
+        "{patients} patients are too few below {needed_least}, enough from {needed_most}, and "
+        "borderline in between.",
+    ),
 }
 
 
@@ -63,40 +82,78 @@ def criteria(r2: float, parameters: int, prevalence: float) -> dict[str, int]:
     }
 
 
-def sample_size_table(
-    study: str, cases: Cases, leader: str, made: Predictions, expected: float | None
-) -> Table:
+def adjusted_r2(
+    inputs: np.ndarray, positive: np.ndarray, groups: np.ndarray, parameters: int
+) -> np.ndarray:
+    """The Cox–Snell R² of a logistic regression on all cases, then the ends of its 95% interval.
+
+    Each is shrunk by van Houwelingen's factor, 1 - parameters / χ², in which a patient counts once.
+    """
+    risk = NarrowLogistic(WEAK_PENALTY).fit(inputs, positive).predict_proba(inputs)
+    share, patients = positive.mean(), np.unique(groups, return_inverse=True)[1]
+    fitted = np.where(positive, risk[:, 1], risk[:, 0]).clip(SUREST)
+    gains = 2 * np.log(fitted / np.where(positive, share, 1 - share))
+    error = np.sqrt(patient_variance(np.bincount(patients, ratio_influence(gains))))
+    gain = (gains.mean() + 1.96 * error * np.array([0, -1, 1])).clip(1e-12)
+    shrinkage = (1 - parameters / (gain * (patients.max() + 1))).clip(0)
+    return np.minimum(shrinkage * (1 - np.exp(-gain)), largest_r2(share))
+
+
+def sample_size_table(study: str, cases: Cases, expected: float | None) -> Table:
     """With more than two classes, it is of the class that needs most against the rest."""
     parameters = max(cases.inputs - len(cases.categorical), 1)
-    each: list[dict[str, Any]] = []
-    for label in scored_classes(len(cases.classes)):
-        share, risk = float((cases.y == label).mean()), made.scores[:, label]
-        most = largest_r2(share)
-        if expected and expected >= most:
+    patients, inputs = len(np.unique(cases.groups)), None
+    if expected is None and patients >= FEWEST_PER_PARAMETER * parameters:
+        inputs = Preparer(cases.categorical).fit(cases.X, cases.y).transform(cases.X)
+    by_class = [
+        _class_cells(cases, label, parameters, inputs, expected)
+        for label in scored_classes(len(cases.classes))
+    ]
+    cells = max(by_class, key=lambda cells: cells["needed"])
+    least, most = (max(cells[end] for cells in by_class) for end in ("needed_least", "needed_most"))
+    verdict = (
+        "too small" if patients < least else "borderline" if patients < most else "large enough"
+    )
+    cells |= {"needed_least": least, "needed_most": most, "verdict": verdict}
+    table = Table("sample_size", COLUMNS)
+    table.add(
+        f"{study}.data.size", cells | {"patients": patients, "parameters": parameters}, ["cases"]
+    )
+    return table
+
+
+def _class_cells(
+    cases: Cases, label: int, parameters: int, inputs: np.ndarray | None, expected: float | None
+) -> dict[str, Any]:
+    """`inputs` are given if the R² is to be estimated."""
+    positive = cases.y == label
+    share = float(positive.mean())
+    assumed = ASSUMED * largest_r2(share)
+    if expected:
+        if expected >= (most := largest_r2(share)):
             raise RoughdxError(
                 f"expected_r2: at this prevalence a Cox–Snell R² is below {most:.3f}."
             )
-        likelihood = np.log(np.where(made.truth == label, risk, 1 - risk).clip(SUREST)).mean()
-        r2, source = expected, "the one that the settings expect"
-        if r2 is None:
-            r2, source = 1 - (1 - most) / np.exp(2 * likelihood), "the leading model's, held out"
-            if r2 < ASSUMED * most:
-                r2, source = (
-                    ASSUMED * most,
-                    "the customary assumption, since the leading model's is lower",
-                )
-        found = criteria(r2 := round(r2, 4), parameters, share)
-        cells: dict[str, Any] = {
-            "truth": cases.classes[label],
-            "prevalence": share,
-            "r2": r2,
-            "source": source,
-        }
-        cells["events"] = len(np.unique(cases.groups[cases.y == label]))
-        each.append(cells | found | {"needed": max(found.values())})
-    cells, patients = max(each, key=lambda one: one["needed"]), len(np.unique(cases.groups))
-    cells["verdict"] = "too small" if patients < cells["needed"] else "large enough"
-    cells |= {"model": leader, "patients": patients, "parameters": parameters}
-    table = Table("sample_size", COLUMNS)
-    table.add(f"{study}.data.size", cells, ["cases", "scores"])
-    return table
+        estimates, source = np.full(3, expected), "the one that the settings expect"
+    elif inputs is None:
+        estimates = np.full(3, assumed)
+        source = "the customary assumption, since there are too few patients to estimate one"
+    else:
+        estimates = adjusted_r2(inputs, positive, cases.groups, parameters).clip(assumed)
+        source = (
+            "that of a plain logistic regression on all the cases, shrunk for overfitting"
+            if estimates[0] > assumed
+            else "the customary assumption, since a plain logistic regression's is lower"
+        )
+    r2, low, high = estimates.round(4).tolist()
+    sizes = criteria(r2, parameters, share)
+    return sizes | {
+        "truth": cases.classes[label],
+        "events": len(np.unique(cases.groups[positive])),
+        "prevalence": share,
+        "r2": r2,
+        "source": source,
+        "needed": max(sizes.values()),
+        "needed_least": max(criteria(high, parameters, share).values()),
+        "needed_most": max(criteria(low, parameters, share).values()),
+    }
