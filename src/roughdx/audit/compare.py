@@ -1,5 +1,7 @@
 """Whether a change helped: each model of two runs, paired from their facts alone."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -13,11 +15,20 @@ from roughdx.provenance.trace import lineage
 
 # A difference is of no account within this share of the way from no skill to a perfect score.
 MARGIN = 0.02
+# The calls have moved if a rate has changed by more than this.
+RATE_MARGIN = 0.02
+RATES = ("sensitivity", "specificity")
+# The old and the new value of each figure, by its name. A run that lacks one has None.
+Figures = dict[str, dict[str, float | None]]
 
 
 @dataclass
 class Comparison:
-    """`difference` is the new score less the old, and `low` and `high` are its interval."""
+    """`difference` is the new score less the old, and `low` and `high` are its interval.
+
+    `calls` has the cross-validated rates as `predict` calls, and `external` has them and the score
+    on the external set. `changes` reach this model, and `other_changes` only the rest of its study.
+    """
 
     score: str
     old: float | None
@@ -28,6 +39,9 @@ class Comparison:
     low: float | None = None
     high: float | None = None
     changes: list[dict[str, Any]] = field(default_factory=list)
+    other_changes: list[dict[str, Any]] = field(default_factory=list)
+    calls: Figures = field(default_factory=dict)
+    external: Figures = field(default_factory=dict)
 
 
 def compare(old: Ledger, new: Ledger) -> dict[str, dict[str, Comparison]]:
@@ -40,19 +54,75 @@ def compare(old: Ledger, new: Ledger) -> dict[str, dict[str, Comparison]]:
             or _value(old, f"{study}.leader.metric")
             or "accuracy"
         )
-        rows = (row for one in (new, old) for row in one.facts.table(study, "performance"))
+        before, after = (_models(ledger, study) for ledger in (old, new))
+        of_study = _study_changes(old, new, study, before ^ after)
         found[study] = {}
-        for model in sorted({row["model"].value for row in rows}):
-            own = Comparison(
-                score, *(_value(one, f"{study}.{model}.{score}") for one in (old, new))
-            )
-            found[study][model] = own
-            if gap := _pair(own, old, new, study, model):
-                paired.append((own, gap, _margin(new, study, score)))
-    for own, gap, margin in paired:
-        own.difference, (own.low, own.high) = gap.value, gap.ends(ALPHA / len(paired))
-        own.verdict = verdict(own.low, own.high, margin, METRICS[own.score].higher_is_better)
+        for model in sorted(before | after):
+            scores = (_value(ledger, f"{study}.{model}.{score}") for ledger in (old, new))
+            found[study][model] = comparison = Comparison(score, *scores)
+            if gap := _pair(comparison, old, new, study, model):
+                paired.append((comparison, gap, _margin(new, study, score)))
+            comparison.other_changes = [c for c in of_study if c not in comparison.changes]
+            comparison.calls = _figures(old, new, f"{study}.{model}", RATES)
+            comparison.external = _figures(old, new, f"{study}.{model}.external", (score, *RATES))
+    for comparison, gap, margin in paired:
+        low, high = gap.ends(ALPHA / len(paired))
+        comparison.difference, comparison.low, comparison.high = gap.value, low, high
+        comparison.verdict = verdict(low, high, margin, METRICS[comparison.score].higher_is_better)
+        if have_moved(comparison.calls) and comparison.verdict == "equivalent":
+            comparison.verdict = "unclear"
+            comparison.reason = "the risks score alike, but the calls moved"
+    for comparison in (each for models in found.values() for each in models.values()):
+        if comparison.verdict in ("identical", "equivalent") and differ(comparison.external):
+            comparison.reason = "in cross-validation, but the external results differ"
     return found
+
+
+def differ(figures: Figures) -> bool:
+    return any(figure["old"] != figure["new"] for figure in figures.values())
+
+
+def have_moved(calls: Figures) -> bool:
+    pairs = ((rate["old"], rate["new"]) for rate in calls.values())
+    return any(
+        old is not None and new is not None and abs(new - old) > RATE_MARGIN for old, new in pairs
+    )
+
+
+def _models(ledger: Ledger, study: str) -> set[str]:
+    return {row["model"].value for row in ledger.facts.table(study, "performance")}
+
+
+def _figures(old: Ledger, new: Ledger, home: str, names: Iterable[str]) -> Figures:
+    """A rate is at the model's threshold in a run that gave it one."""
+
+    def figure(ledger: Ledger, name: str) -> float | None:
+        at_threshold = _value(ledger, f"{home}.threshold.{name}") if name in RATES else None
+        return _value(ledger, f"{home}.{name}") if at_threshold is None else at_threshold
+
+    figures = {name: {"old": figure(old, name), "new": figure(new, name)} for name in names}
+    return {name: pair for name, pair in figures.items() if set(pair.values()) != {None}}
+
+
+def _study_changes(
+    old: Ledger, new: Ledger, study: str, unpaired: set[str]
+) -> list[dict[str, Any]]:
+    """All that changed in a study, but for the settings of the models that one run lacks."""
+
+    def steps(ledger: Ledger) -> list[str]:
+        of_study = (id for id in ledger.steps if id.startswith(f"{study}/"))
+        return [id for id in of_study if re.split("[./]", id)[-1] not in unpaired]
+
+    if not (steps(old) and steps(new)):
+        return []
+    return list(map(asdict, changes(basis(old, steps(old)), basis(new, steps(new)))))
+
+
+def _upstream(ledger: Ledger, study: str, model: str) -> list[str]:
+    """The steps behind a model's results, in cross-validation and on any external set."""
+    ids = (f"{study}.{model}.accuracy", f"{study}.{model}.external.accuracy")
+    rows = (ledger.facts[id].row for id in ids if id in ledger.facts)
+    return [step for row in rows for step in lineage(ledger, row).steps]
 
 
 def verdict(low: float, high: float, margin: float, higher_is_better: bool) -> str:
@@ -77,24 +147,26 @@ def _margin(ledger: Ledger, study: str, score: str) -> float:
     return MARGIN * abs(perfect - _value(ledger, f"{study}.{NO_SKILL}.{score}"))
 
 
-def _pair(own: Comparison, old: Ledger, new: Ledger, study: str, model: str) -> Difference | None:
-    """The gap, if there is one to judge. Otherwise `own` is told why there is none."""
+def _pair(
+    comparison: Comparison, old: Ledger, new: Ledger, study: str, model: str
+) -> Difference | None:
+    """The gap, if there is one to judge. Otherwise `comparison` is told why there is none."""
     id = f"{study}.{model}.accuracy"
     if id not in old.facts or id not in new.facts:
-        own.reason = f"only the {'later' if id in new.facts else 'earlier'} run has it"
+        comparison.reason = f"only the {'later' if id in new.facts else 'earlier'} run has it"
         return None
-    bases = (basis(one, lineage(one, one.facts[id].row).steps) for one in (old, new))
-    own.changes = list(map(asdict, changes(*bases)))
+    bases = (basis(ledger, _upstream(ledger, study, model)) for ledger in (old, new))
+    comparison.changes = list(map(asdict, changes(*bases)))
     before, after = (_made_from(one, study, model) for one in (old, new))
     for part in (part for part in ("data", "classes", "folds") if before[part] != after[part]):
-        own.reason = f"the {part} differ"
+        comparison.reason = f"the {part} differ"
         return None
     if before["predictions"] == after["predictions"]:
-        own.verdict, own.difference = "identical", 0.0
+        comparison.verdict, comparison.difference = "identical", 0.0
         return None
-    gap = published_difference(new.facts, old.facts, study, model, own.score)
+    gap = published_difference(new.facts, old.facts, study, model, comparison.score)
     if gap is None:
-        own.reason = "a run is from a version of roughdx that published no scores of folds"
+        comparison.reason = "a run is from a version of roughdx that published no scores of folds"
     return gap
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from tabulate import tabulate
 
 from roughdx.audit.changes import ledger_at
-from roughdx.audit.compare import Comparison, compare
+from roughdx.audit.compare import Comparison, Figures, compare, differ
 from roughdx.audit.history import outdated
 from roughdx.evaluation.metrics import METRICS
 from roughdx.provenance.facts import display
@@ -50,9 +50,12 @@ def _study(study: str, models: dict[str, Comparison], markdown: bool) -> Iterato
         return "" if value is None else display(value, metric.style)
 
     yield f"{'### ' * markdown}{code(study)}: {metric.label}, {way} is better\n"
-    changed = list(dict.fromkeys(_said(one) for own in models.values() for one in own.changes))
+    changed = dict.fromkeys(
+        _said(change) for model in models.values() for change in model.changes + model.other_changes
+    )
     yield from (f"- {code(change)}" for change in changed)
-    yield "" if changed else "Nothing changed upstream of the models that both runs have.\n"
+    is_same = not changed and all(model.verdict == "identical" for model in models.values())
+    yield "Nothing changed upstream of this study's results.\n" if is_same else ""
     rows = [
         [
             *(code(name), shown(own.old), shown(own.new), shown(own.difference)),
@@ -63,6 +66,29 @@ def _study(study: str, models: dict[str, Comparison], markdown: bool) -> Iterato
     ]
     header = ["Model", "Before", "After", "Change", "Interval", "Verdict"]
     yield tabulate(rows, header, "github" if markdown else "simple", disable_numparse=True)
+    for title, part in (
+        ("The calls, as predict makes them", "calls"),
+        ("The external set", "external"),
+    ):
+        figures = {
+            name: getattr(model, part)
+            for name, model in models.items()
+            if None not in (model.old, model.new)
+        }
+        if moved := [
+            f"- {code(name)}: {_moves(pairs)}" for name, pairs in figures.items() if differ(pairs)
+        ]:
+            yield from (f"\n{title}, before and after:\n", *moved)
+
+
+def _moves(figures: Figures) -> str:
+    def shown(name: str, value: float | None) -> str:
+        return "none" if value is None else display(value, METRICS[name].style)
+
+    return "; ".join(
+        f"{METRICS[name].label} {shown(name, pair['old'])} -> {shown(name, pair['new'])}"
+        for name, pair in figures.items()
+    )
 
 
 def _said(change: dict[str, Any]) -> str:
