@@ -33,7 +33,7 @@ MISSING = {
 }
 
 
-def _gain_columns(test: str) -> dict[str, Column]:
+def _gain_columns(test: str, score: str) -> dict[str, Column]:
     alone = f"By {test}, for this model alone."
     return {
         "model": MODEL,
@@ -65,7 +65,7 @@ def _gain_columns(test: str) -> dict[str, Column]:
         "score": Column("Judged by", "name"),
         **with_ends(
             "adjusted",
-            Column("Gain that is judged", "error", "The gain in {score} over {reference}."),
+            Column(f"{score} gained, adjusted", "error", "The gain in {score} over {reference}."),
             f"By {test}, at the level of its step in Holm's adjustment over the models.",
         ),
         "p": Column(
@@ -121,7 +121,9 @@ def gain_table(
     tests = [of_model[judged] for of_model in gains.values()]
     adjusted = dict(zip(gains, holm([test.p for test in tests]), strict=True))
     intervals = dict(zip(gains, holm_intervals(tests), strict=True))
-    table = Table(f"{prefix}gains", _gain_columns(EXTERNAL_TEST if external else TEST))
+    table = Table(
+        f"{prefix}gains", _gain_columns(EXTERNAL_TEST if external else TEST, METRICS[judged].label)
+    )
     everyone = [f"model/{model}" for model in predictions]
     for model in sorted(gains, key=lambda one: -round(gains[one][judged].value, 12)):
         cells = {"model": model, **about, "score": METRICS[judged].label, "p": adjusted[model]}

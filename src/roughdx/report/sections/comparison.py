@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from roughdx.provenance.facts import Row
 from roughdx.report.charts import intervals
 from roughdx.report.view import View
 
@@ -21,7 +22,7 @@ Small figures are {{ design.level }} intervals.
 so lower is better. “No skill” gives every case the training rows' share of each class, and skill is
 the share of the way from there to a perfect score. The comparisons pair the patients, and allow for
 unstable learners and for the number of models.</p>
-{% set standing = ("skill", "useful", "gap", "most", "verdict") %}
+{% set standing = ("skill", "gain", "useful", "gap", "most", "verdict") %}
 {% set risks = ("brier", "auc") %}
 <div class="scroll"><table>
 <thead><tr><th>Model</th>
@@ -35,12 +36,31 @@ unstable learners and for the number of models.</p>
 {{ cell(v.row("standing", model=row.model.value), column) }}{% endfor %}</tr>
 {% endfor %}
 </table></div>
+<p class="note">The verdicts are by the {{ choice.score }} alone. The interval under
+“Ahead of no skill” allows for the number of models, and is above zero just when a model is clearly
+better. The intervals of the scores themselves neither pair the patients nor allow for that number,
+so two can overlap although one model is clearly behind.</p>
+{% if ranks_without_skill(v) %}
+<p class="note">The AUC's interval is above a half for
+{% for row in ranks_without_skill(v) %}{{ row.model.text | name }}, {% endfor %}yet the verdict
+against no skill is “not clearly better”. That interval is for one model taken alone, and the best
+of several can pass a half by chance.{% if choice.metric.value != "auc" %} The AUC also judges
+only the order of the patients: a model can order them better than chance, and still have no
+clearly better {{ choice.score }}.{% endif %}</p>
+{% endif %}
 <p class="note">With no skill the AUC falls a little below a half, because a fold with more of a
 class leaves less of it to train on.</p>
 <details><summary>Each model's {{ "Brier score" if choice.metric.value == "auc" else "AUC" }}, as a
 chart</summary>
 <div class="grid">{{ dots(v, "brier" if choice.metric.value == "auc" else "auc") }}</div></details>
 """
+
+
+def ranks_without_skill(view: View) -> list[Row]:
+    """The models whose AUC looks better than chance, although their verdict is not."""
+    unproven = {row["model"].value for row in view.rows("standing", useful="not clearly better")}
+    rows = (row for row in view.rows("performance") if row["model"].value in unproven)
+    return [row for row in rows if (row.get("auc_low") or 0) > 0.5]
 
 
 def overview(view: View) -> Markup:

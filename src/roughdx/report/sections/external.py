@@ -9,6 +9,7 @@ NEEDS = "external_performance"
 TEMPLATE = """
 {% from "parts.html" import calibration_table, cell, only_picked, table %}
 {% from "cases.html" import recalibration %}
+{% from "gains.html" import filled_in, gains %}
 {% macro beside(metrics) %}
 <div class="scroll"><table>
 <thead><tr><th rowspan="2">Model</th>
@@ -38,7 +39,24 @@ filled in from the study: {{ set.missing }}.{% endif %}
 {% endif %}
 {{ beside(("brier", "auc", "sensitivity", "specificity", "accuracy")) }}
 <p class="note">Calls are made as <code>predict</code> makes them,
-by a model's threshold if it has one. {{ only_picked() }}</p>
+by a model's threshold if it has one. Models are chosen by cross-validation alone, so another may
+score better here. {{ only_picked() }}</p>
+{% if "recommended" not in v.row("leader") %}
+<p class="note">These intervals are each for one model, and do not allow for how many were tried. An
+external AUC above a half is a reason to study that model further, but no model is recommended.</p>
+{% endif %}
+{% if not v.rows("per_class") %}
+<h4>Calls on the external cases</h4>
+{{ table(v.rows("external_calls"), ("model", "threshold", "missed", "positives", "false_alarms",
+         "negatives", "benchmark_specificity"), v=v) }}
+{% endif %}
+{% if v.rows("external_gains") %}
+<h4>Against the reference, on the external cases</h4>
+<p>What each model gains over {{ v.row("external_gains").reference }}. Both are tested on the same
+patients, so a gain can be clear even where their own intervals above overlap.</p>
+{{ filled_in(v.row("external_reference_missing")) }}
+{{ gains(v.rows("external_gains")) }}
+{% endif %}
 <h4>Probabilities on the external cases</h4>
 <div class="grid">{{ curves(v, true) }}</div>
 {{ calibration_table(v, "external_calibration") }}
