@@ -18,6 +18,7 @@ from roughdx.analyses.comparison.training import differ_in_start
 from roughdx.config.params import check_params
 from roughdx.evaluation.fitting import fit_all
 from roughdx.evaluation.splits import cross_validation, deal, each_split
+from roughdx.evaluation.thresholds import by_likeliest_class
 from roughdx.models.nested import Nested
 from roughdx.models.pipeline import PreparedClassifier
 from roughdx.models.preparation import Preparer
@@ -120,7 +121,11 @@ def test_a_threshold_changes_no_probability():
         )[0]
         for demand in (Demand(), Demand(sensitivity=0.9))
     )
-    assert demanded.frame.drop("threshold").equals(plain.frame)
+    assert by_likeliest_class(demanded).frame.equals(plain.frame)
+    assert (
+        demanded.predicted == (demanded.scores[:, 1] >= demanded.frame["threshold"].to_numpy())
+    ).all()
+    assert (demanded.predicted != plain.predicted).any()
     assert demanded.frame["threshold"].n_unique() == 3
 
 

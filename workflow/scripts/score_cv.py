@@ -10,6 +10,7 @@ from roughdx.analyses.reducts.selection import selection_tables
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.estimates import estimates, save_estimates
 from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.thresholds import by_likeliest_class
 from roughdx.jobs.job import current_job
 from roughdx.provenance.facts import Facts, save_tables
 from roughdx.provenance.records import read_json
@@ -18,7 +19,9 @@ job = current_job()
 study, cases = job.study, Cases.load(job.inputs["cases"])
 predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
 notes = {model: read_json(folder / "notes.json") for model, folder in job.each("model").items()}
-estimated = {model: estimates(made, cases) for model, made in predictions.items()}
+estimated = {
+    model: estimates(by_likeliest_class(made), cases) for model, made in predictions.items()
+}
 models, primary = job.params["models"], job.params["primary"]
 gains = Facts.load(job.each("gains")).table(study, "gains")
 tables = [

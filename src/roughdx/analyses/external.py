@@ -15,7 +15,7 @@ from roughdx.data.tables.external import ExternalSet
 from roughdx.evaluation.influence import figures
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.predictions import Predictions
-from roughdx.evaluation.thresholds import at_threshold, has_threshold
+from roughdx.evaluation.thresholds import by_likeliest_class, has_threshold
 from roughdx.privacy import published_count
 from roughdx.provenance.facts import Column, Table
 
@@ -99,7 +99,7 @@ def external_tables(
         table.add(f"{study}.{model}.{id}", cells, [f"model/{model}"])
 
     for model, made in predictions.items():
-        add(plain, "external", model, made)
+        add(plain, "external", model, by_likeliest_class(made))
         if has_threshold(made):
-            add(demanded, "external.threshold", model, at_threshold(made))
+            add(demanded, "external.threshold", model, made)
     return [plain, demanded]

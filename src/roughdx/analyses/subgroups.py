@@ -17,7 +17,7 @@ from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import scored_classes
 from roughdx.evaluation.pooling import FEWEST_SITES, pooled
 from roughdx.evaluation.predictions import Predictions
-from roughdx.evaluation.thresholds import as_predicted, has_threshold
+from roughdx.evaluation.thresholds import has_threshold
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
 
@@ -89,7 +89,7 @@ def subgroup_table(
             for model in (name for name in predictions if name != NO_SKILL):
                 found = _figures(predictions[model], inside, cases)
                 id = f"{study}.{model}.subgroup.{place}.{code + 1}"
-                others = as_predicted(Predictions(predictions[model].frame.filter(~inside)))
+                others = Predictions(predictions[model].frame.filter(~inside))
                 with_calls = has_threshold(predictions[model]) and not sizes[code].is_rounded
                 worse = _worse_in(found, others, cases, with_calls, tests)
                 _add(table, id, model, sizes[code], found, worse)
@@ -134,7 +134,7 @@ def site_tables(
 
 
 def _figures(made: Predictions, inside: pl.Expr, cases: Cases) -> dict[str, Figure]:
-    part = as_predicted(Predictions(made.frame.filter(inside)))
+    part = Predictions(made.frame.filter(inside))
     # One class's excess is another's lack, so a mean of intercepts would say nothing.
     names = [name for name in STATISTICS if name != "intercept" or len(cases.classes) == 2]
     return figures(part, cases, names, scored_classes(len(cases.classes)))

@@ -11,7 +11,7 @@ from roughdx.data.tables.subgroups import SUBGROUPS, load_subgroups
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES
 from roughdx.evaluation.predictions import Predictions
-from roughdx.evaluation.thresholds import as_predicted
+from roughdx.evaluation.thresholds import AT_THRESHOLD, as_predicted, by_likeliest_class
 from roughdx.provenance.facts import Row
 from roughdx.provenance.keys import file_hash
 from roughdx.provenance.ledger import Ledger
@@ -102,4 +102,6 @@ def as_called(ledger: Ledger, made: Predictions, row: Row) -> Predictions:
     if table == "folds":
         repeat, fold = map(int, row.id.split(".")[-2:])
         made = Predictions(made.frame.filter(repeat=repeat, fold=fold))
-    return as_predicted(made) if table in ("threshold", "calls", "predictive", *BY_GROUP) else made
+    if table in ("threshold", *BY_GROUP) or row.get("rule") == AT_THRESHOLD:
+        return as_predicted(made)
+    return by_likeliest_class(made)

@@ -24,6 +24,7 @@ from roughdx.data.tables.subgroups import SUBGROUPS, load_subgroups, read_subgro
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES, load_classes
 from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.thresholds import as_predicted, has_threshold
 from roughdx.privacy import HIDDEN
 from roughdx.provenance.facts import FACTS
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
@@ -64,8 +65,9 @@ def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> in
     for id, step in _steps(ledger, study, "predictions.csv", external).items():
         made, path = Predictions.load(Path(step["folder"])), f"{step['folder']}/predictions.csv"
         count += _true_labels(path, made.frame, cases)
-        if (made.predicted != made.scores.argmax(axis=1)).any():
-            raise RoughdxError(f"{path}: a predicted class is not the one of highest score.")
+        if (made.predicted != as_predicted(made).predicted).any():
+            rule = "call by its threshold" if has_threshold(made) else "one of highest score"
+            raise RoughdxError(f"{path}: a predicted class is not the {rule}.")
         if external and made.frame["row"].to_list() != cases.rows.tolist():
             raise RoughdxError(f"{path} does not have the rows of the external test set.")
         exported[id] = made

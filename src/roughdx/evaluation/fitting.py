@@ -11,6 +11,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.predictions import steady
 from roughdx.evaluation.splits import Split, whole
+from roughdx.evaluation.thresholds import called
 
 # What a fitted classifier may tell about its training, by the name of its attribute.
 NOTES = ("n_weights", "work", "loss_curve", "ga_curve")
@@ -53,7 +54,7 @@ def prediction_lines(
             "fold": np.full(len(scores), split.fold),
             "row": cases.rows[split.test],
             "truth": cases.y[split.test],
-            "predicted": scores.argmax(axis=1),
+            "predicted": called(scores, threshold),
             **{f"score_{label}": column for label, column in enumerate(scores.T)},
             **({} if threshold is None else {"threshold": threshold}),
         }

@@ -3,9 +3,10 @@
 import math
 
 import numpy as np
-import polars as pl
 
 from roughdx.evaluation.predictions import Predictions
+
+AT_THRESHOLD = "its threshold"
 
 
 def for_sensitivity(positive: np.ndarray, score: np.ndarray, sensitivity: float) -> float:
@@ -54,12 +55,25 @@ def has_threshold(predictions: Predictions) -> bool:
     return "threshold" in predictions.frame.columns
 
 
-def at_threshold(predictions: Predictions) -> Predictions:
-    """The same scores, called by the threshold of their fold and not by the likelier class."""
-    called = (pl.col("score_1") >= pl.col("threshold")).cast(pl.Int64)
-    return Predictions(predictions.frame.with_columns(predicted=called))
+def call_rule(predictions: Predictions) -> str:
+    return AT_THRESHOLD if has_threshold(predictions) else "the likeliest class"
+
+
+def called(scores: np.ndarray, threshold: float | np.ndarray | None) -> np.ndarray:
+    """The class of each case: by the threshold if there is one, and otherwise the likeliest."""
+    return scores.argmax(axis=1) if threshold is None else (scores[:, 1] >= threshold).astype(int)
+
+
+def by_likeliest_class(predictions: Predictions) -> Predictions:
+    """The same scores, called as if the model had no threshold."""
+    if not has_threshold(predictions):
+        return predictions
+    frame = predictions.frame.drop("threshold")
+    return Predictions(frame.with_columns(predicted=called(predictions.scores, None)))
 
 
 def as_predicted(predictions: Predictions) -> Predictions:
-    """Called as `roughdx predict` would call them: by the threshold, if the model has one."""
-    return at_threshold(predictions) if has_threshold(predictions) else predictions
+    """Called afresh from the scores and any thresholds, whatever `predicted` holds."""
+    thresholds = predictions.frame["threshold"].to_numpy() if has_threshold(predictions) else None
+    calls = called(predictions.scores, thresholds)
+    return Predictions(predictions.frame.with_columns(predicted=calls))

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from roughdx.evaluation.predictions import steady
 from roughdx.evaluation.splits import deal
-from roughdx.evaluation.thresholds import for_cost, for_sensitivity
+from roughdx.evaluation.thresholds import called, for_cost, for_sensitivity
 from roughdx.models.weighting import best, blended, pooled
 
 
@@ -19,8 +19,8 @@ class Nested(ClassifierMixin, BaseEstimator):
 
     With `start`, which has a weight for each member, they are blended. Otherwise one is picked by
     the score `criterion`. With two classes, one of `sensitivity` and `miss_cost` asks for a
-    `threshold_`. The cost is least at `prevalence`, or else at that of the rows. Rows of one group
-    share an inner fold.
+    `threshold_`, by which `predict` calls. The cost is least at `prevalence`, or else at that of
+    the rows. Rows of one group share an inner fold.
     """
 
     def __init__(
@@ -77,7 +77,7 @@ class Nested(ClassifierMixin, BaseEstimator):
         return pooled(weights, scores) if self.pools_ else next(iter(scores))
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+        return self.classes_[called(steady(self.predict_proba(X)), self.threshold_)]
 
     @property
     def picked_(self) -> Any:

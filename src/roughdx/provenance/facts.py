@@ -9,6 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -111,9 +112,13 @@ def display(value: Any, style: str) -> str:
     """
     >>> display(0.98537, "percent2"), display(-0.004, "points"), display(0.0002, "p")
     ('98.54%', '−0.40', '< 0.001')
+    >>> display(0.12679, "risk"), display(7.17e-7, "risk")
+    ('12.7%', '0.0000717%')
     """
     if style == "points":
         return f"{round(100 * value, 2) + 0.0:+.2f}".replace("-", "−")
+    if style == "risk":  # Three digits, so that a very low threshold does not read as zero.
+        return f"{Decimal(f'{100 * value:.3g}'):f}%"
     if style == "p":
         return "< 0.001" if value < 0.001 else f"{value:.3f}"
     if style == "model":

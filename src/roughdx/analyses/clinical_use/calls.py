@@ -8,7 +8,7 @@ import numpy as np
 from roughdx.analyses.comparison.performance import COUNTS, MODEL, scheme_names
 from roughdx.evaluation.metrics.auc import specificity_at
 from roughdx.evaluation.predictions import Predictions
-from roughdx.evaluation.thresholds import as_predicted, has_threshold
+from roughdx.evaluation.thresholds import call_rule, has_threshold
 from roughdx.provenance.facts import Column, Table
 
 # The sensitivity at which the risks are judged, whatever threshold the study has.
@@ -23,7 +23,7 @@ def _columns(external: bool) -> dict[str, Column]:
         "rule": Column("Called by", "name"),
         "threshold": Column(
             "Threshold",
-            "percent2",
+            "risk",
             "The risk from which the saved model calls a case {positive}. It was set on all the "
             "study's cases." + " Each training fold set its own in the same way." * (not external),
         ),
@@ -74,11 +74,10 @@ def calls_table(
     prefix, home = scheme_names(study, external=finals is None)
     table = Table(f"{prefix}calls", _columns(external=finals is None))
     for model, made in predictions.items():
-        cells = {"model": model, "rule": "the likeliest class"}
-        cells |= _call_cells(as_predicted(made), classes)
+        cells = {"model": model, "rule": call_rule(made)} | _call_cells(made, classes)
         if has_threshold(made):
             saved = made.frame["threshold"][0] if finals is None else finals[model]["threshold"]
-            cells |= {"rule": "its threshold", "threshold": saved}
+            cells["threshold"] = saved
         table.add(f"{home.format(model)}.calls", cells, [f"model/{model}"])
     return table
 

@@ -19,7 +19,7 @@ from roughdx.evaluation.comparison import interval
 from roughdx.evaluation.estimates import estimates
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Splits
-from roughdx.evaluation.thresholds import as_predicted, at_threshold, has_threshold
+from roughdx.evaluation.thresholds import call_rule, has_threshold
 from roughdx.evaluation.usefulness import predictive_values
 from roughdx.models.training import Demand
 from roughdx.provenance.facts import Column, Table
@@ -38,10 +38,10 @@ DEMAND = {
 }
 SET = "of the thresholds that the training folds set."
 THRESHOLD = {
-    "lowest": Column("Lowest threshold", "score", f"The lowest {SET}"),
-    "highest": Column("Highest threshold", "score", f"The highest {SET}"),
+    "lowest": Column("Lowest threshold", "risk", f"The lowest {SET}"),
+    "highest": Column("Highest threshold", "risk", f"The highest {SET}"),
     "final": Column(
-        "Saved threshold", "score", "Set in the same way on all the cases. `predict` uses it."
+        "Saved threshold", "risk", "Set in the same way on all the cases. `predict` uses it."
     ),
     "cost": Column(
         "Cost per hundred cases",
@@ -94,10 +94,9 @@ def threshold_table(
     for model, made in predictions.items():
         if not has_threshold(made):
             continue
-        called, thresholds = at_threshold(made), made.frame["threshold"]
-        cells = metric_cells(estimates(called, cases), cases.classes) | count_cells(
-            called, cases.classes
-        )
+        thresholds = made.frame["threshold"]
+        cells = metric_cells(estimates(made, cases), cases.classes)
+        cells |= count_cells(made, cases.classes)
         cells |= {"lowest": thresholds.min(), "highest": thresholds.max()}
         cells |= {"model": model, "final": finals[model]["threshold"]}
         if cost := asked.miss_cost:
@@ -123,7 +122,7 @@ def predictive_table(
     if prevalence is None:
         return table
     for model, made in predictions.items():
-        estimated = estimates(as_predicted(made), cases)
+        estimated = estimates(made, cases)
         found, cleared = estimated["sensitivity"], estimated["specificity"]
         low, high = (
             predictive_values(*rates, prevalence)
@@ -131,7 +130,7 @@ def predictive_table(
         )
         ppv, npv = predictive_values(found.value, cleared.value, prevalence)
         cells = {"model": model, "sensitivity": found.value, "specificity": cleared.value}
-        cells |= {"rule": "its threshold" if has_threshold(made) else "the likelier class"}
+        cells |= {"rule": call_rule(made)}
         cells |= {"ppv": ppv, "npv": npv} | ends("ppv", low[0], high[0])
         cells |= ends("npv", low[1], high[1])
         uses = [f"{study}.demand.prevalence"]

@@ -11,6 +11,7 @@ from roughdx.evaluation.estimates import Estimate, Estimates, merit
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.rates import per_class
 from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.thresholds import by_likeliest_class, call_rule
 from roughdx.evaluation.usefulness import ratio
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
@@ -137,10 +138,11 @@ def performance_table(
     estimated: Estimates,
     primary: str,
 ) -> Table:
+    """It is by the likeliest class, as `estimated` must be, whatever threshold a model has."""
     table = Table("performance", metric_columns(classes, POOLED, FOLD_BOUNDS))
     for model in ranked(estimated, primary):
         cells = {"model": model} | metric_cells(estimated[model], classes)
-        cells |= count_cells(predictions[model], classes)
+        cells |= count_cells(by_likeliest_class(predictions[model]), classes)
         if model == NO_SKILL:  # Its true AUC is a half, and only the folds' rounding moves it.
             del cells["auc_low"], cells["auc_high"]
         table.add(f"{study}.{model}", cells, [f"model/{model}"])
@@ -162,12 +164,14 @@ def class_tables(
             "model": MODEL,
             "truth": Column("True class", "name"),
             "predicted": Column("Predicted class", "name"),
-            "count": Column("Predictions", "count", "{truth} cases called {predicted}."),
+            "rule": Column("Called by", "name"),
+            "count": Column("Predictions", "count", "{truth} cases called {predicted} by {rule}."),
             "repeats": COUNTS["repeats"],
             "cases": Column(
                 "Cases",
                 "mean",
-                "{truth} cases called {predicted}: {count} predictions over {repeats} repeats.",
+                "{truth} cases called {predicted} by {rule}: {count} predictions over {repeats} "
+                "repeats.",
             ),
         },
     )
@@ -192,7 +196,7 @@ def class_tables(
         counts, repeats = made.tested.counts, made.frame["repeat"].n_unique()
         for truth, call in product(range(len(classes)), repeat=2):
             cells = {"model": model, "truth": classes[truth], "predicted": classes[call]}
-            count = counts[truth, call]
+            cells["rule"], count = call_rule(made), counts[truth, call]
             matrix.add(
                 f"{study}.{model}.confusion.{truth + 1}.{call + 1}",
                 cells | {"count": count, "repeats": repeats, "cases": count / repeats},

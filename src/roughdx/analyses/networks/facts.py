@@ -15,6 +15,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import difference, holm, interval
 from roughdx.evaluation.estimates import estimates
 from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.thresholds import by_likeliest_class
 from roughdx.provenance.facts import Column, Table
 
 SIZES = (
@@ -42,6 +43,8 @@ AGAINST = {
 def network_tables(
     study: str, cases: Cases, baseline: str, predictions: Mapping[str, Predictions], notes: Notes
 ) -> list[Table]:
+    # The papers compare accuracies by the likeliest class.
+    predictions = {model: by_likeliest_class(made) for model, made in predictions.items()}
     accuracy = {model: estimates(made, cases)["accuracy"] for model, made in predictions.items()}
     work = {model: mean_note(fits, "work") for model, fits in notes.items()}
     others = [model for model in predictions if model != baseline]

@@ -7,15 +7,28 @@ TITLE = "Sensitivity, specificity and errors"
 PLACE = 40
 NEEDS = "confusion"
 TEMPLATE = """
-{% from "parts.html" import matrices, metrics_table, only_picked %}
+{% from "parts.html" import matrices, metrics_table, only_picked, table %}
 <p>Calls are made as <code>predict</code> makes them:
 {{ "by a model's threshold if it has one, and otherwise by" if v.rows("threshold") else "by" }} the
 likeliest class.{% if not v.rows("per_class") %} A positive call multiplies the odds of the disease
 by LR+, and a negative one by LR−.{% endif %} {{ only_picked() }}</p>
+{% for row in v.rows("calls", model=v.featured.value) if "missed" in row %}
+<p>{{ row.model.text | name }} calls a case “{{ row.positive }}”
+{% if "threshold" in row %}from a risk of {{ row.threshold }}.
+{% else %}when its risk is above one half.{% endif %}
+It misses {{ row.missed }} of {{ row.positives }} such cases, and raises a false alarm in
+{{ row.false_alarms }} of the {{ row.negatives }} others. At a cut-off that finds
+{{ row.benchmark }} of them, its specificity is {{ row.benchmark_specificity }}.</p>
+{% endfor %}
 {{ metrics_table(calls(v), ("brier", "auc"), v) }}
+{% if not v.rows("per_class") %}
+<h4>In whole cases</h4>
+{{ table(counts(v), ("model", "threshold", "missed", "positives", "false_alarms", "negatives",
+         "benchmark_specificity"), v=v) }}
+{% endif %}
 <h4>Confusion matrices</h4>
-<p>Cases in an average repeat, each given to its likeliest class: the true class down, the predicted
-class across.</p>
+<p>The same calls in an average repeat, before rounding to whole cases: the true class down, the
+predicted class across.</p>
 {{ matrices(v, "performance", "confusion", "cases") }}
 {% if v.rows("per_class") %}
 <h4>Each class against the rest</h4>
@@ -33,6 +46,10 @@ class across.</p>
 </table></div>
 {% endif %}
 """
+
+
+def counts(view: View) -> list[Row | None]:
+    return [view.row("calls", model=row["model"].value) for row in view.rows("performance")]
 
 
 def calls(view: View) -> list[Row | None]:

@@ -14,8 +14,8 @@ training fold set its own,
 {% else %}for the least cost when a miss counts as {{ asked.miss_cost }} false alarms, at
 {{ "the stated prevalence" if "prevalence" in asked else "this table's prevalence" }}.
 {% endif %}
-This is what they achieved on the cases held out. The confusion matrices and the papers' experiments
-still give a case to its likelier class.</p>
+This is what they achieved on the cases held out. The saved threshold, which <code>predict</code>
+uses, was set in the same way on all the cases.</p>
 {% if "most" in asked %}
 <p class="warning">A training fold has as few as {{ asked.positives }} such cases, which support a
 sensitivity of at most {{ asked.most }}. The threshold there is the lowest of their scores, and
@@ -23,7 +23,8 @@ rests on one patient.</p>
 {% endif %}
 {{ table(v.rows("threshold"), ("model", "sensitivity", "specificity", "verdict", "cost", "lowest",
          "highest", "final")) }}
-<p class="note">These are the models that the study gave a threshold.</p>
+<p class="note">These are the models that the study gave a threshold. The lowest and the highest are
+those of the training folds. The papers' experiments give a case to its likelier class.</p>
 {% elif v.rows("per_class") %}
 <p>A threshold is for two classes. Here each case is given to its likeliest class.</p>
 {% else %}
