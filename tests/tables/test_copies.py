@@ -192,3 +192,14 @@ def test_the_known_tables_of_independent_patients(fault, name, settings, groups,
 def test_the_known_tables_that_draw_a_question(fault, name, message):
     with pytest.raises(RoughdxError, match=message):
         read(fault(name))
+
+
+@pytest.mark.parametrize(("items", "levels"), [(4, 3), (6, 2)])
+def test_an_oversampled_class_shows_even_where_most_rows_tie_by_chance(items, levels):
+    rng = np.random.default_rng(0)
+    X, y = scores(rng, 1000, items, levels, 0.2), np.arange(1000) < 150
+    rows = oversampled(rng, y)
+    assert copies(X[rows], y[rows]) is not None
+    parity = (X[:, :3].sum(axis=1) % 2 == 0) & (rng.random(1000) < 0.6)
+    for label in (y, parity, X.sum(axis=1) > 4):
+        assert copies(X, label) is None

@@ -5,6 +5,7 @@ from scipy.special import bdtr, pdtrc
 
 from roughdx.data.tables.leaks import CHANCE, COARSE
 from roughdx.data.tables.likeness import spread
+from roughdx.data.tables.lumps import one_class_is_lumpy
 
 _SAMPLE = 2000
 
@@ -47,7 +48,8 @@ def copies(X: np.ndarray, y: np.ndarray | None = None) -> np.ndarray | None:
     largest = max(classes, key=lambda rows: len(np.unique(rows)))
     tails = [_chance_of_ties(X, rows) for rows in classes]
     tails += [_chance_of_so_few_singles(rows, largest) for rows in classes]
-    return firsts if min(tails) * len(classes) < CHANCE else None
+    unlikely = min(tails) * len(classes) < CHANCE
+    return firsts if unlikely or one_class_is_lumpy(X[~empty], y[~empty]) else None
 
 
 def _too_fine_to_tie(distinct: np.ndarray) -> bool:
