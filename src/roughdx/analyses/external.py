@@ -16,6 +16,7 @@ from roughdx.evaluation.influence import figures
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import by_likeliest_class, has_threshold
+from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.privacy import published_count
 from roughdx.provenance.facts import Column, Table
 
@@ -95,6 +96,8 @@ def external_tables(
         cells = {"model": model, **count_cells(made, cases.classes)}
         for name, figure in figures(made, cases, METRICS).items():
             cells |= {name: figure.value} | ends(name, figure.low, figure.high)
+        if model == NO_SKILL:  # One risk for all has an AUC of exactly a half.
+            del cells["auc_low"], cells["auc_high"]
         cells |= likelihood_cells(cells, cases.classes)
         table.add(f"{study}.{model}.{id}", cells, [f"model/{model}"])
 

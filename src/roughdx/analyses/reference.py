@@ -27,7 +27,7 @@ MISSING = {
         "Cases with the reference filled in",
         "count",
         "Of {cases} cases, those that lack a column which {model} reads. The value is filled in "
-        "from the training rows, which makes the reference easier to beat.",
+        "from the training rows, which can make the reference easier to beat.",
     ),
     "share": Column("Share filled in", "percent0", "{missing} of {cases} cases."),
 }

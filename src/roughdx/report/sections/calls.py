@@ -16,15 +16,19 @@ by LR+, and a negative one by LR−.{% endif %} {{ only_picked() }}</p>
 <p>{{ row.model.text | name }} calls a case “{{ row.positive }}”
 {% if "threshold" in row %}from a risk of {{ row.threshold }}.
 {% else %}when its risk is above one half.{% endif %}
-It misses {{ row.missed }} of {{ row.positives }} such cases, and raises a false alarm in
-{{ row.false_alarms }} of the {{ row.negatives }} others. At a cut-off that finds
-{{ row.benchmark }} of them, its specificity is {{ row.benchmark_specificity }}.</p>
+In cross-validation it misses {{ row.missed }} of {{ row.positives }} such cases, and raises a false
+alarm in {{ row.false_alarms }} of the {{ row.negatives }} others.
+{% if "threshold" not in row %}At the cut-off that finds {{ row.benchmark }} of the
+“{{ row.positive }}” cases, its specificity is {{ row.benchmark_specificity }}.{% endif %}</p>
 {% endfor %}
 {{ metrics_table(calls(v), ("brier", "auc"), v) }}
 {% if not v.rows("per_class") %}
 <h4>In whole cases</h4>
 {{ table(counts(v), ("model", "threshold", "missed", "positives", "false_alarms", "negatives",
          "benchmark_specificity"), v=v) }}
+<p class="note">The last column is read from the ROC curve, with the cut-off chosen after the
+outcomes were seen. A threshold has to be set beforehand, so at the same sensitivity its specificity
+is often lower.</p>
 {% endif %}
 <h4>Confusion matrices</h4>
 <p>The same calls in an average repeat, before rounding to whole cases: the true class down, the

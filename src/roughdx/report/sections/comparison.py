@@ -33,7 +33,7 @@ unstable learners and for the number of models.</p>
 {% for row in v.rows("performance") %}
 <tr>{{ cell(row, "model") }}{% for metric in risks %}{{ cell(row, metric) }}{% endfor %}
 {% for column in standing %}
-{{ cell(v.row("standing", model=row.model.value), column) }}{% endfor %}</tr>
+{{ cell(v.row("standing", model=row.model.value), column, false) }}{% endfor %}</tr>
 {% endfor %}
 </table></div>
 <p class="note">The verdicts are by the {{ choice.score }} alone. The interval under
@@ -43,10 +43,10 @@ so two can overlap although one model is clearly behind.</p>
 {% if ranks_without_skill(v) %}
 <p class="note">The AUC's interval is above a half for
 {% for row in ranks_without_skill(v) %}{{ row.model.text | name }}, {% endfor %}yet the verdict
-against no skill is “not clearly better”. That interval is for one model taken alone, and the best
-of several can pass a half by chance.{% if choice.metric.value != "auc" %} The AUC also judges
-only the order of the patients: a model can order them better than chance, and still have no
-clearly better {{ choice.score }}.{% endif %}</p>
+against no skill is “not clearly better”. {% if choice.metric.value != "auc" %}The AUC judges only
+the order of the patients: a model can order them better than chance, and still have no clearly
+better {{ choice.score }}. {% endif %}The AUC's interval is for one model taken alone, so among
+several models one can pass a half by chance.</p>
 {% endif %}
 <p class="note">With no skill the AUC falls a little below a half, because a fold with more of a
 class leaves less of it to train on.</p>
