@@ -146,7 +146,10 @@ def test_every_output_tells_the_same_decision(project, facts, browser, study, tm
     assert sheet["B3"].value == model.text
     beside = next(row[0] for row in sheet.values if row[0].startswith("Cautions"))
     assert all(brief in beside for brief in briefs)
-    assert ("For the clinic" in report.text_content(f"#{study}")) == bool(recommended)
+    whole = words(report.text_content(f"#{study}"))
+    assert "For the clinic" not in whole  # Each of these studies has a grave caution.
+    assert ("do not use these on patients" in whole) == (recommended is None)
+    assert ("the external set does not bear it out" in whole) == (study == "moved")
     assert report.faults == calculator.faults == []
 
 

@@ -1,6 +1,5 @@
 """What a finished study gives to a clinic and to a paper."""
 
-import io
 import json
 from xml.etree import ElementTree
 
@@ -16,11 +15,11 @@ def facts(study):
     return Ledger.load(study / "reports/provenance.json").facts
 
 
-def test_predict_uses_auto_and_its_threshold_as_the_external_test_did(study, facts):
-    said = study.call("roughdx", "predict", "data/raw/wdbc_later.csv")
-    note, _, table = said.partition("\n")
-    assert "Model auto of study wdbc, in cross-validation: Brier score" in note
-    made = pl.read_csv(io.StringIO(table))
+def test_predict_uses_a_models_threshold_as_the_external_test_did(study, facts, tmp_path):
+    options = ("--model", "auto", "-o", tmp_path / "out.csv")
+    said = study.call("roughdx", "predict", "data/raw/wdbc_later.csv", *options)
+    assert said.startswith("Model auto of study wdbc") and "cross-validation: Brier score" in said
+    made = pl.read_csv(tmp_path / "out.csv")
     threshold = facts["wdbc.auto.threshold.final"].value
     assert made["threshold"].to_numpy() == pytest.approx(threshold)
     called = made["predicted"] == "malignant"

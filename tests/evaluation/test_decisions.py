@@ -62,6 +62,21 @@ def test_the_simplest_contender_that_beats_no_skill_is_recommended():
     assert recommended(own, {name: order.index(name) for name in own}) == "formula"
 
 
+@pytest.mark.parametrize(
+    ("ahead", "expected"),
+    [
+        (["blend"], "blend"),
+        (["blend", "formula", "weak"], "formula"),
+        (["weak"], "weak"),
+        (["ERRATIC"], "formula"),
+    ],
+)
+def test_the_choice_is_among_useful_models_that_beat_the_reference(ahead, expected):
+    scores = merits(blend=0.9, formula=0.895, ERRATIC=0.8, weak=0.7, no_skill=0.6)
+    order = ["no_skill", "weak", "ERRATIC", "formula", "blend"]
+    assert recommended(scores, {name: order.index(name) for name in scores}, ahead) == expected
+
+
 def test_each_verdict_has_the_interval_that_it_rests_on():
     own = merits(blend=0.9, formula=0.895, weak=0.7, no_skill=0.6)
     least, most = gap_to_best(own, "weak")

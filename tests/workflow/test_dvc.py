@@ -23,6 +23,7 @@ def test_a_changed_setting_reruns_only_its_jobs_and_shows_in_the_diffs(project):
     project.edit("params.yaml", "population: 8", "population: 12")
     assert project.jobs() == [
         "collect_facts/all",
+        "decide/all",
         "explain_models/all",
         "render_report/all",
         "score_clinical_use/all",

@@ -22,8 +22,10 @@ def test_a_run_ends_with_its_verdict_and_keeps_the_listing_in_a_file(clinic, tmp
     project = clinic.copy(tmp_path / "s")
     project.edit("params.yaml", "conditions: 5", "conditions: 3")
     assert "rule train_baseline" in project.run("--dry-run")
-    *before, verdict, path = (one for one in project.run().splitlines() if "too small" not in one)
-    assert verdict.startswith("clinic: use ") and "AUC 0." in verdict and "report.html" in path
+    lines = project.run().splitlines()
+    *before, verdict, path = (line for line in lines if not line.startswith("  "))
+    assert verdict.startswith("clinic: use ") and "report.html" in path
+    assert "AUC 0." in lines[lines.index(verdict) + 1] and lines[-2].startswith("  Caution: ")
     assert len(before) < 12 and "\x1b" not in "".join(before)
     assert "train_baseline/cv.points" in project.last_jobs()
 

@@ -145,13 +145,13 @@ def _validation(facts: Facts, study: str, model: str) -> list[str]:
         return said + f", calibration slope {slopes}" * bool(slopes)
 
     (design,) = facts.table(study, "cv_design")
+    use = Decision(facts, study).use(model)
     said = [
         f"It was fitted on {cases('')}. In {design['folds'].text}-fold cross-validation on those "
         f"cases, with {design['level'].text} intervals: {scores('')}.",
-        f"On an external set of {cases('external_')}: {scores('external_')}."
-        if first("external_performance")
-        else "It has not been tested on cases from anywhere else.",
+        facts.spelt(use["calls"]),
     ]
-    decision = Decision(facts, study)
-    said += decision.spelt([decision.use(model)], "calls", "external")
+    if "external" in use:
+        said.append(facts.spelt(use["external"]))
+        said.append(f"That set had {cases('external_')}: {scores('external_')}.")
     return [*said, f"To trace these figures: roughdx trace {study}.{model}.auc"]

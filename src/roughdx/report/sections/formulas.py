@@ -18,6 +18,8 @@ They show only what was fitted, as do
 {% elif calculators[0].model.value != recommended %}<p class="warning">The recommended model,
 {{ v.featured }}, has no calculator, so use <code>roughdx predict</code>. The models here are not
 the recommended one. They are in
+{% elif v.rows("cautions", model=recommended, severity="grave") %}<p>Read the cautions before you
+use {{ v.featured }}. It comes first in
 {% else %}<p>For the clinic, {{ v.featured }} comes first in{% endif %}
 {{ v.file("calculator.html") }}, which works offline on a phone, and
 {{ v.file("calculator.xlsx") }}. Both give the cautions about each model.</p>
