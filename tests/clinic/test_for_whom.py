@@ -95,14 +95,14 @@ def test_a_site_left_out_shows_its_own_calibration_and_a_small_one_is_only_named
 def test_the_first_screen_and_predict_describe_the_same_calls(browser, project, facts):
     page, found = opened(browser, project), f"{facts['current.threshold.sensitivity']:.2%}"
     assert facts["current.sensitivity"] < 0.7
-    assert re.search(f"It finds {found}.* at its threshold", page.inner_text("#summary"))
-    assert "No other model clearly beats the reference" in page.inner_text("#summary")
+    assert re.search(f"At its threshold.* sensitivity {found}", page.inner_text("#summary"))
+    assert "It is the reference, and no other useful model" in page.inner_text("#summary")
     visit(page, "s")
     assert "A new site" in page.inner_text("#s-site_sizes")
     assert "undefined" in page.inner_text("#s-confusion")
     assert page.faults == []
     said = project.call("roughdx", "predict", "data/raw/cases.csv", "--model", "current")
-    assert f"at its threshold {found} sensitive" in said
+    assert re.search(f"At its threshold.* sensitivity {found}", said)
 
 
 def test_verify_recomputes_it_all(project):

@@ -210,12 +210,15 @@ def _sample(evidence: Evidence) -> Cautions:
     if size["verdict"].value != "large enough":
         is_small = size["verdict"].value == "too small"
         verdict = quote(size, "verdict") + ("" if is_small else " in size")
+        needs = f"about {quote(size, 'needed')}"
+        if not is_small:
+            needs = f"between {quote(size, 'needed_least')} and {quote(size, 'needed_most')}"
         yield Caution(
             "sample_size",
             f"The study is {verdict}",
             f"The study is {verdict}: it has {quote(size, 'patients')} patients, and for its "
-            f"number of predictors it needs {'at least' if is_small else 'about'} "
-            f"{quote(size, 'needed')}. Another sample could give a quite different model.",
+            f"number of predictors it needs {needs}. Another sample could give a quite different "
+            "model.",
             size,
             is_small,
         )
