@@ -81,6 +81,10 @@ ACCURACY = "wisconsin.rs_ga_bp.accuracy"
 def test_a_click_on_a_number_opens_its_trace(browser, project):
     page = opened(browser, project)
     page.locator(f'[data-fact="{ACCURACY}"]:visible').first.click()
+    plain = page.locator("dialog[open]").inner_text()
+    assert re.search(r"(?s)699 records.*3 folds.*rough sets.*Trained RS-GA-BP", plain)
+    assert not re.search(r"sha256|select_reduct|ga\.population", plain)
+    page.locator("dialog summary").click()
     trace = page.locator("dialog[open]").inner_text()
     correct = round(project.metrics()["wisconsin"]["rs_ga_bp"]["accuracy"] * 1398)
     raw = SAMPLE.read_bytes()
@@ -95,13 +99,13 @@ def test_a_click_on_a_number_opens_its_trace(browser, project):
     page.wait_for_function("() => !location.hash")
     assert page.evaluate("document.activeElement.dataset.fact") == ACCURACY
     page.keyboard.press("Enter")
-    assert page.locator("dialog[open]").inner_text() == trace
+    assert page.locator("dialog[open]").inner_text() == plain
     assert page.faults == []
 
 
 def test_a_pasted_link_to_a_published_figure_opens_its_citation(browser, project):
     page = opened(browser, project, anchor="#wisconsin.published.rs_ga_bp.accuracy")
-    trace = page.locator("dialog[open]").inner_text()
+    trace = page.locator("dialog[open]").text_content()
     assert "thesis" in trace
     assert "Raw data" not in trace
 

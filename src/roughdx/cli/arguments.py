@@ -54,6 +54,7 @@ def parser() -> ArgumentParser:
     trace.add_argument("bundle", metavar="FILE.zip", nargs="?", help="trace it in this bundle")
     trace.add_argument("--rows", action="store_true", help="list the raw rows behind it")
     trace.add_argument("--since", metavar="REV", help="say why it moved since a git revision")
+    trace.add_argument("--full", action="store_true", help="add each step's folder and settings")
     trace.add_argument("--json", action="store_true", help="print JSON")
 
     compare = command("compare", "say whether each model got better or worse between two runs")

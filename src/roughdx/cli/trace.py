@@ -12,6 +12,9 @@ from roughdx.errors import RoughdxError
 from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.trace import trace
 
+# A path must stay in one piece, to be copied.
+_WHOLE_WORDS: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
+
 
 def run(options: Namespace) -> None:
     id, bundle = options.id, options.bundle
@@ -40,7 +43,7 @@ def run(options: Namespace) -> None:
     if options.rows:
         print("", *_rows(found), sep="\n")
     if not options.since and not options.rows:
-        print("", *_chain(found), sep="\n")
+        print("", *_chain(found, options.full), sep="\n")
 
 
 def _bundled(path: Path, options: Namespace) -> Ledger:
@@ -52,26 +55,33 @@ def _bundled(path: Path, options: Namespace) -> Ledger:
     return bundle.ledger
 
 
-def _chain(found: dict[str, Any]) -> Iterator[str]:
-    cell = found["artifact"]
-    yield f"Value      {found['value']}"
-    yield f"Artifact   {cell['path']}"
-    yield f"           table {cell['table']}, row {cell['row']}, column {cell['column']}"
+def _chain(found: dict[str, Any], full: bool) -> Iterator[str]:
+    if found["position"]:
+        yield f"Position   {found['position']}"
+    for number, step in enumerate(reversed(found["steps"]), 1):
+        start, indent = f"Step {number}".ljust(11), " " * 11
+        yield fill(step["did"], 100, initial_indent=start, subsequent_indent=indent, **_WHOLE_WORDS)
+        if full:
+            yield f"{indent}rule {step['rule']}: {step['folder']}"
+            settings = ((key, value) for key, value in step["params"].items() if value is not None)
+            yield from (f"{indent}  {key}: {_typed(value)}" for key, value in settings)
     yield from (f"Uses       {id}" for id in found["uses"])
-    for step in found["steps"]:
-        yield f"Rule       {step['rule']}: {step['folder']}"
-        for key, value in step["params"].items():
-            if value is not None:
-                yield f"             {key}: {_typed(value)}"
     for raw in found["sources"]:
         yield f"Raw data   {raw['path']}"
         yield f"           sha256 {raw['sha256']}"
         yield f"           DVC md5 {raw['md5']}"
     yield from (f"Citation   {citation}" for citation in found["citations"])
-    yield f"Code       sha256 {found['code']}"
-    yield "Libraries  " + ", ".join(map(" ".join, found["libraries"].items()))
+    if full:
+        cell = found["artifact"]
+        yield f"Value      {found['value']}"
+        yield f"Artifact   {cell['path']}"
+        yield f"           table {cell['table']}, row {cell['row']}, column {cell['column']}"
+        yield f"Code       sha256 {found['code']}"
+        yield "Libraries  " + ", ".join(map(" ".join, found["libraries"].items()))
     yield f"Link       {found['link']}"
     yield f"Check      {found['check']}"
+    if not full:
+        yield "Add --full for each step's rule, folder and settings, and the code and libraries."
 
 
 def _since(moved: dict[str, Any]) -> Iterator[str]:

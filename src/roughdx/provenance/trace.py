@@ -5,8 +5,15 @@ from typing import Any
 
 from roughdx.provenance.facts import FACTS, Fact, Row
 from roughdx.provenance.ledger import Ledger
+from roughdx.provenance.narration import narrate
 
 CHECK = "roughdx verify"
+# The endings of the names of tables in which each row is one dot of a curve.
+_CURVES = (
+    *("_curve", "_curves", "_histogram", "roc", "precision_recall"),
+    *("decision", "policies", "effects", "fewer"),
+)
+_NO_POSITION = ("model", "code", "correct", "predictions", "splits", "positive")
 
 
 @dataclass(frozen=True)
@@ -49,10 +56,20 @@ def describe_step(ledger: Ledger, id: str) -> dict[str, Any]:
     return {
         "step": id,
         "rule": id.split("/")[1],
+        "did": narrate(ledger, id),
         "params": step["params"],
         "folder": step["folder"],
         "sources": list(step["sources"].values()),
     }
+
+
+def position(row: Row) -> str | None:
+    """Where on its curve a dot lies, or None if the row is no dot."""
+    if not row.table["name"].endswith(_CURVES):
+        return None
+    cells = (fact for fact in row.facts() if not fact.column.endswith(("_low", "_high")))
+    named = (fact for fact in cells if fact.column not in _NO_POSITION)
+    return "; ".join(f"{fact.about['label']}: {fact.text}" for fact in named)
 
 
 def artifact(ledger: Ledger, step: str) -> dict[str, str]:
@@ -71,6 +88,7 @@ def trace(ledger: Ledger, fact: Fact) -> dict[str, Any]:
         "value": fact.value,
         "text": ledger.facts.spelt(fact),
         "definition": fact.definition,
+        "position": position(row),
         "link": f"reports/report.html#{fact.id}",
         "artifact": artifact(ledger, row.step) | cell,
         "uses": row.saved.get("uses", []),

@@ -6,7 +6,7 @@ from typing import Any
 
 from roughdx.provenance.facts import Fact, Row
 from roughdx.provenance.ledger import Ledger
-from roughdx.provenance.trace import CHECK, Lineage, artifact, describe_step, lineage
+from roughdx.provenance.trace import CHECK, Lineage, artifact, describe_step, lineage, position
 
 
 def _subject(row: Row) -> str:
@@ -26,7 +26,7 @@ def traces(ledger: Ledger, shown: Iterable[Fact]) -> dict[str, Any]:
             uses = row.saved.get("uses", [])
             waiting += [ledger.facts[id] for id in uses]
             chain = chains.setdefault(lineage(ledger, row), len(chains))
-            rows[row.id] = [row.step, row.table["name"], chain, uses, _subject(row)]
+            rows[row.id] = [row.step, row.table["name"], chain, uses, _subject(row), position(row)]
         text = ledger.facts.spelt(fact)
         facts[fact.id] = [fact.about["label"], text, fact.value, fact.definition]
     return {
