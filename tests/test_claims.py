@@ -23,7 +23,7 @@ def predictions(errors, seed):
     return Predictions(pl.DataFrame(columns | {"predicted": called} | scores))
 
 
-def verdicts(our_errors, their_errors, records=699):
+def verdicts(our_errors, their_errors, records=699, column="verdict"):
     made = {name: predictions(their_errors, 1) for name in ("bp", "rs_bp", "ga_bp", "svm")}
     made["rs_ga_bp"] = predictions(our_errors, 2)
     estimated = {name: estimates(one) for name, one in made.items()}
@@ -32,7 +32,7 @@ def verdicts(our_errors, their_errors, records=699):
     tables = [account, performance_table("s", ["well", "ill"], made, estimated, "brier")]
     evidence = Evidence("s", Facts({"step": list(map(asdict, tables))}), estimated)
     rows = [t.rows[0] for t in claim_tables(["rs_ga_bp"], evidence) if t.name == "claims"]
-    return {row["id"].rpartition(".")[2]: row["cells"]["verdict"] for row in rows}
+    return {row["id"].rpartition(".")[2]: row["cells"][column] for row in rows}
 
 
 @pytest.mark.parametrize("claim", ["accuracy", "most_accurate", "most_sensitive", "gain"])
@@ -44,3 +44,8 @@ def test_each_verdict_can_go_either_way(claim):
 
 def test_a_claim_whose_experiment_did_not_run_is_not_tested():
     assert verdicts(8, 90)["faster"] == "not tested"
+
+
+def test_an_accuracy_that_is_not_reproduced_says_why():
+    assert "interval falls short" in verdicts(30, 31, column="measured")["accuracy"]
+    assert "falls short" not in verdicts(8, 90, column="measured")["accuracy"]

@@ -14,7 +14,9 @@ def accuracy(e: Evidence) -> tuple[str, bool]:
     e.require_records()
     published = e.published("accuracy")
     value, low, high = (e[f"rs_ga_bp.accuracy{end}"] for end in ("", "_low", "_high"))
-    measured = f"{value} by cross-validation ({low} to {high})."
+    holds = published.value <= high.value
+    measured = f"{value} by cross-validation ({low} to {high})"
+    measured += "." if holds else ", so even the top of the interval falls short."
     if bins := e.rows("holdout_histogram", model="rs_ga_bp"):
         splits = e["holdout.rs_ga_bp.spread.splits"]
         lucky = e.note(
@@ -22,8 +24,10 @@ def accuracy(e: Evidence) -> tuple[str, bool]:
             sum(row["count"].value for row in bins if row["accuracy"].value >= published.value),
             Column("Lucky splits", "count", "Hold-out splits that reach the published accuracy."),
         )
+        if lucky.value and not holds:
+            measured += " One lucky split can give the published figure:"
         measured += f" {lucky} of {splits} single hold-outs reach {published}."
-    return measured, published.value <= high.value
+    return measured, holds
 
 
 def reduction(e: Evidence) -> tuple[str, bool]:

@@ -11,11 +11,12 @@ TEMPLATE = """
 of a weight for a row in training, so it does not depend on the machine.</p>
 <div class="scroll"><table>
 <thead><tr><th>Model</th><th>Accuracy</th><th>Points gained</th><th>Adjusted p</th><th>Weights</th>
-<th>Work, millions</th></tr></thead>
+<th>Work, millions</th><th>Times less work</th></tr></thead>
 {% for row in rows %}
 {% set against = v.row("against_baseline", model=row.model.value) or {} %}
 <tr>{{ cell(row, "model") }}{{ cell(row, "accuracy") }}{{ cell(against, "gap") }}
-{{ cell(against, "p") }}{{ cell(row, "weights") }}{{ cell(row, "work") }}</tr>
+{{ cell(against, "p") }}{{ cell(row, "weights") }}{{ cell(row, "work") }}
+{{ cell(against, "speed") }}</tr>
 {% endfor %}
 </table></div>
 """
