@@ -34,13 +34,15 @@ def until(page, condition):
 
 
 def visit(page, study):
-    """Show a study with nothing folded, and return its charts once each has been drawn."""
+    """Show a study with nothing folded and no chart empty, and return the charts once drawn."""
     page.evaluate("(study) => (location.hash = study)", study)
     page.wait_for_selector(f"#{study}")
     page.evaluate("document.querySelectorAll('.text details').forEach((one) => (one.open = true))")
     charts = page.locator(f"#{study} [data-chart]").all()
     for chart in charts:
         chart.scroll_into_view_if_needed()
+        chart.locator("[data-mark], button").first.wait_for(state="attached")
+        chart.evaluate("(box) => box.querySelector('button')?.click()")
         chart.locator("[data-mark]").first.wait_for(state="attached")
     return charts
 

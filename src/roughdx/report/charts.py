@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from roughdx.provenance.facts import Row
-from roughdx.report.view import View
+from roughdx.report.view import NO_SKILL, View
 
 _FORMATS = {"percent": ".1%", "percent0": ".0%", "percent2": ".2%", "count": ",d", "mean": ",.1f"}
 _FORMATS["digits"] = ".6~g"
@@ -36,6 +36,7 @@ def intervals(view: View, rows: list[Row], metric: str, by: str = "model") -> An
     """
     ends = (f"{metric}_low", f"{metric}_high")
     if by == "model":
+        rows = _unsquashed(rows, ends)
         base = view.marks(rows, metric, by, *ends).encode(color=view.picked_out(rows))
     else:
         base = view.picked_marks(rows, metric, by, *ends).encode(
@@ -55,6 +56,17 @@ def intervals(view: View, rows: list[Row], metric: str, by: str = "model") -> An
     }
     line = base.mark_rule(strokeWidth=2).encode(x=alt.X(f"{ends[0]}:Q", **across), x2=ends[1])
     return line + base.mark_circle(size=90, opacity=1).encode(x=alt.X(f"{metric}:Q", **across))
+
+
+def _unsquashed(rows: list[Row], ends: tuple[str, str]) -> list[Row]:
+    """Leave out the model with no skill if it would leave the others under half of the axis."""
+
+    def span(shown: list[Row]) -> float:
+        values = [row[end].value for row in shown for end in ends]
+        return max(values) - min(values)
+
+    others = [row for row in rows if row.get("model") != NO_SKILL]
+    return others if others and 2 * span(others) < span(rows) else rows
 
 
 def lines(

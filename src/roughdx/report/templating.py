@@ -5,6 +5,7 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined
 
+from roughdx.report.row_names import naming_columns
 from roughdx.report.view import Page, name
 
 
@@ -26,4 +27,5 @@ def templates_for(page: Page) -> Environment:
     if page.templates is None:
         page.templates = environment(finalize=page.show)
         page.templates.filters["name"] = name
+        page.templates.globals["naming_columns"] = naming_columns
     return page.templates

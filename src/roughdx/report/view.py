@@ -1,5 +1,6 @@
 """What a section is handed: one study's facts, and a place to put charts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,20 +12,23 @@ from roughdx.provenance.facts import Fact, Facts, Row
 from roughdx.report.colours import INK, QUIET, coloured
 
 NO_SKILL = "no_skill"
-# Of a chart's own models, this many are shown if none of them is picked.
-STAND_INS = 4
+# A Vega expression that breaks a label into lines of up to 24 characters, at spaces if it can.
+WRAPPED = (
+    r"split(trim(replace(datum.label, regexp('(.{1,24})(?: +|$)|(.{24})', 'g'), '$1$2\n')), '\n')"
+)
+# Two columns of labels that are no longer than this fit under the narrowest chart.
+_SHORT_LABEL = 14
 _LOOK = {
     "autosize": {"type": "fit-x", "contains": "padding"},
     "config": {
         "font": "system-ui, sans-serif",
         "axis": {"labelFontSize": 11, "labelLimit": 150, "gridColor": "#e8ebee", "titleLimit": 300}
         | {"labelSeparation": 4, "titleFontSize": 12, "titleFontWeight": 600},
-        "legend": {"labelFontSize": 11, "symbolOpacity": 1, "labelLimit": 130}
+        "legend": {"labelFontSize": 11, "symbolOpacity": 1, "labelLimit": 0, "symbolLimit": 0}
         | {"layout": {"bottom": {"direction": "vertical", "margin": 6}}},
         "view": {"stroke": None},
     },
 }
-_LEGEND = {"title": None, "orient": "bottom", "columns": 2}
 # For each category, the names of the levels that enough patients have, by their numbers.
 Levels = dict[str, dict[int, str]]
 
@@ -41,6 +45,7 @@ class Page:
         # Of the chart that is being made: its marks, and the models that the picker can show.
         self.datasets: dict[str, list[dict[str, Any]]] = {}
         self.pickable: list[str] = []
+        self.is_filtered = False  # Whether it leaves out the models that are not picked.
 
     def text(self, fact: Fact) -> str:
         own = self.levels.get(fact.row.get("attribute"), {}) if fact.column == "level" else {}
@@ -83,8 +88,7 @@ class View:
     @property
     def featured(self) -> Fact:
         """The recommended model or, where none is, the one that scored best."""
-        (choice,) = self.rows("leader")
-        return choice["recommended" if "recommended" in choice else "model"]
+        return self.rows("recommendation")[0]["model"]
 
     @cached_property
     def picked(self) -> list[str]:
@@ -122,7 +126,8 @@ class View:
     def picked_marks(self, rows: list[Row], fact: str, *others: str) -> alt.Chart:
         """Likewise, coloured by model. One that is not picked has no mark to take a click."""
         chart = self.marks(rows, fact, "model", *others)
-        colour = alt.Color("model:N", scale=self._picking(rows), legend=_LEGEND)
+        colour = alt.Color("model:N", scale=self._picking(rows), legend=_legend(self.page.pickable))
+        self.page.is_filtered = True
         return chart.transform_filter("indexof(shown, datum.model) >= 0").encode(color=colour)
 
     def picked_out(self, rows: list[Row]) -> Any:
@@ -140,7 +145,7 @@ class View:
         names = dict.fromkeys(row[by].text for row in rows)
         colours = {one: self.colours[one] for one in names} if by == "model" else coloured(names)
         scale = {"domain": list(colours), "range": list(colours.values())}
-        return alt.Color(f"{by}:N", scale=scale, legend=_LEGEND)
+        return alt.Color(f"{by}:N", scale=scale, legend=_legend(names))
 
     def shade(self, row: Row) -> str:
         return self.colours[row["model"].text]
@@ -160,15 +165,22 @@ class View:
         # Validation would take longer than all the rest; the tests draw every chart instead.
         spec = sized.to_dict(validate=False) | _LOOK | {"datasets": self.page.datasets}
         if models := self.page.pickable:
-            shown = [one for one in models if one in self.picked] or models[:STAND_INS]
+            shown = [one for one in models if one in self.picked]
+            # A file for a paper has no picker, and must not be empty.
+            shown = shown or models * self.page.is_filtered
             values = {"shown": shown, "shades": [self.colours[one] for one in shown]}
             spec["params"] = [{"name": key, "value": value} for key, value in values.items()]
-            spec["usermeta"] = {"models": models, "standIns": models[:STAND_INS]}
+            spec["usermeta"] = {"models": models, "filtered": self.page.is_filtered}
         self.page.charts.append(spec | {"height": height})
-        self.page.datasets, self.page.pickable = {}, []
+        self.page.datasets, self.page.pickable, self.page.is_filtered = {}, [], False
         box = '<div class="chart" data-chart="{}" role="group" aria-label="{}"'
         box += ' style="--plot: {}px"></div>'
         return Markup(box).format(len(self.page.charts) - 1, about, height)
+
+
+def _legend(labels: Iterable[str]) -> dict[str, Any]:
+    columns = 2 if max(map(len, labels), default=0) <= _SHORT_LABEL else 1
+    return {"title": None, "orient": "bottom", "columns": columns, "labelExpr": WRAPPED}
 
 
 def _plotted(fact: Fact) -> Any:

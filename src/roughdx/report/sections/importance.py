@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from roughdx.provenance.facts import Row
 from roughdx.report.charts import intervals, lines, tooltips
-from roughdx.report.view import View
+from roughdx.report.view import WRAPPED, View
 
 TITLE = "What it relies on"
 PLACE = 60
@@ -69,31 +69,34 @@ def ranked(view: View, own: list[Row]) -> Markup:
 
 def effects(view: View) -> Markup:
     names = dict.fromkeys(row["attribute"].value for row in view.rows("effects"))
-    return Markup().join(
-        view.figure(_effect(view, view.rows("effects", attribute=name)), f"Risk by {name}", 150)
-        for name in names
-    )
+    figures = []
+    for name in names:
+        rows = view.rows("effects", attribute=name)
+        height = max(150, 28 * len({row.get("level") for row in rows}))
+        figures.append(view.figure(_effect(view, rows), f"Risk by {name}", height))
+    return Markup().join(figures)
 
 
 def _effect(view: View, rows: list[Row]) -> Any:
     name, many = rows[0]["attribute"].value, bool(view.rows("per_class"))
     title = "Mean probability" if many else f"Mean risk of {rows[0]['truth'].value}"
     top = max(row["risk"].value for row in view.rows("effects"))
-    y = (
-        alt.Y("risk:Q", title=title)
-        .axis(format="~%", tickCount=4)
-        .scale(domain=[0, top], nice=True)
-    )
+    risk: dict[str, Any] = {
+        "title": title,
+        "axis": alt.Axis(format="~%", tickCount=4),
+        "scale": alt.Scale(domain=[0, top], nice=True),
+    }
     by = "truth" if many else "model"
     if "value" in rows[0]:
         x = alt.X("value:Q", title=name).scale(zero=False, nice=False).axis(tickCount=5)
-        return lines(view, rows, x, y, by, everyone=True)
+        return lines(view, rows, x, alt.Y("risk:Q", **risk), by, everyone=True)
     return (
         view.marks(rows, "risk", "level", by)
         .mark_circle(size=80, opacity=1)
         .encode(
-            x=alt.X("level:N", title=name, sort=None).axis(labelAngle=0, labelOverlap=True),
-            y=y,
+            x=alt.X("risk:Q", **risk),
+            # Down the side, where each level has room for its name.
+            y=alt.Y("level:N", title=name, sort=None).axis(labelExpr=WRAPPED, labelLimit=0),
             color=view.colour(rows, by),
             tooltip=tooltips(rows[0], by, "level", "risk"),
         )

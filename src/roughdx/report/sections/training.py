@@ -16,7 +16,7 @@ TEMPLATE = """
 {% if v.rows("ga_curve") %}A genetic algorithm first picks the starting weights of the GA models;
 backpropagation then trains every network. The GA ignores weight decay, so the error can rise
 after it.{% endif %} Only networks with the papers' trainers have these curves. The charts show
-those that are picked or, if none is, the first few.</p>
+those that are picked.</p>
 <div class="grid">
 {% if v.rows("ga_curve") %}{{ curve(v, "ga_curve", "GA generation") }}{% endif %}
 {{ curve(v, "loss_curve", "Backpropagation epoch") }}
