@@ -52,7 +52,7 @@ def test_a_new_external_set_and_a_setting_that_reaches_no_model_are_listed(compa
 @pytest.mark.parametrize("form", [[], ["--md"]])
 def test_the_text_says_what_moved(project, compared, form):
     said, rates = project.call("roughdx", "compare", "HEAD", *form), compared["logistic"]["calls"]
-    assert "Sensitivity {old:.2%} -> {new:.2%}".format(**rates["sensitivity"]) in said
+    assert "Sensitivity {old:.1%} -> {new:.1%}".format(**rates["sensitivity"]) in said
     assert 'wdbc_later.csv" changed' in said and "expected_r2: null -> 0.3" in said
     assert "equivalent" not in said and "Nothing changed" not in said
 
