@@ -171,6 +171,7 @@ def test_the_cautions_name_what_was_planted(project):
     page = (project / "reports/report.html").read_text()
     text = unescape(re.sub("<.*?>", "", page.partition("<main>")[2].partition("</main>")[0]))
     assert "It does clearly worse where sex is m: its AUC" in text and "where sex is f" not in text
+    assert re.search(r"Its gain in Brier score over no skill is \S+ \(−0\.\d+ to 0\.\d+\)", text)
     assert "140 of 700 records had no label" in text
     assert "lacked a value in 140 of 560 cases" in text
     assert re.search(r"does not confirm its gain.*there is −0\.\d+ \(−0\.\d+ to −?0\.\d+\)", text)

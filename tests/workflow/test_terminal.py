@@ -25,7 +25,7 @@ def test_a_run_ends_with_its_verdict_and_keeps_the_listing_in_a_file(clinic, tmp
     lines = project.run().splitlines()
     *before, verdict, path = (line for line in lines if not line.startswith("  "))
     assert verdict.startswith("clinic: use ") and "report.html" in path
-    assert "AUC 0." in lines[lines.index(verdict) + 1] and lines[-2].startswith("  Caution: ")
+    assert "AUC 0." in lines[lines.index(verdict) + 2] and lines[-2].startswith("  Caution: ")
     assert len(before) < 12 and "\x1b" not in "".join(before)
     assert "train_baseline/cv.points" in project.last_jobs()
 

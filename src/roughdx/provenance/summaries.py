@@ -46,7 +46,9 @@ def verdicts(ledger: Ledger) -> Iterator[str]:
             yield f"{study}: use {model.text}."
         else:
             yield f"{study}: none is recommended. These figures are of {model.text}."
-        yield from (f"  {line}" for line in decision.described(model.value))
+        why = "reason" if decision.recommended else "shortfall"
+        lines = decision.spelt([decision.recommendation], why) + decision.described(model.value)
+        yield from (f"  {line}" for line in lines)
 
 
 def _by_name(ledger: Ledger, study: str, table: str) -> list[Row]:

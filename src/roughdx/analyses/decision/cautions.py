@@ -16,7 +16,10 @@ from roughdx.provenance.facts import Column, Row, Table
 
 # From this share of the records, a missing label or reference value is worth a caution.
 LARGE_SHARE = 0.1
-NONE_RECOMMENDED = "No model clearly beats no skill, so none is recommended."
+NONE_RECOMMENDED = (
+    "No model clearly beats no skill, which gives every patient the same risk, so none is "
+    "recommended."
+)
 COLUMNS = {
     "model": MODEL,
     "kind": Column("Kind of caution", "name"),
@@ -71,12 +74,11 @@ def _standing(evidence: Evidence, model: str) -> Cautions:
     if "recommended" not in choice:
         yield Caution("none_recommended", "No model is recommended", NONE_RECOMMENDED, choice)
     elif model != choice["recommended"].value:
-        faults = {
-            " It does not clearly beat no skill.": standing.get("useful") != "clearly better",
-            " Another model is clearly better.": standing.get("verdict") == "clearly behind",
-        }
         text = f"This is not the recommended model, which is {quote(choice, 'recommended')}."
-        text += next((fault for fault, holds in faults.items() if holds), "")
+        if standing.get("useful") != "clearly better":
+            text += " It does not clearly beat giving every patient the same risk."
+        elif standing["verdict"].value == "clearly behind":
+            text += " Another model is clearly better."
         yield Caution("not_recommended", "Not the recommended model", text, standing)
     gain = evidence.row("gains", model=model)
     if gain and gain["verdict"].value != "clearly better":

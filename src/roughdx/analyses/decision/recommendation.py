@@ -10,6 +10,7 @@ RECOMMENDATION = {
         "Model on show", "model", "The recommended model or, where none is, the leading one."
     ),
     "reason": Column("Why", "sentence"),
+    "shortfall": Column("Why the leading model falls short", "sentence"),
 }
 USE = {
     "model": MODEL,
@@ -25,6 +26,8 @@ def decision_tables(study: str, facts: Facts) -> list[Table]:
     featured = choice["recommended" if "recommended" in choice else "model"]
     recommendation, use = Table("recommendation", RECOMMENDATION), Table("model_use", USE)
     cells = {"model": featured.value, "reason": _reason(evidence)}
+    if "recommended" not in choice:
+        cells["shortfall"] = _shortfall(evidence, featured.value)
     add_sentences(recommendation, f"{study}.leader.decision", cells, [featured.id])
     for model in evidence.models:
         sentences = {
@@ -64,6 +67,16 @@ def _reason(evidence: Evidence) -> str | None:
     if gain["reference"].value == model:
         return f"{reason} It is the reference, and no other useful model clearly beats it."
     return f"{reason} No useful model clearly beats the reference, {quote(gain, 'reference')}."
+
+
+def _shortfall(evidence: Evidence, model: str) -> str:
+    """The interval that the verdict rests on, since the AUC's may seem to say otherwise."""
+    score = quote(evidence.only("leader"), "score")
+    gain = quote_interval(evidence.only("standing", model=model), "gain")
+    text = f"Its gain in {score} over no skill is {gain}, allowing for the number of models."
+    if (evidence.only("performance", model=model).get("auc_low") or 0) > 0.5:
+        text += " The verdict rests on that, not on the AUC's own interval, which is above a half."
+    return text
 
 
 def _scores(evidence: Evidence, model: str) -> str:

@@ -32,8 +32,8 @@ as zero.{% endif %}
 <h4>How the risk changes with each leading attribute</h4>
 <p>The mean risk when one attribute is set to a value and the others stay as patients have them,
 over the range that the data support. This is how the model behaves, not what a treatment would
-do. It is measured for the recommended model{{ "" if v.rows("per_class") else " and the leader" }}
-alone.</p>
+do. It is measured for {% if "recommended" not in v.row("leader") %}the leader{% else %}the
+recommended model{{ "" if v.rows("per_class") else " and the leader" }}{% endif %} alone.</p>
 <div class="grid small">{{ effects(v) }}</div>
 {% if numbered(v.rows("effects")) %}<p class="note">{{ LEVELS }}</p>{% endif %}
 {% endif %}
