@@ -30,8 +30,11 @@ use {{ v.featured }}. It comes first in
 {{ standing(v, model) }}
 {% set cost = v.row("card_cost", model=model) %}
 <p>Add up the points, and read the risk of {{ v.rows("classes")[1].name }} from the total.
-{% if cost %}Against the best model, {{ cost.leader }}, it gives up {{ figure(cost, "auc") }} of AUC
-and {{ figure(cost, "brier") }} of Brier score.{% else %}No other model scored better.{% endif %}
+{% if cost %}Against the top-scoring model, {{ cost.leader }}, it gives up {{ figure(cost, "auc") }}
+of AUC and {{ figure(cost, "brier") }} of Brier score. These intervals are for this pair alone.
+Allowing for the number of models, its verdict is
+“{{ v.row("standing", model=model).verdict }}”.
+{% else %}No other model scored better.{% endif %}
 Those scores are of cards that each training fold made for itself; this one is from all cases.</p>
 <div class="grid">
 {{ card(v, model) }}
