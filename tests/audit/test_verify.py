@@ -101,7 +101,7 @@ def test_a_forged_split_that_divides_an_id_is_caught(project):
 
 def test_a_metric_that_the_predictions_do_not_give_is_caught(project):
     ledger, _ = forge(PREDICTIONS, changed("predicted", 1, 1 - pl.col("predicted")))
-    with pytest.raises(RoughdxError, match=r"wisconsin\.svm\.accuracy is .* scikit-learn"):
+    with pytest.raises(RoughdxError, match=r"wisconsin\.svm\.calls\.wrong is .* scikit-learn"):
         records.metrics(ledger)
 
 

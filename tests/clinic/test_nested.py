@@ -168,3 +168,14 @@ def test_the_saved_blend_predicts_the_pooled_odds_of_its_members():
     parts = [one.predict_proba(cases.X) for one in fitted.fitted_.values()]
     assert len(parts) > 1
     assert fitted.predict_proba(cases.X) == pytest.approx(pooled(weights, parts), abs=1e-6)
+
+
+def test_predict_calls_by_the_threshold():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(400, 2))
+    y = (rng.logistic(size=400) < X[:, 0] - 2) * 1
+    model = build_model("logistic", settings_of("logistic"), made_up(X, y), "all")
+    fitted = Nested({"logistic": model}, sensitivity=0.9).fit(X, y, np.arange(400))
+    risk = fitted.predict_proba(X)[:, 1]
+    assert (fitted.predict(X) == (risk >= fitted.threshold_)).all()
+    assert fitted.predict(X)[y == 1].mean() > 0.85 > (risk[y == 1] > 0.5).mean()
