@@ -43,6 +43,8 @@ def visit(page, study):
         chart.scroll_into_view_if_needed()
         chart.locator("[data-mark], button").first.wait_for(state="attached")
         chart.evaluate("(box) => box.querySelector('button')?.click()")
+    for chart in charts:  # Ticking more models has erased the charts that were out of sight.
+        chart.scroll_into_view_if_needed()
         chart.locator("[data-mark]").first.wait_for(state="attached")
     return charts
 

@@ -1,11 +1,10 @@
 """Traces, tables on a phone, the picker and the legends, as a reader meets them."""
 
-import re
-
 import pytest
 from pages import opened, until, visit
 
 from roughdx.provenance.ledger import Ledger
+from roughdx.report.page import render, scripts
 
 STUDIES = ("wisconsin", "wdbc", "thyroid")
 
@@ -72,7 +71,8 @@ def test_the_picker_survives_a_reload_and_charts_show_only_what_is_ticked(browse
         box.set_checked(box.get_attribute("value") == "No skill")
     page.reload()
     assert page.locator("#wisconsin .picker input:checked").get_attribute("value") == "No skill"
-    assert page.locator("#wisconsin-confusion tr[data-model]:visible").count() == 1
+    parts = page.locator("#wisconsin [data-model]:visible").all()
+    assert {part.get_attribute("data-model") for part in parts} == {"No skill"}
     chart = page.locator('#wisconsin [aria-label="ROC curves, enlarged"]')
     chart.scroll_into_view_if_needed()
     chart.get_by_text("none of the models on show").wait_for()
@@ -82,14 +82,19 @@ def test_the_picker_survives_a_reload_and_charts_show_only_what_is_ticked(browse
     assert page.locator('#wisconsin .picker [value="SVM"]').is_checked() and page.faults == []
 
 
-def test_no_legend_is_cut(browser, study):
-    page = opened(browser, study, 375)
+def test_no_legend_is_cut(browser, study, tmp_path):
+    long_name = "support_vector_machine_with_the_widest_of_kernels"
+    text = (study / "reports/provenance.json").read_text().replace('"svm"', f'"{long_name}"')
+    html = render(Ledger.parse(text.encode(), "renamed").of(["wisconsin"]), scripts())
+    (tmp_path / "reports").mkdir()
+    (tmp_path / "reports/report.html").write_text(html)
+    page = opened(browser, tmp_path, 375)
     page.evaluate("() => document.querySelector('#wisconsin .picker [value=all]').click()")
     visit(page, "wisconsin")
     labels = page.evaluate("""() => [...document.querySelectorAll(".role-legend-label text")]
         .map((label) => [label.textContent, label.getBoundingClientRect().right
             - label.closest("svg").getBoundingClientRect().right])""")
-    assert any(re.search("Logistic regression", text) for text, _ in labels)
+    assert long_name in dict(labels)
     assert [text for text, beyond in labels if "…" in text or beyond > 1] == []
 
 

@@ -17,7 +17,7 @@ WRAPPED = (
     r"split(trim(replace(datum.label, regexp('(.{1,24})(?: +|$)|(.{24})', 'g'), '$1$2\n')), '\n')"
 )
 # Two columns of labels that are no longer than this fit under the narrowest chart.
-_SHORT_LABEL = 14
+_SHORT_LABEL = 10
 _LOOK = {
     "autosize": {"type": "fit-x", "contains": "padding"},
     "config": {

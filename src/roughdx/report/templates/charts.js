@@ -45,6 +45,14 @@ async function draw(box, width = box.clientWidth) {
   makeTraceable(box);
 }
 
+// A chart that is out of sight must not keep the marks of models that are no longer ticked.
+function erase(box) {
+  if (!specs[box.dataset.chart].usermeta) return;
+  drawn.get(box)?.view?.finalize();
+  drawn.delete(box);
+  box.replaceChildren();
+}
+
 const drawNear = () => Promise.all([...near].map((box) => draw(box)));
 
 const watching = new IntersectionObserver(async (entries) => {
@@ -62,7 +70,7 @@ for (const picker of document.querySelectorAll(".picker")) {
     const changed = [...models.values()].filter((input) => input.checked !== input.defaultChecked);
     storage((kept) => kept.setItem(key, JSON.stringify(changed.map((input) => [input.value, input.checked]))));
     for (const part of study.querySelectorAll("[data-model]")) part.classList.toggle("unpicked", !models.get(part.dataset.model).checked);
-    study.querySelectorAll("[data-chart]").forEach((box) => near.has(box) && draw(box));
+    study.querySelectorAll("[data-chart]").forEach((box) => (near.has(box) ? draw(box) : erase(box)));
   };
   const saved = new Map(storage((kept) => JSON.parse(kept.getItem(key))));
   for (const [title, input] of picks(study)) input.checked = saved.get(title) ?? input.defaultChecked;
