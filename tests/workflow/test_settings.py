@@ -216,7 +216,7 @@ def test_the_settings_of_a_study_reach_its_report(project, facts):
     assert facts["tuned.leader.metric"] == "auc"
     assert facts["text.data.size.r2"] == 0.2 != facts["book.data.size.r2"]
     naming = {name.partition(".")[0] for name, value in facts.items() if "правый" in str(value)}
-    assert naming == {"text"}
+    assert naming == {"book"}
 
 
 def test_the_settings_of_the_experiments(facts):
