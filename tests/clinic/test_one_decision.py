@@ -129,7 +129,7 @@ def test_every_output_tells_the_same_decision(project, facts, browser, study, tm
     has_threshold = study in ("screened", "moved")
     assert ("threshold" in predicted) == has_threshold
     threshold = predicted["threshold"][0] if has_threshold else 0.5
-    said.append(f"a risk of {threshold:.2%}" if has_threshold else "a risk of one half")
+    said.append(f"a risk of {100 * threshold:.3g}%" if has_threshold else "a risk of one half")
     for name, output in outputs.items():
         assert [part for part in said if words(part) not in words(output)] == [], name
     assert set(predicted["model"]) == {model.value}
@@ -141,7 +141,7 @@ def test_every_output_tells_the_same_decision(project, facts, browser, study, tm
         field.fill("1")
     result, sheet = calculator.inner_text("output"), book["Patients"]
     assert "Risk of ill" in result and all(brief in result for brief in briefs)
-    assert (f"threshold of {threshold:.2%}" in result) == has_threshold
+    assert (f"threshold of {100 * threshold:.3g}%" in result) == has_threshold
     assert all(text in sheet["A1"].value for text in texts)
     assert sheet["B3"].value == model.text
     beside = next(row[0] for row in sheet.values if row[0].startswith("Cautions"))
