@@ -21,7 +21,7 @@ from roughdx.data.cells.measure import FEATURES, Unmeasurable
 from roughdx.data.cells.reading import read_image, read_mask
 from roughdx.data.cells.segment import segment
 from roughdx.data.cells.survey import survey
-from roughdx.evaluation.splits import deal
+from roughdx.evaluation.splits import stratified_group_folds
 from roughdx.methods.networks.ga_bp import GABPClassifier
 
 CLASSES = ("normal", "dysplastic", "carcinoma")
@@ -76,7 +76,7 @@ def right(table: pl.DataFrame, train: np.ndarray, seed: int) -> int:
 
 
 def cross_validated(table: pl.DataFrame, groups: np.ndarray, seed: int) -> float:
-    fold = deal(classes(table), groups, FOLDS, seed)
+    fold = stratified_group_folds(classes(table), groups, FOLDS, seed)
     return sum(right(table, fold != each, seed) for each in range(FOLDS)) / len(table)
 
 

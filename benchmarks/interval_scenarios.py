@@ -14,10 +14,10 @@ import polars as pl
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.estimates import Estimate, estimates, measure
 from roughdx.evaluation.metrics.auc import auc
-from roughdx.evaluation.metrics.metric import Tested, scored_classes
-from roughdx.evaluation.predictions import Predictions, steady
+from roughdx.evaluation.metrics.metric import PredictionArrays, scored_classes
+from roughdx.evaluation.predictions import Predictions, round_probabilities
 from roughdx.evaluation.seeds import seed_for
-from roughdx.evaluation.splits import deal
+from roughdx.evaluation.splits import stratified_group_folds
 from roughdx.models.model import Model
 from roughdx.models.sections import Tuning
 from roughdx.models.training import Training
@@ -147,7 +147,9 @@ def draw_classes(scenario: Scenario, patients: int, rng: np.random.Generator) ->
 
 
 def predictions(y: np.ndarray, scores: np.ndarray, **about: np.ndarray) -> Predictions:
-    columns = {f"score_{label}": column for label, column in enumerate(steady(scores).T)}
+    columns = {
+        f"score_{label}": column for label, column in enumerate(round_probabilities(scores).T)
+    }
     calls = {"truth": y, "predicted": scores.argmax(axis=1)}
     return Predictions(pl.DataFrame(about | calls | columns))
 
@@ -159,7 +161,7 @@ def true_values(y: np.ndarray, scores: np.ndarray) -> dict[str, float]:
         for labels, own in zip(y, scores, strict=True)
         for label in scored_classes(scores.shape[2])
     ]
-    pooled = Tested(y.ravel(), scores.argmax(axis=2).ravel(), scores.reshape(y.size, -1))
+    pooled = PredictionArrays(y.ravel(), scores.argmax(axis=2).ravel(), scores.reshape(y.size, -1))
     return measure(pooled) | {"auc": float(np.mean(areas))}
 
 
@@ -169,7 +171,10 @@ def study(scenario: Scenario, seed: int) -> list[tuple[dict[str, Estimate], dict
     classes = draw_classes(scenario, scenario.patients, rng)
     groups = np.repeat(np.arange(len(classes)), rng.integers(1, scenario.visits + 1, len(classes)))
     y, tables = classes[groups], draw_rows(scenario, classes, groups, rng)
-    dealt = [deal(y, groups, scenario.folds, seed_for(seed, n)) for n in range(scenario.repeats)]
+    dealt = [
+        stratified_group_folds(y, groups, scenario.folds, seed_for(seed, n))
+        for n in range(scenario.repeats)
+    ]
     train = np.array([folds != fold for folds in dealt for fold in range(scenario.folds)])
     fit, row = np.nonzero(~train)
     about = {"repeat": fit // scenario.folds + 1, "fold": fit % scenario.folds + 1, "row": row + 1}

@@ -6,10 +6,10 @@ uv run python -m benchmarks.noise_importance
 import numpy as np
 
 from benchmarks.printing import print_table
-from roughdx.analyses.why.importance import importances
+from roughdx.analyses.explain.importance import importances
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import Difference
-from roughdx.evaluation.shuffling import Columns, Shuffles
+from roughdx.evaluation.permutation_importance import Columns, PermutationImportance
 from roughdx.evaluation.splits import cross_validation, each_split
 from roughdx.models.model import Model
 from roughdx.models.training import Training
@@ -19,11 +19,13 @@ from roughdx.models.trial import trial
 def importance_of(
     training: Training, cases: Cases, folds: int, repeats: int, primary: str
 ) -> dict[Columns, Difference]:
-    shuffles = Shuffles.of(cases, training.seed, training.model.ranges(cases))
+    permutations = PermutationImportance.of(cases, training.seed, training.model.ranges(cases))
     splits = each_split(cross_validation(cases, folds, repeats, training.seed), cases)
-    losses = [trial(training.build(cases, one.name), cases, one, shuffles).losses for one in splits]
-    found = importances(shuffles.gathered(losses, repeats), primary)
-    return {shuffles.sets[at]: lost for at, lost in found.items()}
+    losses = [
+        trial(training.build(cases, one.name), cases, one, permutations).losses for one in splits
+    ]
+    found = importances(permutations.gathered(losses, repeats), primary)
+    return {permutations.sets[at]: lost for at, lost in found.items()}
 
 
 def noise_covered(kind: str, rows: int, seed: int, folds: int = 10, repeats: int = 5) -> float:

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from studies import made_up, settings_of
 
-from roughdx.evaluation.splits import deal
+from roughdx.evaluation.splits import stratified_group_folds
 from roughdx.methods.binned_bayes import BinnedBayes
 from roughdx.methods.boosting.classifier import BoostedTrees
 from roughdx.methods.logistic import NarrowLogistic
@@ -87,7 +87,7 @@ def test_candidates_that_share_their_preparation_score_as_if_fitted_apart():
     X[::7, 1] = np.nan
     cases = made_up(X, y)
     nested = settings_of("logistic", c=[0.01, 10], inputs=["all", "reduct"]).build(cases, "all")
-    fold = deal(y, cases.groups, 3, 0)
+    fold = stratified_group_folds(y, cases.groups, 3, 0)
     together = nested.fit(X, y, cases.groups)._held_out(nested.members, X, y, cases.groups, fold)
     for name, member in nested.members.items():
         alone = clone(member).fit(X[fold > 0], y[fold > 0]).predict_proba(X[fold == 0])

@@ -44,7 +44,7 @@ class Section(BaseModel):
 
 
 @dataclass(frozen=True)
-class Used(Generic[T]):
+class KeyedSettings(Generic[T]):
     """Settings as a job gets them. Its script reads the typed `value`.
 
     `keys` has the same settings under their dotted keys, as `dvc params diff` names them. They go

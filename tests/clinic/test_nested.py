@@ -17,13 +17,13 @@ from studies import accuracy, build_model, cross_validate, fit_splits, made_up, 
 from roughdx.analyses.comparison.training import differ_in_start
 from roughdx.config.params import check_params
 from roughdx.evaluation.fitting import fit_all
-from roughdx.evaluation.splits import cross_validation, deal, each_split
+from roughdx.evaluation.splits import cross_validation, each_split, stratified_group_folds
 from roughdx.evaluation.thresholds import by_likeliest_class
 from roughdx.models.nested import Nested
 from roughdx.models.pipeline import PreparedClassifier
 from roughdx.models.preparation import Preparer
 from roughdx.models.sections import Tuning
-from roughdx.models.training import Demand
+from roughdx.models.training import ThresholdTarget
 from roughdx.models.weighting import FIRMNESS, blended, pooled
 
 QUICK = {"hidden": 3}
@@ -77,7 +77,7 @@ def test_the_candidate_picked_is_the_best_by_scikit_learn(seed):
     cases = noise(seed)
     X, y = cases.X + cases.y[:, None] * 0.3 * seed, cases.y
     models = {str(c): LogisticRegression(C=c) for c in (0.01, 0.1, 1, 100)}
-    folds = PredefinedSplit(deal(y, cases.groups, 5, 7))
+    folds = PredefinedSplit(stratified_group_folds(y, cases.groups, 5, 7))
     errors = {
         name: (
             (cross_val_predict(one, X, y, cv=folds, method="predict_proba")[:, 1] - y) ** 2
@@ -119,7 +119,7 @@ def test_a_threshold_changes_no_probability():
         fit_splits(
             partial(replace(settings_of("rs_bp"), demand=demand).build, cases), cases, splits
         )[0]
-        for demand in (Demand(), Demand(sensitivity=0.9))
+        for demand in (ThresholdTarget(), ThresholdTarget(sensitivity=0.9))
     )
     assert by_likeliest_class(demanded).frame.equals(plain.frame)
     assert (

@@ -19,8 +19,8 @@ from roughdx.analyses.comparison.choice import recommended
 from roughdx.evaluation.best import adjusted_interval, could_be_best, critical_value, gap_to_best
 from roughdx.evaluation.estimates import Estimate
 from roughdx.evaluation.influence import figures
+from roughdx.evaluation.meta_analysis import pooled
 from roughdx.evaluation.metrics.auc import auc_influence, precision_at
-from roughdx.evaluation.pooling import pooled
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.usefulness import ratio
 
@@ -124,7 +124,7 @@ def test_precision_at_a_sensitivity_is_that_of_the_highest_threshold_to_reach_it
     ill, chance = risks(seed, 60)
     wanted = np.array([0.1, 0.5, 1])
     cuts = [max(cut for cut in chance if (chance[ill] >= cut).mean() >= least) for least in wanted]
-    ours = precision_at(Predictions(lines(ill, chance)).tested, wanted)
+    ours = precision_at(Predictions(lines(ill, chance)).arrays, wanted)
     assert ours == pytest.approx([ill[chance >= cut].mean() for cut in cuts])
 
 

@@ -25,7 +25,7 @@ from roughdx.evaluation.comparison import difference, interval
 from roughdx.evaluation.estimates import estimates, single_set_estimates
 from roughdx.evaluation.metrics import METRICS, metric
 from roughdx.evaluation.predictions import Predictions
-from roughdx.methods.folds import deal
+from roughdx.methods.folds import stratified_group_folds
 from roughdx.privacy import FEWEST_PATIENTS
 from roughdx.provenance.facts import Column, Facts, Table
 
@@ -44,7 +44,10 @@ def held_out(cases, risks, folds=3, seed=0):
     """`risks` has a line for each repeat."""
     frames = [
         pl.DataFrame(
-            {"repeat": at + 1, "fold": deal(cases.y, cases.groups, folds, seed + at) + 1}
+            {
+                "repeat": at + 1,
+                "fold": stratified_group_folds(cases.y, cases.groups, folds, seed + at) + 1,
+            }
             | {"row": cases.rows, "truth": cases.y, "predicted": (risk > 0.5) * 1}
             | {"score_0": 1 - risk, "score_1": risk}
         )
@@ -73,9 +76,12 @@ def test_a_cases_influence_is_what_leaving_it_out_takes_away(name, classes):
     rng = np.random.default_rng(0)
     truth = rng.integers(0, classes, 400)
     scores = softmax(np.eye(classes)[truth] + rng.normal(size=(400, classes)), axis=1)
-    tested, measure = metric.Tested(truth, scores.argmax(axis=1), scores), METRICS[name].measure
-    moved = [measure(tested) - measure(tested[np.arange(400) != at]) for at in range(40)]
-    assert METRICS[name].influence(tested)[:40] == pytest.approx(moved, rel=0.02, abs=1e-5)
+    arrays, measure = (
+        metric.PredictionArrays(truth, scores.argmax(axis=1), scores),
+        METRICS[name].measure,
+    )
+    moved = [measure(arrays) - measure(arrays[np.arange(400) != at]) for at in range(40)]
+    assert METRICS[name].influence(arrays)[:40] == pytest.approx(moved, rel=0.02, abs=1e-5)
 
 
 def test_a_fixed_scores_interval_is_near_delongs_however_the_folds_fall():
@@ -91,7 +97,7 @@ def test_bilirubins_interval_on_pbc_is_near_delongs(outside_data):
     delong = 2 * 1.96 * delong_error(cases.y, cases.X[:, 0])
     assert delong == pytest.approx(0.089, abs=0.001)
     for seed in range(10):
-        folds = PredefinedSplit(deal(cases.y, cases.groups, 3, seed))
+        folds = PredefinedSplit(stratified_group_folds(cases.y, cases.groups, 3, seed))
         risks = cross_val_predict(
             LogisticRegression(), cases.X, cases.y, cv=folds, method="predict_proba"
         )
@@ -105,8 +111,10 @@ def test_bilirubins_interval_on_pbc_is_near_delongs(outside_data):
 @pytest.mark.parametrize("name", ["brier", "auc", "accuracy"])
 def test_an_unstable_learner_gets_a_wider_interval_than_a_stable_one(name):
     cases, risk, weak = cohort()
-    steady = [width(held_out(cases, [one] * 2, 10), cases, name) for one in (risk, weak)]
-    assert width(held_out(cases, [risk, weak], 10), cases, name) > 1.2 * max(steady)
+    round_probabilities = [
+        width(held_out(cases, [one] * 2, 10), cases, name) for one in (risk, weak)
+    ]
+    assert width(held_out(cases, [risk, weak], 10), cases, name) > 1.2 * max(round_probabilities)
 
 
 def test_more_repeats_of_a_stable_learner_are_no_more_evidence():

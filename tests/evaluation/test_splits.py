@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from studies import made_up, shipped
 
 from roughdx.errors import RoughdxError
-from roughdx.evaluation.splits import cross_validation, deal, each_split, holdouts
+from roughdx.evaluation.splits import cross_validation, each_split, holdouts, stratified_group_folds
 
 
 @given(st.integers(0, 999), st.integers(2, 5), st.integers(2, 4))
@@ -25,7 +25,7 @@ def test_each_case_is_tested_once_and_no_group_is_divided(seed, folds, classes):
 @given(st.lists(st.integers(0, 2), min_size=10, max_size=80), st.integers(2, 7))
 def test_without_groups_each_class_is_dealt_evenly(labels, folds):
     y = np.array(labels)
-    fold = deal(y, np.arange(len(y)), folds, 0)
+    fold = stratified_group_folds(y, np.arange(len(y)), folds, 0)
     for part in (fold, *(fold[y == label] for label in set(labels))):
         assert np.ptp(np.bincount(part, minlength=folds)) <= 1
 

@@ -24,7 +24,7 @@ from roughdx.evaluation.comparison import (
 from roughdx.evaluation.estimates import estimates, load_estimates, measure, save_estimates
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.auc import roc
-from roughdx.evaluation.predictions import Predictions, steady
+from roughdx.evaluation.predictions import Predictions, round_probabilities
 
 SEEDS = st.integers(0, 9999)
 # One positive case in each of ten folds of 20.
@@ -84,7 +84,7 @@ def told(gap):
 @given(SEEDS, st.integers(2, 4))
 def test_metrics_match_scikit_learn(seed, classes):
     made = drawn(seed, classes)
-    assert measure(made.tested) == pytest.approx(by_scikit_learn(made), nan_ok=True)
+    assert measure(made.arrays) == pytest.approx(by_scikit_learn(made), nan_ok=True)
 
 
 @pytest.mark.parametrize("calls", [RARE, 1 - RARE, 0 * RARE, 0 * RARE + 1])
@@ -106,7 +106,7 @@ def test_the_auc_is_mann_and_whitneys_statistic(seed):
     made = drawn(seed, 2)
     sick, well = (made.scores[made.truth == label, 1] for label in (1, 0))
     wins = stats.mannwhitneyu(sick, well).statistic
-    assert measure(made.tested)["auc"] == pytest.approx(wins / (len(sick) * len(well)))
+    assert measure(made.arrays)["auc"] == pytest.approx(wins / (len(sick) * len(well)))
 
 
 def test_estimates_pool_each_repeat_and_keep_each_fold():
@@ -123,8 +123,8 @@ def test_estimates_pool_each_repeat_and_keep_each_fold():
 @given(SEEDS)
 def test_the_area_under_our_roc_curve_is_the_auc(seed):
     made, grid = drawn(seed, 3), np.linspace(0, 1, 20_001)
-    assert np.trapezoid(roc(made.tested, grid), grid) == pytest.approx(
-        measure(made.tested)["auc"], abs=1e-3
+    assert np.trapezoid(roc(made.arrays, grid), grid) == pytest.approx(
+        measure(made.arrays)["auc"], abs=1e-3
     )
 
 
@@ -244,5 +244,5 @@ def test_the_exact_interval_matches_scipy(hits):
 def test_steady_scores_forget_the_last_bits_and_keep_the_order_of_sure_cases():
     small = np.array([1e-12, 1e-10, 0.3])
     scores = np.c_[small, 1 - small]
-    assert (steady(scores) == steady(scores * (1 + 1e-15))).all()
-    assert (np.diff(steady(scores)[:, 1]) < 0).all()
+    assert (round_probabilities(scores) == round_probabilities(scores * (1 + 1e-15))).all()
+    assert (np.diff(round_probabilities(scores)[:, 1]) < 0).all()

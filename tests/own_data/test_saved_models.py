@@ -16,7 +16,7 @@ from roughdx.models import saved
 from roughdx.models.catalog import KINDS
 from roughdx.models.saved import SavedModel
 from roughdx.models.saving import model_file
-from roughdx.models.training import Demand
+from roughdx.models.training import ThresholdTarget
 
 
 def mixed_cases(classes, seed=0):
@@ -29,7 +29,7 @@ def mixed_cases(classes, seed=0):
 
 
 def fitted_and_saved(cases, demand=None, **own):
-    training = replace(settings_of("m", **own), demand=demand or Demand())
+    training = replace(settings_of("m", **own), demand=demand or ThresholdTarget())
     fitted = training.build(cases, "all").fit(cases.X, cases.y, cases.groups)
     return fitted, model_file(
         fitted, training.model, cases, {"step": {"params": training.model.keys}}
@@ -100,7 +100,7 @@ def test_a_model_that_found_nothing_to_split_is_saved(kind):
 
 def test_the_threshold_and_the_columns_are_in_the_file():
     cases = mixed_cases(2)
-    fitted, content = fitted_and_saved(cases, Demand(sensitivity=0.6), kind="naive_bayes")
+    fitted, content = fitted_and_saved(cases, ThresholdTarget(sensitivity=0.6), kind="naive_bayes")
     entries = {
         one.key: json.loads(one.value) for one in onnx.load_from_string(content).metadata_props
     }

@@ -8,9 +8,9 @@ import pytest
 from project import Project
 from studies import made_up, settings_of
 
-from roughdx.analyses.why.dominance import dominance_table
+from roughdx.analyses.explain.dominance import dominance_table
 from roughdx.evaluation.fitting import fit_split
-from roughdx.evaluation.shuffling import Shuffles
+from roughdx.evaluation.permutation_importance import PermutationImportance
 from roughdx.evaluation.splits import cross_validation, each_split
 
 
@@ -18,13 +18,15 @@ def dominant(weights):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(1500, len(weights)))
     cases = made_up(X, 1 * (X @ weights > rng.logistic(size=len(X))))
-    shuffles, folds, errors = Shuffles.of(cases, 1), [], []
+    permutations, folds, errors = PermutationImportance.of(cases, 1), [], []
     for split in each_split(cross_validation(cases, 5, 1, seed=1), cases):
         model = fit_split(settings_of("logistic").build(cases, "x"), cases, split)
-        folds.append(shuffles.losses(model, np.arange(len(weights)), cases, split))
+        folds.append(permutations.losses(model, np.arange(len(weights)), cases, split))
         errors.extend(model.predict_proba(X[split.test])[:, 1] - cases.y[split.test])
     briers = {"logistic": np.mean(np.square(errors)), "no_skill": cases.y.var()}
-    table = dominance_table("s", cases.features, {"logistic": shuffles.gathered(folds, 1)}, briers)
+    table = dominance_table(
+        "s", cases.features, {"logistic": permutations.gathered(folds, 1)}, briers
+    )
     return [
         (cases.features.index(row["cells"]["attribute"]), row["cells"]["share"])
         for row in table.rows

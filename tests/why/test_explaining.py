@@ -133,7 +133,7 @@ def test_a_tuned_or_separated_fit_has_no_intervals():
 def test_a_published_value_is_no_one_patients(seed, patients, visits, power):
     groups = np.repeat(np.arange(patients), visits)
     values = (np.random.default_rng(seed).lognormal(0, 1.5, patients) * 10.0**power)[groups]
-    fill = Preparer(discreet=True).fit(values[:, None], groups % 2, groups).typical_[0]
+    fill = Preparer(suppress_small_cells=True).fit(values[:, None], groups % 2, groups).typical_[0]
     usual = usual_range(values, groups)
     assert not {fill, *usual} & set(values)
     assert fill == pytest.approx(np.median(values), rel=0.5)

@@ -5,10 +5,10 @@ from studies import made_up, settings_of
 
 from benchmarks.noise_importance import importance_of, noise_covered
 from roughdx.analyses.cohort.levels import LevelNames
-from roughdx.analyses.why.effects import effect_table
-from roughdx.analyses.why.fewer import fewer_tables
+from roughdx.analyses.explain.effects import effect_table
+from roughdx.analyses.explain.forward_selection import fewer_tables
 from roughdx.evaluation.fitting import fit_split
-from roughdx.evaluation.shuffling import Shuffles, correlated
+from roughdx.evaluation.permutation_importance import PermutationImportance, correlated
 from roughdx.evaluation.splits import cross_validation, each_split
 
 
@@ -47,7 +47,7 @@ def test_the_intervals_of_noise_cover_zero():
 
 def test_a_loss_is_that_of_a_plain_loop():
     cases = planted()
-    split, shuffles = splits(cases)[0], Shuffles.of(cases, 1)
+    split, permutations = splits(cases)[0], PermutationImportance.of(cases, 1)
     model, seen = fit_split(settings_of("logistic").build(cases, "x"), cases, split), []
 
     class Spy:
@@ -57,10 +57,10 @@ def test_a_loss_is_that_of_a_plain_loop():
             seen.append(X)
             return model.predict_proba(X)
 
-    losses = shuffles.losses(Spy(), np.arange(10), cases, split)
-    own, *moved = np.split(np.concatenate(seen), len(shuffles.sets) + 1)
+    losses = permutations.losses(Spy(), np.arange(10), cases, split)
+    own, *moved = np.split(np.concatenate(seen), len(permutations.sets) + 1)
     truth = np.sort(cases.y[split.test])
-    for columns, table, loss in zip(shuffles.sets, moved, losses["brier"], strict=True):
+    for columns, table, loss in zip(permutations.sets, moved, losses["brier"], strict=True):
         assert np.array_equal(*(np.delete(one, columns, 1) for one in (own, table)), equal_nan=True)
         assert set(np.nan_to_num(table[:, columns[0]])) <= {0, *cases.X[split.train, columns[0]]}
         before, after = (

@@ -1,6 +1,6 @@
 """Score a model with few attributes and with more."""
 
-from roughdx.analyses.why.fewer import fewer_tables
+from roughdx.analyses.explain.forward_selection import fewer_tables
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES
 from roughdx.evaluation.splits import Splits

@@ -1,13 +1,13 @@
 """What each model relies on, how the chosen ones respond, and the formulas of the simple ones."""
 
 from roughdx.analyses.cohort.levels import LevelNames
-from roughdx.analyses.why.dominance import dominance_table
-from roughdx.analyses.why.effects import LEADING, effect_table
-from roughdx.analyses.why.formulas import FormulaTables
-from roughdx.analyses.why.importance import importance_tables, importances
+from roughdx.analyses.explain.dominance import dominance_table
+from roughdx.analyses.explain.effects import LEADING, effect_table
+from roughdx.analyses.explain.formulas import FormulaTables
+from roughdx.analyses.explain.importance import importance_tables, importances
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.estimates import load_estimates
-from roughdx.evaluation.shuffling import LOSSES
+from roughdx.evaluation.permutation_importance import LOSSES
 from roughdx.jobs.job import current_job
 from roughdx.models.final import final_risks
 from roughdx.models.formula import FORMULA

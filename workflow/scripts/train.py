@@ -6,8 +6,8 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.fitting import notes_on
+from roughdx.evaluation.permutation_importance import LOSSES, PermutationImportance
 from roughdx.evaluation.predictions import Predictions
-from roughdx.evaluation.shuffling import LOSSES, Shuffles
 from roughdx.evaluation.splits import Splits, whole
 from roughdx.jobs.job import current_job
 from roughdx.jobs.workers import in_parallel
@@ -23,9 +23,11 @@ cases, training = Cases.load(job.inputs["cases"]), job.params["settings"]
 model, is_cv = training.model, job.wildcards["scheme"] == "cv"
 reducts = read_json(job.inputs["reducts"] / "reducts.json") if "reducts" in job.inputs else {}
 splits = Splits.load(job.inputs["splits"], cases)
-shuffles = Shuffles.of(cases, training.seed, model.ranges(cases)) if is_cv else None
+permutations = (
+    PermutationImportance.of(cases, training.seed, model.ranges(cases)) if is_cv else None
+)
 tasks = (
-    (training.build(cases, split.name, reducts.get(split.name)), cases, split, shuffles)
+    (training.build(cases, split.name, reducts.get(split.name)), cases, split, permutations)
     for part in (splits, [whole(cases)] * is_cv)
     for split in part
 )
@@ -33,8 +35,8 @@ trials = list(job.counting(in_parallel(trial, tasks, job.threads), len(splits) +
 final = trials.pop().fitted if is_cv else None
 Predictions(pl.concat(one.lines for one in trials)).save(job.out)
 (job.out / "notes.json").write_text(json.dumps([one.notes for one in trials]))
-if shuffles and final:
-    losses = shuffles.gathered([one.losses for one in trials], trials[-1].lines["repeat"][0])
+if permutations and final:
+    losses = permutations.gathered([one.losses for one in trials], trials[-1].lines["repeat"][0])
     (job.out / LOSSES).write_text(json.dumps(losses))
     (job.out / "final.json").write_text(json.dumps(notes_on(final)))
     if model.kind.formula:

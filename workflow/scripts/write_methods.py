@@ -1,6 +1,6 @@
 """Describe the study's methods, from the records of the steps that ran."""
 
-from roughdx.analyses.methods_text import Ran, methods_table
+from roughdx.analyses.methods_text import RunSummary, methods_table
 from roughdx.jobs.job import current_job
 from roughdx.provenance.facts import Facts, save_tables
 from roughdx.provenance.records import RECORD, read_json
@@ -12,5 +12,7 @@ facts, predictors = (
     Facts.load(job.inputs),
     read_json(job.inputs["cases"] / "names.json")["features"],
 )
-ran = Ran(job.study, params, facts, finals, job.software["libraries"], job.params, predictors)
-save_tables(job.out, [methods_table(ran)])
+run = RunSummary(
+    job.study, params, facts, finals, job.software["libraries"], job.params, predictors
+)
+save_tables(job.out, [methods_table(run)])

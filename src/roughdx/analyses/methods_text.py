@@ -6,7 +6,7 @@ from typing import Any
 
 from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.comparison import ALPHA, LEVEL
-from roughdx.evaluation.shuffling import CORRELATED
+from roughdx.evaluation.permutation_importance import CORRELATED
 from roughdx.models.catalog import title
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
@@ -33,7 +33,7 @@ _SCORES = {"brier": "the Brier score", "accuracy": "accuracy", "auc": "the AUC"}
 
 
 @dataclass(frozen=True)
-class Ran:
+class RunSummary:
     """`params` are by the role of each input. `finals` are notes on each saved model, and
     `asked` has the settings of the comparison.
     """
@@ -43,7 +43,7 @@ class Ran:
     facts: Facts
     finals: Mapping[str, dict[str, Any]]
     libraries: Mapping[str, str]
-    asked: Mapping[str, Any]
+    config: Mapping[str, Any]
     predictors: list[str]
 
     def fact(self, id: str) -> Any:
@@ -60,7 +60,7 @@ class Ran:
         return Model(name, {key: value for key, value in keys if key != "seed"})
 
 
-def methods_table(ran: Ran) -> Table:
+def methods_table(run: RunSummary) -> Table:
     table = Table("methods", COLUMNS)
     for part in (
         _data,
@@ -73,13 +73,13 @@ def methods_table(ran: Ran) -> Table:
         _for_whom,
         _external,
     ):
-        for name, text, inputs in part(ran):
-            table.add(f"{ran.study}.methods.{name}", {"text": text}, inputs)
-    used = ", ".join(f"{name} {ran.libraries[name]}" for name in ("scikit-learn", "numba"))
+        for name, text, inputs in part(run):
+            table.add(f"{run.study}.methods.{name}", {"text": text}, inputs)
+    used = ", ".join(f"{name} {run.libraries[name]}" for name in ("scikit-learn", "numba"))
     text = (
-        f"We used roughdx {ran.libraries['roughdx']} with Python {ran.libraries['python']}, {used}."
+        f"We used roughdx {run.libraries['roughdx']} with Python {run.libraries['python']}, {used}."
     )
-    table.add(f"{ran.study}.methods.software", {"text": text}, ["cases"])
+    table.add(f"{run.study}.methods.software", {"text": text}, ["cases"])
     return table
 
 
@@ -91,39 +91,39 @@ def _counts(classes: list[Row]) -> str:
     return _listed([f"{row['cases'].text} {row['name'].value}" for row in classes])
 
 
-def _data(ran: Ran) -> Sentences:
-    classes = ran.facts.table(ran.study, "classes")
+def _data(run: RunSummary) -> Sentences:
+    classes = run.facts.table(run.study, "classes")
     counts = _counts(classes)
-    cases, groups = ran.fact("data.cases"), ran.fact("data.groups")
-    text = f"We studied {cases:,} cases ({counts}) with {ran.fact('data.features'):,} attributes."
+    cases, groups = run.fact("data.cases"), run.fact("data.groups")
+    text = f"We studied {cases:,} cases ({counts}) with {run.fact('data.features'):,} attributes."
     if len(classes) == 2:
         text += f" The positive class was {classes[1]['name'].value}."
     for key, why in (("unlabelled", "had no label"), ("failed", "could not be measured")):
-        if f"{ran.study}.data.{key}" in ran.facts and (count := ran.fact(f"data.{key}")):
+        if f"{run.study}.data.{key}" in run.facts and (count := run.fact(f"data.{key}")):
             text += f" Records that {why} were excluded (n = {count:,})."
-    if missing := ran.fact("data.missing"):
+    if missing := run.fact("data.missing"):
         text += f" Missing values (n = {missing:,}) were imputed by the median or the mode"
-        ranged = [title(one) for one in ran.finals if ran.settings(one)["kind"] == "rough_neuron"]
+        ranged = [title(one) for one in run.finals if run.settings(one)["kind"] == "rough_neuron"]
         text += f", except that {_listed(ranged)} took them as ranges." if ranged else "."
-    remarks = ran.facts.table(ran.study, "remarks")
+    remarks = run.facts.table(run.study, "remarks")
     if coded := sum(row["coded"].value for row in remarks if "coded" in row):
         text += f" They include {coded:,} cells with a numeric code for no value."
     yield "data", text, ["cases"]
-    design = plain(ran.params["splits"])
+    design = plain(run.params["splits"])
     text = f"Models were evaluated by {design['repeats']} × {design['folds']}-fold stratified "
     text += f"cross-validation on shared folds (seed {design['seed']})"
-    text += f". {ran.fact('data.grouping.text')}"
+    text += f". {run.fact('data.grouping.text')}"
     text += f" That gave {groups:,} groups." * (groups < cases)
     text += " All preprocessing and attribute selection was fitted on training rows only."
     yield "design", text, ["splits"]
 
 
-def _predictors(ran: Ran) -> Sentences:
-    named, more = ran.predictors[:_MOST_NAMED], len(ran.predictors) - _MOST_NAMED
+def _predictors(run: RunSummary) -> Sentences:
+    named, more = run.predictors[:_MOST_NAMED], len(run.predictors) - _MOST_NAMED
     text = (
         f"The candidate predictors were {_listed(named + [f'{more:,} more columns'] * (more > 0))}."
     )
-    remarks = ran.facts.table(ran.study, "remarks", role="set aside")
+    remarks = run.facts.table(run.study, "remarks", role="set aside")
     if aside := [row["name"].value for row in remarks][:_MOST_NAMED]:
         text += f" Set aside, and not used: {_listed(aside)}."
     yield "predictors", text, ["cases"]
@@ -132,9 +132,9 @@ def _predictors(ran: Ran) -> Sentences:
     yield "coding", text, ["cases"]
 
 
-def _handling(ran: Ran) -> Sentences:
-    everyone = [f"model/{model}" for model in ran.finals]
-    foreign = [title(one) for one in ran.finals if not ran.model(one).kind.is_saved]
+def _handling(run: RunSummary) -> Sentences:
+    everyone = [f"model/{model}" for model in run.finals]
+    foreign = [title(one) for one in run.finals if not run.model(one).kind.is_saved]
     but = f", apart from whatever {_listed(foreign)} may do" if foreign else ""
     yield "imbalance", f"Classes were neither resampled nor weighted{but}.", everyone
     text = f"Each model{f' but {_listed(foreign)}' if foreign else ''} was fitted on all cases and "
@@ -145,22 +145,22 @@ def _handling(ran: Ran) -> Sentences:
     yield "saved", text, everyone
 
 
-def _models(ran: Ran) -> Sentences:
+def _models(run: RunSummary) -> Sentences:
     """A setting of a shared section is stated once, and a model's own with the model."""
     shared: dict[str, dict[str, Any]] = {"network": {}, "ga": {}, "reduct": {}}
     described = []
-    for model in ran.finals:
-        settings, own = ran.settings(model), dict[str, Any]()
-        for key, value in ran.params[f"model/{model}"].items():
+    for model in run.finals:
+        settings, own = run.settings(model), dict[str, Any]()
+        for key, value in run.params[f"model/{model}"].items():
             section, name = key.partition(".")[0], key.rpartition(".")[2]
             if name not in _NOT_OWN and value != {}:
                 shared.get(section, own)[name] = value
-        kind = ran.model(model).kind.title
+        kind = run.model(model).kind.title
         # A name is the user's to choose, so it may suggest another kind or a reduct.
         notes = [kind] * (title(model).removeprefix("RS-").partition(" (")[0] != kind)
         if settings["inputs"] != "all" or title(model).startswith("RS-"):
             notes.append(_settings({"inputs": settings["inputs"]}))
-        scope = ran.model(model).scope
+        scope = run.model(model).scope
         if scope.columns and "column" not in own:
             notes.append(f"on {_listed(scope.columns)} alone")
         notes += [f"seed = {scope.seed}"] * (scope.seed is not None)
@@ -169,11 +169,11 @@ def _models(ran: Ran) -> Sentences:
         notes += [_settings(own)] * bool(own)
         named = title(model) + (f" ({', '.join(notes)})" if notes else "")
         described.append(named.replace(") (", ": "))
-    everyone = [f"model/{model}" for model in ran.finals]
+    everyone = [f"model/{model}" for model in run.finals]
     yield "models", f"The models were {_listed(described)}.", everyone
     parts = {"network": "the networks", "ga": "the genetic algorithm", "reduct": "rough sets"}
     if any(
-        one.is_calibrated for name in ran.finals for one in ran.model(name).candidates().values()
+        one.is_calibrated for name in run.finals for one in run.model(name).candidates().values()
     ):
         text = (
             "The calibrated trainer scaled the inputs robustly, added indicators of missing values "
@@ -196,21 +196,21 @@ def _settings(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{said(key)} = {said(value)}" for key, value in values.items())
 
 
-def _nesting(ran: Ran) -> Sentences:
+def _nesting(run: RunSummary) -> Sentences:
     def having(key: str) -> list[str]:
-        return [model for model in ran.finals if key in ran.settings(model)]
+        return [model for model in run.finals if key in run.settings(model)]
 
     def inner(model: str) -> str:
-        folds = ran.settings(model)["folds"]
+        folds = run.settings(model)["folds"]
         return f"grouped {folds}-fold cross-validation inside each training fold"
 
     if tuned := having("score"):
-        score = _SCORES[ran.settings(tuned[0])["score"]]
+        score = _SCORES[run.settings(tuned[0])["score"]]
         text = f"Alternative settings were chosen by {score} in {inner(tuned[0])}."
         yield "tuning", text, [f"model/{model}" for model in tuned]
-    for model in (one for one in ran.finals if ran.model(one).kind.members):
+    for model in (one for one in run.finals if run.model(one).kind.members):
         tried: dict[str, None] = {}
-        for one in ran.model(model).candidates(ran.fact("data.cases")).values():
+        for one in run.model(model).candidates(run.fact("data.cases")).values():
             own = "" if one.kind.is_network else f" ({_settings(one.arguments)})"
             tried[one.kind.title + own] = None
         text = f"{title(model)} was a weighted sum of the log odds of {_listed(list(tried))}. "
@@ -222,57 +222,57 @@ def _nesting(ran: Ran) -> Sentences:
     ):
         if models := having(key):
             text = f"For {_listed(list(map(title, models)))}, a threshold was also set "
-            text += f"{aim.format(ran.settings(models[0])[key])} by {inner(models[0])}."
-            if prevalence := ran.settings(models[0]).get("prevalence"):
+            text += f"{aim.format(run.settings(models[0])[key])} by {inner(models[0])}."
+            if prevalence := run.settings(models[0]).get("prevalence"):
                 text += f" That cost was for a prevalence of {prevalence:g}."
-            if f"{ran.study}.demand.most" in ran.facts:
+            if f"{run.study}.demand.most" in run.facts:
                 text += (
                     " Where a fold had too few positive cases for that, it was their lowest score."
                 )
             yield "threshold", text, ["use"]
 
 
-def _statistics(ran: Ran) -> Sentences:
-    text = "Except at these thresholds, cases" if ran.has("threshold") else "Cases"
+def _statistics(run: RunSummary) -> Sentences:
+    text = "Except at these thresholds, cases" if run.has("threshold") else "Cases"
     text += " were assigned to their most probable class. "
-    if len(ran.facts.table(ran.study, "classes")) > 2:
+    if len(run.facts.table(run.study, "classes")) > 2:
         text += "All metrics but accuracy and MCC were means of each class against the rest. "
     text += (
         f"Metrics were pooled within each repeat and averaged, with {LEVEL:.0%} Wilson intervals "
         "on the variance of the patients' influence values, widened for unstable learners. "
-        f"Models were ranked by {_SCORES[ran.asked['primary']]}. Those that could be the best were "
+        f"Models were ranked by {_SCORES[run.config['primary']]}. Those that could be the best were "
         f"found by Hsu's multiple comparisons with the best, at {ALPHA}, and the simplest of them "
         "that clearly beat the model with no skill, if any did, was recommended."
     )
-    if reference := ran.asked["reference"]:
+    if reference := run.config["reference"]:
         text += f" Each model was compared with {title(reference)} by paired t-tests on the same "
         text += "variance, with Holm's adjustment. If any useful model clearly beat it, the "
         text += "recommendation was made among those that did."
     text += " Calibration was assessed by curves, slope, intercept and Brier score"
-    text += ", and usefulness by decision curves." * ran.has("decision")
+    text += ", and usefulness by decision curves." * run.has("decision")
     yield "statistics", text.removesuffix(".") + ".", ["splits"]
-    if prevalence := plain(ran.params["use"]).get("prevalence"):
+    if prevalence := plain(run.params["use"]).get("prevalence"):
         yield "prevalence", f"Predictive values assume a prevalence of {prevalence:g}.", ["use"]
 
 
-def _why(ran: Ran) -> Sentences:
-    text = f"An attribute's importance was the held-out loss in {_SCORES[ran.asked['primary']]} "
+def _why(run: RunSummary) -> Sentences:
+    text = f"An attribute's importance was the held-out loss in {_SCORES[run.config['primary']]} "
     text += "when its values were replaced by those of random training cases. Attributes with rank "
     text += f"correlations of at least {CORRELATED} were also replaced together."
     yield "importance", text, ["splits"]
-    if simple := [name for name in ran.finals if ran.model(name).kind.formula]:
+    if simple := [name for name in run.finals if run.model(name).kind.formula]:
         text = f"In {_listed(list(map(title, simple)))}, fill-in values were rounded, and a level "
         text += f"of fewer than {FEWEST_PATIENTS} patients was treated as missing. So was a "
         text += "number that set so few apart from all the others."
         yield "formulas", text, [f"model/{name}" for name in simple]
 
 
-def _for_whom(ran: Ran) -> Sentences:
-    if columns := ran.asked["subgroups"]:
+def _for_whom(run: RunSummary) -> Sentences:
+    if columns := run.config["subgroups"]:
         text = f"The held-out predictions were also scored within groups of {_listed(columns)} "
         text += f"that had at least {Subgroups.NEEDS}, with intervals from each patient's influence"
         yield "subgroups", text + " on the figures.", ["cases"]
-    if site := ran.asked["site"]:
+    if site := run.config["site"]:
         text = f"The column {site} was no predictor. Each site that had at least {Subgroups.NEEDS} "
         text += "was left out in turn. From three such sites, the AUC and the calibration intercept"
         yield (
@@ -282,21 +282,21 @@ def _for_whom(ran: Ran) -> Sentences:
         )
 
 
-def _external(ran: Ran) -> Sentences:
-    if "external" in ran.params:
-        given = ran.params["external"].items()
+def _external(run: RunSummary) -> Sentences:
+    if "external" in run.params:
+        given = run.params["external"].items()
         asked = plain({key: value for key, value in given if ".external." in key})
         origin = (
             f"a separate table (sheet {asked['sheet']})" if asked["sheet"] else "a separate table"
         )
         if asked["column"]:
             origin = f"the records whose {asked['column']} was {_listed(asked['values'], 'or')}"
-        cases, groups = ran.fact("external.cases"), ran.fact("external.groups")
-        classes = ran.facts.table(ran.study, "external_classes")
+        cases, groups = run.fact("external.cases"), run.fact("external.groups")
+        classes = run.facts.table(run.study, "external_classes")
         text = "Each model was then fitted on all these cases and tested on an external set of "
         text += f"{cases:,} cases ({_counts(classes)}) from {origin}"
         text += f", of {groups:,} patients or samples" * (groups < cases)
-        text += f" ({ran.fact('external.overlap')}). There, accuracy"
+        text += f" ({run.fact('external.overlap')}). There, accuracy"
         text += ", sensitivity, specificity and precision" * (len(classes) == 2)
         text += " had Clopper–Pearson intervals"
         text += " for the effective number of cases" * (groups < cases)

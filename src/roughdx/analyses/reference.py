@@ -11,7 +11,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import ALPHA, difference, holm, holm_intervals
 from roughdx.evaluation.estimates import estimates, merit, single_set_estimates
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.metrics.metric import Metric, Tested, ratio_influence
+from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, ratio_influence
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.usefulness import benefits
 from roughdx.models.kinds.no_skill import NO_SKILL
@@ -80,13 +80,13 @@ def _gain_columns(test: str, score: str) -> dict[str, Column]:
 
 
 def _net_benefit(risk: float) -> Metric:
-    def each(tested: Tested) -> np.ndarray:
-        return benefits(tested.truth == 1, tested.scores[:, 1], risk)
+    def each(arrays: PredictionArrays) -> np.ndarray:
+        return benefits(arrays.truth == 1, arrays.scores[:, 1], risk)
 
     return replace(
         METRICS["brier"],
-        measure=lambda tested: each(tested).mean(),
-        influence=lambda tested: ratio_influence(each(tested)),
+        measure=lambda arrays: each(arrays).mean(),
+        influence=lambda arrays: ratio_influence(each(arrays)),
     )
 
 

@@ -18,8 +18,8 @@ from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
 from roughdx.models.sections import Reduct, Threshold, Tuning
 from roughdx.models.shape import Limit, Shape
-from roughdx.models.training import Demand, Selection, Training
-from roughdx.settings import PARAMS, Keys, Section, Used, dotted, refuse
+from roughdx.models.training import Selection, ThresholdTarget, Training
+from roughdx.settings import PARAMS, KeyedSettings, Keys, Section, dotted, refuse
 
 
 class Analysis(Section):
@@ -42,7 +42,7 @@ class Analysis(Section):
             yield from ((model.name, limit) for limit in model.limits(shape))
 
 
-class Core(Section):
+class StudyConfig(Section):
     """The keys of a study that belong to no optional analysis."""
 
     enabled: bool = True
@@ -76,7 +76,7 @@ class Core(Section):
         return given | {"data": data | lists}
 
     @model_validator(mode="after")
-    def _has_a_positive_class(self) -> Core:
+    def _has_a_positive_class(self) -> StudyConfig:
         for key in ("threshold", "prevalence"):
             if getattr(self, key) and self.data.positive is None:
                 raise refuse(key, "is for two classes, with the disease named by data.positive.")
@@ -87,11 +87,11 @@ class Core(Section):
 class Study:
     """`asked` is its own mapping in params.yaml, and `known` has every model of that file.
 
-    Each method that returns `Used` gives one job just the settings that it depends on.
+    Each method that returns `KeyedSettings` gives one job just the settings that it depends on.
     """
 
     name: str
-    asked: Core
+    config: StudyConfig
     seed: int
     evaluation: Evaluation
     tuning: Tuning
@@ -109,12 +109,12 @@ class Study:
 
     @property
     def own_models(self) -> dict[str, Model]:
-        names = self.asked.models or self.known
+        names = self.config.models or self.known
         return {name: self.known[name] for name in names if name != NO_SKILL}
 
     @property
     def analyses(self) -> dict[str, Analysis]:
-        return {key: value for key, value in self.asked if isinstance(value, Analysis)}
+        return {key: value for key, value in self.config if isinstance(value, Analysis)}
 
     @cached_property
     def all_models(self) -> dict[str, Model]:
@@ -126,63 +126,67 @@ class Study:
         """Every setting that any of its jobs can depend on, in order."""
         keys = {"seed": self.seed} | dotted("evaluation", self.evaluation)
         keys |= dotted("tuning", self.tuning) | self._reduct
-        for key, value in self.asked:
+        for key, value in self.config:
             inner = dotted(f"{self.home}.{key}", value) if isinstance(value, Section) else None
             keys |= inner or {f"{self.home}.{key}": value}
         keys[f"{self.home}.models"] = list(self.models)
         return keys | {k: v for model in self.all_models.values() for k, v in model.keys.items()}
 
-    def own(self, key: str, without: tuple[str, ...] = ()) -> Used[Any]:
+    def setting(self, key: str, without: tuple[str, ...] = ()) -> KeyedSettings[Any]:
         """One key of its mapping."""
-        value, home = getattr(self.asked, key), f"{self.home}.{key}"
+        value, home = getattr(self.config, key), f"{self.home}.{key}"
         if isinstance(value, Section):
-            return Used(value, dotted(home, value, without=without))
-        return Used(value, {home: value} if value or value is False else {})
+            return KeyedSettings(value, dotted(home, value, without=without))
+        return KeyedSettings(value, {home: value} if value or value is False else {})
 
-    def described(self) -> Used[dict[str, Model]]:
+    def described(self) -> KeyedSettings[dict[str, Model]]:
         """Its models, for a job whose inputs already put their keys in its lineage."""
-        return Used(self.models, {})
+        return KeyedSettings(self.models, {})
 
-    def trainings(self) -> Used[dict[str, Training]]:
+    def trainings(self) -> KeyedSettings[dict[str, Training]]:
         """How each was trained, likewise."""
-        return Used({name: self.training(one, True).value for name, one in self.models.items()}, {})
+        return KeyedSettings(
+            {name: self.training(one, True).value for name, one in self.models.items()}, {}
+        )
 
-    def naming(self) -> Used[tuple[str | None, str | None, bool]]:
+    def naming(self) -> KeyedSettings[tuple[str | None, str | None, bool]]:
         """Its title, its label, and whether its levels may be named."""
-        asked = self.asked
-        keys = self.own("title").keys | self.own("show_levels").keys
-        return Used((asked.title, asked.data.label, asked.show_levels), keys)
+        asked = self.config
+        keys = self.setting("title").keys | self.setting("show_levels").keys
+        return KeyedSettings((asked.title, asked.data.label, asked.show_levels), keys)
 
-    def primary(self) -> Used[str]:
-        return Used(self.evaluation.primary, {"evaluation.primary": self.evaluation.primary})
+    def primary(self) -> KeyedSettings[str]:
+        return KeyedSettings(
+            self.evaluation.primary, {"evaluation.primary": self.evaluation.primary}
+        )
 
-    def grouping(self, key: str) -> Used[tuple[Data, list[str]]]:
+    def grouping(self, key: str) -> KeyedSettings[tuple[Data, list[str]]]:
         """The table, and the columns that `subgroups` or `site` names."""
-        named = self.own(key)
+        named = self.setting(key)
         columns = [named.value] if isinstance(named.value, str) else named.value
-        return Used((self.asked.data, list(dict.fromkeys(columns or ()))), named.keys)
+        return KeyedSettings((self.config.data, list(dict.fromkeys(columns or ()))), named.keys)
 
-    def seeded(self) -> Used[int]:
-        return Used(self.seed, {"seed": self.seed})
+    def seeded(self) -> KeyedSettings[int]:
+        return KeyedSettings(self.seed, {"seed": self.seed})
 
     @property
     def is_of_images(self) -> bool:
-        return Path(self.asked.data.path).is_dir()
+        return Path(self.config.data.path).is_dir()
 
-    def reading(self) -> Used[tuple[Data, External | None]]:
+    def reading(self) -> KeyedSettings[tuple[Data, External | None]]:
         """Of the external set, only one that is a part of the study's own file matters here."""
-        data, external = self.asked.data, self.asked.external
+        data, external = self.config.data, self.config.external
         other = TABLE_ONLY if self.is_of_images else IMAGES_ONLY
-        keys = self.own("data", without=("url", "sha256", *other)).keys
+        keys = self.setting("data", without=("url", "sha256", *other)).keys
         if external and external.column:
             keys |= {
                 f"{self.home}.external.{key}": getattr(external, key)
                 for key in ("column", "values")
             }
-        return Used((data, external if external and external.column else None), keys)
+        return KeyedSettings((data, external if external and external.column else None), keys)
 
     def require_fitting_source(self) -> None:
-        data, start = self.asked.data, f"{PARAMS}: {self.home}"
+        data, start = self.config.data, f"{PARAMS}: {self.home}"
         other, form = (
             (TABLE_ONLY, "a folder of images") if self.is_of_images else (IMAGES_ONLY, "a table")
         )
@@ -191,17 +195,17 @@ class Study:
         if not self.is_of_images and data.label is None:
             raise RoughdxError(f"{start}.data.label: this setting is required.")
         for key in ("external", "subgroups", "site"):
-            if self.is_of_images and getattr(self.asked, key):
+            if self.is_of_images and getattr(self.config, key):
                 raise RoughdxError(f"{start}.{key}: is for tables, not images.")
 
-    def design(self, scheme: str) -> Used[Any]:
+    def design(self, scheme: str) -> KeyedSettings[Any]:
         """How the cases are split: "cv", "site", or the key of an analysis with a `design`."""
         if scheme == "site":
-            return Used(BySite(), self.own("site").keys)
+            return KeyedSettings(BySite(), self.setting("site").keys)
         if scheme != "cv":
-            return getattr(self.asked, scheme).design(self)
+            return getattr(self.config, scheme).design(self)
         keys = {"seed": self.seed} | dotted("evaluation", self.evaluation, without=("primary",))
-        return Used(
+        return KeyedSettings(
             CrossValidation(self.evaluation.folds, self.evaluation.repeats, self.seed), keys
         )
 
@@ -209,33 +213,41 @@ class Study:
     def _reduct(self) -> Keys:
         return {f"reduct.{key}": value for key, value in self.shared["reduct"].items()}
 
-    def selection(self) -> Used[Selection]:
+    def selection(self) -> KeyedSettings[Selection]:
         """The reduct of the shared settings, or of the first of their candidates."""
         reduct = Reduct(**first(self.shared["reduct"]))
-        return Used(Selection(self.seed, reduct), {"seed": self.seed} | first(self._reduct))
+        return KeyedSettings(
+            Selection(self.seed, reduct), {"seed": self.seed} | first(self._reduct)
+        )
 
     def selects_as_shared(self, model: Model) -> bool:
         shared = self._reduct.keys() <= model.keys.keys() and not varied(self._reduct)
         return shared and not model.scope.columns
 
-    def demand(self, model: str | None = None) -> Used[Demand]:
+    def threshold_target(self, model: str | None = None) -> KeyedSettings[ThresholdTarget]:
         """What the threshold of this model, or of any, is to achieve."""
-        asked = self.asked.threshold
+        asked = self.config.threshold
         if not asked or (model and model not in (asked.models or self.own_models)):
-            return Used(Demand(), {})
-        prevalence = self.asked.prevalence if asked.miss_cost else None
-        demand = Demand(asked.sensitivity, asked.miss_cost, prevalence)
+            return KeyedSettings(ThresholdTarget(), {})
+        prevalence = self.config.prevalence if asked.miss_cost else None
+        demand = ThresholdTarget(asked.sensitivity, asked.miss_cost, prevalence)
         given = {key: value for key, value in asdict(demand).items() if value is not None}
         homes = {key: self.home + ".threshold" * (key != "prevalence") for key in given}
-        return Used(demand, {f"{homes[key]}.{key}": value for key, value in given.items()})
+        return KeyedSettings(demand, {f"{homes[key]}.{key}": value for key, value in given.items()})
 
-    def training(self, model: Model, with_threshold: bool = False) -> Used[Training]:
-        demand = self.demand(model.name) if with_threshold else Used(Demand(), {})
+    def training(self, model: Model, with_threshold: bool = False) -> KeyedSettings[Training]:
+        demand = (
+            self.threshold_target(model.name)
+            if with_threshold
+            else KeyedSettings(ThresholdTarget(), {})
+        )
         nested = model.kind.members or model.is_tuned or demand.keys
         picks = model.is_tuned and not model.kind.members
         tuning = dotted("tuning", self.tuning, without=() if picks else ("score",))
         keys = {"seed": self.seed} | model.keys | (tuning if nested else {}) | demand.keys
-        return Used(Training(self.seed, model, self.tuning if nested else None, demand.value), keys)
+        return KeyedSettings(
+            Training(self.seed, model, self.tuning if nested else None, demand.value), keys
+        )
 
     def limits(self, shape: Shape) -> Iterator[tuple[str, Limit]]:
         for model in self.models.values():

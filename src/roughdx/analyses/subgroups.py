@@ -13,9 +13,9 @@ from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.comparison import ALPHA
 from roughdx.evaluation.influence import STATISTICS, Figure, figures
+from roughdx.evaluation.meta_analysis import FEWEST_SITES, pooled
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import scored_classes
-from roughdx.evaluation.pooling import FEWEST_SITES, pooled
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import has_threshold
 from roughdx.models.kinds.no_skill import NO_SKILL

@@ -42,7 +42,7 @@ class Rescored:
         return self._matrix(self.all)
 
     def _rates(self, made: Predictions) -> Cells:
-        return {name: metric.check(metrics, made.tested) for name, metric in METRICS.items()}
+        return {name: metric.check(metrics, made.arrays) for name, metric in METRICS.items()}
 
     @staticmethod
     def _counts(matrix: np.ndarray) -> Cells:
@@ -63,10 +63,10 @@ class Rescored:
         return means | self._counts(self.matrix)
 
     def folds(self, row: Row) -> Cells:
-        return {name: METRICS[name].check(metrics, self.all.tested) for name in PRIMARIES}
+        return {name: METRICS[name].check(metrics, self.all.arrays) for name in PRIMARIES}
 
     def repeat_scores(self, row: Row) -> Cells:
-        tested = self.repeats[int(row.id.rpartition(".")[2]) - 1].tested
+        tested = self.repeats[int(row.id.rpartition(".")[2]) - 1].arrays
         return {name: METRICS[name].check(metrics, tested) for name in PRIMARIES}
 
     def subgroups(self, row: Row) -> Cells:

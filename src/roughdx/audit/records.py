@@ -12,7 +12,7 @@ import polars as pl
 
 from roughdx.analyses.cohort.group_sizes import DECIMALS
 from roughdx.analyses.comparison.exports import named_predictions
-from roughdx.analyses.study import Core, Study
+from roughdx.analyses.study import Study, StudyConfig
 from roughdx.audit.artifacts import BY_GROUP, as_called, classes_path, predictions_path, survey_of
 from roughdx.audit.recompute import DERIVED, RECOMPUTED, TOLERANCES, Rescored, rescored_classes
 from roughdx.data.cells.folder import list_images
@@ -42,7 +42,7 @@ def _splits(step: dict[str, Any]) -> pl.DataFrame:
     return pl.read_csv(Path(step["folder"], "splits.csv"), glob=False)
 
 
-def raw_cases(ledger: Ledger, study: str, asked: Core) -> Cases:
+def raw_cases(ledger: Ledger, study: str, asked: StudyConfig) -> Cases:
     """Read afresh, because the saved cases are among the things to be checked."""
     survey, spec = survey_of(ledger, study), asked.data
     if survey is None:
@@ -80,7 +80,7 @@ def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> in
     return count
 
 
-def external_set(ledger: Ledger, study: str, asked: Core) -> Iterator[str]:
+def external_set(ledger: Ledger, study: str, asked: StudyConfig) -> Iterator[str]:
     """Reading the set again repeats the check for overlap."""
     if asked.external:
         cases = read_external(asked.data, asked.external).cases
@@ -129,7 +129,7 @@ def splits(ledger: Ledger, raw: dict[str, Cases]) -> str:
 
 
 def groups(ledger: Ledger, study: Study, cases: Cases) -> Iterator[str]:
-    for key in (key for key in ("subgroups", "site") if getattr(study.asked, key)):
+    for key in (key for key in ("subgroups", "site") if getattr(study.config, key)):
         folder = Path(ledger.steps[f"{study.name}/read_groups/{key}"]["folder"])
         fresh = read_subgroups(*study.grouping(key).value, cases, key)
         for read, saved in zip(fresh, load_subgroups(folder), strict=True):

@@ -10,7 +10,7 @@ from ruamel.yaml import YAML, YAMLError
 
 from roughdx import analyses
 from roughdx.analyses.claims.papers import papers
-from roughdx.analyses.study import Core, Study
+from roughdx.analyses.study import Study, StudyConfig
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import Evaluation
 from roughdx.models.candidates import validated
@@ -28,9 +28,11 @@ _OPTIONAL: dict[str, Any] = {
 }
 _NO_SKILL = {"kind": NO_SKILL}
 if TYPE_CHECKING:
-    StudySection = Core
+    StudySection = StudyConfig
 else:
-    StudySection = create_model("StudySection", __base__=Core, __module__=__name__, **_OPTIONAL)
+    StudySection = create_model(
+        "StudySection", __base__=StudyConfig, __module__=__name__, **_OPTIONAL
+    )
 
 
 class Params(Section):
@@ -57,13 +59,13 @@ class Params(Section):
         if self.models.get(NO_SKILL, _NO_SKILL) != _NO_SKILL:
             raise refuse(f"models.{NO_SKILL}", "every study has this model. Rename yours.")
         for study in map(self.study, self.studies):
-            require_among(f"{study.home}.models", study.asked.models, list(self.known))
+            require_among(f"{study.home}.models", study.config.models, list(self.known))
             if not study.own_models:
                 raise refuse(f"{study.home}.models", f"should have a model besides {NO_SKILL}.")
-            if reference := study.asked.reference:
+            if reference := study.config.reference:
                 require_among(f"{study.home}.reference", [reference], list(study.models))
-            require_among(f"{study.home}.claims", study.asked.claims, list(papers()))
-            if threshold := study.asked.threshold:
+            require_among(f"{study.home}.claims", study.config.claims, list(papers()))
+            if threshold := study.config.threshold:
                 require_among(
                     f"{study.home}.threshold.models", threshold.models, list(study.models)
                 )

@@ -9,14 +9,14 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.metrics.metric import Metric, Tested
+from roughdx.evaluation.metrics.metric import Metric, PredictionArrays
 from roughdx.evaluation.predictions import Predictions
 
 ESTIMATES = "estimates.parquet"
 
 
-def measure(tested: Tested) -> dict[str, float]:
-    return {name: float(metric.measure(tested)) for name, metric in METRICS.items()}
+def measure(arrays: PredictionArrays) -> dict[str, float]:
+    return {name: float(metric.measure(arrays)) for name, metric in METRICS.items()}
 
 
 def _lines(predictions: Predictions, *columns: str) -> list[np.ndarray]:
@@ -71,8 +71,8 @@ def estimates(
 
     `cases` tells which rows belong to one patient. Without it, every row counts as a patient.
     """
-    tested = predictions.tested
-    folds = [tested[lines] for lines in _lines(predictions, "repeat", "fold")]
+    arrays = predictions.arrays
+    folds = [arrays[lines] for lines in _lines(predictions, "repeat", "fold")]
     estimated = {
         name: replace(
             estimate,
@@ -95,16 +95,16 @@ def single_set_estimates(
 
     `comparison.difference` pairs two of these if they are of the same cases.
     """
-    tested, patients = predictions.tested, patient_codes(predictions, cases)
+    arrays, patients = predictions.arrays, patient_codes(predictions, cases)
     effective_size, estimated = _effective_size(predictions, patients), {}
-    class_sizes = np.array([effective_size(tested.truth == k) for k in range(tested.classes)])
+    class_sizes = np.array([effective_size(arrays.truth == k) for k in range(arrays.classes)])
     # A score that weighs the classes alike is as noisy as its small classes make it.
     balanced = len(class_sizes) ** 2 / (1 / class_sizes).sum()
     for name, metric in metrics.items():
         value, repeats, influence = over_repeats(
             predictions, patients, lambda part, m=metric: (m.measure(part), m.influence(part))
         )
-        lines = (metric.rests_on or metric.share_of)(tested)
+        lines = (metric.rests_on or metric.share_of)(arrays)
         size = balanced if lines is None else effective_size(lines)
         fewest = class_sizes.min() if lines is None else size
         estimated[name] = Estimate(
@@ -130,10 +130,10 @@ def over_repeats(
     `statistic` gives its value on one repeat's cases, and the influence of each. A patient's rows
     and repeats are added up, so neither counts as new evidence. Undefined repeats are left out.
     """
-    tested, values, influence = predictions.tested, [], np.zeros(patients.max() + 1)
+    arrays, values, influence = predictions.arrays, [], np.zeros(patients.max() + 1)
     for lines in _lines(predictions, "repeat"):
         with np.errstate(all="ignore"):
-            value, of_cases = statistic(tested[lines])
+            value, of_cases = statistic(arrays[lines])
         values.append(float(value))
         if not np.isnan(value):
             influence += np.bincount(patients[lines], np.nan_to_num(of_cases), len(influence))

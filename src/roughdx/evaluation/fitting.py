@@ -9,7 +9,7 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
-from roughdx.evaluation.predictions import steady
+from roughdx.evaluation.predictions import round_probabilities
 from roughdx.evaluation.splits import Split, whole
 from roughdx.evaluation.thresholds import called
 
@@ -37,7 +37,7 @@ def fit_all(model: Any, cases: Cases) -> Any:
 
 def predict_split(model: Any, cases: Cases, split: Split) -> pl.DataFrame:
     scores = np.zeros((len(split.test), len(cases.classes)))
-    scores[:, model.classes_] = steady(model.predict_proba(cases.X[split.test]))
+    scores[:, model.classes_] = round_probabilities(model.predict_proba(cases.X[split.test]))
     if not np.isfinite(scores).all():
         raise RoughdxError(
             f"The model gave no probabilities on split {split.name}: do inputs vary?"

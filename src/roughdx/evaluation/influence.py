@@ -21,7 +21,7 @@ from roughdx.evaluation.comparison import (
 )
 from roughdx.evaluation.estimates import Estimate, over_repeats, patient_codes, single_set_estimates
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.metrics.metric import Tested
+from roughdx.evaluation.metrics.metric import PredictionArrays
 from roughdx.evaluation.predictions import Predictions
 
 # What is reported of a subgroup or a site.
@@ -80,10 +80,12 @@ def figures(
 
 
 def _mean_over_classes(
-    statistic: Callable[[np.ndarray, np.ndarray], Linearized], labels: list[int], tested: Tested
+    statistic: Callable[[np.ndarray, np.ndarray], Linearized],
+    labels: list[int],
+    arrays: PredictionArrays,
 ) -> Linearized:
     values, influences = zip(
-        *(statistic(tested.truth == label, tested.scores[:, label]) for label in labels),
+        *(statistic(arrays.truth == label, arrays.scores[:, label]) for label in labels),
         strict=True,
     )
     return float(np.mean(values)), np.mean(influences, axis=0)
@@ -94,7 +96,7 @@ def _metric_interval(
 ) -> tuple[float, float]:
     """Clopper and Pearson's for a proportion, and Wilson's for any other metric."""
     metric = METRICS[name]
-    lines = metric.share_of(predictions.tested)
+    lines = metric.share_of(predictions.arrays)
     if lines is None or np.isnan(estimate.value):
         return interval(estimate, metric.lowest, metric.highest)
     share, size = estimate.value, estimate.cases

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from roughdx.evaluation.metrics.metric import Tested
+from roughdx.evaluation.metrics.metric import PredictionArrays
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,14 @@ class Predictions:
         return self.frame.select(r"^score_\d+$").to_numpy()
 
     @property
-    def tested(self) -> Tested:
-        return Tested(self.truth, self.predicted, self.scores)
+    def arrays(self) -> PredictionArrays:
+        return PredictionArrays(self.truth, self.predicted, self.scores)
 
     def by(self, *columns: str) -> Iterator["Predictions"]:
         return map(Predictions, self.frame.partition_by(columns, maintain_order=True))
 
 
-def steady(probabilities: np.ndarray) -> np.ndarray:
+def round_probabilities(probabilities: np.ndarray) -> np.ndarray:
     """Drop the last bits, in which maths libraries differ between CPUs.
 
     Small probabilities keep their relative precision and the largest is what they leave, so the

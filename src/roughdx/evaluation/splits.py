@@ -16,7 +16,7 @@ from roughdx.data.tables.subgroups import MISSING, Subgroups
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import CrossValidation, RandomSplits
 from roughdx.evaluation.seeds import seed_for
-from roughdx.methods.folds import class_counts, deal, strata
+from roughdx.methods.folds import class_counts, strata, stratified_group_folds
 from roughdx.methods.mixed_groups import spread_classes
 
 _MOST_DRAWS = 1000
@@ -44,7 +44,7 @@ def draw(cases: Cases, design: CrossValidation | RandomSplits) -> pl.DataFrame:
 def cross_validation(cases: Cases, folds: int, repeats: int, seed: int) -> pl.DataFrame:
     require_cases(cases, folds)
     drawn = [
-        deal(cases.y, cases.groups, folds, seed_for(seed, "cv", repeat)) + 1
+        stratified_group_folds(cases.y, cases.groups, folds, seed_for(seed, "cv", repeat)) + 1
         for repeat in range(1, repeats + 1)
     ]
     return _table(cases.rows, drawn)

@@ -19,7 +19,7 @@ from roughdx.provenance.records import (
     output_hash,
     write_json,
 )
-from roughdx.settings import Used
+from roughdx.settings import KeyedSettings
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ class Job:
 
     folder: Path
     wildcards: dict[str, str]
-    used: dict[str, Used[Any]]
+    used: dict[str, KeyedSettings[Any]]
     files: dict[str, list[str]]
     sources: dict[str, dict[str, str]]
     software: dict[str, Any]

@@ -10,13 +10,13 @@ from roughdx.config.params import Params
 from roughdx.errors import RoughdxError
 from roughdx.models.custom_code import LocalCode, local_code
 from roughdx.provenance.keys import RESULTS, key_of, software, source
-from roughdx.settings import PARAMS, Used, plain
+from roughdx.settings import PARAMS, KeyedSettings, plain
 
 # Study names start with a letter, so this one cannot clash.
 WHOLE = "_whole"
 
 
-def settings_key(used: Used[Any]) -> str:
+def settings_key(used: KeyedSettings[Any]) -> str:
     return key_of(used.keys)
 
 
@@ -57,7 +57,7 @@ class RunKeys:
             name: {
                 "study": name,
                 "data": key_of(study.reading().keys, raws["table"]["sha256"], self.software),
-                "outside": key_of(study.own("external").keys, outside),
+                "outside": key_of(study.setting("external").keys, outside),
                 "summary": study_key(study, outside),
             }
             for name, study in self.studies.items()
@@ -90,7 +90,9 @@ class RunKeys:
     @property
     def private_sources(self) -> list[dict[str, str]]:
         """The raw files that only this folder has: not those with an address and a hash."""
-        public = {study.asked.data.path for study in self.studies.values() if study.asked.data.url}
+        public = {
+            study.config.data.path for study in self.studies.values() if study.config.data.url
+        }
         raws = {raw["path"]: raw for own in self.sources.values() for raw in own.values()}
         return [raw for path, raw in raws.items() if path not in public]
 
@@ -102,7 +104,7 @@ class RunKeys:
 
 
 def _sources(study: Study) -> dict[str, dict[str, str]]:
-    data, external = study.asked.data, study.asked.external
+    data, external = study.config.data, study.config.external
     if data.url and data.sha256 and not Path(data.path).exists():
         found = {"table": {"path": data.path, "sha256": data.sha256}}  # It will be downloaded.
     else:

@@ -17,7 +17,7 @@ def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
     """Of the tables that are here. Each is measured once, and remembered under its key."""
     shapes = {}
     for name, study in keys.studies.items():
-        if not Path(study.asked.data.path).exists():
+        if not Path(study.config.data.path).exists():
             continue
         notes = keys.home(name) / "preflight/all"
         if not (notes / "shape.json").exists():
@@ -25,12 +25,12 @@ def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
         shapes[name] = Shape(**read_json(notes / "shape.json"))
         tried = (
             notes
-            / f".readable-{key_of(study.own('external').keys, keys.sources[name].get('external'))}"
+            / f".readable-{key_of(study.setting('external').keys, keys.sources[name].get('external'))}"
         )
-        if study.asked.external and not tried.exists():
+        if study.config.external and not tried.exists():
             from roughdx.data.tables.external import read_external
 
-            read_external(study.asked.data, study.asked.external)
+            read_external(study.config.data, study.config.external)
             write_json(tried, True)
         named = _named_columns(study)
         if named and not (tried := notes / f".readable-{key_of(named)}").exists():
@@ -44,7 +44,7 @@ def _named_columns(study: Study) -> dict[str, Any]:
     if study.is_of_images:
         return {}
     own = {name: one.scope.columns for name, one in study.all_models.items() if one.scope.columns}
-    return own | study.own("subgroups").keys | study.own("site").keys
+    return own | study.setting("subgroups").keys | study.setting("site").keys
 
 
 def _require_columns(study: Study) -> None:
@@ -78,13 +78,13 @@ def _measured(study: Study) -> Shape:
         from roughdx.data.cells.folder import list_images
         from roughdx.data.cells.measure import FEATURES
 
-        images = list_images(Path(study.asked.data.path))
+        images = list_images(Path(study.config.data.path))
         return Shape(len(images), len(FEATURES), len(FEATURES), len({one.label for one in images}))
     from roughdx.data.tables.clean import clean
     from roughdx.data.tables.declared import grouping_column
     from roughdx.data.tables.reading import read_table
 
-    if study.asked.site:  # It has joined `data.ignore`, which `clean` would blame.
-        data = study.asked.data
-        grouping_column(study.asked.site, "site", read_table(data).columns, data)
+    if study.config.site:  # It has joined `data.ignore`, which `clean` would blame.
+        data = study.config.data
+        grouping_column(study.config.site, "site", read_table(data).columns, data)
     return Shape.of(clean(*study.reading().value)[0])

@@ -59,7 +59,7 @@ class Run:
         except Timeout:
             raise RoughdxError("Another run is at work in this folder. Wait for it.") from None
         for study in self.studies.values():
-            fetch(study.asked.data)
+            fetch(study.config.data)
         self._shapes = checked_shapes(self.keys)
         if in_git():
             custom = self.keys.custom_code
@@ -70,7 +70,7 @@ class Run:
         discard_undrawn()
 
     def result(self, rule: Any, study: Study | None = None, **wildcards: Any) -> list[str]:
-        """A rule's outputs under the current keys. `Used` settings give a wildcard its key."""
+        """A rule's outputs under the current keys. `KeyedSettings` settings give a wildcard its key."""
         filled = {
             key: one if isinstance(one, str) else settings_key(one)
             for key, one in wildcards.items()

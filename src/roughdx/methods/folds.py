@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from roughdx.methods.mixed_groups import spread_classes
 
 
-def deal(y: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
+def stratified_group_folds(y: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
     """Give each case a fold from 0, keeping groups whole and classes even.
 
     Shuffled groups are lined up by class and dealt like cards, the largest first. Unlike

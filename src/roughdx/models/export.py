@@ -22,15 +22,15 @@ def as_onnx(fitted: Any, exports: Mapping[str, Export], columns: int) -> ModelPr
         label: exports[label](one.classifier_, _prepared(one.preparer_, graph.input))
         for label, one in pipelines(fitted).items()
     }
-    first, *rest = (_steady(one, classes) for one in parts.values())
+    first, *rest = (_round_probabilities(one, classes) for one in parts.values())
     weights = [getattr(fitted, "weights_", {}).get(label, 1) for label in parts]
     if getattr(fitted, "pools_", False):
         from roughdx.models.weighting import LEAST
 
         logs = (one.at_least(LEAST).apply("Log") for one in (first, *rest))
-        first = _steady(_weighted_sum(weights, logs).softmax(), classes)
+        first = _round_probabilities(_weighted_sum(weights, logs).softmax(), classes)
     elif rest:  # The blends of format 1 are means of probabilities.
-        first = _steady(_weighted_sum(weights, (first, *rest)), classes)
+        first = _round_probabilities(_weighted_sum(weights, (first, *rest)), classes)
     probabilities = first
     if (threshold := getattr(fitted, "threshold_", None)) is None:
         predicted = probabilities.apply("ArgMax", axis=1, keepdims=0)
@@ -57,8 +57,8 @@ def _prepared(preparer: Any, cases: Value) -> Value:
     return (values - preparer.mean_) / preparer.scale_
 
 
-def _steady(probabilities: Value, classes: int) -> Value:
-    """As `evaluation.predictions.steady`, so that a threshold meets the numbers that set it."""
+def _round_probabilities(probabilities: Value, classes: int) -> Value:
+    """As `evaluation.predictions.round_probabilities`, so that a threshold meets the numbers that set it."""
     rounded = probabilities.rounded_to_single()
     largest = rounded.apply("ArgMax", axis=1).apply("Equal", np.arange(classes))
     others = largest.apply("Where", 0.0, rounded)

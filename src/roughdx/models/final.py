@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from roughdx.data.tables.cases import Cases
-from roughdx.evaluation.predictions import steady
+from roughdx.evaluation.predictions import round_probabilities
 from roughdx.models.saved import SavedModel
 from roughdx.models.training import Training
 
@@ -19,4 +19,4 @@ def final_risks(file: Path, training: Training, cases: Cases) -> Callable[[np.nd
     from roughdx.evaluation.fitting import fit_all
 
     fitted = fit_all(training.build(cases, "all"), cases)
-    return lambda X: steady(fitted.predict_proba(X))
+    return lambda X: round_probabilities(fitted.predict_proba(X))

@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from roughdx.evaluation.predictions import steady
-from roughdx.evaluation.splits import deal
+from roughdx.evaluation.predictions import round_probabilities
+from roughdx.evaluation.splits import stratified_group_folds
 from roughdx.evaluation.thresholds import called, for_cost, for_sensitivity
 from roughdx.models.weighting import best, blended, pooled
 
@@ -45,13 +45,13 @@ class Nested(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> Self:
         self.classes_, y = np.unique(y, return_inverse=True)
-        fold = deal(y, groups, self.folds, self.random_state)
+        fold = stratified_group_folds(y, groups, self.folds, self.random_state)
         # A calibrated network has inner folds of its own, which can serve a blend.
         whole = _fitted(self.members if self.start else {}, X, y, groups)
         own = {name: one.held_out_ for name, one in whole.items() if one.held_out_ is not None}
         others = {name: one for name, one in self.members.items() if name not in own}
         own |= self._held_out(others, X, y, groups, fold)
-        scores = [steady(own[name]) for name in self.members]
+        scores = [round_probabilities(own[name]) for name in self.members]
         self.pools_ = bool(self.start)
         found = np.array(scores)
         weights = (
@@ -66,18 +66,20 @@ class Nested(ClassifierMixin, BaseEstimator):
         mixed = self._mixed(
             one for name, one in zip(self.members, scores, strict=True) if name in kept
         )
-        self.threshold_ = self._threshold(y == 1, steady(mixed)[:, -1])
+        self.threshold_ = self._threshold(y == 1, round_probabilities(mixed)[:, -1])
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        return self._mixed(steady(one.predict_proba(X)) for one in self.fitted_.values())
+        return self._mixed(
+            round_probabilities(one.predict_proba(X)) for one in self.fitted_.values()
+        )
 
     def _mixed(self, scores: Iterable[np.ndarray]) -> np.ndarray:
         weights = [self.weights_[name] for name in self.fitted_]
         return pooled(weights, scores) if self.pools_ else next(iter(scores))
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[called(steady(self.predict_proba(X)), self.threshold_)]
+        return self.classes_[called(round_probabilities(self.predict_proba(X)), self.threshold_)]
 
     @property
     def picked_(self) -> Any:

@@ -48,7 +48,7 @@ class Preparer(TransformerMixin, BaseEstimator):
     training rows. A `selector` chooses among them. A `form` of "raw" does not standardise, and
     "gaps" also leaves missing cells as NaN. "codes" is "gaps" with one indicator for two levels.
 
-    A model that is to be published is `discreet`: its fill-in values are rounded, and a level that
+    A model that is to be published is `suppress_small_cells`: its fill-in values are rounded, and a level that
     few patients have is read as missing. So is a number that sets a few patients apart from all
     the others, such as the 1 of a rare finding.
 
@@ -62,18 +62,18 @@ class Preparer(TransformerMixin, BaseEstimator):
         selector: Any = None,
         reduct: list[int] | None = None,
         form: str = "scaled",
-        discreet: bool = False,
+        suppress_small_cells: bool = False,
     ):
         self.categorical = categorical
         self.selector = selector
         self.reduct = reduct
         self.form = form
-        self.discreet = discreet
+        self.suppress_small_cells = suppress_small_cells
 
     def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> "Preparer":
         self.typical_ = typical_values(X, self.categorical)
         rare = {}
-        if self.discreet:
+        if self.suppress_small_cells:
             patients = group_codes(groups, len(X))
             # Most columns leave their median far too often to have rare values, which saves time.
             apart = ((self.typical_ > X) | (self.typical_ < X)).sum(axis=0)
@@ -96,7 +96,7 @@ class Preparer(TransformerMixin, BaseEstimator):
             offered = filled[:, self.reduct] if self.reduct else filled
             chosen = clone(self.selector).fit(offered, y, groups).get_support(indices=True)
             kept = [kept[at] for at in chosen]
-        if self.discreet:
+        if self.suppress_small_cells:
             kept = _without_telling_indicators(filled, list(kept), patients)
         inputs = [
             (column, level) for column in kept for level in self._levels(filled[:, column], column)

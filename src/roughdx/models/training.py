@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # Planning a run needs these settings, and must not wait for 
 
 
 @dataclass(frozen=True)
-class Demand:
+class ThresholdTarget:
     """What a threshold is to achieve. `prevalence` goes with `miss_cost`."""
 
     sensitivity: float | None = None
@@ -31,7 +31,7 @@ class Training:
     seed: int
     model: Model
     tuning: Tuning | None = None
-    demand: Demand = Demand()
+    demand: ThresholdTarget = ThresholdTarget()
 
     def build(self, cases: Cases, split: str, reduct: list[int] | None = None) -> Any:
         """`reduct` is the one already selected on this split's training rows, if there is one.
@@ -42,7 +42,7 @@ class Training:
         from roughdx.models.nested import Nested
 
         choices = self.model.candidates(len(cases.y))
-        if self.tuning is None or (len(choices) == 1 and self.demand == Demand()):
+        if self.tuning is None or (len(choices) == 1 and self.demand == ThresholdTarget()):
             return self.pipeline(next(iter(choices.values())), cases, split, reduct)
         # Each selects its own reduct: one made from all training rows has seen the inner folds.
         built = {label: self.pipeline(one, cases, split) for label, one in choices.items()}

@@ -7,7 +7,7 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.fitting import fit_split, notes_on, predict_split
-from roughdx.evaluation.shuffling import Shuffles
+from roughdx.evaluation.permutation_importance import PermutationImportance
 from roughdx.evaluation.splits import Split
 from roughdx.models.parts import columns_read
 
@@ -22,11 +22,13 @@ class Trial:
     fitted: Any = None
 
 
-def trial(model: Any, cases: Cases, split: Split, shuffles: Shuffles | None) -> Trial:
+def trial(
+    model: Any, cases: Cases, split: Split, permutations: PermutationImportance | None
+) -> Trial:
     fitted, losses = fit_split(model, cases, split), None
     if not len(split.test):
         return Trial(pl.DataFrame(), {}, fitted=fitted)
     lines = predict_split(fitted, cases, split)
-    if shuffles and split.repeat <= shuffles.repeats:
-        losses = shuffles.losses(fitted, columns_read(fitted), cases, split)
+    if permutations and split.repeat <= permutations.repeats:
+        losses = permutations.losses(fitted, columns_read(fitted), cases, split)
     return Trial(lines, notes_on(fitted), losses)

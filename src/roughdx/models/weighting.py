@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.metrics.metric import Tested
+from roughdx.evaluation.metrics.metric import PredictionArrays
 
 # A probability counts as no smaller than this when its logarithm is taken.
 LEAST = 1e-9
@@ -20,7 +20,7 @@ def best(scores: np.ndarray, y: np.ndarray, criterion: str) -> np.ndarray:
     metric = METRICS[criterion]
 
     def merit(one: np.ndarray) -> float:
-        value = metric.measure(Tested(y, one.argmax(axis=1), one))
+        value = metric.measure(PredictionArrays(y, one.argmax(axis=1), one))
         return float(value if metric.higher_is_better else -value)
 
     return np.eye(len(scores))[np.round(list(map(merit, scores)), 12).argmax()]

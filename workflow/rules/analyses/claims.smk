@@ -1,5 +1,5 @@
 def claims(study):
-    return [jobs.result(rules.judge_claims, study)] if study.asked.claims else []
+    return [jobs.result(rules.judge_claims, study)] if study.config.claims else []
 
 
 REPORTED.append(claims)
@@ -20,6 +20,6 @@ rule judge_claims:
     resources:
         **jobs.asking(scoring),
     params:
-        claims=lambda w: study(w).own("claims"),
+        claims=lambda w: study(w).setting("claims"),
     run:
         jobs.script("judge_claims.py", locals())

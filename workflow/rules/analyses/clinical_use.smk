@@ -15,7 +15,7 @@ rule score_clinical_use:
     resources:
         **jobs.asking(scoring),
     params:
-        demand=lambda w: study(w).demand(),
-        prevalence=lambda w: study(w).own("prevalence"),
+        demand=lambda w: study(w).threshold_target(),
+        prevalence=lambda w: study(w).setting("prevalence"),
     run:
         jobs.script("score_clinical_use.py", locals())

@@ -2,7 +2,7 @@
 def described(study):
     return [
         jobs.result(rules.describe_cohort, study, settings=study.naming()),
-        jobs.result(rules.size_study, study, settings=study.own("expected_r2")),
+        jobs.result(rules.size_study, study, settings=study.setting("expected_r2")),
     ]
 
 
@@ -32,6 +32,6 @@ rule size_study:
     resources:
         **jobs.asking(scoring),
     params:
-        settings=lambda w: study(w).own("expected_r2"),
+        settings=lambda w: study(w).setting("expected_r2"),
     run:
         jobs.script("size_study.py", locals())

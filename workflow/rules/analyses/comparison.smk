@@ -9,7 +9,7 @@ def selected(wildcards):
 
 
 def gains_over_reference(wildcards):
-    if not study(wildcards).asked.reference:
+    if not study(wildcards).config.reference:
         return {}
     return {"gains/all": jobs.result(rules.score_gains, study(wildcards))}
 

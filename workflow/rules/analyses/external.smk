@@ -3,18 +3,18 @@ def external(study):
     return [
         jobs.result(one, study)
         for one in (rules.read_external, rules.score_external)
-        if study.asked.external
+        if study.config.external
     ]
 
 
 @REPORTED.append
 def external_gains(study):
-    is_asked = study.asked.external and study.asked.reference
+    is_asked = study.config.external and study.config.reference
     return [jobs.result(rules.score_external_gains, study)] if is_asked else []
 
 
 def external_cases(study):
-    return jobs.result(rules.read_external, study) if study.asked.external else []
+    return jobs.result(rules.read_external, study) if study.config.external else []
 
 
 def tested_outside(wildcards):
@@ -39,7 +39,7 @@ rule read_external:
         **jobs.asking(scoring),
     params:
         reading=lambda w: study(w).reading(),
-        external=lambda w: study(w).own("external"),
+        external=lambda w: study(w).setting("external"),
     run:
         jobs.script("read_external.py", locals())
 
@@ -88,9 +88,9 @@ rule score_external_gains:
     resources:
         **jobs.asking(scoring),
     params:
-        reference=lambda w: study(w).own("reference"),
+        reference=lambda w: study(w).setting("reference"),
         primary=lambda w: study(w).primary(),
         models=lambda w: study(w).described(),
-        demand=lambda w: study(w).demand(),
+        demand=lambda w: study(w).threshold_target(),
     run:
         jobs.script("score_gains.py", locals())

@@ -1,13 +1,13 @@
 @REPORTED.append
 def holdout(study):
-    if not study.asked.holdout:
+    if not study.config.holdout:
         return []
     return [splits_of(study, "holdout"), jobs.result(rules.score_holdout, study)]
 
 
 def held_out(wildcards):
     own = study(wildcards)
-    return trained(own, own.asked.holdout.models or own.models, "holdout")
+    return trained(own, own.config.holdout.models or own.models, "holdout")
 
 
 rule score_holdout:

@@ -1,6 +1,6 @@
 @REPORTED.append
 def learning_curves(study):
-    if not (asked := study.asked.learning_curve):
+    if not (asked := study.config.learning_curve):
         return []
     return [
         jobs.result(
@@ -17,7 +17,7 @@ def learning_curves(study):
 
 def curve(wildcards):
     own = study(wildcards)
-    return own.asked.learning_curve.curve(own, wildcards.model, wildcards.features)
+    return own.config.learning_curve.curve(own, wildcards.model, wildcards.features)
 
 
 def to_draw_curve(wildcards):

@@ -18,8 +18,8 @@ rule write_methods:
         **jobs.asking(scoring),
     params:
         primary=lambda w: study(w).primary(),
-        reference=lambda w: study(w).own("reference"),
-        subgroups=lambda w: study(w).own("subgroups"),
-        site=lambda w: study(w).own("site"),
+        reference=lambda w: study(w).setting("reference"),
+        subgroups=lambda w: study(w).setting("subgroups"),
+        site=lambda w: study(w).setting("site"),
     run:
         jobs.script("write_methods.py", locals())

@@ -1,10 +1,10 @@
 @REPORTED.append
 def ranking(study):
-    return [jobs.result(rules.score_ranking, study)] if study.asked.ranking else []
+    return [jobs.result(rules.score_ranking, study)] if study.config.ranking else []
 
 
 def search(wildcards):
-    return study(wildcards).asked.ranking.search(study(wildcards), wildcards.model)
+    return study(wildcards).config.ranking.search(study(wildcards), wildcards.model)
 
 
 def to_rank(wildcards):
@@ -14,7 +14,7 @@ def to_rank(wildcards):
 
 def ranked(wildcards):
     own = study(wildcards)
-    asked, design = own.asked.ranking, own.design("cv")
+    asked, design = own.config.ranking, own.design("cv")
     return {
         f"model/{model}": jobs.result(
             rules.rank_components,
@@ -56,6 +56,6 @@ rule score_ranking:
     resources:
         **jobs.asking(scoring),
     params:
-        ranking=lambda w: study(w).own("ranking", without=("models",)),
+        ranking=lambda w: study(w).setting("ranking", without=("models",)),
     run:
         jobs.script("score_ranking.py", locals())

@@ -1,6 +1,6 @@
 @REPORTED.append
 def reference(study):
-    return [jobs.result(rules.score_gains, study)] if study.asked.reference else []
+    return [jobs.result(rules.score_gains, study)] if study.config.reference else []
 
 
 rule score_gains:
@@ -14,9 +14,9 @@ rule score_gains:
     resources:
         **jobs.asking(scoring),
     params:
-        reference=lambda w: study(w).own("reference"),
+        reference=lambda w: study(w).setting("reference"),
         primary=lambda w: study(w).primary(),
         models=lambda w: study(w).described(),
-        demand=lambda w: study(w).demand(),
+        demand=lambda w: study(w).threshold_target(),
     run:
         jobs.script("score_gains.py", locals())

@@ -25,6 +25,6 @@ rule explain_rules:
         **jobs.asking(lambda w: Needs.to_train(rule_model(w).value, 0, shape(w))),
     params:
         settings=rule_model,
-        show_levels=lambda w: study(w).own("show_levels"),
+        show_levels=lambda w: study(w).setting("show_levels"),
     run:
         jobs.script("explain_rules.py", locals())

@@ -1,6 +1,6 @@
 @REPORTED.append
 def subgroups(study):
-    asked = ((rules.score_subgroups, study.asked.subgroups), (rules.score_sites, study.asked.site))
+    asked = ((rules.score_subgroups, study.config.subgroups), (rules.score_sites, study.config.site))
     return [jobs.result(rule, study) for rule, columns in asked if columns]
 
 

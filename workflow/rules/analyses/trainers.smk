@@ -1,6 +1,6 @@
 @REPORTED.append
 def trainers(study):
-    if not (asked := study.asked.trainers):
+    if not (asked := study.config.trainers):
         return []
     keys = {"design": study.design("cv"), "settings": asked.training(study)}
     return [jobs.result(rules.compare_trainers, study, model=asked.model, **keys)]
@@ -8,7 +8,7 @@ def trainers(study):
 
 def to_compare_trainers(wildcards):
     own, size = study(wildcards), shape(wildcards)
-    return Needs.to_read(size, 10, own.asked.trainers.seconds(own, size))
+    return Needs.to_read(size, 10, own.config.trainers.seconds(own, size))
 
 
 rule compare_trainers:
@@ -23,6 +23,6 @@ rule compare_trainers:
     resources:
         **jobs.asking(to_compare_trainers),
     params:
-        settings=lambda w: study(w).asked.trainers.training(study(w)),
+        settings=lambda w: study(w).config.trainers.training(study(w)),
     run:
         jobs.script("compare_trainers.py", locals())

@@ -83,7 +83,7 @@ def calls_table(
 
 
 def _call_cells(made: Predictions, classes: list[str]) -> dict[str, Any]:
-    counts, repeats = made.tested.counts, list(made.by("repeat"))
+    counts, repeats = made.arrays.counts, list(made.by("repeat"))
     sizes = counts.sum(axis=1) // len(repeats)
     if len(classes) > 2:
         wrong = whole_cases(counts.sum() - counts.trace(), len(repeats), sizes.sum())

@@ -10,10 +10,10 @@ from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.calibration import log_odds
 from roughdx.evaluation.comparison import Difference, patient_variance
 from roughdx.evaluation.metrics.brier import squared_errors
-from roughdx.evaluation.metrics.metric import Tested, ratio_influence
+from roughdx.evaluation.metrics.metric import PredictionArrays, ratio_influence
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.seeds import seed_for
-from roughdx.evaluation.splits import deal, independent_cases
+from roughdx.evaluation.splits import independent_cases, stratified_group_folds
 from roughdx.methods.numerics.platt import fit_sigmoids, memberships, probabilities
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
@@ -36,7 +36,7 @@ COLUMNS = {
 
 
 def recalibrated(made: Predictions, fold: np.ndarray) -> np.ndarray:
-    odds, members = _odds(made), memberships(made.truth, made.tested.classes)
+    odds, members = _odds(made), memberships(made.truth, made.arrays.classes)
     scores = np.empty(made.scores.shape)
     for test in fold == np.unique(fold)[:, None]:
         scores[test] = probabilities(odds[:, test], fit_sigmoids(odds[:, ~test], members[:, ~test]))
@@ -44,7 +44,7 @@ def recalibrated(made: Predictions, fold: np.ndarray) -> np.ndarray:
 
 
 def _odds(made: Predictions) -> np.ndarray:
-    return log_odds(made.scores[:, list(made.tested.scored)].T)
+    return log_odds(made.scores[:, list(made.arrays.scored)].T)
 
 
 def recalibration_table(
@@ -54,11 +54,13 @@ def recalibration_table(
     table = Table("external_recalibration", COLUMNS)
     if independent_cases(cases).min() < FEWEST:
         return table
-    fold = deal(cases.y, cases.groups, FOLDS, seed_for(seed, "recalibration"))
+    fold = stratified_group_folds(cases.y, cases.groups, FOLDS, seed_for(seed, "recalibration"))
     patients = np.unique(cases.groups, return_inverse=True)[1]
     for model, made in ((name, one) for name, one in predictions.items() if name != NO_SKILL):
-        before = squared_errors(made.tested)
-        after = squared_errors(Tested(made.truth, made.predicted, recalibrated(made, fold)))
+        before = squared_errors(made.arrays)
+        after = squared_errors(
+            PredictionArrays(made.truth, made.predicted, recalibrated(made, fold))
+        )
         gain = (before - after).mean()
         influence = np.bincount(patients, ratio_influence(before - after))
         gained = Difference(gain, np.sqrt(patient_variance(influence)), len(influence) - 1)

@@ -21,7 +21,7 @@ from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Splits
 from roughdx.evaluation.thresholds import call_rule, has_threshold
 from roughdx.evaluation.usefulness import predictive_values
-from roughdx.models.training import Demand
+from roughdx.models.training import ThresholdTarget
 from roughdx.provenance.facts import Column, Table
 
 STATED = "Stated in params.yaml."
@@ -67,7 +67,9 @@ PREDICTIVE = {
 }
 
 
-def demand_table(study: str, asked: Demand, prevalence: float | None, splits: Splits) -> Table:
+def demand_table(
+    study: str, asked: ThresholdTarget, prevalence: float | None, splits: Splits
+) -> Table:
     """`most` is given only if more than that was asked for."""
     table, cells = Table("demand", DEMAND), asdict(asked) | {"prevalence": prevalence}
     if asked.sensitivity:
@@ -84,7 +86,7 @@ def threshold_table(
     cases: Cases,
     predictions: Mapping[str, Predictions],
     finals: Mapping[str, dict[str, Any]],
-    asked: Demand,
+    asked: ThresholdTarget,
 ) -> Table:
     pooling = " Each fold is called by a threshold from its training rows." + POOLED
     columns = metric_columns(cases.classes, pooling, FOLD_BOUNDS) | THRESHOLD

@@ -55,7 +55,7 @@ def curve_tables(study: str, predictions: Mapping[str, Predictions]) -> list[Tab
     ):
         tables.append(table := Table(name, columns))
         for model, made in predictions.items():
-            heights = np.mean([curve(part.tested, grid) for part in made.by("repeat")], axis=0)
+            heights = np.mean([curve(part.arrays, grid) for part in made.by("repeat")], axis=0)
             for point, place in enumerate(zip(grid, heights, strict=True), 1):
                 cells = dict(zip(columns, (model, *place), strict=True))
                 table.add(f"{study}.{model}.{name}.{point}", cells, [f"model/{model}"])

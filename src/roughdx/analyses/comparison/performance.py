@@ -105,7 +105,7 @@ def metric_columns(classes: list[str], pooling: str, bounds: str) -> dict[str, C
 
 
 def count_cells(predictions: Predictions, classes: list[str]) -> dict[str, Any]:
-    counts = predictions.tested.counts
+    counts = predictions.arrays.counts
     cells = {
         "repeats": predictions.frame["repeat"].n_unique(),
         "predictions": counts.sum(),
@@ -193,7 +193,7 @@ def class_tables(
         },
     )
     for model, made in predictions.items():
-        counts, repeats = made.tested.counts, made.frame["repeat"].n_unique()
+        counts, repeats = made.arrays.counts, made.frame["repeat"].n_unique()
         for truth, call in product(range(len(classes)), repeat=2):
             cells = {"model": model, "truth": classes[truth], "predicted": classes[call]}
             cells["rule"], count = call_rule(made), counts[truth, call]

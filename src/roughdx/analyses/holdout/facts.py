@@ -41,7 +41,7 @@ def holdout_tables(
         )
         first = parts[0]
         low, high = exact_interval(int((first.truth == first.predicted).sum()), len(first.truth))
-        cells = measure(first.tested) | {"accuracy_low": low, "accuracy_high": high}
+        cells = measure(first.arrays) | {"accuracy_low": low, "accuracy_high": high}
         single.add(home, {"model": model} | cells | count_cells(first, classes), inputs)
 
         scores = np.array([(part.truth == part.predicted).mean() for part in parts])

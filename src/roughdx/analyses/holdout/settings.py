@@ -4,7 +4,7 @@ from pydantic import Field
 
 from roughdx.analyses.study import Analysis, Study
 from roughdx.evaluation.designs import RandomSplits
-from roughdx.settings import Used, require_among
+from roughdx.settings import KeyedSettings, require_among
 
 
 class Holdout(Analysis):
@@ -17,11 +17,13 @@ class Holdout(Analysis):
     def check(self, study: Study) -> None:
         require_among(f"{study.home}.holdout.models", self.models, list(study.models))
 
-    def design(self, study: Study) -> Used[RandomSplits]:
+    def design(self, study: Study) -> KeyedSettings[RandomSplits]:
         splits = RandomSplits(
             self.test_share, self.repeats, self.complete_rows, self.grouped, study.seed
         )
-        return Used(splits, study.seeded().keys | study.own("holdout", without=("models",)).keys)
+        return KeyedSettings(
+            splits, study.seeded().keys | study.setting("holdout", without=("models",)).keys
+        )
 
 
 SETTINGS = Holdout

@@ -10,7 +10,7 @@ from roughdx.data.tables.spec import Text
 from roughdx.models.model import Model
 from roughdx.models.shape import Limit, Shape
 from roughdx.models.training import Training
-from roughdx.settings import Used, refuse, require_among, require_names
+from roughdx.settings import KeyedSettings, refuse, require_among, require_names
 
 
 class LearningCurve(Analysis):
@@ -41,13 +41,13 @@ class LearningCurve(Analysis):
 
     def curve(
         self, study: Study, model: str, features: str
-    ) -> Used[tuple["LearningCurve", Training]]:
+    ) -> KeyedSettings[tuple["LearningCurve", Training]]:
         """For one model on one set of attributes."""
         columns, known = self.features[features], study.known[model]
         training = study.training(known.with_columns(columns) if columns else known)
-        keys = training.keys | study.own("learning_curve", without=("models",)).keys
+        keys = training.keys | study.setting("learning_curve", without=("models",)).keys
         keys[f"{study.home}.learning_curve.features"] = {features: columns}
-        return Used((self, training.value), keys)
+        return KeyedSettings((self, training.value), keys)
 
     def limits(self, study: Study, shape: Shape) -> Iterator[tuple[str, Limit]]:
         for columns in self.features.values():

@@ -10,7 +10,7 @@ from roughdx.analyses.study import Analysis, Study
 from roughdx.models.model import Model
 from roughdx.models.shape import Limit, Shape
 from roughdx.models.training import Training
-from roughdx.settings import Used, require_among
+from roughdx.settings import KeyedSettings, require_among
 
 Merit = Literal["variance", "r2", "auc", "fisher"]
 
@@ -34,11 +34,11 @@ class Ranking(Analysis):
     def models_used(self, study: Study) -> list[Model]:
         return [study.known[name] for name in self.models]
 
-    def search(self, study: Study, model: str) -> Used[tuple["Ranking", Training]]:
+    def search(self, study: Study, model: str) -> KeyedSettings[tuple["Ranking", Training]]:
         """For one classifier. Its inputs are components, so no column is the end of a range."""
         training = study.training(study.known[model].with_columns([]).untuned())
-        keys = training.keys | study.own("ranking", without=("models",)).keys
-        return Used((self, training.value), keys)
+        keys = training.keys | study.setting("ranking", without=("models",)).keys
+        return KeyedSettings((self, training.value), keys)
 
     def limits(self, study: Study, shape: Shape) -> Iterator[tuple[str, Limit]]:
         for model in self.models_used(study):

@@ -7,7 +7,7 @@ from roughdx.models.model import Model, limits_of
 from roughdx.models.sections import GA, Network
 from roughdx.models.shape import Limit, Shape
 from roughdx.models.training import Training
-from roughdx.settings import Used, require_among
+from roughdx.settings import KeyedSettings, require_among
 
 
 class Trainers(Analysis):
@@ -21,7 +21,7 @@ class Trainers(Analysis):
     def models_used(self, study: Study) -> list[Model]:
         return [study.known[self.model]]
 
-    def training(self, study: Study) -> Used[Training]:
+    def training(self, study: Study) -> KeyedSettings[Training]:
         """Without the model's own trainer, since all are tried."""
         keys = study.known[self.model].untuned().keys
         return study.training(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roughdx.evaluation.metrics.metric import Metric, Tested, ratio_influence
+from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, ratio_influence
 
 
 def auc(positive: np.ndarray, score: np.ndarray) -> float:
@@ -29,11 +29,11 @@ def auc_influence(positive: np.ndarray, score: np.ndarray) -> np.ndarray:
     return of_positives + ratio_influence((1 - share_below(positive)) * ~positive, ~positive)
 
 
-def roc(tested: Tested, false_positive_rates: np.ndarray) -> np.ndarray:
+def roc(arrays: PredictionArrays, false_positive_rates: np.ndarray) -> np.ndarray:
     """The sensitivity at each false positive rate. The curve runs straight across tied scores."""
-    curves, scores = [], tested.scores
-    for label in tested.scored:
-        positive = tested.truth == label
+    curves, scores = [], arrays.scores
+    for label in arrays.scored:
+        positive = arrays.truth == label
         levels, rank = np.unique(-scores[:, label], return_inverse=True)
         alarms, found = (
             np.r_[0, np.bincount(rank[side], minlength=len(levels)).cumsum()] / side.sum()
@@ -55,13 +55,13 @@ def specificity_at(positive: np.ndarray, score: np.ndarray, sensitivity: float) 
     return float((score[~positive] < np.sort(score[positive])[-needed]).mean())
 
 
-def precision_at(tested: Tested, sensitivities: np.ndarray) -> np.ndarray:
+def precision_at(arrays: PredictionArrays, sensitivities: np.ndarray) -> np.ndarray:
     """The precision at the highest threshold that reaches each sensitivity."""
     curves = []
-    for label in tested.scored:
+    for label in arrays.scored:
         positive, rank = (
-            tested.truth == label,
-            np.unique(-tested.scores[:, label], return_inverse=True)[1],
+            arrays.truth == label,
+            np.unique(-arrays.scores[:, label], return_inverse=True)[1],
         )
         found, called = np.bincount(rank, positive).cumsum(), np.bincount(rank).cumsum()
         curves.append((found / called)[np.searchsorted(found / found[-1], sensitivities - 1e-9)])

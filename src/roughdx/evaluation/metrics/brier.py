@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from roughdx.evaluation.metrics.metric import Metric, Tested, ratio_influence
+from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, ratio_influence
 
 
-def squared_errors(tested: Tested) -> np.ndarray:
-    scored = list(tested.scored)
-    return ((tested.scores[:, scored] - (tested.truth[:, None] == scored)) ** 2).mean(axis=1)
+def squared_errors(arrays: PredictionArrays) -> np.ndarray:
+    scored = list(arrays.scored)
+    return ((arrays.scores[:, scored] - (arrays.truth[:, None] == scored)) ** 2).mean(axis=1)
 
 
 BRIER = Metric(

@@ -2,26 +2,26 @@
 
 import numpy as np
 
-from roughdx.evaluation.metrics.metric import Metric, Tested
+from roughdx.evaluation.metrics.metric import Metric, PredictionArrays
 
 
-def _correlation(tested: Tested) -> float:
-    counts = tested.counts.astype(float)
+def _correlation(arrays: PredictionArrays) -> float:
+    counts = arrays.counts.astype(float)
     total, actual, called = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
     spread = np.sqrt((total**2 - (actual**2).sum()) * (total**2 - (called**2).sum()))
     covariance = np.trace(counts) * total - (actual * called).sum()
     return covariance / spread if spread else np.nan
 
 
-def _influence(tested: Tested) -> np.ndarray:
+def _influence(arrays: PredictionArrays) -> np.ndarray:
     """The derivative of the correlation by each case's cell of the confusion matrix."""
-    counts, truth, call = tested.counts.astype(float), tested.truth, tested.predicted
+    counts, truth, call = arrays.counts.astype(float), arrays.truth, arrays.predicted
     total, actual, called = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
     of_truth, of_calls = total**2 - (actual**2).sum(), total**2 - (called**2).sum()
     covariance = np.trace(counts) + total * (truth == call) - called[truth] - actual[call]
     with np.errstate(all="ignore"):
         log_spread = (total - actual[truth]) / of_truth + (total - called[call]) / of_calls
-        return covariance / np.sqrt(of_truth * of_calls) - _correlation(tested) * log_spread
+        return covariance / np.sqrt(of_truth * of_calls) - _correlation(arrays) * log_spread
 
 
 MCC = Metric(

@@ -14,7 +14,7 @@ def scored_classes(classes: int) -> range:
 
 
 @dataclass(frozen=True)
-class Tested:
+class PredictionArrays:
     """For each tested case: its class, the class that it was called, and every class's score."""
 
     truth: np.ndarray
@@ -35,11 +35,11 @@ class Tested:
         cells = np.bincount(self.truth * self.classes + self.predicted, minlength=self.classes**2)
         return cells.reshape(self.classes, self.classes)
 
-    def __getitem__(self, rows: np.ndarray) -> "Tested":
-        return Tested(self.truth[rows], self.predicted[rows], self.scores[rows])
+    def __getitem__(self, rows: np.ndarray) -> "PredictionArrays":
+        return PredictionArrays(self.truth[rows], self.predicted[rows], self.scores[rows])
 
 
-Rows = Callable[[Tested], np.ndarray | None]
+Rows = Callable[[PredictionArrays], np.ndarray | None]
 
 
 def ratio_influence(numerator: np.ndarray, denominator: np.ndarray | float = 1) -> np.ndarray:
@@ -76,14 +76,14 @@ class Metric:
     label: str
     style: str
     definition: str
-    measure: Callable[[Tested], Any]
-    influence: Callable[[Tested], np.ndarray]
-    check: Callable[[Any, Tested], float]
+    measure: Callable[[PredictionArrays], Any]
+    influence: Callable[[PredictionArrays], np.ndarray]
+    check: Callable[[Any, PredictionArrays], float]
     with_many: str | None = "The mean over classes, each against the rest."
     lowest: float = 0
     highest: float = 1
     higher_is_better: bool = True
     headline: bool = False
     of_risks: bool = False
-    share_of: Rows = lambda tested: None
+    share_of: Rows = lambda arrays: None
     rests_on: Rows | None = None

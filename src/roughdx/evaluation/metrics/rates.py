@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from roughdx.evaluation.metrics.metric import Metric, Rows, Tested, ratio_influence
+from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, Rows, ratio_influence
 
 
 def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
@@ -21,31 +21,31 @@ def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
         }
 
 
-def _mean(rate: str) -> Callable[[Tested], float]:
-    return lambda tested: per_class(tested.counts)[rate][tested.scored].mean()
+def _mean(rate: str) -> Callable[[PredictionArrays], float]:
+    return lambda arrays: per_class(arrays.counts)[rate][arrays.scored].mean()
 
 
 def _influence(
     ratio: Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]],
-) -> Callable[[Tested], np.ndarray]:
+) -> Callable[[PredictionArrays], np.ndarray]:
     """`ratio` gives each case's part in a rate's numerator and denominator, for one class."""
     return lambda t: np.mean(
         [ratio_influence(*ratio(t.truth == k, t.predicted == k)) for k in t.scored], axis=0
     )
 
 
-def _macro(function: str) -> Callable[[Any, Tested], float]:
+def _macro(function: str) -> Callable[[Any, PredictionArrays], float]:
     return lambda sklearn, t: getattr(sklearn, function)(
         t.truth, t.predicted, labels=list(t.scored), average=None, zero_division=np.nan
     ).mean()
 
 
 def _of_two(rows: Rows) -> Rows:
-    return lambda tested: rows(tested) if tested.classes == 2 else None
+    return lambda arrays: rows(arrays) if arrays.classes == 2 else None
 
 
-def _everyone(tested: Tested) -> np.ndarray:
-    return np.ones(len(tested.truth), dtype=bool)
+def _everyone(arrays: PredictionArrays) -> np.ndarray:
+    return np.ones(len(arrays.truth), dtype=bool)
 
 
 ACCURACY = Metric(

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughdx.methods.compiled import kernel
-from roughdx.methods.folds import deal
+from roughdx.methods.folds import stratified_group_folds
 from roughdx.methods.numerics.exponential import logarithm
 from roughdx.methods.rough.entropy_cuts import entropy_terms
 
@@ -46,7 +46,7 @@ def approximate_reduct(
     )
     sizes, paths = columns.max(axis=1) + 1, []
     for _ in range(DRAWS // 2):
-        side = deal(labels, groups, 2, int(rng.integers(2**32)))
+        side = stratified_group_folds(labels, groups, 2, int(rng.integers(2**32)))
         halves = [rng.permutation(np.flatnonzero(side == one))[:MOST_ROWS] for one in (0, 1)]
         for grown, tested in (halves, halves[::-1]):
             # Offered only some columns, a weaker one is not always shadowed by a stronger.
@@ -77,7 +77,7 @@ def _grow(
     offered: np.ndarray,
     terms: np.ndarray,
 ) -> np.ndarray:
-    """For each step: its column, its gain a row on `grown`, and its gain on `tested`."""
+    """For each step: its column, its gain a row on `grown`, and its gain on `arrays`."""
     classes, path = labels.max() + 1, np.full((3, DEPTH), -1.0)
     block = np.zeros(len(labels), dtype=np.int64)
     shares = np.ones((1, classes))

@@ -21,7 +21,9 @@ def blocks_of(words: np.ndarray, mask: np.ndarray) -> np.ndarray:
     if len(words) <= LONG:
         return first_alike(words, mask)
     first = np.empty(len(words), dtype=np.uint32)
-    for bucket, rows in _Dealer(words, np.arange(len(words), dtype=np.uint32)).deal(mask):
+    for bucket, rows in _Dealer(
+        words, np.arange(len(words), dtype=np.uint32)
+    ).stratified_group_folds(mask):
         first[rows] = rows.take(first_alike(bucket, mask))
     return first
 
@@ -29,7 +31,11 @@ def blocks_of(words: np.ndarray, mask: np.ndarray) -> np.ndarray:
 def all_pure(words: np.ndarray, labels: np.ndarray, mask: np.ndarray) -> bool:
     """Whether rows that are equal under the mask always share a label."""
     long = len(words) > LONG
-    buckets = _Dealer(words, labels.astype(np.uint32)).deal(mask) if long else [(words, labels)]
+    buckets = (
+        _Dealer(words, labels.astype(np.uint32)).stratified_group_folds(mask)
+        if long
+        else [(words, labels)]
+    )
     return all(np.array_equal(own, own.take(first_alike(rows, mask))) for rows, own in buckets)
 
 
@@ -48,7 +54,10 @@ def tallies(
         return np.array([tally(words, labels, mask) for mask in masks])
     dealer = _Dealer(words, labels)
     return np.array(
-        [np.sum([tally(*bucket, mask) for bucket in dealer.deal(mask)], axis=0) for mask in masks]
+        [
+            np.sum([tally(*bucket, mask) for bucket in dealer.stratified_group_folds(mask)], axis=0)
+            for mask in masks
+        ]
     )
 
 
@@ -61,7 +70,7 @@ class _Dealer:
         self.hashes = np.empty(len(words), dtype=np.uint32)
         self.buckets = 1 << ((len(words) - 1) // BUCKET_ROWS).bit_length()
 
-    def deal(self, mask: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def stratified_group_folds(self, mask: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield each bucket's rows and tags. The next deal overwrites them."""
         # `first_alike` reads the top bits of the hash, so a bucket must not fix those.
         digests(self.given[0], mask, 20, self.hashes)

@@ -9,7 +9,7 @@ from pydantic import Field
 from roughdx.errors import RoughdxError
 from roughdx.models.candidates import MAX_CANDIDATES, combinations, count, too_many, varied
 from roughdx.models.custom_code import fingerprint, refuse_unkeyed_reads
-from roughdx.models.foreign import classifier
+from roughdx.models.custom_estimator import classifier
 from roughdx.models.kind import Candidate, Kind
 from roughdx.models.shape import Shape
 from roughdx.settings import Section, refuse

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from roughdx.methods.folds import deal
+from roughdx.methods.folds import stratified_group_folds
 from roughdx.methods.networks.calibrated.kernels import (
     Wiring,
     fill_probabilities,
@@ -60,7 +60,9 @@ class InnerFolds:
         long = len(inputs) > LONG_TABLE_ROWS
         self.steps = 150 if long else 60
         self.penalties = PENALTIES[1::2] if long else PENALTIES
-        fold = deal(class_codes(targets), groups, 3 if long else 5, int(rng.integers(2**32)))
+        fold = stratified_group_folds(
+            class_codes(targets), groups, 3 if long else 5, int(rng.integers(2**32))
+        )
         # Sorted by fold, so that most tiles are either all trained on or skipped.
         self.order = np.argsort(fold, kind="stable")
         self.fold = fold[self.order]

@@ -12,8 +12,8 @@ from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.likeness import spread
 from roughdx.evaluation.designs import PRIMARIES
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.metrics.metric import Tested
-from roughdx.evaluation.predictions import steady
+from roughdx.evaluation.metrics.metric import PredictionArrays
+from roughdx.evaluation.predictions import round_probabilities
 from roughdx.evaluation.seeds import seed_for
 from roughdx.evaluation.splits import Split
 from roughdx.methods.additive import promising
@@ -51,7 +51,7 @@ def correlated(cases: Cases) -> list[Columns]:
 
 
 @dataclass(frozen=True)
-class Shuffles:
+class PermutationImportance:
     """`sets` are each attribute alone, and then the correlated ones together.
 
     A fold measures at most `most` attributes, in the `share` of its test rows. The two columns of
@@ -66,7 +66,9 @@ class Shuffles:
     ranges: tuple[Columns, ...] = ()
 
     @classmethod
-    def of(cls, cases: Cases, seed: int, ranges: tuple[Columns, ...] = ()) -> "Shuffles":
+    def of(
+        cls, cases: Cases, seed: int, ranges: tuple[Columns, ...] = ()
+    ) -> "PermutationImportance":
         """By the table's size alone."""
         rows, width = cases.X.shape
         most = width if width <= WIDE else int(np.clip(60_000 // width, 10, WIDE))
@@ -94,9 +96,12 @@ class Shuffles:
             for table, columns in zip(tables, map(self._with_ends, batch), strict=True):
                 table[:, columns] = donors[:, columns]
             found = np.zeros((len(batch) * len(test), len(cases.classes)))
-            found[:, model.classes_] = steady(model.predict_proba(np.concatenate(tables)))
+            found[:, model.classes_] = round_probabilities(
+                model.predict_proba(np.concatenate(tables))
+            )
             scores += [
-                Tested(truth, one.argmax(axis=1), one) for one in np.split(found, len(batch))
+                PredictionArrays(truth, one.argmax(axis=1), one)
+                for one in np.split(found, len(batch))
             ]
         losses: dict[str, Any] = {"sets": places, "cases": len(test)}
         for metric in map(METRICS.__getitem__, PRIMARIES):

@@ -20,7 +20,7 @@ rule explain_models:
         **jobs.asking(scoring),
     params:
         primary=lambda w: study(w).primary(),
-        show_levels=lambda w: study(w).own("show_levels"),
+        show_levels=lambda w: study(w).setting("show_levels"),
         trainings=lambda w: study(w).trainings(),
     run:
         jobs.script("explain_models.py", locals())

@@ -9,7 +9,7 @@ from roughdx.analyses.comparison.performance import MODEL, ends, with_ends
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import Difference
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.shuffling import CORRELATED
+from roughdx.evaluation.permutation_importance import CORRELATED
 from roughdx.provenance.facts import Column, Table
 
 # Repeats earn no credit, and this is added for the folds' overlap. The spread between repeats,

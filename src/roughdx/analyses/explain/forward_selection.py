@@ -18,7 +18,7 @@ from roughdx.evaluation.designs import PRIMARIES
 from roughdx.evaluation.estimates import estimates, merit
 from roughdx.evaluation.fitting import prediction_lines
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.predictions import Predictions, steady
+from roughdx.evaluation.predictions import Predictions, round_probabilities
 from roughdx.evaluation.splits import Split, whole
 from roughdx.methods.additive import Terms, chances, forward, search_rows
 from roughdx.methods.numerics.platt import memberships
@@ -59,7 +59,7 @@ def fewer_tables(
     lines, picked = dict[int, list[pl.DataFrame]](), dict[int, list[list[int]]]()
     for split in splits:
         for chosen, scores in _grown(cases, split):
-            made = prediction_lines(cases, split, steady(scores), None)
+            made = prediction_lines(cases, split, round_probabilities(scores), None)
             lines.setdefault(len(chosen), []).append(made)
             picked.setdefault(len(chosen), []).append(chosen)
     table, metrics = Table("fewer", _columns(cases)), {name: METRICS[name] for name in PRIMARIES}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from roughdx.analyses.comparison.performance import MODEL
-from roughdx.analyses.why.importance import importances
+from roughdx.analyses.explain.importance import importances
 from roughdx.provenance.facts import Column, Table
 
 MOST = 0.5
