@@ -36,7 +36,7 @@ def test_every_fact_and_every_metric_traces_to_a_raw_file_or_a_citation(study, l
 
 def test_a_trace_holds_only_what_is_upstream(ledger):
     steps = trace(ledger, ledger.fact("wisconsin.svm.auc"))["steps"]
-    assert [step["rule"] for step in steps] == ["score_cv", "train_baseline", "split", "clean"]
+    assert [step["rule"] for step in steps] == ["score_model", "train_baseline", "split", "clean"]
 
 
 def test_rows_name_the_cases_that_a_model_missed(study):

@@ -28,6 +28,7 @@ def test_a_changed_setting_reruns_only_its_jobs_and_shows_in_the_diffs(project):
         "render_report/all",
         "score_clinical_use/all",
         "score_cv/all",
+        "score_model/ga_bp",
         "train_network/cv.ga_bp",
         "write_documents/all",
         "write_methods/all",

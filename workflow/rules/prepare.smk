@@ -1,94 +1,77 @@
-def cases(wildcards):
-    return cases_of(study(wildcards))
+from roughdx.jobs.plan import Plan
 
-
-def cases_of(study):
-    return jobs.result(rules.measure_cells if study.is_of_images else rules.clean, study)
-
-
-def splits(wildcards, scheme="cv"):
-    return splits_of(study(wildcards), wildcards.get("scheme", scheme))
-
-
-def splits_of(study, scheme):
-    return jobs.result(rules.split, study, scheme=scheme, design=study.design(scheme))
-
-
-def groups_of(study, key):
-    return jobs.result(rules.read_groups, study, key=key, settings=study.grouping(key))
-
-
-@REPORTED.append
-def cohort(study):
-    return [cases_of(study), splits_of(study, "cv")]
+plan = Plan.current()
+plan.report("clean", when=lambda study: not study.is_of_images)
+plan.report("measure_cells", when=lambda study: study.is_of_images)
+plan.report_each("split", lambda study: [{"scheme": scheme} for scheme in study.reported_schemes])
 
 
 # A raw file is `ancient` because its date plays no part: its bytes are in the key.
 rule clean:
     input:
-        raw_table=lambda w: ancient(jobs.raw(study(w))),
+        raw_table=lambda w: ancient(plan.raw(w)),
     output:
-        cases=RESULTS + "clean/all/cases.parquet",
-        names=RESULTS + "clean/all/names.json",
-        account=RESULTS + "clean/all/account.csv",
-        facts=RESULTS + "clean/all/facts.json",
+        cases="results/{study}/{data}/clean/all-{key}/cases.parquet",
+        names="results/{study}/{data}/clean/all-{key}/names.json",
+        account="results/{study}/{data}/clean/all-{key}/account.csv",
+        facts="results/{study}/{data}/clean/all-{key}/facts.json",
     log:
-        LOGS + "clean/all.log",
+        "logs/{study}/{data}/clean/all-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs.to_read(shape(w))),
+        **plan.resources(plan.to_read),
     params:
-        reading=lambda w: study(w).reading(),
+        reading=lambda w: plan.study(w).reading(),
     run:
-        jobs.script("clean.py", locals())
+        plan.run(locals())
 
 
 rule measure_cells:
     input:
-        raw_table=lambda w: ancient(jobs.raw(study(w))),
+        raw_table=lambda w: ancient(plan.raw(w)),
     output:
-        cases=RESULTS + "measure_cells/all/cases.parquet",
-        names=RESULTS + "measure_cells/all/names.json",
-        account=RESULTS + "measure_cells/all/account.csv",
-        survey=RESULTS + "measure_cells/all/survey.parquet",
-        facts=RESULTS + "measure_cells/all/facts.json",
+        cases="results/{study}/{data}/measure_cells/all-{key}/cases.parquet",
+        names="results/{study}/{data}/measure_cells/all-{key}/names.json",
+        account="results/{study}/{data}/measure_cells/all-{key}/account.csv",
+        survey="results/{study}/{data}/measure_cells/all-{key}/survey.parquet",
+        facts="results/{study}/{data}/measure_cells/all-{key}/facts.json",
     log:
-        LOGS + "measure_cells/all.log",
+        "logs/{study}/{data}/measure_cells/all-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs(0.3 * shape(w).rows)),
+        **plan.resources(lambda w: plan.to_read(w, 0.3 * plan.shape(w).rows)),
     params:
-        reading=lambda w: study(w).reading(),
+        reading=lambda w: plan.study(w).reading(),
     run:
-        jobs.script("measure_cells.py", locals())
+        plan.run(locals())
 
 
 rule read_groups:
     input:
-        cases=cases,
-        raw_table=lambda w: ancient(jobs.raw(study(w))),
+        cases=plan.cases,
+        raw_table=lambda w: ancient(plan.raw(w)),
     output:
-        groups=RESULTS + "read_groups/{key}-{settings}/subgroups.json",
+        groups="results/{study}/{data}/read_groups/{setting}-{key}/subgroups.json",
     log:
-        LOGS + "read_groups/{key}-{settings}.log",
+        "logs/{study}/{data}/read_groups/{setting}-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs.to_read(shape(w))),
+        **plan.resources(plan.to_read),
     params:
-        settings=lambda w: study(w).grouping(w.key),
+        settings=lambda w: plan.study(w).grouping(w.setting),
     run:
-        jobs.script("read_groups.py", locals())
+        plan.run(locals())
 
 
 rule split:
     input:
-        cases=cases,
-        groups=lambda w: groups_of(study(w), "site") if w.scheme == "site" else [],
+        cases=plan.cases,
+        groups=lambda w: plan.groups(w, "site") if w.scheme == "site" else [],
     output:
-        splits=RESULTS + "split/{scheme}-{design}/splits.csv",
-        facts=RESULTS + "split/{scheme}-{design}/facts.json",
+        splits="results/{study}/{data}/split/{scheme}-{key}/splits.csv",
+        facts="results/{study}/{data}/split/{scheme}-{key}/facts.json",
     log:
-        LOGS + "split/{scheme}-{design}.log",
+        "logs/{study}/{data}/split/{scheme}-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs.to_read(shape(w))),
+        **plan.resources(plan.to_read),
     params:
-        design=lambda w: study(w).design(w.scheme),
+        design=lambda w: plan.study(w).design(w.scheme),
     run:
-        jobs.script("split.py", locals())
+        plan.run(locals())

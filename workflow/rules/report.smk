@@ -1,90 +1,77 @@
-from roughdx.jobs.run import SCRIPTS, with_sources
+from roughdx.jobs.plan import Plan
 
-# `run` is the key of all studies together, and `display` that of the code that draws the report.
-WHOLE, WHOLE_LOGS = "results/_whole/{run}/", "logs/_whole/{run}/"
-
-
-studies_of = jobs.keys.studies_of
-
-
-def reported(scope):
-    return by_step(files for study in studies_of(scope) for one in REPORTED for files in one(study))
+plan = Plan.current()
 
 
 rule collect_facts:
     input:
-        unpack(lambda w: reported(w.scope)),
+        unpack(lambda w: plan.reported(w.scope)),
     output:
-        ledger=WHOLE + "collect_facts/{scope}/publish/provenance.json",
+        ledger="results/_whole/{run}/collect_facts/{scope}-{key}/publish/provenance.json",
     log:
-        WHOLE_LOGS + "collect_facts/{scope}.log",
+        "logs/_whole/{run}/collect_facts/{scope}-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs()),
+        **plan.resources(),
+    params:
+        run=lambda w: plan.whole_run(),
     run:
-        jobs.script("collect_facts.py", locals())
+        plan.run(locals())
 
 
 rule bundle_scripts:
     output:
-        vega="results/_whole/{display}/bundle_scripts/all/vega.js",
+        vega="results/_whole/scripts/bundle_scripts/all-{key}/vega.js",
     log:
-        "logs/_whole/{display}/bundle_scripts/all.log",
+        "logs/_whole/scripts/bundle_scripts/all-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs()),
+        **plan.resources(),
     run:
-        jobs.script("bundle_scripts.py", locals())
+        plan.run(locals())
 
 
 rule write_documents:
     input:
-        unpack(lambda w: reported(f"{w.study}.alone")),
-        cases=cases,
+        unpack(lambda w: plan.reported(f"{w.study}.alone")),
+        cases=plan.cases,
     output:
-        names=RESULTS + "write_documents/all-{summary}_{display}/documents.json",
+        names="results/{study}/{data}/write_documents/all-{key}/documents.json",
     log:
-        LOGS + "write_documents/all-{summary}_{display}.log",
+        "logs/{study}/{data}/write_documents/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     run:
-        jobs.script("write_documents.py", locals())
+        plan.run(locals())
 
 
 rule render_report:
     input:
-        facts=rules.collect_facts.output,
-        scripts=rules.bundle_scripts.output,
+        facts=lambda w: plan.result("collect_facts", scope=w.scope),
+        scripts=lambda w: plan.result("bundle_scripts"),
     output:
-        page=WHOLE + "render_report/{scope}-{display}/publish/report.html",
+        page="results/_whole/{run}/render_report/{scope}-{key}/publish/report.html",
     log:
-        WHOLE_LOGS + "render_report/{scope}-{display}.log",
+        "logs/_whole/{run}/render_report/{scope}-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs()),
+        **plan.resources(),
     run:
-        jobs.script("render_report.py", locals())
+        plan.run(locals())
 
 
 # `study_<name>` goes to reports/preview/, so reports/ never mixes old numbers with new. With no
 # output these rules always run. The files in reports/ are not outputs, because Snakemake deletes
 # those before a job starts.
-for name, scope in (
-    {f"study_{one}": f"{one}.alone" for one in jobs.studies} | {"all": "all"}
-).items():
-    ends = jobs.result(rules.render_report, scope=scope) + [
-        file
-        for one in studies_of(scope)
-        for file in jobs.result(rules.write_documents, one, display=jobs.keys.display)
-    ]
+for name, scope in plan.targets.items():
 
     rule:
         name:
             name
         input:
-            with_sources([*ends, *(file for files in reported(scope).values() for file in files)]),
+            lambda w, scope=scope: plan.to_publish(scope),
         log:
             f"logs/publish-{name}.log",
         localrule: True
         params:
             # In a plain process: a run with nothing to do should not wait for the libraries.
-            command=[sys.executable, "-P", SCRIPTS / "publish.py", scope, *ends],
+            command=lambda w, scope=scope: plan.publishing(scope),
         shell:
             "{params.command:q} 2>&1 | tee {log:q} >&2"

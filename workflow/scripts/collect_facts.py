@@ -6,7 +6,7 @@ from roughdx.provenance.records import write_json
 from roughdx.provenance.summaries import headline_metrics, paper_files, plot_files
 
 job = current_job()
-ledger = Ledger.collect(list(job.inputs.values()))
+ledger = Ledger.collect(list(job.inputs.values()), **job.params["run"])
 job.published(LEDGER).write_text(ledger.text())
 write_json(job.published("metrics.json"), headline_metrics(ledger))
 for name, text in (plot_files(ledger) | paper_files(ledger)).items():

@@ -6,4 +6,4 @@ from roughdx.jobs.job import current_job
 
 job = current_job()
 (data, columns), cases = job.params["settings"], Cases.load(job.inputs["cases"])
-save_subgroups(job.out, read_subgroups(data, columns, cases, job.wildcards["key"]))
+save_subgroups(job.out, read_subgroups(data, columns, cases, job.wildcards["setting"]))

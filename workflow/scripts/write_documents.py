@@ -9,7 +9,9 @@ from roughdx.report.documents import documents
 
 job = current_job()
 levels = common_levels(Cases.load(job.inputs["cases"]))
-written = documents(Facts.load(job.each(job.study)), job.study, levels)
+written = documents(
+    Facts.load(job.each(job.study)), job.study, levels, job.folder.parents[1] / "pictures"
+)
 write_json(job.out / "documents.json", list(written))
 for name, content in written.items():
     if content is not None:

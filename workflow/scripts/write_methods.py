@@ -12,7 +12,5 @@ facts, predictors = (
     Facts.load(job.inputs),
     read_json(job.inputs["cases"] / "names.json")["features"],
 )
-run = RunSummary(
-    job.study, params, facts, finals, job.software["libraries"], job.params, predictors
-)
+run = RunSummary(job.study, params, facts, finals, job.params["libraries"], job.params, predictors)
 save_tables(job.out, [methods_table(run)])

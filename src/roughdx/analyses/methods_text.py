@@ -240,9 +240,9 @@ def _statistics(run: RunSummary) -> Sentences:
     text += (
         f"Metrics were pooled within each repeat and averaged, with {LEVEL:.0%} Wilson intervals "
         "on the variance of the patients' influence values, widened for unstable learners. "
-        f"Models were ranked by {_SCORES[run.config['primary']]}. Those that could be the best were "
-        f"found by Hsu's multiple comparisons with the best, at {ALPHA}, and the simplest of them "
-        "that clearly beat the model with no skill, if any did, was recommended."
+        f"Models were ranked by {_SCORES[run.config['primary']]}. Those that could be the best "
+        f"were found by Hsu's multiple comparisons with the best, at {ALPHA}, and the simplest of "
+        "them that clearly beat the model with no skill, if any did, was recommended."
     )
     if reference := run.config["reference"]:
         text += f" Each model was compared with {title(reference)} by paired t-tests on the same "

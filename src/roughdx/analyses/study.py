@@ -149,11 +149,11 @@ class Study:
             {name: self.training(one, True).value for name, one in self.models.items()}, {}
         )
 
-    def naming(self) -> KeyedSettings[tuple[str | None, str | None, bool]]:
-        """Its title, its label, and whether its levels may be named."""
-        asked = self.config
-        keys = self.setting("title").keys | self.setting("show_levels").keys
-        return KeyedSettings((asked.title, asked.data.label, asked.show_levels), keys)
+    def naming(self) -> KeyedSettings[tuple[str | None, str | None]]:
+        """Its title, and the column of its outcome."""
+        return KeyedSettings(
+            (self.config.title, self.config.data.label), self.setting("title").keys
+        )
 
     def primary(self) -> KeyedSettings[str]:
         return KeyedSettings(
@@ -164,7 +164,7 @@ class Study:
         """The table, and the columns that `subgroups` or `site` names."""
         named = self.setting(key)
         columns = [named.value] if isinstance(named.value, str) else named.value
-        return KeyedSettings((self.config.data, list(dict.fromkeys(columns or ()))), named.keys)
+        return KeyedSettings((self._table, list(dict.fromkeys(columns or ()))), named.keys)
 
     def seeded(self) -> KeyedSettings[int]:
         return KeyedSettings(self.seed, {"seed": self.seed})
@@ -173,9 +173,14 @@ class Study:
     def is_of_images(self) -> bool:
         return Path(self.config.data.path).is_dir()
 
+    @property
+    def _table(self) -> Data:
+        """How the table is read. Where it was downloaded from changes no result."""
+        return self.config.data.model_copy(update={"url": None, "sha256": None})
+
     def reading(self) -> KeyedSettings[tuple[Data, External | None]]:
         """Of the external set, only one that is a part of the study's own file matters here."""
-        data, external = self.config.data, self.config.external
+        data, external = self._table, self.config.external
         other = TABLE_ONLY if self.is_of_images else IMAGES_ONLY
         keys = self.setting("data", without=("url", "sha256", *other)).keys
         if external and external.column:
@@ -220,6 +225,18 @@ class Study:
             Selection(self.seed, reduct), {"seed": self.seed} | first(self._reduct)
         )
 
+    @property
+    def reported_schemes(self) -> list[str]:
+        """The ways of splitting the cases whose design the report states."""
+        return [
+            "cv",
+            *(key for key, analysis in self.analyses.items() if hasattr(analysis, "design")),
+        ]
+
+    @property
+    def shares_reducts(self) -> bool:
+        return any(map(self.selects_as_shared, self.models.values()))
+
     def selects_as_shared(self, model: Model) -> bool:
         shared = self._reduct.keys() <= model.keys.keys() and not varied(self._reduct)
         return shared and not model.scope.columns
@@ -243,10 +260,11 @@ class Study:
         )
         nested = model.kind.members or model.is_tuned or demand.keys
         picks = model.is_tuned and not model.kind.members
+        inner = self.tuning if picks else Tuning(folds=self.tuning.folds)
         tuning = dotted("tuning", self.tuning, without=() if picks else ("score",))
         keys = {"seed": self.seed} | model.keys | (tuning if nested else {}) | demand.keys
         return KeyedSettings(
-            Training(self.seed, model, self.tuning if nested else None, demand.value), keys
+            Training(self.seed, model, inner if nested else None, demand.value), keys
         )
 
     def limits(self, shape: Shape) -> Iterator[tuple[str, Limit]]:

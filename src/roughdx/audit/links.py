@@ -9,7 +9,7 @@ from roughdx.jobs.keys import RunKeys
 from roughdx.provenance.keys import file_hash, source
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.publish import published_files
-from roughdx.provenance.records import MODELS, RECORD, intact_lineage
+from roughdx.provenance.records import MODELS, intact_lineage
 from roughdx.provenance.versioning import in_git, is_recorded
 
 AGAIN = "Run `snakemake --cores all`, or undo the change."
@@ -46,11 +46,8 @@ def settings(ledger: Ledger, keys: RunKeys, same_libraries: bool = True) -> str:
                     f"{place} {change.name} is {change.new!r}, but the reports were made with "
                     f"{change.old!r}. {AGAIN}"
                 )
-    # No step that ran has changed, but others may be asked for. The key of a comparison tells.
-    then = {
-        one: ledger.steps[f"{one}/score_cv/all"]["folder"].split("-")[-1] for one in ledger.studies
-    }
-    now = {study: own["summary"] for study, own in keys.wildcards.items()}
+    # No step that ran has changed, but others may be asked for.
+    then, now = ledger.settings, keys.settings
     for study in (study for study in then | now if then.get(study) != now.get(study)):
         raise RoughdxError(
             f"params.yaml asks for other results of {study} than the reports have. {AGAIN}"
@@ -60,11 +57,6 @@ def settings(ledger: Ledger, keys: RunKeys, same_libraries: bool = True) -> str:
 
 
 def artifacts(ledger: Ledger, keys: RunKeys) -> str:
-    for folder in (one for one in keys.report_folders() if not (one / RECORD).exists()):
-        raise RoughdxError(
-            f"{folder} is missing: the order of params.yaml or the report's code changed since "
-            f"the run. {AGAIN}"
-        )
     records = intact_lineage(keys.report_folders())
     _same(REPORTS / LEDGER, published_files(records)[LEDGER])
     for step in ledger.steps.values():

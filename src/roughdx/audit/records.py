@@ -72,8 +72,11 @@ def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> in
             raise RoughdxError(f"{path} does not have the rows of the external test set.")
         exported[id] = made
     rule, prefix = ("score_external", "external_") if external else ("score_cv", "")
+    start = "model/" if external else "fit/"
     inputs = ledger.steps[f"{study}/{rule}/all"]["inputs"].items()
-    models = {role[6:]: exported[id] for role, id in inputs if role.startswith("model/")}
+    models = {
+        role.removeprefix(start): exported[id] for role, id in inputs if role.startswith(start)
+    }
     export = REPORTS / study / f"{prefix}predictions.csv"
     if export.read_bytes() != named_predictions(cases.classes, models).write_csv().encode():
         raise RoughdxError(f"{export} does not hold the predictions that were scored.")

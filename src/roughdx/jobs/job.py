@@ -2,15 +2,16 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 from roughdx.errors import RoughdxError
-from roughdx.jobs.workers import with_progress
-from roughdx.provenance.keys import file_hash, software, source
+from roughdx.jobs.workers import in_parallel, with_progress
+from roughdx.provenance.keys import file_hash, source
+from roughdx.provenance.reach import Reach, require_covered
 from roughdx.provenance.records import (
     PUBLISH,
     RECORD,
@@ -39,7 +40,8 @@ def step_id(folder: Path) -> str:
 class Job:
     """`wildcards`, `used` and `files` are the rule's wildcards, params and inputs, by name.
 
-    `sources` are the raw files among the inputs. The script writes to `out`.
+    `sources` are the raw files among the inputs. `reach` is the code that its key names, and
+    `covered` has those files and the ones in its inputs' keys. The script writes to `out`.
     """
 
     folder: Path
@@ -47,7 +49,8 @@ class Job:
     used: dict[str, KeyedSettings[Any]]
     files: dict[str, list[str]]
     sources: dict[str, dict[str, str]]
-    software: dict[str, Any]
+    reach: Reach
+    covered: frozenset[str]
     threads: int
     out: Path = Path()
 
@@ -76,6 +79,12 @@ class Job:
     def counting(self, items: Iterable[T], total: int) -> Iterator[T]:
         return with_progress(items, total, self.id)
 
+    def in_parallel(
+        self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]], total: int
+    ) -> Iterator[T]:
+        """Share the calls among the job's threads, and tell the progress."""
+        return self.counting(in_parallel(function, tasks, self.threads), total)
+
     def published(self, name: str, shelf: str = PUBLISH) -> Path:
         """Where to write a file that is to reach `reports/` or, on that shelf, `models/`."""
         path = self.out / shelf / name
@@ -91,7 +100,7 @@ class Job:
             },
             "sources": self.sources,
             "inputs": {role: folder.as_posix() for role, folder in self.inputs.items()},
-            **self.software,
+            **self.reach.software,
         }
 
     @contextmanager
@@ -105,6 +114,7 @@ class Job:
             self._require_unchanged()
             self.out = Path(draft)
             yield
+            require_covered(self.covered)
             self._require_unchanged()
             made = sorted(path.relative_to(draft) for path in self.out.rglob("*") if path.is_file())
             outputs = {name.as_posix(): file_hash(self.out / name) for name in made}
@@ -124,8 +134,7 @@ class Job:
             for role, raw in keyed.items()
             if self.sources[role]["sha256"] != raw["sha256"]
         ]
-        now = software(report="display" in self.wildcards)
-        changed += [f"The {part}" for part in now if now[part] != self.software[part]]
+        changed += filter(None, [self.reach.changed()])
         if changed:
             raise RoughdxError(
                 f"{changed[0]} changed during the run. Nothing was published; run again."

@@ -1,4 +1,4 @@
-"""The keys that the current settings, data and code give to the wildcards of a result's path."""
+"""The keys of a whole run and of each study's data, which need no graph of jobs."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,19 +10,11 @@ from roughdx.config.params import Params
 from roughdx.errors import RoughdxError
 from roughdx.models.custom_code import LocalCode, local_code
 from roughdx.provenance.keys import RESULTS, key_of, software, source
-from roughdx.settings import PARAMS, KeyedSettings, plain
+from roughdx.provenance.records import PUBLISHED, read_json
+from roughdx.settings import PARAMS, plain
 
 # Study names start with a letter, so this one cannot clash.
 WHOLE = "_whole"
-
-
-def settings_key(used: KeyedSettings[Any]) -> str:
-    return key_of(used.keys)
-
-
-def study_key(study: Study, external: str | None) -> str:
-    """A list, because the order of the models is the order of a table's rows."""
-    return key_of(repr(list(study.keys.items())), external)
 
 
 @dataclass(frozen=True)
@@ -35,12 +27,8 @@ class RunKeys:
 
     @cached_property
     def software(self) -> dict[str, Any]:
+        """All the code and libraries that compute numbers."""
         return software()
-
-    @cached_property
-    def display(self) -> str:
-        """Of the code and libraries that only show numbers."""
-        return key_of(software(report=True))
 
     @cached_property
     def sources(self) -> dict[str, dict[str, dict[str, str]]]:
@@ -48,44 +36,50 @@ class RunKeys:
         return {name: _sources(study) for name, study in self.studies.items()}
 
     @cached_property
-    def wildcards(self) -> dict[str, dict[str, str]]:
-        """`data` covers the table, how it is read, the code and the libraries. All that derives
-        from one reading lies under it, so it can be deleted together. `summary` covers every
-        setting of the study, for results that gather others, and `outside` the external set.
+    def data(self) -> dict[str, str]:
+        """The key of each study's table and how it is read.
+
+        All that derives from one reading lies under this key, so it can be deleted together.
         """
         return {
-            name: {
-                "study": name,
-                "data": key_of(study.reading().keys, raws["table"]["sha256"], self.software),
-                "outside": key_of(study.setting("external").keys, outside),
-                "summary": study_key(study, outside),
-            }
+            name: key_of(study.reading().keys, self.sources[name]["table"]["sha256"])
             for name, study in self.studies.items()
-            for raws in [self.sources[name]]
-            for outside in [raws.get("external", {}).get("sha256")]
         }
 
-    @property
-    def whole(self) -> dict[str, str]:
-        """The wildcards of the results that span all studies."""
-        return {"run": key_of(list(self.wildcards.values())), "display": self.display}
+    @cached_property
+    def settings(self) -> dict[str, str]:
+        """The key of all of each study's settings. Their order counts, as it orders the tables."""
+        return {
+            name: key_of(repr(list(study.keys.items()))) for name, study in self.studies.items()
+        }
 
-    def report_folders(self, scope: str = "all") -> list[Path]:
-        """Where the last results of a run lie. All others are reached through their records."""
-        page = RESULTS / WHOLE / self.whole["run"] / "render_report" / f"{scope}-{self.display}"
-        names = {one.name: self.wildcards[one.name]["summary"] for one in self.studies_of(scope)}
-        own = (
-            self.home(name) / f"write_documents/all-{key}_{self.display}"
-            for name, key in names.items()
-        )
-        return [page, *own]
+    @cached_property
+    def run(self) -> str:
+        """The key of everything: all settings, tables, code and libraries."""
+        everything = self.sources, self.software, software(report=True)
+        return key_of(list(self.settings.items()), *everything)
+
+    @property
+    def listing(self) -> Path:
+        """The file that names the last results of this run, once it has been published."""
+        return RESULTS / WHOLE / self.run / "publish" / "all" / PUBLISHED
+
+    def report_folders(self) -> list[Path]:
+        """Where the last results of this run lie. All others are reached through their records."""
+        try:
+            return list(map(Path, read_json(self.listing)))
+        except (OSError, ValueError):
+            raise RoughdxError(
+                f"{self.listing} is missing: the order of params.yaml or the report's code "
+                "changed since the run. Run `snakemake --cores all`, or undo the change."
+            ) from None
 
     def studies_of(self, scope: str) -> list[Study]:
         """`scope` is "all", or "<study>.alone"."""
-        return [one for name, one in self.studies.items() if scope in ("all", f"{name}.alone")]
+        return [study for name, study in self.studies.items() if scope in ("all", f"{name}.alone")]
 
     def home(self, study: str) -> Path:
-        return RESULTS / study / self.wildcards[study]["data"]
+        return RESULTS / study / self.data[study]
 
     @property
     def private_sources(self) -> list[dict[str, str]]:

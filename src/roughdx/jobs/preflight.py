@@ -9,8 +9,18 @@ from roughdx.errors import RoughdxError
 from roughdx.jobs.keys import RunKeys
 from roughdx.models.shape import Shape
 from roughdx.provenance.keys import key_of
+from roughdx.provenance.reach import reach_of
 from roughdx.provenance.records import read_json, write_json
 from roughdx.settings import PARAMS
+
+# What the checks run. They are made again after a change to any of it.
+READERS = (
+    "roughdx.data.tables.external",
+    "roughdx.data.tables.subgroups",
+    "roughdx.data.cells.folder",
+    "roughdx.data.cells.measure",
+    "roughdx.evaluation.splits",
+)
 
 
 def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
@@ -19,14 +29,12 @@ def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
     for name, study in keys.studies.items():
         if not Path(study.config.data.path).exists():
             continue
-        notes = keys.home(name) / "preflight/all"
+        notes = keys.home(name) / f"preflight/all-{key_of(reach_of(*READERS).software)}"
         if not (notes / "shape.json").exists():
             write_json(notes / "shape.json", asdict(_measured(study)))
         shapes[name] = Shape(**read_json(notes / "shape.json"))
-        tried = (
-            notes
-            / f".readable-{key_of(study.setting('external').keys, keys.sources[name].get('external'))}"
-        )
+        external = key_of(study.setting("external").keys, keys.sources[name].get("external"))
+        tried = notes / f".readable-{external}"
         if study.config.external and not tried.exists():
             from roughdx.data.tables.external import read_external
 

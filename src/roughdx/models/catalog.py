@@ -1,32 +1,57 @@
 """The kinds of model that params.yaml can name."""
 
+from collections.abc import Iterator, Mapping
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from roughdx.models.kind import Kind
+if TYPE_CHECKING:
+    from roughdx.models.kind import Kind
 
-# Each is a module of `kinds`.
-NAMES = (
-    "bp",
-    "ga_bp",
-    "binary_ga_bp",
-    "union_core",
-    "rule_network",
-    "rough_neuron",
-    "hidden_reduct",
-    "ga_auc",
-    "svm",
-    "logistic",
-    "points",
-    "naive_bayes",
-    "random_forest",
-    "binned_bayes",
-    "boosting",
-    "custom",
-    "auto",
-    "score",
-    "no_skill",
-)
-KINDS: dict[str, Kind] = {name: import_module(f"{__package__}.kinds.{name}").KIND for name in NAMES}
+# Each is a module of `kinds`, and has this name in the report.
+TITLES = {
+    "bp": "BP",
+    "ga_bp": "GA-BP",
+    "binary_ga_bp": "Binary GA-BP",
+    "union_core": "Union and core",
+    "rule_network": "Rule network",
+    "rough_neuron": "Rough neurons",
+    "hidden_reduct": "Hidden reduct",
+    "ga_auc": "GA/AUC",
+    "svm": "SVM",
+    "logistic": "Logistic regression",
+    "points": "Point score",
+    "naive_bayes": "Naive Bayes",
+    "random_forest": "Random forest",
+    "binned_bayes": "Binned Bayes",
+    "boosting": "Gradient boosting",
+    "custom": "Custom",
+    "auto": "Auto",
+    "score": "Existing score",
+    "no_skill": "No skill",
+}
+NAMES = tuple(TITLES)
+
+
+def module_of(kind: str) -> str:
+    return f"{__package__}.kinds.{kind}"
+
+
+class _Kinds(Mapping[str, "Kind"]):
+    """A kind is imported on first use, so that a job's key need not cover the others."""
+
+    def __getitem__(self, name: str) -> "Kind":
+        if name not in TITLES:
+            raise KeyError(name)
+        return import_module(module_of(name)).KIND
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(TITLES)
+
+    def __len__(self) -> int:
+        return len(TITLES)
+
+
+KINDS = _Kinds()
 
 
 def title(model: str) -> str:
@@ -36,8 +61,8 @@ def title(model: str) -> str:
     ('RS-GA-BP', 'SVM (wide)', 'my_model')
     """
     name = model.removeprefix("rs_")
-    for key, kind in KINDS.items():
+    for key, kind_title in TITLES.items():
         if name == key or name.startswith(f"{key}_"):
             variant = f" ({name[len(key) + 1 :]})" * (name != key)
-            return "RS-" * (name != model) + kind.title + variant
+            return "RS-" * (name != model) + kind_title + variant
     return model

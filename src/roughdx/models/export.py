@@ -58,7 +58,7 @@ def _prepared(preparer: Any, cases: Value) -> Value:
 
 
 def _round_probabilities(probabilities: Value, classes: int) -> Value:
-    """As `evaluation.predictions.round_probabilities`, so that a threshold meets the numbers that set it."""
+    """Round as training does, so that a threshold meets the same numbers that set it."""
     rounded = probabilities.rounded_to_single()
     largest = rounded.apply("ArgMax", axis=1).apply("Equal", np.arange(classes))
     others = largest.apply("Where", 0.0, rounded)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from roughdx.models.catalog import TITLES
 from roughdx.models.sections import DESCENT, Network
 from roughdx.models.shape import Limit, Shape
 from roughdx.settings import Section
@@ -25,7 +26,7 @@ class Kind:
 
     Parameters
     ----------
-    title : its name in the report.
+    name : what params.yaml calls it.
     sections : its settings, shared ones first. It does not take those named in `unused`.
     build : makes the estimator. The cases give names and types only: nothing is learnt from them.
     export : adds a fitted estimator to an ONNX graph, from its inputs to each class's
@@ -45,7 +46,7 @@ class Kind:
         are 4, a network is 5, and what only a program can evaluate is 6 or more.
     """
 
-    title: str
+    name: str
     sections: tuple[type[Section], ...]
     build: Callable[[Candidate, Cases], Any] | None = None
     export: Callable[[Any, Value], Value] | None = None
@@ -60,6 +61,10 @@ class Kind:
     formula: Callable[[Any, Cases, bool], Formula] | None = None
     about: str = ""
     complexity: int = 6
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.name]
 
     @property
     def keys(self) -> list[str]:
@@ -117,5 +122,5 @@ class Candidate:
 
 
 def estimator(name: str) -> Callable[[Candidate, Cases], Any]:
-    """A `build` for a class of `roughdx.methods` whose parameters are named like the settings."""
-    return lambda one, cases: resolve_name(f"roughdx.methods.{name}")(**one.arguments)
+    """A `build` for the class of this dotted name, whose parameters are named like the settings."""
+    return lambda one, cases: resolve_name(name)(**one.arguments)

@@ -18,7 +18,7 @@ from roughdx.models.candidates import (
     validated,
     varied,
 )
-from roughdx.models.catalog import KINDS, NAMES, title
+from roughdx.models.catalog import KINDS, NAMES, module_of, title
 from roughdx.models.kind import Candidate, Kind
 from roughdx.models.sections import DESCENT, SHARED, Network, Reduct, with_trainer
 from roughdx.models.shape import Limit, Shape
@@ -99,6 +99,14 @@ class Model:
     @property
     def kind(self) -> Kind:
         return KINDS[self._values["kind"]]
+
+    @property
+    def kind_modules(self) -> list[str]:
+        """The modules of its kind and, for a blend, of its members' kinds."""
+        members = self.kind.members(0, False).values() if self.kind.members else ()
+        return [
+            module_of(name) for name in (self.kind.name, *(member["kind"] for member in members))
+        ]
 
     @cached_property
     def scope(self) -> Scope:

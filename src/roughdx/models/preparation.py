@@ -48,9 +48,9 @@ class Preparer(TransformerMixin, BaseEstimator):
     training rows. A `selector` chooses among them. A `form` of "raw" does not standardise, and
     "gaps" also leaves missing cells as NaN. "codes" is "gaps" with one indicator for two levels.
 
-    A model that is to be published is `suppress_small_cells`: its fill-in values are rounded, and a level that
-    few patients have is read as missing. So is a number that sets a few patients apart from all
-    the others, such as the 1 of a rare finding.
+    `suppress_small_cells` is for a model that is to be published. Its fill-in values are rounded,
+    and a level that few patients have is read as missing. So is a number that sets a few patients
+    apart from all the others, such as the 1 of a rare finding.
 
     Input i is the value of column `columns_[i]` or, where `levels_[i]` is not NaN, the indicator
     of that level.

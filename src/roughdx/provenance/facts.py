@@ -122,7 +122,7 @@ def display(value: Any, style: str) -> str:
     if style == "p":
         return "< 0.001" if value < 0.001 else f"{value:.3f}"
     if style == "model":
-        from roughdx.models.catalog import title  # Only jobs that display facts pay for pydantic.
+        from roughdx.models.catalog import title  # A higher layer.
 
         return title(value)
     if style not in _NUMBERS or isinstance(value, str):
@@ -205,6 +205,9 @@ class Facts(dict[str, Fact]):
         self.named: dict[str, list[Row]] = defaultdict(list)
         for row in self.rows:
             self.named[row.table["name"]].append(row)
+        # Each model is scored by a step of its own, and readers want the best one first.
+        rank = {row.id.removesuffix(".behind"): at for at, row in enumerate(self.named["standing"])}
+        self.named["performance"].sort(key=lambda row: rank.get(row.id, 0))
         self.update((fact.id, fact) for row in self.rows for fact in row.facts())
 
     @classmethod

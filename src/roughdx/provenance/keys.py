@@ -16,6 +16,7 @@ PACKAGE = Path(__file__).parents[1]
 HOME = PACKAGE if (PACKAGE / "Snakefile").exists() else PACKAGE.parents[1]
 SNAKEFILE = HOME / "Snakefile"
 RESULTS = Path("results")
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 LIBRARIES = (
     "chardet",
     "clevercsv",
@@ -115,5 +116,4 @@ def code_hash(report: bool = False) -> str:
 
 def software(report: bool = False) -> dict[str, Any]:
     libraries = {name: version(name) for name in (REPORT_LIBRARIES if report else LIBRARIES)}
-    python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    return {"code": code_hash(report), "libraries": {"python": python, **libraries}}
+    return {"code": code_hash(report), "libraries": {"python": PYTHON, **libraries}}

@@ -1,7 +1,7 @@
 """reports/provenance.json: every step's record and every fact, with no patient data."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -16,32 +16,42 @@ LEDGER = "provenance.json"
 REPORTS = Path("reports")
 
 
+def steps_of(records: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """The part of each record that may be published, by the id of its step."""
+    ids = {record["folder"]: record["id"] for record in records}
+    return {
+        record["id"]: {key: record[key] for key in ("folder", "params", "sources")}
+        | {"outputs": reproducible(record)}
+        | {"inputs": {role: ids[folder] for role, folder in record["inputs"].items()}}
+        for record in records
+    }
+
+
 @dataclass(frozen=True)
 class Ledger:
-    """All steps ran with one `code` hash and one set of `libraries`, so these stand once."""
+    """`code` and `libraries` identify all the software of the run, of which each step used a part.
+
+    `settings` has the key of each study's settings, which shows whether more has been asked for.
+    """
 
     code: str
     libraries: dict[str, str]
     steps: dict[str, dict[str, Any]]
     tables: dict[str, list[dict[str, Any]]]
+    settings: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def collect(cls, folders: list[Path]) -> "Ledger":
+    def collect(
+        cls, folders: list[Path], code: str, libraries: dict[str, str], settings: dict[str, str]
+    ) -> "Ledger":
         """Gather these results and all that they were made from."""
         records = intact_lineage(folders)
-        ids = {record["folder"]: record["id"] for record in records}
-        steps = {
-            record["id"]: {key: record[key] for key in ("folder", "params", "sources")}
-            | {"outputs": reproducible(record)}
-            | {"inputs": {role: ids[folder] for role, folder in record["inputs"].items()}}
-            for record in records
-        }
         tables = {
             record["id"]: read_json(Path(record["folder"], FACTS))
             for record in records
             if FACTS in record["outputs"]
         }
-        return cls(records[0]["code"], records[0]["libraries"], steps, tables)
+        return cls(code, libraries, steps_of(records), tables, settings)
 
     @classmethod
     def load(cls, path: Path = REPORTS / LEDGER) -> "Ledger":
@@ -58,7 +68,13 @@ class Ledger:
             saved = json.loads(text)
             if saved["format"] > FORMAT:
                 raise RoughdxError(f"{name} has format {saved['format']}: upgrade roughdx.")
-            ledger = cls(saved["code"], saved["libraries"], saved["steps"], saved["tables"])
+            ledger = cls(
+                saved["code"],
+                saved["libraries"],
+                saved["steps"],
+                saved["tables"],
+                saved.get("settings", {}),
+            )
             ledger.facts  # noqa: B018  Indexing the facts checks their shape.
         except (ValueError, KeyError, TypeError, AttributeError):
             raise RoughdxError(f"{name} is damaged. Restore it from git, or run again.") from None
@@ -93,7 +109,9 @@ class Ledger:
         return list({str(raw): raw for raw in raws}.values())
 
     def text(self) -> str:
-        parts = {key: getattr(self, key) for key in ("code", "libraries", "steps", "tables")}
+        parts = {
+            key: getattr(self, key) for key in ("code", "libraries", "settings", "steps", "tables")
+        }
         return by_line({"format": FORMAT, **parts})
 
     @cached_property

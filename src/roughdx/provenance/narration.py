@@ -63,7 +63,7 @@ SENTENCES: dict[str, tuple[str, ...]] = {
         _TUNED,
     ),
     "score_model": ("Set the held-out predictions of {model} against the true labels.", _PREDICTED),
-    "score_cv": ("Scored and compared the held-out predictions of {models:model}.", _PREDICTED),
+    "score_cv": ("Compared the held-out scores of {models:model}.", _PREDICTED),
     "score_clinical_use": _CLINICAL_USE,
     "score_use": _CLINICAL_USE,
     "score_gains": ("Compared each model with {gains.reference}, on the same held-out cases.",),
@@ -77,6 +77,7 @@ SENTENCES: dict[str, tuple[str, ...]] = {
     "score_external_gains": (
         "Compared each model with the reference, on {external_account.cases:external case}.",
     ),
+    "name_study": ("Stated the title of the study, and the column of its outcome.",),
     "describe_cohort": ("Described {account.cases:case} by outcome, and hid small counts.",),
     "size_study": (
         "Set the study's {sample_size.patients:patient} against the {sample_size.needed} that "

@@ -13,6 +13,7 @@ from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.records import (
     MODELS,
     PUBLISH,
+    PUBLISHED,
     RECORD,
     UNDRAWN,
     discarding_damage,
@@ -30,7 +31,9 @@ MANIFEST = ".published"
 # The hash of each published model, which outlives results/.
 HASHES = Path(MODELS, ".hashes.json")
 _KEY = "[0-9a-f]" * 16
-_BOOKKEEPING = re.compile(rf"{RECORD}|order.json|shape.json|\.readable.*|.draft.*|.*\.draft")
+_BOOKKEEPING = re.compile(
+    rf"{RECORD}|{PUBLISHED}|order.json|shape.json|\.readable.*|.draft.*|.*\.draft"
+)
 
 
 def published_files(records: list[dict[str, Any]], shelf: str = PUBLISH) -> dict[str, Path]:
@@ -68,7 +71,7 @@ def undrawn_notice(records: list[dict[str, Any]]) -> str | None:
 
 def discard_undrawn() -> None:
     """Delete the results that lack pictures, so that this run tries to draw them."""
-    for listing in list(RESULTS.glob(f"*/{_KEY}/*/*/{UNDRAWN}")):
+    for listing in list(RESULTS.glob(f"*/*/*/*/{UNDRAWN}")):
         shutil.rmtree(listing.parent)
 
 

@@ -14,6 +14,8 @@ from roughdx.provenance.keys import digest, file_hash
 RECORD = "record.json"
 # The folders of a result that are copied to reports/ and to models/.
 PUBLISH, MODELS = "publish", "models"
+# A run lists here the last results that it published.
+PUBLISHED = "published.json"
 # A result lists here the pictures that it lacks.
 UNDRAWN = "undrawn.json"
 

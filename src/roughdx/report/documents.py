@@ -1,5 +1,7 @@
 """The files of reports/<study>/ that stay out of git, and so may name a category's levels."""
 
+from pathlib import Path
+
 from roughdx.provenance.facts import Facts
 from roughdx.provenance.summaries import as_csv
 from roughdx.report import table_one
@@ -12,15 +14,15 @@ from roughdx.report.paper.word import Word
 from roughdx.report.view import Levels, Page, View
 
 
-def documents(facts: Facts, study: str, levels: Levels) -> dict[str, bytes | None]:
+def documents(facts: Facts, study: str, levels: Levels, drawn: Path) -> dict[str, bytes | None]:
     """The content of each file by its name, or None for a picture that cannot be drawn here."""
     view = View(Page(facts, levels), study)
-    word = Word(lambda chart: png(view.page.charts[chart]))
+    word = Word(lambda chart: png(view.page.charts[chart], drawn))
     files = {"paper.docx": word.written(draft(view)), "table1.csv": _table_one(view).encode()}
     if models := calculators(view):
         files["calculator.html"] = calculator_page(view.title, models).encode()
         files["calculator.xlsx"] = calculator_workbook(view.title, models)
-    return files | figures(facts, study)
+    return files | figures(facts, study, drawn)
 
 
 def _table_one(view: View) -> str:

@@ -1,10 +1,14 @@
 """Each chart of the report as a file for a paper."""
 
+import json
 import re
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import vl_convert
 
+from roughdx.provenance.cache import cached
 from roughdx.provenance.facts import Facts
 from roughdx.report.drawing import can_draw
 from roughdx.report.page import chapters
@@ -19,17 +23,22 @@ def _fixed(spec: dict[str, Any], width: int) -> dict[str, Any]:
     return spec | {"width": width, "config": spec["config"] | {"font": FONT}}
 
 
-def png(spec: dict[str, Any]) -> bytes | None:
+def png(spec: dict[str, Any], drawn: Path) -> bytes | None:
+    """`drawn` is the folder that keeps earlier pictures, so that only a changed chart is drawn."""
     if not can_draw():
         return None
-    return vl_convert.vegalite_to_png(_fixed(spec, 400), scale=2.5, allowed_base_urls=[])
+    return _drawn("png", _fixed(spec, 400), drawn, scale=2.5)
 
 
-def _svg(spec: dict[str, Any]) -> bytes:
-    return vl_convert.vegalite_to_svg(_fixed(spec, 480), allowed_base_urls=[]).encode()
+def _drawn(form: str, spec: dict[str, Any], shelf: Path, **options: float) -> bytes:
+    def draw() -> bytes:
+        picture = getattr(vl_convert, f"vegalite_to_{form}")(spec, allowed_base_urls=[], **options)
+        return picture.encode() if form == "svg" else picture
+
+    return cached(shelf, [form, json.dumps(spec), options, version("vl-convert-python")], draw)
 
 
-def figures(facts: Facts, study: str) -> dict[str, bytes | None]:
+def figures(facts: Facts, study: str, drawn: Path) -> dict[str, bytes | None]:
     """SVG files by path, with None for those that cannot be drawn here."""
     chapters(view := View(page := Page(facts), study))
     overview(view)
@@ -40,5 +49,5 @@ def figures(facts: Facts, study: str) -> dict[str, bytes | None]:
         stem = f"charts/{'-'.join(words)[:80]}"
         while f"{stem}.svg" in files:
             stem += "_"
-        files[f"{stem}.svg"] = _svg(spec) if can_draw() else None
+        files[f"{stem}.svg"] = _drawn("svg", _fixed(spec, 480), drawn) if can_draw() else None
     return files

@@ -1,25 +1,23 @@
-def claims(study):
-    return [jobs.result(rules.judge_claims, study)] if study.config.claims else []
+from roughdx.jobs.plan import Plan
 
-
-REPORTED.append(claims)
-
-
-def evidence(wildcards):
-    found = (files for one in REPORTED if one is not claims for files in one(study(wildcards)))
-    return by_step(found)
+plan = Plan.current()
+plan.report("judge_claims", when=lambda study: study.config.claims)
 
 
 rule judge_claims:
     input:
-        unpack(evidence),
+        unpack(
+            lambda w: plan.reported(
+                f"{w.study}.alone", without=("judge_claims", "name_study", "write_methods")
+            )
+        ),
     output:
-        facts=RESULTS + "judge_claims/all-{summary}/facts.json",
+        facts="results/{study}/{data}/judge_claims/all-{key}/facts.json",
     log:
-        LOGS + "judge_claims/all-{summary}.log",
+        "logs/{study}/{data}/judge_claims/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        claims=lambda w: study(w).setting("claims"),
+        claims=lambda w: plan.study(w).setting("claims"),
     run:
-        jobs.script("judge_claims.py", locals())
+        plan.run(locals())

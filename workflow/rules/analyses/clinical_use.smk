@@ -1,21 +1,22 @@
-@REPORTED.append
-def clinical_use(study):
-    return [jobs.result(rules.score_clinical_use, study)]
+from roughdx.jobs.plan import Plan
+
+plan = Plan.current()
+plan.report("score_clinical_use")
 
 
 rule score_clinical_use:
     input:
-        unpack(compared),
-        cases=cases,
-        splits=splits,
+        unpack(plan.compared),
+        cases=plan.cases,
+        splits=plan.splits,
     output:
-        facts=RESULTS + "score_clinical_use/all-{summary}/facts.json",
+        facts="results/{study}/{data}/score_clinical_use/all-{key}/facts.json",
     log:
-        LOGS + "score_clinical_use/all-{summary}.log",
+        "logs/{study}/{data}/score_clinical_use/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        demand=lambda w: study(w).threshold_target(),
-        prevalence=lambda w: study(w).setting("prevalence"),
+        demand=lambda w: plan.study(w).threshold_target(),
+        prevalence=lambda w: plan.study(w).setting("prevalence"),
     run:
-        jobs.script("score_clinical_use.py", locals())
+        plan.run(locals())

@@ -1,37 +1,52 @@
-@REPORTED.append
-def described(study):
-    return [
-        jobs.result(rules.describe_cohort, study, settings=study.naming()),
-        jobs.result(rules.size_study, study, settings=study.setting("expected_r2")),
-    ]
+from roughdx.jobs.plan import Plan
+
+plan = Plan.current()
+plan.report("name_study")
+plan.report("describe_cohort")
+plan.report("size_study")
+
+
+rule name_study:
+    input:
+        cases=plan.cases,
+    output:
+        facts="results/{study}/{data}/name_study/all-{key}/facts.json",
+    log:
+        "logs/{study}/{data}/name_study/all-{key}.log",
+    resources:
+        **plan.resources(),
+    params:
+        settings=lambda w: plan.study(w).naming(),
+    run:
+        plan.run(locals())
 
 
 rule describe_cohort:
     input:
-        cases=cases,
-        external=lambda w: external_cases(study(w)),
+        cases=plan.cases,
+        external=plan.external_cases,
     output:
-        facts=RESULTS + "describe_cohort/all-{outside}_{settings}/facts.json",
+        facts="results/{study}/{data}/describe_cohort/all-{key}/facts.json",
     log:
-        LOGS + "describe_cohort/all-{outside}_{settings}.log",
+        "logs/{study}/{data}/describe_cohort/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        settings=lambda w: study(w).naming(),
+        show_levels=lambda w: plan.study(w).setting("show_levels"),
     run:
-        jobs.script("describe_cohort.py", locals())
+        plan.run(locals())
 
 
 rule size_study:
     input:
-        cases=cases,
+        cases=plan.cases,
     output:
-        facts=RESULTS + "size_study/all-{settings}/facts.json",
+        facts="results/{study}/{data}/size_study/all-{key}/facts.json",
     log:
-        LOGS + "size_study/all-{settings}.log",
+        "logs/{study}/{data}/size_study/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        settings=lambda w: study(w).setting("expected_r2"),
+        settings=lambda w: plan.study(w).setting("expected_r2"),
     run:
-        jobs.script("size_study.py", locals())
+        plan.run(locals())

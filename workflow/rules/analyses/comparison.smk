@@ -1,35 +1,46 @@
-@REPORTED.append
-def comparison(study):
-    return [jobs.result(rules.score_cv, study)]
+from roughdx.jobs.plan import Plan
+
+plan = Plan.current()
+plan.report_each("score_model", lambda study: [{"model": name} for name in study.models])
+plan.report("score_cv")
 
 
-def selected(wildcards):
-    own = study(wildcards)
-    return reducts(own, "cv") if any(map(own.selects_as_shared, own.models.values())) else []
-
-
-def gains_over_reference(wildcards):
-    if not study(wildcards).config.reference:
-        return {}
-    return {"gains/all": jobs.result(rules.score_gains, study(wildcards))}
+rule score_model:
+    input:
+        unpack(lambda w: plan.trained(w, [w.model])),
+        cases=plan.cases,
+    output:
+        facts="results/{study}/{data}/score_model/{model}-{key}/facts.json",
+        estimates="results/{study}/{data}/score_model/{model}-{key}/estimates.parquet",
+    log:
+        "logs/{study}/{data}/score_model/{model}-{key}.log",
+    resources:
+        **plan.resources(plan.to_score),
+    run:
+        plan.run(locals())
 
 
 rule score_cv:
     input:
-        unpack(compared),
-        unpack(gains_over_reference),
-        cases=cases,
-        splits=splits,
-        reducts=selected,
+        unpack(lambda w: plan.each_model(w, "score_model")),
+        unpack(lambda w: plan.trained(w, plan.study(w).models, role="fit")),
+        unpack(lambda w: {"gains/all": plan.if_set(w, "reference", "score_gains")}),
+        cases=plan.cases,
+        splits=plan.splits,
+        reducts=lambda w: (
+            plan.result("select_reduct", w.study, scheme="cv")
+            if plan.study(w).shares_reducts
+            else []
+        ),
     output:
-        facts=RESULTS + "score_cv/all-{summary}/facts.json",
-        estimates=RESULTS + "score_cv/all-{summary}/estimates.parquet",
+        facts="results/{study}/{data}/score_cv/all-{key}/facts.json",
+        estimates="results/{study}/{data}/score_cv/all-{key}/estimates.parquet",
     log:
-        LOGS + "score_cv/all-{summary}.log",
+        "logs/{study}/{data}/score_cv/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        models=lambda w: study(w).described(),
-        primary=lambda w: study(w).primary(),
+        models=lambda w: plan.study(w).described(),
+        primary=lambda w: plan.study(w).primary(),
     run:
-        jobs.script("score_cv.py", locals())
+        plan.run(locals())

@@ -1,24 +1,22 @@
-def decision(study):
-    return [jobs.result(rules.decide, study)]
+from roughdx.jobs.plan import Plan
 
-
-REPORTED.append(decision)
-
-
-def grounds(wildcards):
-    """Every other analysis but the claims, which are judged last."""
-    analyses = (analysis for analysis in REPORTED if analysis not in (decision, claims))
-    return by_step(files for analysis in analyses for files in analysis(study(wildcards)))
+plan = Plan.current()
+plan.report("decide")
 
 
 rule decide:
     input:
-        unpack(grounds),
+        unpack(
+            lambda w: plan.reported(
+                f"{w.study}.alone",
+                without=("decide", "judge_claims", "name_study", "write_methods"),
+            )
+        ),
     output:
-        facts=RESULTS + "decide/all-{summary}/facts.json",
+        facts="results/{study}/{data}/decide/all-{key}/facts.json",
     log:
-        LOGS + "decide/all-{summary}.log",
+        "logs/{study}/{data}/decide/all-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs()),
+        **plan.resources(),
     run:
-        jobs.script("decide.py", locals())
+        plan.run(locals())

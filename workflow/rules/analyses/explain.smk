@@ -1,43 +1,41 @@
-@REPORTED.append
-def why(study):
-    keys = {"design": study.design("cv"), "settings": study.primary()}
-    return [
-        jobs.result(rules.explain_models, study),
-        jobs.result(rules.count_attributes, study, **keys),
-    ]
+from roughdx.jobs.plan import Plan
+
+plan = Plan.current()
+plan.report("explain_models")
+plan.report("count_attributes")
 
 
 rule explain_models:
     input:
-        unpack(compared),
-        cases=cases,
-        scores=rules.score_cv.output,
+        unpack(plan.compared),
+        cases=plan.cases,
+        scores=lambda w: plan.result("score_cv", w.study),
     output:
-        facts=RESULTS + "explain_models/all-{summary}/facts.json",
+        facts="results/{study}/{data}/explain_models/all-{key}/facts.json",
     log:
-        LOGS + "explain_models/all-{summary}.log",
+        "logs/{study}/{data}/explain_models/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        primary=lambda w: study(w).primary(),
-        show_levels=lambda w: study(w).setting("show_levels"),
-        trainings=lambda w: study(w).trainings(),
+        primary=lambda w: plan.study(w).primary(),
+        show_levels=lambda w: plan.study(w).setting("show_levels"),
+        trainings=lambda w: plan.study(w).trainings(),
     run:
-        jobs.script("explain_models.py", locals())
+        plan.run(locals())
 
 
 rule count_attributes:
     input:
-        cases=cases,
-        splits=splits,
+        cases=plan.cases,
+        splits=plan.splits,
     output:
-        facts=RESULTS + "count_attributes/all-{design}_{settings}/facts.json",
-        classes=RESULTS + "count_attributes/all-{design}_{settings}/predicted_classes.parquet",
+        facts="results/{study}/{data}/count_attributes/all-{key}/facts.json",
+        classes="results/{study}/{data}/count_attributes/all-{key}/predicted_classes.parquet",
     log:
-        LOGS + "count_attributes/all-{design}_{settings}.log",
+        "logs/{study}/{data}/count_attributes/all-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs.to_read(shape(w), 15, 30)),
+        **plan.resources(lambda w: plan.to_read(w, 30, 15)),
     params:
-        settings=lambda w: study(w).primary(),
+        settings=lambda w: plan.study(w).primary(),
     run:
-        jobs.script("count_attributes.py", locals())
+        plan.run(locals())

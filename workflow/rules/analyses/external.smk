@@ -1,96 +1,80 @@
-@REPORTED.append
-def external(study):
-    return [
-        jobs.result(one, study)
-        for one in (rules.read_external, rules.score_external)
-        if study.config.external
-    ]
+from roughdx.jobs.plan import Plan
 
-
-@REPORTED.append
-def external_gains(study):
-    is_asked = study.config.external and study.config.reference
-    return [jobs.result(rules.score_external_gains, study)] if is_asked else []
-
-
-def external_cases(study):
-    return jobs.result(rules.read_external, study) if study.config.external else []
-
-
-def tested_outside(wildcards):
-    own = study(wildcards)
-    return {
-        f"model/{name}": jobs.result(rules.predict_external, own, model=name) for name in own.models
-    }
+plan = Plan.current()
+plan.report("read_external", when=lambda study: study.config.external)
+plan.report("score_external", when=lambda study: study.config.external)
+plan.report(
+    "score_external_gains", when=lambda study: study.config.external and study.config.reference
+)
 
 
 rule read_external:
     input:
-        cases=cases,
-        raw_table=lambda w: ancient(jobs.raw(study(w))),
-        raw_external=lambda w: ancient(jobs.raw(study(w), "external")),
+        cases=plan.cases,
+        raw_table=lambda w: ancient(plan.raw(w)),
+        raw_external=lambda w: ancient(plan.raw(w, "external")),
     output:
-        cases=RESULTS + "read_external/all-{outside}/cases.parquet",
-        names=RESULTS + "read_external/all-{outside}/names.json",
-        facts=RESULTS + "read_external/all-{outside}/facts.json",
+        cases="results/{study}/{data}/read_external/all-{key}/cases.parquet",
+        names="results/{study}/{data}/read_external/all-{key}/names.json",
+        facts="results/{study}/{data}/read_external/all-{key}/facts.json",
     log:
-        LOGS + "read_external/all-{outside}.log",
+        "logs/{study}/{data}/read_external/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        reading=lambda w: study(w).reading(),
-        external=lambda w: study(w).setting("external"),
+        reading=lambda w: plan.study(w).reading(),
+        external=lambda w: plan.study(w).setting("external"),
     run:
-        jobs.script("read_external.py", locals())
+        plan.run(locals())
 
 
 rule predict_external:
     input:
-        cases=cases,
-        external=lambda w: external_cases(study(w)),
-        model=lambda w: trained(study(w), [w.model])[f"model/{w.model}"],
+        cases=plan.cases,
+        external=plan.external_cases,
+        model=lambda w: plan.trained(w, [w.model])[f"model/{w.model}"],
     output:
-        predictions=RESULTS + "predict_external/{model}-{summary}/predictions.csv",
+        predictions="results/{study}/{data}/predict_external/{model}-{key}/predictions.csv",
     log:
-        LOGS + "predict_external/{model}-{summary}.log",
+        "logs/{study}/{data}/predict_external/{model}-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        training=lambda w: study(w).training(study(w).models[w.model], with_threshold=True),
+        training=plan.training,
     run:
-        jobs.script("predict_external.py", locals())
+        plan.run(locals())
 
 
 rule score_external:
     input:
-        unpack(tested_outside),
-        external=lambda w: external_cases(study(w)),
+        unpack(lambda w: plan.each_model(w, "predict_external")),
+        external=plan.external_cases,
     output:
-        facts=RESULTS + "score_external/all-{summary}/facts.json",
+        facts="results/{study}/{data}/score_external/all-{key}/facts.json",
     log:
-        LOGS + "score_external/all-{summary}.log",
+        "logs/{study}/{data}/score_external/all-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs(1e-3 * shape(w).rows * len(study(w).models))),
+        **plan.resources(plan.to_score),
     params:
-        seed=lambda w: study(w).seeded(),
+        seed=lambda w: plan.study(w).seeded(),
     run:
-        jobs.script("score_external.py", locals())
+        plan.run(locals())
 
 
 rule score_external_gains:
     input:
-        unpack(tested_outside),
-        external=lambda w: external_cases(study(w)),
+        unpack(lambda w: plan.each_model(w, "predict_external")),
+        external=plan.external_cases,
     output:
-        facts=RESULTS + "score_external_gains/all-{summary}/facts.json",
+        facts="results/{study}/{data}/score_external_gains/all-{key}/facts.json",
     log:
-        LOGS + "score_external_gains/all-{summary}.log",
+        "logs/{study}/{data}/score_external_gains/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        reference=lambda w: study(w).setting("reference"),
-        primary=lambda w: study(w).primary(),
-        models=lambda w: study(w).described(),
-        demand=lambda w: study(w).threshold_target(),
+        reference=lambda w: plan.study(w).setting("reference"),
+        primary=lambda w: plan.study(w).primary(),
+        models=lambda w: plan.study(w).described(),
+        demand=lambda w: plan.study(w).threshold_target(),
     run:
-        jobs.script("score_gains.py", locals())
+        plan.run(locals())

@@ -1,24 +1,22 @@
-@REPORTED.append
-def holdout(study):
-    if not study.config.holdout:
-        return []
-    return [splits_of(study, "holdout"), jobs.result(rules.score_holdout, study)]
+from roughdx.jobs.plan import Plan
 
-
-def held_out(wildcards):
-    own = study(wildcards)
-    return trained(own, own.config.holdout.models or own.models, "holdout")
+plan = Plan.current()
+plan.report("score_holdout", when=lambda study: study.config.holdout)
 
 
 rule score_holdout:
     input:
-        unpack(held_out),
-        cases=cases,
+        unpack(
+            lambda w: plan.trained(
+                w, plan.study(w).config.holdout.models or plan.study(w).models, "holdout"
+            )
+        ),
+        cases=plan.cases,
     output:
-        facts=RESULTS + "score_holdout/all-{summary}/facts.json",
+        facts="results/{study}/{data}/score_holdout/all-{key}/facts.json",
     log:
-        LOGS + "score_holdout/all-{summary}.log",
+        "logs/{study}/{data}/score_holdout/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     run:
-        jobs.script("score_holdout.py", locals())
+        plan.run(locals())

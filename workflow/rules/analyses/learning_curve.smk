@@ -1,41 +1,23 @@
-@REPORTED.append
-def learning_curves(study):
-    if not (asked := study.config.learning_curve):
-        return []
-    return [
-        jobs.result(
-            rules.learning_curve,
-            study,
-            model=model,
-            features=features,
-            settings=asked.curve(study, model, features),
-        )
-        for model in asked.models
-        for features in asked.features
-    ]
+from roughdx.jobs.plan import Plan
+from roughdx.analyses.learning_curve.settings import curve, curve_seconds, curves
 
-
-def curve(wildcards):
-    own = study(wildcards)
-    return own.config.learning_curve.curve(own, wildcards.model, wildcards.features)
-
-
-def to_draw_curve(wildcards):
-    asked, training = curve(wildcards).value
-    return Needs.to_read(shape(wildcards), 0, asked.seconds(training, shape(wildcards)))
+plan = Plan.current()
+plan.report_each("learning_curve", curves)
 
 
 rule learning_curve:
     input:
-        cases=cases,
+        cases=plan.cases,
     output:
-        facts=RESULTS + "learning_curve/{model}.{features}-{settings}/facts.json",
-        classes=RESULTS + "learning_curve/{model}.{features}-{settings}/predicted_classes.parquet",
+        facts="results/{study}/{data}/learning_curve/{model}.{features}-{key}/facts.json",
+        classes="results/{study}/{data}/learning_curve/{model}.{features}-{key}/predicted_classes.parquet",
     log:
-        LOGS + "learning_curve/{model}.{features}-{settings}.log",
+        "logs/{study}/{data}/learning_curve/{model}.{features}-{key}.log",
     resources:
-        **jobs.asking(to_draw_curve),
+        **plan.resources(
+            lambda w: plan.to_read(w, curve_seconds(plan.study(w), w.model, plan.shape(w)))
+        ),
     params:
-        settings=curve,
+        settings=lambda w: curve(plan.study(w), w.model, w.features),
     run:
-        jobs.script("learning_curve.py", locals())
+        plan.run(locals())

@@ -1,25 +1,27 @@
-@REPORTED.append
-def methods_text(study):
-    return [jobs.result(rules.write_methods, study)]
+from roughdx.jobs.plan import Plan
+
+plan = Plan.current()
+plan.report("write_methods")
 
 
 rule write_methods:
     input:
-        unpack(compared),
-        cases=cases,
-        splits=splits,
-        use=rules.score_clinical_use.output,
-        external=lambda w: external_cases(study(w)),
+        unpack(plan.compared),
+        cases=plan.cases,
+        splits=plan.splits,
+        use=lambda w: plan.result("score_clinical_use", w.study),
+        external=plan.external_cases,
     output:
-        facts=RESULTS + "write_methods/all-{summary}/facts.json",
+        facts="results/{study}/{data}/write_methods/all-{key}/facts.json",
     log:
-        LOGS + "write_methods/all-{summary}.log",
+        "logs/{study}/{data}/write_methods/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        primary=lambda w: study(w).primary(),
-        reference=lambda w: study(w).setting("reference"),
-        subgroups=lambda w: study(w).setting("subgroups"),
-        site=lambda w: study(w).setting("site"),
+        primary=lambda w: plan.study(w).primary(),
+        reference=lambda w: plan.study(w).setting("reference"),
+        subgroups=lambda w: plan.study(w).setting("subgroups"),
+        site=lambda w: plan.study(w).setting("site"),
+        libraries=lambda w: plan.libraries(),
     run:
-        jobs.script("write_methods.py", locals())
+        plan.run(locals())

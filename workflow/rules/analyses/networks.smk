@@ -1,19 +1,20 @@
-@REPORTED.append
-def networks(study):
-    return [jobs.result(rules.compare_networks, study)] if study.config.networks else []
+from roughdx.jobs.plan import Plan
+
+plan = Plan.current()
+plan.report("compare_networks", when=lambda study: study.config.networks)
 
 
 rule compare_networks:
     input:
-        unpack(lambda w: trained(study(w), study(w).config.networks.compared(study(w)))),
-        cases=cases,
+        unpack(lambda w: plan.trained(w, plan.study(w).config.networks.compared(plan.study(w)))),
+        cases=plan.cases,
     output:
-        facts=RESULTS + "compare_networks/all-{summary}/facts.json",
+        facts="results/{study}/{data}/compare_networks/all-{key}/facts.json",
     log:
-        LOGS + "compare_networks/all-{summary}.log",
+        "logs/{study}/{data}/compare_networks/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        networks=lambda w: study(w).setting("networks", without=("variants",)),
+        networks=lambda w: plan.study(w).setting("networks", without=("variants",)),
     run:
-        jobs.script("compare_networks.py", locals())
+        plan.run(locals())

@@ -1,61 +1,41 @@
-@REPORTED.append
-def ranking(study):
-    return [jobs.result(rules.score_ranking, study)] if study.config.ranking else []
+from roughdx.jobs.plan import Plan
+from roughdx.analyses.ranking.settings import search, search_seconds
 
-
-def search(wildcards):
-    return study(wildcards).config.ranking.search(study(wildcards), wildcards.model)
-
-
-def to_rank(wildcards):
-    (asked, training), folds = search(wildcards).value, study(wildcards).evaluation.folds
-    return Needs.to_read(shape(wildcards), 0, asked.seconds(training, folds, shape(wildcards)))
-
-
-def ranked(wildcards):
-    own = study(wildcards)
-    asked, design = own.config.ranking, own.design("cv")
-    return {
-        f"model/{model}": jobs.result(
-            rules.rank_components,
-            own,
-            model=model,
-            design=design,
-            settings=asked.search(own, model),
-        )
-        for model in asked.models
-    }
+plan = Plan.current()
+plan.report("score_ranking", when=lambda study: study.config.ranking)
 
 
 rule rank_components:
     input:
-        cases=cases,
-        splits=splits,
+        cases=plan.cases,
+        splits=plan.splits,
     output:
-        classes=RESULTS + "rank_components/{model}-{design}_{settings}/predicted_classes.parquet",
-        notes=RESULTS + "rank_components/{model}-{design}_{settings}/notes.json",
+        classes="results/{study}/{data}/rank_components/{model}-{key}/predicted_classes.parquet",
+        notes="results/{study}/{data}/rank_components/{model}-{key}/notes.json",
     log:
-        LOGS + "rank_components/{model}-{design}_{settings}.log",
+        "logs/{study}/{data}/rank_components/{model}-{key}.log",
     priority: 2
     resources:
-        **jobs.asking(to_rank),
+        **plan.resources(
+            lambda w: plan.to_read(w, search_seconds(plan.study(w), w.model, plan.shape(w)))
+        ),
     params:
-        settings=search,
+        settings=lambda w: search(plan.study(w), w.model),
     run:
-        jobs.script("rank_components.py", locals())
+        plan.run(locals())
 
 
 rule score_ranking:
     input:
-        unpack(ranked),
-        cases=cases,
+        unpack(lambda w: plan.each_model(w, "rank_components", plan.study(w).config.ranking.models)),
+        cases=plan.cases,
     output:
-        facts=RESULTS + "score_ranking/all-{summary}/facts.json",
+        facts="results/{study}/{data}/score_ranking/all-{key}/facts.json",
     log:
-        LOGS + "score_ranking/all-{summary}.log",
+        "logs/{study}/{data}/score_ranking/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        ranking=lambda w: study(w).setting("ranking", without=("models",)),
+        ranking=lambda w: plan.study(w).setting("ranking", without=("models",)),
     run:
-        jobs.script("score_ranking.py", locals())
+        plan.run(locals())

@@ -1,20 +1,23 @@
-@REPORTED.append
-def whole_reduct(study):
-    if not any(model.selects for model in study.models.values()):
-        return []
-    return [jobs.result(rules.explain_reduct, study, settings=study.selection())]
+from roughdx.jobs.plan import Plan
+
+plan = Plan.current()
+plan.report(
+    "explain_reduct", when=lambda study: any(model.selects for model in study.models.values())
+)
 
 
 rule explain_reduct:
     input:
-        cases=cases,
+        cases=plan.cases,
     output:
-        facts=RESULTS + "explain_reduct/all-{settings}/facts.json",
+        facts="results/{study}/{data}/explain_reduct/all-{key}/facts.json",
     log:
-        LOGS + "explain_reduct/all-{settings}.log",
+        "logs/{study}/{data}/explain_reduct/all-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs.to_read(shape(w), 0, 1e-5 * shape(w).rows * shape(w).inputs)),
+        **plan.resources(
+            lambda w: plan.to_read(w, 1e-5 * plan.shape(w).rows * plan.shape(w).inputs)
+        ),
     params:
-        settings=lambda w: study(w).selection(),
+        settings=lambda w: plan.study(w).selection(),
     run:
-        jobs.script("explain_reduct.py", locals())
+        plan.run(locals())

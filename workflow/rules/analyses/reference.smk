@@ -1,22 +1,23 @@
-@REPORTED.append
-def reference(study):
-    return [jobs.result(rules.score_gains, study)] if study.config.reference else []
+from roughdx.jobs.plan import Plan
+
+plan = Plan.current()
+plan.report("score_gains", when=lambda study: study.config.reference)
 
 
 rule score_gains:
     input:
-        unpack(compared),
-        cases=cases,
+        unpack(plan.compared),
+        cases=plan.cases,
     output:
-        facts=RESULTS + "score_gains/all-{summary}/facts.json",
+        facts="results/{study}/{data}/score_gains/all-{key}/facts.json",
     log:
-        LOGS + "score_gains/all-{summary}.log",
+        "logs/{study}/{data}/score_gains/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     params:
-        reference=lambda w: study(w).setting("reference"),
-        primary=lambda w: study(w).primary(),
-        models=lambda w: study(w).described(),
-        demand=lambda w: study(w).threshold_target(),
+        reference=lambda w: plan.study(w).setting("reference"),
+        primary=lambda w: plan.study(w).primary(),
+        models=lambda w: plan.study(w).described(),
+        demand=lambda w: plan.study(w).threshold_target(),
     run:
-        jobs.script("score_gains.py", locals())
+        plan.run(locals())

@@ -1,30 +1,26 @@
-from roughdx.models.catalog import KINDS
+from roughdx.jobs.plan import Plan
+from roughdx.jobs.needs import Needs
 
-
-@REPORTED.append
-def rules_in_words(study):
-    return [
-        jobs.result(rules.explain_rules, study, model=name, settings=study.training(model))
-        for name, model in study.models.items()
-        if model.kind is KINDS["rule_network"]
-    ]
-
-
-def rule_model(wildcards):
-    return study(wildcards).training(study(wildcards).models[wildcards.model])
+plan = Plan.current()
+plan.report_each(
+    "explain_rules",
+    lambda study: [
+        {"model": name} for name, model in study.models.items() if model.kind.name == "rule_network"
+    ],
+)
 
 
 rule explain_rules:
     input:
-        cases=cases,
+        cases=plan.cases,
     output:
-        facts=RESULTS + "explain_rules/{model}-{settings}/facts.json",
+        facts="results/{study}/{data}/explain_rules/{model}-{key}/facts.json",
     log:
-        LOGS + "explain_rules/{model}-{settings}.log",
+        "logs/{study}/{data}/explain_rules/{model}-{key}.log",
     resources:
-        **jobs.asking(lambda w: Needs.to_train(rule_model(w).value, 0, shape(w))),
+        **plan.resources(lambda w: Needs.to_train(plan.training(w).value, 0, plan.shape(w))),
     params:
-        settings=rule_model,
-        show_levels=lambda w: study(w).setting("show_levels"),
+        settings=lambda w: plan.study(w).training(plan.study(w).models[w.model]),
+        show_levels=lambda w: plan.study(w).setting("show_levels"),
     run:
-        jobs.script("explain_rules.py", locals())
+        plan.run(locals())

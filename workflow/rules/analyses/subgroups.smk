@@ -1,34 +1,35 @@
-@REPORTED.append
-def subgroups(study):
-    asked = ((rules.score_subgroups, study.config.subgroups), (rules.score_sites, study.config.site))
-    return [jobs.result(rule, study) for rule, columns in asked if columns]
+from roughdx.jobs.plan import Plan
+
+plan = Plan.current()
+plan.report("score_subgroups", when=lambda study: study.config.subgroups)
+plan.report("score_sites", when=lambda study: study.config.site)
 
 
 rule score_subgroups:
     input:
-        unpack(compared),
-        cases=cases,
-        groups=lambda w: groups_of(study(w), "subgroups"),
+        unpack(plan.compared),
+        cases=plan.cases,
+        groups=lambda w: plan.groups(w, "subgroups"),
     output:
-        facts=RESULTS + "score_subgroups/all-{summary}/facts.json",
+        facts="results/{study}/{data}/score_subgroups/all-{key}/facts.json",
     log:
-        LOGS + "score_subgroups/all-{summary}.log",
+        "logs/{study}/{data}/score_subgroups/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     run:
-        jobs.script("score_subgroups.py", locals())
+        plan.run(locals())
 
 
 rule score_sites:
     input:
-        unpack(lambda w: trained(study(w), study(w).own_models, "site")),
-        cases=cases,
-        groups=lambda w: groups_of(study(w), "site"),
+        unpack(lambda w: plan.trained(w, plan.study(w).own_models, "site")),
+        cases=plan.cases,
+        groups=lambda w: plan.groups(w, "site"),
     output:
-        facts=RESULTS + "score_sites/all-{summary}/facts.json",
+        facts="results/{study}/{data}/score_sites/all-{key}/facts.json",
     log:
-        LOGS + "score_sites/all-{summary}.log",
+        "logs/{study}/{data}/score_sites/all-{key}.log",
     resources:
-        **jobs.asking(scoring),
+        **plan.resources(plan.to_score),
     run:
-        jobs.script("score_sites.py", locals())
+        plan.run(locals())

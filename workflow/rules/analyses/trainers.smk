@@ -1,28 +1,28 @@
-@REPORTED.append
-def trainers(study):
-    if not (asked := study.config.trainers):
-        return []
-    keys = {"design": study.design("cv"), "settings": asked.training(study)}
-    return [jobs.result(rules.compare_trainers, study, model=asked.model, **keys)]
+from roughdx.jobs.plan import Plan
 
-
-def to_compare_trainers(wildcards):
-    own, size = study(wildcards), shape(wildcards)
-    return Needs.to_read(size, 10, own.config.trainers.seconds(own, size))
+plan = Plan.current()
+plan.report_each(
+    "compare_trainers",
+    lambda study: [{"model": study.config.trainers.model}] if study.config.trainers else [],
+)
 
 
 rule compare_trainers:
     input:
-        cases=cases,
-        splits=splits,
+        cases=plan.cases,
+        splits=plan.splits,
     output:
-        facts=RESULTS + "compare_trainers/{model}-{design}_{settings}/facts.json",
-        classes=RESULTS + "compare_trainers/{model}-{design}_{settings}/predicted_classes.parquet",
+        facts="results/{study}/{data}/compare_trainers/{model}-{key}/facts.json",
+        classes="results/{study}/{data}/compare_trainers/{model}-{key}/predicted_classes.parquet",
     log:
-        LOGS + "compare_trainers/{model}-{design}_{settings}.log",
+        "logs/{study}/{data}/compare_trainers/{model}-{key}.log",
     resources:
-        **jobs.asking(to_compare_trainers),
+        **plan.resources(
+            lambda w: plan.to_read(
+                w, plan.study(w).config.trainers.seconds(plan.study(w), plan.shape(w)), 10
+            )
+        ),
     params:
-        settings=lambda w: study(w).config.trainers.training(study(w)),
+        settings=lambda w: plan.study(w).config.trainers.training(plan.study(w)),
     run:
-        jobs.script("compare_trainers.py", locals())
+        plan.run(locals())

@@ -136,11 +136,10 @@ def performance_table(
     classes: list[str],
     predictions: Mapping[str, Predictions],
     estimated: Estimates,
-    primary: str,
 ) -> Table:
     """It is by the likeliest class, as `estimated` must be, whatever threshold a model has."""
     table = Table("performance", metric_columns(classes, POOLED, FOLD_BOUNDS))
-    for model in ranked(estimated, primary):
+    for model in estimated:
         cells = {"model": model} | metric_cells(estimated[model], classes)
         cells |= count_cells(by_likeliest_class(predictions[model]), classes)
         if model == NO_SKILL:  # Its true AUC is a half, and only the folds' rounding moves it.

@@ -8,7 +8,6 @@ import numpy as np
 from roughdx.analyses.comparison.performance import MODEL, TRAINING_TEST
 from roughdx.evaluation.comparison import training_difference
 from roughdx.evaluation.estimates import Estimates
-from roughdx.models.catalog import KINDS
 from roughdx.models.model import Model
 from roughdx.models.sections import GA
 from roughdx.provenance.facts import Column, Table
@@ -84,7 +83,7 @@ def differ_in_start(started: Model, plain: Model) -> bool:
     if (
         started.is_tuned
         or plain.is_tuned
-        or (started.kind, plain.kind) != (KINDS["ga_bp"], KINDS["bp"])
+        or (started.kind.name, plain.kind.name) != ("ga_bp", "bp")
     ):
         return False
     (ours,), (theirs,) = started.candidates().values(), plain.candidates().values()
@@ -117,13 +116,10 @@ def start_table(study: str, notes: Notes, estimated: Estimates, settings: Settin
     return table
 
 
-def training_tables(
-    study: str, notes: Notes, estimated: Estimates, settings: Settings
-) -> list[Table]:
+def error_curves(study: str, notes: Notes) -> list[Table]:
     return [
         curve_table(study, notes, "loss_curve", "epoch"),
         curve_table(study, notes, "ga_curve", "generation"),
-        start_table(study, notes, estimated, settings),
     ]
 
 

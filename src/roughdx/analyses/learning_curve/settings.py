@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from pydantic import Field, model_validator
 
@@ -39,23 +40,36 @@ class LearningCurve(Analysis):
     def models_used(self, study: Study) -> list[Model]:
         return [study.known[name] for name in self.models]
 
-    def curve(
-        self, study: Study, model: str, features: str
-    ) -> KeyedSettings[tuple["LearningCurve", Training]]:
-        """For one model on one set of attributes."""
-        columns, known = self.features[features], study.known[model]
-        training = study.training(known.with_columns(columns) if columns else known)
-        keys = training.keys | study.setting("learning_curve", without=("models",)).keys
-        keys[f"{study.home}.learning_curve.features"] = {features: columns}
-        return KeyedSettings((self, training.value), keys)
-
     def limits(self, study: Study, shape: Shape) -> Iterator[tuple[str, Limit]]:
         for columns in self.features.values():
             inputs = len(columns) if columns else shape.inputs
             yield from super().limits(study, replace(shape, rows=self.pool, inputs=inputs))
 
-    def seconds(self, training: Training, shape: Shape) -> float:
-        return len(self.sizes) * self.draws * training.seconds(replace(shape, rows=self.pool))
+
+def curves(study: Study) -> list[dict[str, str]]:
+    """The model and the set of attributes of each curve that the study asks for."""
+    if not (settings := study.analyses.get("learning_curve")):
+        return []
+    assert isinstance(settings, LearningCurve)
+    pairs = product(settings.models, settings.features)
+    return [{"model": model, "features": features} for model, features in pairs]
+
+
+def curve(study: Study, model: str, features: str) -> KeyedSettings[tuple[LearningCurve, Training]]:
+    """The settings of one curve alone, so that asking for another does not draw this one again."""
+    settings, known = study.setting("learning_curve", without=("models",)), study.known[model]
+    columns = settings.value.features[features]
+    training = study.training(known.with_columns(columns) if columns else known)
+    keys = training.keys | settings.keys
+    keys[f"{study.home}.learning_curve.features"] = {features: columns}
+    alone = settings.value.model_copy(update={"models": [model], "features": {features: columns}})
+    return KeyedSettings((alone, training.value), keys)
+
+
+def curve_seconds(study: Study, model: str, shape: Shape) -> float:
+    settings, training = study.setting("learning_curve").value, study.training(study.known[model])
+    fit = training.value.seconds(replace(shape, rows=settings.pool))
+    return len(settings.sizes) * settings.draws * fit
 
 
 SETTINGS = LearningCurve

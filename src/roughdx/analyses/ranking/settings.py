@@ -34,24 +34,28 @@ class Ranking(Analysis):
     def models_used(self, study: Study) -> list[Model]:
         return [study.known[name] for name in self.models]
 
-    def search(self, study: Study, model: str) -> KeyedSettings[tuple["Ranking", Training]]:
-        """For one classifier. Its inputs are components, so no column is the end of a range."""
-        training = study.training(study.known[model].with_columns([]).untuned())
-        keys = training.keys | study.setting("ranking", without=("models",)).keys
-        return KeyedSettings((self, training.value), keys)
-
     def limits(self, study: Study, shape: Shape) -> Iterator[tuple[str, Limit]]:
         for model in self.models_used(study):
-            for limit in model.untuned().limits(self._largest(shape)):
+            for limit in model.untuned().limits(self.largest(shape)):
                 yield f"{model.name} in ranking", limit
 
-    def seconds(self, training: Training, folds: int, shape: Shape) -> float:
-        largest, splits = self._largest(shape), folds * self.repeats + 1
-        pca = 1e-8 * shape.inputs**2 * (shape.rows + shape.inputs)
-        return splits * (pca + len(self.rankings) * largest.inputs * training.seconds(largest))
-
-    def _largest(self, shape: Shape) -> Shape:
+    def largest(self, shape: Shape) -> Shape:
         return replace(shape, inputs=min(shape.inputs, self.components))
+
+
+def search(study: Study, model: str) -> KeyedSettings[tuple[Ranking, Training]]:
+    """The settings for one classifier. Its inputs are components, so none is the end of a range."""
+    settings = study.setting("ranking", without=("models",))
+    training = study.training(study.known[model].with_columns([]).untuned())
+    alone = settings.value.model_copy(update={"models": [model]})
+    return KeyedSettings((alone, training.value), training.keys | settings.keys)
+
+
+def search_seconds(study: Study, model: str, shape: Shape) -> float:
+    settings, training = search(study, model).value
+    largest, splits = settings.largest(shape), study.evaluation.folds * settings.repeats + 1
+    pca = 1e-8 * shape.inputs**2 * (shape.rows + shape.inputs)
+    return splits * (pca + len(settings.rankings) * largest.inputs * training.seconds(largest))
 
 
 SETTINGS = Ranking

@@ -1,19 +1,12 @@
 """The metrics that every comparison reports, in the order of its columns."""
 
-from pkgutil import resolve_name
-
+from roughdx.evaluation.metrics.auc import AUC
+from roughdx.evaluation.metrics.brier import BRIER
+from roughdx.evaluation.metrics.mcc import MCC
 from roughdx.evaluation.metrics.metric import Metric
+from roughdx.evaluation.metrics.rates import ACCURACY, F1, PRECISION, SENSITIVITY, SPECIFICITY
 
-_HOMES = (
-    "rates:ACCURACY",
-    "rates:SENSITIVITY",
-    "rates:SPECIFICITY",
-    "rates:PRECISION",
-    "rates:F1",
-    "mcc:MCC",
-    "auc:AUC",
-    "brier:BRIER",
-)
 METRICS: dict[str, Metric] = {
-    metric.name: metric for metric in (resolve_name(f"{__name__}.{home}") for home in _HOMES)
+    metric.name: metric
+    for metric in (ACCURACY, SENSITIVITY, SPECIFICITY, PRECISION, F1, MCC, AUC, BRIER)
 }

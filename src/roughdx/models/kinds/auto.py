@@ -32,7 +32,7 @@ def members(rows: int, calibrated: bool) -> dict[str, dict[str, Any]]:
 
 
 KIND = Kind(
-    "Auto",
+    "auto",
     (Network, GA),
     members=members,
     complexity=8,

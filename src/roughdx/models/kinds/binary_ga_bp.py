@@ -18,8 +18,8 @@ class BinaryCoding(Section):
 
 KIND = replace(
     ga_bp.KIND,
-    title="Binary GA-BP",
+    name="binary_ga_bp",
     sections=(Network, GA, BinaryCoding),
-    build=estimator("networks.binary_ga_bp:BinaryGABPClassifier"),
+    build=estimator("roughdx.methods.networks.binary_ga_bp:BinaryGABPClassifier"),
     about="A neural network whose size and starting weights a genetic search picks.",
 )

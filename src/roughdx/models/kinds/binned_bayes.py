@@ -34,9 +34,9 @@ def export(fitted: Any, inputs: Value) -> Value:
 
 
 KIND = Kind(
-    "Binned Bayes",
+    "binned_bayes",
     (BinnedBayes,),
-    estimator("binned_bayes:BinnedBayes"),
+    estimator("roughdx.methods.binned_bayes:BinnedBayes"),
     export,
     form="raw",
     complexity=3,

@@ -51,9 +51,9 @@ def saved_bytes(candidate: Candidate, shape: Shape) -> float:
 
 
 KIND = Kind(
-    "Gradient boosting",
+    "boosting",
     (Boosting,),
-    estimator("boosting.classifier:BoostedTrees"),
+    estimator("roughdx.methods.boosting.classifier:BoostedTrees"),
     export,
     form="raw",
     seconds=seconds,

@@ -127,9 +127,9 @@ def limits(one: Candidate, shape: Shape) -> Iterator[Limit]:
 
 
 KIND = Kind(
-    "BP",
+    "bp",
     (Network,),
-    estimator("networks.backprop:BPClassifier"),
+    estimator("roughdx.methods.networks.backprop:BPClassifier"),
     export,
     seconds=seconds,
     limits=limits,

@@ -64,7 +64,7 @@ def seconds(one: Candidate, shape: Shape) -> float:
 
 
 KIND = Kind(
-    "Custom",
+    "custom",
     (Custom,),
     build,
     seconds=seconds,

@@ -22,9 +22,9 @@ def seconds(one: Candidate, shape: Shape) -> float:
 
 
 KIND = Kind(
-    "GA/AUC",
+    "ga_auc",
     (GA,),
-    estimator("ranking.ga_auc:GAAUCClassifier"),
+    estimator("roughdx.methods.ranking.ga_auc:GAAUCClassifier"),
     export,
     seconds=seconds,
     complexity=3,

@@ -18,9 +18,9 @@ def seconds(one: Candidate, shape: Shape) -> float:
 
 
 KIND = Kind(
-    "GA-BP",
+    "ga_bp",
     (Network, GA),
-    estimator("networks.ga_bp:GABPClassifier"),
+    estimator("roughdx.methods.networks.ga_bp:GABPClassifier"),
     bp.export,
     seconds=seconds,
     limits=bp.limits,

@@ -15,9 +15,9 @@ class HiddenReduct(Section):
 
 
 KIND = Kind(
-    "Hidden reduct",
+    "hidden_reduct",
     (Network, Reduct, HiddenReduct),
-    estimator("networks.hidden_reduct:HiddenReductClassifier"),
+    estimator("roughdx.methods.networks.hidden_reduct:HiddenReductClassifier"),
     bp.export,
     unused=("discretisation", *bp.NO_SEARCH),
     seconds=bp.seconds,

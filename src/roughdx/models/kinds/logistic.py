@@ -42,7 +42,7 @@ def formula(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
 
 
 KIND = Kind(
-    "Logistic regression",
+    "logistic",
     (Logistic,),
     build,
     export,

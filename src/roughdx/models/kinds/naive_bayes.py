@@ -38,9 +38,9 @@ def export(fitted: Any, inputs: Value) -> Value:
 
 
 KIND = Kind(
-    "Naive Bayes",
+    "naive_bayes",
     (NaiveBayes,),
-    estimator("mixed_bayes:MixedBayes"),
+    estimator("roughdx.methods.mixed_bayes:MixedBayes"),
     export,
     complexity=3,
     about="It multiplies each attribute's evidence, as if they were unrelated.",

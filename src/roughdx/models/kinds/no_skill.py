@@ -24,7 +24,7 @@ def export(fitted: Any, inputs: Value) -> Value:
 
 
 KIND = Kind(
-    "No skill",
+    "no_skill",
     (),
     build,
     export,

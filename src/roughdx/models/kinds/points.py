@@ -55,9 +55,9 @@ def limits(one: Candidate, shape: Shape) -> list[Limit]:
 
 
 KIND = Kind(
-    "Point score",
+    "points",
     (Points,),
-    estimator("points.classifier:PointsClassifier"),
+    estimator("roughdx.methods.points.classifier:PointsClassifier"),
     export,
     form="raw",
     seconds=lambda one, shape: 0.02 + 2e-6 * min(shape.rows, 20_000) * min(shape.inputs, 60),

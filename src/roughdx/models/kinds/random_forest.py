@@ -54,7 +54,7 @@ def saved_bytes(candidate: Candidate, shape: Shape) -> float:
 
 
 KIND = Kind(
-    "Random forest",
+    "random_forest",
     (Forest,),
     build,
     export,

@@ -54,7 +54,7 @@ def export(fitted: Any, inputs: Value) -> Value:
 
 
 KIND = Kind(
-    "Rough neurons",
+    "rough_neuron",
     (Network, RoughNeuron),
     build,
     export,

@@ -63,9 +63,9 @@ def limits(one: Candidate, shape: Shape) -> Iterator[Limit]:
 
 
 KIND = Kind(
-    "Rule network",
+    "rule_network",
     (Network, Reduct, RuleNetwork),
-    estimator("networks.rule_network:RuleNetworkClassifier"),
+    estimator("roughdx.methods.networks.rule_network:RuleNetworkClassifier"),
     export,
     unused=("hidden", *bp.NO_SEARCH),
     form="raw",

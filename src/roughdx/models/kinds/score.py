@@ -39,7 +39,7 @@ def export(fitted: Any, inputs: Value) -> Value:
 
 
 KIND = Kind(
-    "Existing score",
+    "score",
     (Score,),
     build,
     export,

@@ -51,9 +51,9 @@ def limits(one: Candidate, shape: Shape) -> Iterator[Limit]:
 
 
 KIND = Kind(
-    "SVM",
+    "svm",
     (Svm,),
-    estimator("svm:CalibratedSvm"),
+    estimator("roughdx.methods.svm:CalibratedSvm"),
     export,
     seconds=seconds,
     limits=limits,

@@ -35,9 +35,9 @@ def limits(one: Candidate, shape: Shape) -> Iterator[Limit]:
 
 
 KIND = Kind(
-    "Union and core",
+    "union_core",
     (Network, Reduct),
-    estimator("networks.union_core:UnionCoreClassifier"),
+    estimator("roughdx.methods.networks.union_core:UnionCoreClassifier"),
     export,
     unused=bp.NO_SEARCH,
     form="raw",

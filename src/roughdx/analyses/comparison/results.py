@@ -1,0 +1,33 @@
+"""The figures that set a study's models against each other."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from roughdx.analyses.comparison.choice import choice_tables
+from roughdx.analyses.comparison.training import Notes, start_table
+from roughdx.analyses.reducts.selection import selection_tables
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.estimates import Estimates
+from roughdx.models.model import Model
+from roughdx.provenance.facts import Row, Table
+
+
+@dataclass(frozen=True)
+class ComparedResults:
+    """`gains` are over the study's reference, and `reducts` those that its models share."""
+
+    estimates: Estimates
+    notes: Notes
+    gains: list[Row]
+    reducts: Mapping[str, list[int]]
+
+
+def comparison_tables(
+    study: str, cases: Cases, results: ComparedResults, models: Mapping[str, Model], primary: str
+) -> list[Table]:
+    attributes = len(cases.features)
+    tables = choice_tables(study, results.estimates, primary, models, attributes, results.gains)
+    tables.append(start_table(study, results.notes, results.estimates, models))
+    if results.reducts:
+        tables += selection_tables(study, cases.features, list(results.reducts.values()))
+    return tables

@@ -1,0 +1,32 @@
+"""All the cross-validated figures that depend on one model alone."""
+
+from typing import Any
+
+from roughdx.analyses.comparison.curves import curve_tables, risk_table
+from roughdx.analyses.comparison.fold_scores import fold_tables
+from roughdx.analyses.comparison.performance import class_tables, performance_table
+from roughdx.analyses.comparison.training import error_curves
+from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.estimates import Estimates, estimates
+from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.thresholds import by_likeliest_class
+from roughdx.provenance.facts import Table
+
+
+def score_model(
+    study: str, model: str, cases: Cases, predictions: Predictions, notes: list[dict[str, Any]]
+) -> tuple[list[Table], Estimates]:
+    """The model's facts, and the estimates by which it is compared with others."""
+    named, estimated = (
+        {model: predictions},
+        {model: estimates(by_likeliest_class(predictions), cases)},
+    )
+    tables = [
+        performance_table(study, cases.classes, named, estimated),
+        *fold_tables(study, estimated, cases),
+        *class_tables(study, cases.classes, named),
+        *curve_tables(study, named),
+        risk_table(study, cases.classes, named),
+        *error_curves(study, {model: notes}),
+    ]
+    return tables, estimated

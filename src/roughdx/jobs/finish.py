@@ -1,0 +1,31 @@
+"""The end of a run: check that nothing changed while it ran, and publish."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from roughdx.config.params import load_params
+from roughdx.errors import RoughdxError
+from roughdx.jobs.keys import RunKeys
+from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
+from roughdx.provenance.publish import PREVIEWS, prune, publish, undrawn_notice
+from roughdx.provenance.records import write_json
+from roughdx.provenance.summaries import verdicts
+
+
+def finish_run(scope: str, run_key: str, folders: list[Path]) -> Iterator[str]:
+    """Publish these last results, which were planned under `run_key`, and say what they found."""
+    keys = RunKeys(load_params())
+    if keys.run != run_key:
+        raise RoughdxError(
+            "Params, data, code or libraries changed during the run. "
+            "Nothing was published; run again."
+        )
+    target = REPORTS if scope == "all" else PREVIEWS / scope.removesuffix(".alone")
+    records = publish(folders, target)
+    if scope == "all":
+        write_json(keys.listing, [folder.as_posix() for folder in folders])
+        prune(records)
+    if notice := undrawn_notice(records):
+        yield notice
+    yield from verdicts(Ledger.load(target / LEDGER))
+    yield f"Published {target}/report.html and {target}/metrics.json."
