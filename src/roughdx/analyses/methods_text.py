@@ -17,7 +17,7 @@ from roughdx.settings import plain
 # A name, a text, and the inputs that it describes.
 Sentences = Iterator[tuple[str, str, list[str]]]
 COLUMNS = {"text": Column("Methods", "text", "Written from the settings of these steps.")}
-_NOT_OWN = (
+_STATED_ELSEWHERE = (
     "seed",
     "columns",
     "kind",
@@ -34,8 +34,10 @@ _SCORES = {"brier": "the Brier score", "accuracy": "accuracy", "auc": "the AUC"}
 
 @dataclass(frozen=True)
 class RunSummary:
-    """`params` are by the role of each input. `finals` are notes on each saved model, and
-    `asked` has the settings of the comparison.
+    """What a study's run did, as far as the methods paragraph describes it.
+
+    `params` has the settings of each input step, by its role. `finals` has the notes on each saved
+    model, and `config` the settings of the comparison.
     """
 
     study: str
@@ -69,8 +71,8 @@ def methods_table(run: RunSummary) -> Table:
         _nesting,
         _handling,
         _statistics,
-        _why,
-        _for_whom,
+        _explanations,
+        _subgroups_and_sites,
         _external,
     ):
         for name, text, inputs in part(run):
@@ -103,7 +105,9 @@ def _data(run: RunSummary) -> Sentences:
             text += f" Records that {why} were excluded (n = {count:,})."
     if missing := run.fact("data.missing"):
         text += f" Missing values (n = {missing:,}) were imputed by the median or the mode"
-        ranged = [title(one) for one in run.finals if run.settings(one)["kind"] == "rough_neuron"]
+        ranged = [
+            title(model) for model in run.finals if run.settings(model)["kind"] == "rough_neuron"
+        ]
         text += f", except that {_listed(ranged)} took them as ranges." if ranged else "."
     remarks = run.facts.table(run.study, "remarks")
     if coded := sum(row["coded"].value for row in remarks if "coded" in row):
@@ -113,16 +117,17 @@ def _data(run: RunSummary) -> Sentences:
     text = f"Models were evaluated by {design['repeats']} × {design['folds']}-fold stratified "
     text += f"cross-validation on shared folds (seed {design['seed']})"
     text += f". {run.fact('data.grouping.text')}"
-    text += f" That gave {groups:,} groups." * (groups < cases)
+    if groups < cases:
+        text += f" That gave {groups:,} groups."
     text += " All preprocessing and attribute selection was fitted on training rows only."
     yield "design", text, ["splits"]
 
 
 def _predictors(run: RunSummary) -> Sentences:
     named, more = run.predictors[:_MOST_NAMED], len(run.predictors) - _MOST_NAMED
-    text = (
-        f"The candidate predictors were {_listed(named + [f'{more:,} more columns'] * (more > 0))}."
-    )
+    if more > 0:
+        named.append(f"{more:,} more columns")
+    text = f"The candidate predictors were {_listed(named)}."
     remarks = run.facts.table(run.study, "remarks", role="set aside")
     if aside := [row["name"].value for row in remarks][:_MOST_NAMED]:
         text += f" Set aside, and not used: {_listed(aside)}."
@@ -133,67 +138,73 @@ def _predictors(run: RunSummary) -> Sentences:
 
 
 def _handling(run: RunSummary) -> Sentences:
-    everyone = [f"model/{model}" for model in run.finals]
-    foreign = [title(one) for one in run.finals if not run.model(one).kind.is_saved]
-    but = f", apart from whatever {_listed(foreign)} may do" if foreign else ""
-    yield "imbalance", f"Classes were neither resampled nor weighted{but}.", everyone
-    text = f"Each model{f' but {_listed(foreign)}' if foreign else ''} was fitted on all cases and "
+    inputs = [f"model/{model}" for model in run.finals]
+    custom = [title(model) for model in run.finals if not run.model(model).kind.is_saved]
+    but = f", apart from whatever {_listed(custom)} may do" if custom else ""
+    yield "imbalance", f"Classes were neither resampled nor weighted{but}.", inputs
+    text = f"Each model{f' but {_listed(custom)}' if custom else ''} was fitted on all cases and "
     text += "saved as an ONNX file, which computes its predictions. In use, a value outside the "
     text += (
         "study's range is flagged, and no risk is given if most of what a model needs is missing."
     )
-    yield "saved", text, everyone
+    yield "saved", text, inputs
 
 
 def _models(run: RunSummary) -> Sentences:
-    """A setting of a shared section is stated once, and a model's own with the model."""
+    """Describe each model with its settings, and state the shared settings once."""
     shared: dict[str, dict[str, Any]] = {"network": {}, "ga": {}, "reduct": {}}
     described = []
     for model in run.finals:
-        settings, own = run.settings(model), dict[str, Any]()
+        settings, model_settings = run.settings(model), dict[str, Any]()
         for key, value in run.params[f"model/{model}"].items():
             section, name = key.partition(".")[0], key.rpartition(".")[2]
-            if name not in _NOT_OWN and value != {}:
-                shared.get(section, own)[name] = value
+            if name not in _STATED_ELSEWHERE and value != {}:
+                shared.get(section, model_settings)[name] = value
         kind = run.model(model).kind.title
         # A name is the user's to choose, so it may suggest another kind or a reduct.
-        notes = [kind] * (title(model).removeprefix("RS-").partition(" (")[0] != kind)
+        notes = [] if title(model).removeprefix("RS-").partition(" (")[0] == kind else [kind]
         if settings["inputs"] != "all" or title(model).startswith("RS-"):
             notes.append(_settings({"inputs": settings["inputs"]}))
         scope = run.model(model).scope
-        if scope.columns and "column" not in own:
+        if scope.columns and "column" not in model_settings:
             notes.append(f"on {_listed(scope.columns)} alone")
-        notes += [f"seed = {scope.seed}"] * (scope.seed is not None)
-        notes += ["the training rows' share of each class"] * (model == NO_SKILL)
-        notes += ["its GA picks how many of the hidden nodes to use"] * ("bits" in settings)
-        notes += [_settings(own)] * bool(own)
+        if scope.seed is not None:
+            notes.append(f"seed = {scope.seed}")
+        if model == NO_SKILL:
+            notes.append("the training rows' share of each class")
+        if "bits" in settings:
+            notes.append("its GA picks how many of the hidden nodes to use")
+        if model_settings:
+            notes.append(_settings(model_settings))
         named = title(model) + (f" ({', '.join(notes)})" if notes else "")
         described.append(named.replace(") (", ": "))
-    everyone = [f"model/{model}" for model in run.finals]
-    yield "models", f"The models were {_listed(described)}.", everyone
+    inputs = [f"model/{model}" for model in run.finals]
+    yield "models", f"The models were {_listed(described)}.", inputs
     parts = {"network": "the networks", "ga": "the genetic algorithm", "reduct": "rough sets"}
     if any(
-        one.is_calibrated for name in run.finals for one in run.model(name).candidates().values()
+        candidate.is_calibrated
+        for name in run.finals
+        for candidate in run.model(name).candidates().values()
     ):
         text = (
             "The calibrated trainer scaled the inputs robustly, added indicators of missing values "
             "and a direct linear path, minimised the cross-entropy, and averaged networks over "
             "penalties by their loss in grouped inner folds."
         )
-        yield "calibrated", text, everyone
+        yield "calibrated", text, inputs
     for section, values in shared.items():
         if values:
             text = f"Unless stated, {parts[section]} used {_settings(values)}."
-            yield section, text, everyone
+            yield section, text, inputs
 
 
 def _settings(values: Mapping[str, Any]) -> str:
-    def said(value: Any) -> str:
+    def in_words(value: Any) -> str:
         if isinstance(value, list):
-            return _listed(list(map(said, value)), "or")
+            return _listed(list(map(in_words, value)), "or")
         return f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
 
-    return ", ".join(f"{said(key)} = {said(value)}" for key, value in values.items())
+    return ", ".join(f"{in_words(key)} = {in_words(value)}" for key, value in values.items())
 
 
 def _nesting(run: RunSummary) -> Sentences:
@@ -208,11 +219,11 @@ def _nesting(run: RunSummary) -> Sentences:
         score = _SCORES[run.settings(tuned[0])["score"]]
         text = f"Alternative settings were chosen by {score} in {inner(tuned[0])}."
         yield "tuning", text, [f"model/{model}" for model in tuned]
-    for model in (one for one in run.finals if run.model(one).kind.members):
+    for model in (candidate for candidate in run.finals if run.model(candidate).kind.members):
         tried: dict[str, None] = {}
-        for one in run.model(model).candidates(run.fact("data.cases")).values():
-            own = "" if one.kind.is_network else f" ({_settings(one.arguments)})"
-            tried[one.kind.title + own] = None
+        for name in run.model(model).candidates(run.fact("data.cases")).values():
+            arguments = "" if name.kind.is_network else f" ({_settings(name.arguments)})"
+            tried[name.kind.title + arguments] = None
         text = f"{title(model)} was a weighted sum of the log odds of {_listed(list(tried))}. "
         text += f"The weights minimised a penalised log loss in {inner(model)}."
         yield f"blend.{model}", text, [f"model/{model}"]
@@ -249,13 +260,14 @@ def _statistics(run: RunSummary) -> Sentences:
         text += "variance, with Holm's adjustment. If any useful model clearly beat it, the "
         text += "recommendation was made among those that did."
     text += " Calibration was assessed by curves, slope, intercept and Brier score"
-    text += ", and usefulness by decision curves." * run.has("decision")
-    yield "statistics", text.removesuffix(".") + ".", ["splits"]
+    if run.has("decision"):
+        text += ", and usefulness by decision curves"
+    yield "statistics", f"{text}.", ["splits"]
     if prevalence := plain(run.params["use"]).get("prevalence"):
         yield "prevalence", f"Predictive values assume a prevalence of {prevalence:g}.", ["use"]
 
 
-def _why(run: RunSummary) -> Sentences:
+def _explanations(run: RunSummary) -> Sentences:
     text = f"An attribute's importance was the held-out loss in {_SCORES[run.config['primary']]} "
     text += "when its values were replaced by those of random training cases. Attributes with rank "
     text += f"correlations of at least {CORRELATED} were also replaced together."
@@ -267,7 +279,7 @@ def _why(run: RunSummary) -> Sentences:
         yield "formulas", text, [f"model/{name}" for name in simple]
 
 
-def _for_whom(run: RunSummary) -> Sentences:
+def _subgroups_and_sites(run: RunSummary) -> Sentences:
     if columns := run.config["subgroups"]:
         text = f"The held-out predictions were also scored within groups of {_listed(columns)} "
         text += f"that had at least {Subgroups.NEEDS}, with intervals from each patient's influence"
@@ -285,21 +297,28 @@ def _for_whom(run: RunSummary) -> Sentences:
 def _external(run: RunSummary) -> Sentences:
     if "external" in run.params:
         given = run.params["external"].items()
-        asked = plain({key: value for key, value in given if ".external." in key})
+        external = plain({key: value for key, value in given if ".external." in key})
         origin = (
-            f"a separate table (sheet {asked['sheet']})" if asked["sheet"] else "a separate table"
+            f"a separate table (sheet {external['sheet']})"
+            if external["sheet"]
+            else "a separate table"
         )
-        if asked["column"]:
-            origin = f"the records whose {asked['column']} was {_listed(asked['values'], 'or')}"
+        if external["column"]:
+            origin = (
+                f"the records whose {external['column']} was {_listed(external['values'], 'or')}"
+            )
         cases, groups = run.fact("external.cases"), run.fact("external.groups")
         classes = run.facts.table(run.study, "external_classes")
         text = "Each model was then fitted on all these cases and tested on an external set of "
         text += f"{cases:,} cases ({_counts(classes)}) from {origin}"
-        text += f", of {groups:,} patients or samples" * (groups < cases)
+        if groups < cases:
+            text += f", of {groups:,} patients or samples"
         text += f" ({run.fact('external.overlap')}). There, accuracy"
-        text += ", sensitivity, specificity and precision" * (len(classes) == 2)
+        if len(classes) == 2:
+            text += ", sensitivity, specificity and precision"
         text += " had Clopper–Pearson intervals"
-        text += " for the effective number of cases" * (groups < cases)
+        if groups < cases:
+            text += " for the effective number of cases"
         text += ", and other metrics Wilson intervals on the variance between patients."
         text += " A new intercept and slope were tested there in five folds, "
         text += "if each class had ten patients."

@@ -14,23 +14,25 @@ class Trainers(Analysis):
     model: str = "binary_ga_bp"
 
     def check(self, study: Study) -> None:
-        networks = {name: one.kind for name, one in study.known.items() if one.kind.is_network}
-        started = [name for name, kind in networks.items() if GA in kind.sections]
-        require_among(f"{study.home}.trainers.model", [self.model], started)
+        networks = {
+            name: model.kind for name, model in study.known.items() if model.kind.is_network
+        }
+        with_ga = [name for name, kind in networks.items() if GA in kind.sections]
+        require_among(f"{study.home}.trainers.model", [self.model], with_ga)
 
     def models_used(self, study: Study) -> list[Model]:
         return [study.known[self.model]]
 
     def training(self, study: Study) -> KeyedSettings[Training]:
-        """Without the model's own trainer, since all are tried."""
+        """Return the model's training settings without its trainer, since every one is tried."""
         keys = study.known[self.model].untuned().keys
         return study.training(
             Model(self.model, {k: v for k, v in keys.items() if not k.endswith(".trainer")})
         )
 
     def limits(self, study: Study, shape: Shape) -> Iterator[tuple[str, Limit]]:
-        (one,) = self.training(study).value.model.candidates().values()
-        for limit in limits_of(one.changed(Network, trainer="levenberg_marquardt"), shape):
+        (candidate,) = self.training(study).value.model.candidates().values()
+        for limit in limits_of(candidate.changed(Network, trainer="levenberg_marquardt"), shape):
             yield f"{self.model} in trainers", limit
 
     def seconds(self, study: Study, shape: Shape) -> float:
