@@ -56,11 +56,11 @@ def test_a_folder_of_images_runs_and_each_row_traces_to_its_image(tmp_path):
     assert pointer["outs"][0]["md5"] in project.call("roughdx", "trace", "cells.logistic.auc")
 
 
-def test_the_analysis_in_the_developers_guide_needs_only_its_four_files(tmp_path):
+def test_the_analysis_in_the_developers_guide_needs_only_its_five_files(tmp_path):
     project = Project.make(tmp_path, small("logistic"), own_code=True)
     guide = (ROOT / "docs/development.md").read_text()
-    files = re.findall(r"(?s),\*\* `(.+?)`.*?```python\n(.*?)```", guide)
-    assert len(files) == 4
+    files = re.findall(r"(?s),\*\* `(.+?)`.*?```(?:python|html)\n(.*?)```", guide)
+    assert len(files) == 5
     for name, text in files:
         (project / name).write_text(text)
     project.run()

@@ -33,18 +33,19 @@ class Filled:
 
 def chapters(view: View) -> dict[str, list[Filled]]:
     """The sections that a study has, under the title of their chapter."""
-    templates, found = templates_for(view.page), dict[str, list[Filled]]()
-    for one in (one for one in SECTIONS if view.rows(one.NEEDS)):
-        content = Markup(templates.get_template(one.__name__).render(vars(one), v=view))
-        id, folded = (
-            f"{view.study}-{getattr(one, 'ANCHOR', one.NEEDS)}",
-            getattr(one, "FOLDED", False),
-        )
-        chapter = CHAPTERS[max(place for place in CHAPTERS if place <= one.PLACE)]
+    templates, by_chapter = templates_for(view.page), dict[str, list[Filled]]()
+    for section in SECTIONS:
+        if not view.rows(section.NEEDS):
+            continue
+        template = templates.get_template(f"sections/{section.__name__.rpartition('.')[2]}.html")
+        content = Markup(template.render(vars(section), v=view))
+        id = f"{view.study}-{getattr(section, 'ANCHOR', section.NEEDS)}"
+        folded = getattr(section, "FOLDED", False)
+        chapter = CHAPTERS[max(place for place in CHAPTERS if place <= section.PLACE)]
         if not view.rows("leader")[0].get("recommended"):
             chapter = chapter.replace("chosen", "top-scoring")
-        found.setdefault(chapter, []).append(Filled(id, one.TITLE, folded, content))
-    return found
+        by_chapter.setdefault(chapter, []).append(Filled(id, section.TITLE, folded, content))
+    return by_chapter
 
 
 def render(ledger: Ledger, vega: str) -> str:

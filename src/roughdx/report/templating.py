@@ -1,21 +1,16 @@
 """Jinja, set up so that whatever a template prints is escaped, and a fact becomes its link."""
 
-from importlib import import_module
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from roughdx.report.row_names import naming_columns
 from roughdx.report.view import Page, name
 
 
-def _of_section(module: str) -> str:
-    return import_module(module).TEMPLATE
-
-
 def environment(**options: Any) -> Environment:
     return Environment(
-        loader=ChoiceLoader([PackageLoader("roughdx.report"), FunctionLoader(_of_section)]),
+        loader=PackageLoader("roughdx.report"),
         autoescape=True,
         undefined=StrictUndefined,
         lstrip_blocks=True,

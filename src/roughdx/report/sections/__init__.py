@@ -1,8 +1,9 @@
 """The sections of a study.
 
-A section is a module of this folder with a `TITLE`, a `PLACE` in the order, the table of facts that
-it `NEEDS`, and a Jinja `TEMPLATE` that sees the study as `v` and the module's own functions. It may
-start `FOLDED`, and may have another `ANCHOR` than the name of its table.
+A section is a module of this folder with a `TITLE`, a `PLACE` in the order, and the table of facts
+that it `NEEDS`. It may start `FOLDED`, and may have another `ANCHOR` than the name of its table.
+Its Jinja template is the file of the same name in `templates/sections/`, which sees the study as
+`v` and everything that the module defines or imports.
 """
 
 from importlib import import_module

@@ -11,20 +11,6 @@ __all__ = ["curves"]
 TITLE = "Calibration and net benefit"
 PLACE = 22
 NEEDS = "calibration"
-TEMPLATE = """
-{% from "parts.html" import calibration_table, only_picked %}
-<p>A calibrated model lies on the dashed diagonal, with a slope of one and an intercept of zero. A
-lower slope means that it is too sure, and a positive intercept that it understates the risk.
-{% if v.rows("decision") %}On the decision curves, a model is useful at the risks where it lies
-above both treating all and treating none.{% endif %} {{ only_picked() }}</p>
-<div class="grid">{{ curves(v) }}</div>
-{{ calibration_table(v, "calibration") }}
-<details><summary>Risks in each class</summary>
-<p>The dot is the median risk, the bar holds half of the cases, and the line four fifths.
-{% if v.rows("per_class") %}A good model gives each class a high probability of being itself.
-{% else %}The less the two classes overlap, the better a model tells them apart.{% endif %}</p>
-{{ risks(v) }}</details>
-"""
 
 
 def risks(view: View) -> Markup:

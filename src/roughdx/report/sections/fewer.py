@@ -9,20 +9,6 @@ from roughdx.report.view import View
 TITLE = "Tests that could be dropped"
 PLACE = 64
 NEEDS = "fewer"
-TEMPLATE = """
-{% from "parts.html" import table %}
-{% set enough, metric = v.row("enough"), v.row("leader").metric.value %}
-<p>Each training fold adds attributes one by one to a logistic model that may bend, and the cases
-held out score it.
-{% if enough and "recommended" in v.row("leader") %}With <strong>{{ enough.size }}</strong> of the
-{{ v.row("account").features }}, it has {{ enough.kept }} of the most that it gains.{% endif %}
-Where the folds disagree, other attributes would do as well. To test a shorter list in full, give a
-model those <code>columns</code>, and confirm it on new cases.</p>
-<div class="grid">{{ curve(v, metric) }}
-{{ curve(v, "auc" if metric == "accuracy" else "accuracy") }}</div>
-<details><summary>The attributes, in the order of choice</summary>
-{{ table(v.rows("fewer")[1:], ("size", "added", "agreed", "brier", "auc", "accuracy")) }}</details>
-"""
 
 
 def curve(view: View, metric: str) -> Markup:

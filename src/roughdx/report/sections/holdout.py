@@ -10,23 +10,6 @@ TITLE = "One hold-out split"
 PLACE = 110
 NEEDS = "holdout"
 FOLDED = True
-TEMPLATE = """
-{% from "parts.html" import table %}
-{% set design = v.row("holdout_design") %}
-<p>Papers often report one random split. Here {{ design.tested }} of {{ design.cases }} cases are
-held out, in the first split that the seed gives.
-{% if design.cases.value < v.row("account").cases.value %}Cases with a missing value are left out
-here, as the settings ask.{% endif %}
-{% if v.rows("holdout") | length < v.row("leader").models.value %}Only the models that the settings
-name are tested in this way.{% endif %}</p>
-{{ table(v.rows("holdout"), ("model", "accuracy", "sensitivity", "specificity", "auc", "found",
-         "missed", "cleared", "false_alarms")) }}
-<h4>The same, over {{ design.repeats }} splits</h4>
-<p>A larger circle is more splits with that accuracy.
-{% if published(v) %}The dashed line is the published {{ published(v)[0].accuracy }}.{% endif %}</p>
-{{ spread(v) }}
-{{ table(v.rows("holdout_spread"), ("model", "worst", "mean", "best")) }}
-"""
 
 
 def published(view: View) -> list:

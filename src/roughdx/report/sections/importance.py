@@ -13,31 +13,6 @@ TITLE = "What it relies on"
 PLACE = 60
 NEEDS = "importance"
 SHOWN = 12
-TEMPLATE = """
-{% from "parts.html" import only_picked %}
-{% set design, own = v.row("importance_design"), leading(v, v.featured.value) %}
-<p>An attribute's importance is how much worse the {{ v.row("importance").score }} becomes on
-held-out cases when its value is taken from another patient. An interval that covers zero means no
-clear use. Attributes with a rank correlation of {{ design.correlation }} or more can stand in for
-each other, so they are also moved together, and joined here by a plus.
-{% if design.most.value < v.row("account").features.value %}The table is wide, so each fold measures
-the {{ design.most }} attributes that are most promising in its training rows, and counts the others
-as zero.{% endif %}
-{% if design.cases.value < v.row("account").cases.value %}It is measured on a sample of
-{{ design.cases }} cases.{% endif %}</p>
-{% if own %}{{ ranked(v, own) }}{% endif %}
-<p class="note">These are the leading attributes of {{ v.featured.text | name }}.
-{{ only_picked() }} Every attribute of every model is in {{ v.file("importance.csv") }}.</p>
-{% if v.rows("effects") %}
-<h4>How the risk changes with each leading attribute</h4>
-<p>The mean risk when one attribute is set to a value and the others stay as patients have them,
-over the range that the data support. This is how the model behaves, not what a treatment would
-do. It is measured for {% if "recommended" not in v.row("leader") %}the leader{% else %}the
-recommended model{{ "" if v.rows("per_class") else " and the leader" }}{% endif %} alone.</p>
-<div class="grid small">{{ effects(v) }}</div>
-{% if numbered(v.rows("effects")) %}<p class="note">{{ LEVELS }}</p>{% endif %}
-{% endif %}
-"""
 LEVELS = Markup(
     "The study sets <code>show_levels: false</code>, so a level goes by its place in the list that "
     "<code>roughdx inspect</code> prints. That number is not its code in the table."

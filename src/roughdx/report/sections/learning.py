@@ -11,23 +11,6 @@ TITLE = "Learning curves"
 PLACE = 170
 NEEDS = "learning"
 FOLDED = True
-TEMPLATE = """
-{% from "parts.html" import table %}
-{% set first = v.row("learning") %}
-<p>A pool of {{ first.pool }} cases and a test set of {{ first.test }} are taken {{ first.order }}.
-Each dot is the mean of {{ first.draws }} training sets drawn from the pool, and the solid line is
-the power law a · N^b + c fitted to the dots.
-{% if v.rows("published_curve") %}The dashed line is the published curve for naive Bayes.{% endif %}
-</p>
-<div class="grid">
-{% for row in v.rows("learning") %}
-<div><h4>{{ row.model.text | name }} on {{ row.attributes }} attributes ({{ row.features }})</h4>
-{{ curve(v, row) }}</div>
-{% endfor %}
-</div>
-{{ table(v.rows("learning"), ("model", "attributes", "last", "plateau", "plateau_sd", "scale",
-         "exponent", "limit", "r2")) }}
-"""
 
 
 def curve(view: View, about: Row) -> Markup:

@@ -9,14 +9,6 @@ from roughdx.report.view import View
 TITLE = "ROC and precision–recall"
 PLACE = 20
 NEEDS = "roc"
-TEMPLATE = """
-{% from "parts.html" import only_picked %}
-<p>A ROC curve shows the cases found against the false alarms, as the threshold falls. The second
-chart enlarges the corner where good tests differ, so it leaves out no skill and its
-axes do not start at zero. The third has the share of positive calls that
-are right, which stays near the prevalence with no skill. {{ only_picked() }}</p>
-<div class="grid small">{{ roc(v, false) }}{{ roc(v, true) }}{{ precision(v) }}</div>
-"""
 
 
 def precision(view: View) -> Markup:

@@ -9,26 +9,6 @@ from roughdx.report.view import View
 TITLE = "Sites"
 PLACE = 72
 NEEDS = "site_sizes"
-TEMPLATE = """
-{% from "parts.html" import by_group, only_picked, table, unscored %}
-{% set two = not v.rows("per_class") %}
-<p>Each site in {{ v.row("site_sizes").column }} was left out in turn, and predicted by models
-trained on the others. No model reads that column, and cases with no site only train.
-{% if two %}A positive intercept means that the model understates the site's risk.
-{% endif %}
-The forest plot shows {{ v.featured }}. {{ only_picked() }}</p>
-<div class="grid">{{ forest(v, "auc") }}{{ forest(v, "intercept") if two }}</div>
-{% if v.rows("site_spread") %}
-<h4>What to expect at a new site</h4>
-{{ table(v.rows("site_spread"), ("model", "auc", "next_auc", "intercept" * two,
-         "next_intercept" * two), v=v) }}
-{% else %}
-<p>It takes three scored sites to say what to expect at a new one.</p>
-{% endif %}
-{{ by_group(v, "sites", ("group",)) }}
-{{ unscored(
-v.rows("site_sizes", scored="no") | rejectattr("group.value", "eq", "(missing)") | list) }}
-"""
 
 
 def forest(view: View, metric: str) -> Markup:

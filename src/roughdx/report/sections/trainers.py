@@ -10,15 +10,6 @@ TITLE = "Trainers"
 PLACE = 160
 NEEDS = "trainers"
 FOLDED = True
-TEMPLATE = """
-{% from "parts.html" import table %}
-{% set first = v.row("trainers") %}
-<p>{{ first.model.text | name }} with each trainer, on the folds of the first repeat. Each has a
-twin of the same size, {{ first.hidden }} hidden nodes on average, that starts from random weights.
-The p-value compares their final errors.</p>
-{{ convergence(v) }}
-{{ table(v.rows("trainers"), ("trainer", "start", "error", "p", "work", "accuracy")) }}
-"""
 
 
 def convergence(view: View) -> Markup:
