@@ -18,6 +18,7 @@ for library in "OMP", "OPENBLAS", "MKL":  # Before they are imported, here and i
 
 import numpy as np  # noqa: E402
 from ruamel.yaml import YAML  # noqa: E402
+from scipy import stats  # noqa: E402
 from sklearn.model_selection import StratifiedKFold  # noqa: E402
 
 from benchmarks import clinical_tables  # noqa: E402
@@ -33,8 +34,20 @@ from roughdx.models.shape import Shape  # noqa: E402
 
 OURS = ["auto", "bp", "ga_bp", "rs_ga_bp", "union_core", "rule_network", "rough_neuron"]
 OURS += ["hidden_reduct", "logistic", "points", "naive_bayes"]
-PEERS = ["ridge", "catboost", "ebm", "autogluon", "fasterrisk"]
-PACKAGES = ["autogluon.tabular[lightgbm,catboost,xgboost,fastai]==1.6.3", "interpret-core==0.7.8"]
+# Each peer's script, and the packages of its environment.
+PEERS = {
+    "ridge": ("clinical_peers.py", ["scikit-learn==1.9.1", "pandas"]),
+    "catboost": ("clinical_peers.py", ["catboost==1.2.10"]),
+    "ebm": ("clinical_peers.py", ["interpret-core==0.7.8"]),
+    "autogluon": (
+        "clinical_peers.py",
+        ["autogluon.tabular[lightgbm,catboost,xgboost,fastai]==1.6.3"],
+    ),
+    "fasterrisk": ("points_peer.py", ["fasterrisk==0.1.10"]),
+}
+QUICK_PEERS = ["ridge", "catboost"]
+# The models whose skill is shown table by table.
+DETAILED = ["auto", "bp", "rs_ga_bp", "logistic", "points", *PEERS]
 Result = tuple[np.ndarray, float, float]  # Risks, CPU seconds, and the share of columns used.
 
 
@@ -68,9 +81,8 @@ def ours(name: str, cases: Cases) -> Result | None:
 
 def peer(name: str, cases: Cases, cache: Path, python: str | None) -> Result:
     """Its result is kept under the hash of the table and of the peers' script."""
-    script, packages = Path(__file__).with_name("clinical_peers.py"), PACKAGES
-    if name == "fasterrisk":  # It pins old libraries, so it shares no environment.
-        script, packages = script.with_name("points_peer.py"), ["fasterrisk==0.1.10"]
+    file, packages = PEERS[name]
+    script = Path(__file__).with_name(file)
     key = hashlib.sha256(cases.X.tobytes() + cases.y.tobytes() + script.read_bytes()).hexdigest()[
         :16
     ]
@@ -84,7 +96,7 @@ def peer(name: str, cases: Cases, cache: Path, python: str | None) -> Result:
             "--quiet",
             "--isolated",
             "--no-project",
-            *(f"--with={one}" for one in packages),
+            *(f"--with={package}" for package in packages),
             "python",
         ]
         command = [*([python] if python else fresh), "-I", script, name, table, result]
@@ -101,14 +113,57 @@ def scores(result: Result | None, y: np.ndarray) -> list[float]:
     return [skill, auc(y == 1, risk), slope(y == 1, risk), seconds, used]
 
 
+def read(table: str, cache: Path) -> Cases:
+    if (path := Path(table)).suffix != ".csv":
+        clinical_tables.load(table).to_csv(path := cache / f"{table}.csv", index=False)
+    return examine(Data(path=str(path), label="outcome", positive="yes", id=False))[0]
+
+
+def mean_with_interval(gains: np.ndarray) -> str:
+    """Student's 95% interval, with each table as one observation."""
+    gains = gains[np.isfinite(gains)]
+    if len(gains) < 2 or not gains.any():
+        return ""
+    low, high = stats.ttest_1samp(gains, 0).confidence_interval()
+    return f"{gains.mean():+.1f} ({low:+.1f} to {high:+.1f})"
+
+
+def print_results(models: list[str], tables: dict[str, Cases], results: np.ndarray) -> None:
+    """`results` has the `scores` of each table and model."""
+    skill, area, slopes, seconds, used = np.transpose(results, (2, 1, 0))
+    ridge = skill[models.index("ridge")] if "ridge" in models else np.nan
+    summary = [
+        {
+            "Model": f"`{name}`",
+            "Tables": np.isfinite(skill[at]).sum(),
+            "Mean Brier skill": f"{np.nanmean(skill[at]):.1f}",
+            "Gain over `ridge`": mean_with_interval(skill[at] - ridge),
+            "Lowest skill": f"{np.nanmin(skill[at]):.1f}",
+            "Mean AUC": f"{np.nanmean(area[at]):.3f}",
+            "Median slope": f"{np.nanmedian(slopes[at]):.2f}",
+            "Columns": f"{np.nanmean(used[at]):.0%}",
+            "CPU seconds": f"{np.nansum(seconds[at]):,.0f}",
+        }
+        for at, name in enumerate(models)
+    ]
+    print_table("Over all tables", list(summary[0]), [list(row.values()) for row in summary])
+    shown = [at for at, name in enumerate(models) if name in DETAILED]
+    header = ["Table", "Rows", "Positive", *(f"`{models[at]}`" for at in shown)]
+    rows = [
+        [name, f"{len(cases.y):,}", f"{cases.y.sum():,}", *(f"{skills[at]:.1f}" for at in shown)]
+        for (name, cases), skills in zip(tables.items(), skill.T, strict=True)
+    ]
+    print_table("Brier skill on each table", header, rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--models", nargs="+", default=OURS + PEERS)
+    parser.add_argument("--models", nargs="+", default=OURS + QUICK_PEERS)
     parser.add_argument(
         "--tables",
         nargs="+",
-        default=clinical_tables.NAMES,
-        help="names, or CSV files whose `outcome` is yes or no",
+        default=["untouched"],
+        help="untouched, development, names of tables, or CSV files whose `outcome` is yes or no",
     )
     parser.add_argument(
         "--cache", type=Path, default=Path(".benchmark_cache"), help="for the peers' results"
@@ -116,50 +171,24 @@ def main() -> None:
     parser.add_argument("--peer-python", help="a Python that has the peers, in place of a new one")
     options = parser.parse_args()
     options.cache.mkdir(exist_ok=True)
-    found = []
-    for table in options.tables:
-        if (path := Path(table)).suffix != ".csv":
-            clinical_tables.load(table).to_csv(path := options.cache / f"{table}.csv", index=False)
-        cases = examine(Data(path=str(path), label="outcome", positive="yes", id=False))[0]
-        results = (
-            peer(name, cases, options.cache, options.peer_python)
-            if name in PEERS
-            else ours(name, cases)
-            for name in options.models
+    names = [name for given in options.tables for name in clinical_tables.SETS.get(given, [given])]
+    tables = {Path(name).stem: read(name, options.cache) for name in names}
+    smallest = min(tables.values(), key=lambda cases: cases.X.size)
+    for model in options.models:
+        if model not in PEERS:
+            ours(model, smallest)  # It compiles the kernels, which no time should include.
+    results = []
+    for table, cases in tables.items():
+        fits = (
+            peer(model, cases, options.cache, options.peer_python)
+            if model in PEERS
+            else ours(model, cases)
+            for model in options.models
         )
-        found.append([scores(result, cases.y) for result in results])
-        print(path.stem, *(f"{one[0]:.1f}" for one in found[-1]), file=sys.stderr, flush=True)
-    skill, area, slopes, seconds, used = np.transpose(found, (2, 1, 0))
+        results.append([scores(fit, cases.y) for fit in fits])
+        print(table, *(f"{row[0]:.1f}" for row in results[-1]), file=sys.stderr, flush=True)
     print(machine())
-    header = [
-        "Model",
-        "Tables",
-        "Mean Brier skill",
-        "Lowest",
-        "Mean AUC",
-        "Median slope",
-        "Columns",
-        "CPU seconds",
-    ]
-    rows = [
-        [
-            name,
-            np.isfinite(skill[at]).sum(),
-            f"{np.nanmean(skill[at]):.1f}",
-            f"{np.nanmin(skill[at]):.1f}",
-            f"{np.nanmean(area[at]):.3f}",
-            f"{np.nanmedian(slopes[at]):.2f}",
-            f"{np.nanmean(used[at]):.0%}",
-            f"{np.nansum(seconds[at]):,.0f}",
-        ]
-        for at, name in enumerate(options.models)
-    ]
-    print_table("Over all tables", header, rows)
-    each = [
-        [Path(table).stem, *(f"{one:.1f}".replace("nan", "") for one in row)]
-        for table, row in zip(options.tables, skill.T, strict=True)
-    ]
-    print_table("Brier skill", ["Table", *options.models], each)
+    print_results(options.models, tables, np.array(results))
 
 
 if __name__ == "__main__":
