@@ -1,0 +1,43 @@
+# The manual as a site. `zensical serve` shows it, and `zensical build --strict` checks its links.
+site_name: roughdx
+site_description: From a table of clinical cases to an auditable comparison of diagnostic models
+
+theme:
+  font: false # Nothing is fetched from another site.
+  features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
+
+nav:
+  - Start here: index.md
+  - Tutorial:
+      - Your first study: your-data.md
+  - How-to guides:
+      - Keep each patient's rows together: patients.md
+      - Deal with columns that leak: leaks.md
+      - Test a model for clinical use: clinical-use.md
+      - Check subgroups and sites: subgroups.md
+      - See why a model predicts: why.md
+      - Use a model at the bedside: bedside.md
+      - Write the paper: paper.md
+      - Tune or add a model: tuning.md
+      - Tell whether a change helped: comparing-runs.md
+      - Audit a study: auditing.md
+      - Study cell images: cells.md
+      - Run a large study: scale.md
+  - Reference:
+      - Glossary: glossary.md
+      - Parameters: parameters.md
+      - Tables: tables.md
+      - The report: report.md
+      - The decision: decision.md
+      - Predictions: predictions.md
+      - Runs and outputs: workflow.md
+      - Small counts: privacy.md
+      - Saved models: saved-models.md
+      - Performance: performance.md
+      - Development: development.md
+  - Methods:
+      - Evaluation: evaluation.md
+      - Intervals and comparisons: intervals.md
+      - The models: methods.md
+      - The papers' experiments: experiments.md
+      - The clinical benchmark: benchmark.md
