@@ -11,7 +11,7 @@ class RoughdxError(Exception):
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """End the program with the message alone, and exit code 1."""
+    """Turn a user's error or an OSError into a message without a traceback, and exit code 1."""
     try:
         yield
     except RoughdxError as error:
@@ -21,13 +21,13 @@ def explained() -> Iterator[None]:
         raise SystemExit(f"roughdx: {place}{error.strerror or error}") from None
 
 
-def choices(given: object, allowed: Iterable[str], limit: int = 30) -> str:
+def choices(typed: object, allowed: Iterable[str], limit: int = 30) -> str:
     """Say what would have been accepted, nearest first.
 
     >>> choices("bims", ["bins", "search"])
     "Did you mean 'bins'? Allowed: bins, search."
     """
     names = list(allowed)
-    near = get_close_matches(str(given), names, n=1)
+    near = get_close_matches(str(typed), names, n=1)
     listed = ", ".join(names[:limit]) + (", …" if len(names) > limit else "")
     return (f"Did you mean {near[0]!r}? " if near else "") + f"Allowed: {listed or 'none'}."

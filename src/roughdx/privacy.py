@@ -21,13 +21,13 @@ _CODE = re.compile(r"^\d[ _.:=-]+")  # As in "1_yes".
 
 
 def is_few(patients: np.ndarray) -> bool:
-    """Whether these rows belong to some patients, but to too few to be counted in public."""
+    """Whether these rows belong to at least one patient, but to too few to be counted in public."""
     # The first rows nearly always settle it, which saves sorting a long column.
     return all(0 < len(np.unique(part)) < FEWEST_PATIENTS for part in (patients[:50], patients))
 
 
 def most_rows_of_few(patients: np.ndarray) -> int:
-    """The most rows that a few patients have between them."""
+    """The most rows that any group of fewer than `FEWEST_PATIENTS` patients has between them."""
     return int(np.sort(np.bincount(patients))[1 - FEWEST_PATIENTS :].sum())
 
 
@@ -88,19 +88,19 @@ def indicator_runs(X: np.ndarray) -> Iterator[slice]:
     for adjacent in np.split(indicators, np.flatnonzero(np.diff(indicators) > 1) + 1):
         if len(adjacent) < 2:
             continue
-        start, end, taken = int(adjacent[0]), int(adjacent[-1]) + 1, np.zeros(len(X), dtype=bool)
+        start, end, has_one = int(adjacent[0]), int(adjacent[-1]) + 1, np.zeros(len(X), dtype=bool)
         for stop in range(start, end + 1):
-            if stop - start > 1 and (stop == end or (taken & is_one[stop]).any()):
+            if stop - start > 1 and (stop == end or (has_one & is_one[stop]).any()):
                 yield slice(start, stop)
             if stop < end:
-                while (taken & is_one[stop]).any():
-                    taken &= ~is_one[start]
+                while (has_one & is_one[stop]).any():
+                    has_one &= ~is_one[start]
                     start += 1
-                taken |= is_one[stop]
+                has_one |= is_one[stop]
 
 
 def published_count(count: int, patients: np.ndarray) -> int | str:
-    """A count of rows that are not known one by one, among all the rows of `patients`.
+    """A count of rows as it may be published, when it is not known whose rows they are.
 
     It is hidden if a few patients could hold that many rows.
 

@@ -33,14 +33,14 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _known_keys(cls, given: Any) -> Any:
-        if not isinstance(given, dict | cls | None):
+    def _known_keys(cls, section: Any) -> Any:
+        if not isinstance(section, dict | cls | None):
             keys = ", ".join(cls.model_fields)
             raise PydanticCustomError("keys", f"should be `key: value` pairs from {keys}")
-        for key in given if isinstance(given, dict) else ():
+        for key in section if isinstance(section, dict) else ():
             if key not in cls.model_fields:
                 raise refuse(str(key), f"no such setting. {choices(key, cls.model_fields)}")
-        return {} if given is None else given
+        return {} if section is None else section
 
 
 @dataclass(frozen=True)

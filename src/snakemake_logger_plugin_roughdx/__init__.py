@@ -21,7 +21,7 @@ _WANTED = ("Complete log",)
 
 
 class Progress:
-    """A job is expected to take as long as those of its rule have taken."""
+    """Estimates the time left, taking each job to last as long as its rule's finished jobs did."""
 
     def __init__(self, planned: dict[str, int], now: float):
         self.left = Counter({rule: count for rule, count in planned.items() if rule != "total"})
@@ -36,8 +36,8 @@ class Progress:
             self.left[rule] -= 1
 
     def line(self, now: float) -> str:
-        times = [one for own in self.taken.values() for one in own]
-        said = f"{len(times)} of {self.total} jobs done"
+        times = [seconds for durations in self.taken.values() for seconds in durations]
+        text = f"{len(times)} of {self.total} jobs done"
         if len(times) >= max(self.total / 10, 1) and now > self.start:
             usual = fmean(times)
             work = sum(
@@ -46,12 +46,12 @@ class Progress:
             under_way = sum(now - start for *_, start in self.running.values())
             pace = max((sum(times) + under_way) / (now - self.start), 1)
             left = max(work - under_way, 1) / pace
-            said += (
+            text += (
                 f", about {left / 60:.0f} min left"
                 if left > 90
                 else f", about {5 * (left // 5 + 1):.0f} s left"
             )
-        return said + "".join(f": {name}" for _, name, _ in list(self.running.values())[:1])
+        return text + "".join(f": {name}" for _, name, _ in list(self.running.values())[:1])
 
 
 class LogHandler(LogHandlerBase):
@@ -59,10 +59,12 @@ class LogHandler(LogHandlerBase):
     writes_to_file = has_filter = has_formatter = needs_rulegraph = False
 
     def __post_init__(self) -> None:
-        given = self.common_settings
-        self.stream = sys.stdout if given.stdout else sys.stderr
+        settings = self.common_settings
+        self.stream = sys.stdout if settings.stdout else sys.stderr
         # A dry run is asked for its listing.
-        self.lists_all = given.dryrun or given.verbose or given.printshellcmds or given.debug_dag
+        self.lists_all = (
+            settings.dryrun or settings.verbose or settings.printshellcmds or settings.debug_dag
+        )
         self.progress: Progress | None = None
         self.said, self.failed = 0.0, set[int]()
 

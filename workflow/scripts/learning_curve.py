@@ -10,15 +10,15 @@ from roughdx.jobs.job import current_job
 from roughdx.provenance.facts import save_tables
 
 job = current_job()
-(asked, training), cases = job.params["settings"], Cases.load(job.inputs["cases"])
+(config, training), cases = job.params["settings"], Cases.load(job.inputs["cases"])
 features, seed = job.wildcards["features"], training.seed
-if names := asked.features[features]:
+if names := config.features[features]:
     cases = cases.keeping(cases.columns(names, "learning_curve.features"))
-whole = pool_and_test(cases, asked.pool, asked.test, asked.in_file_order, seed)
-sizes = job.counting(asked.sizes, len(asked.sizes))
-calls = predict_by_size(partial(training.build, cases), cases, whole, sizes, asked.draws, seed)
+whole = pool_and_test(cases, config.pool, config.test, config.in_file_order, seed)
+sizes = job.counting(config.sizes, len(config.sizes))
+calls = predict_by_size(partial(training.build, cases), cases, whole, sizes, config.draws, seed)
 calls.write_parquet(job.out / PREDICTED_CLASSES)
-about = {"pool": asked.pool, "test": asked.test, "draws": asked.draws}
+about = {"pool": config.pool, "test": config.test, "draws": config.draws}
 about |= {"model": training.model.name, "features": features, "attributes": len(cases.features)}
-about["order"] = "in the file's order" if asked.in_file_order else "at random"
+about["order"] = "in the file's order" if config.in_file_order else "at random"
 save_tables(job.out, learning_tables(job.study, about, calls))

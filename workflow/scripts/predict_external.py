@@ -20,6 +20,8 @@ if (training := job.params["training"]).model.kind.is_saved:
         cases, everyone, scored(model, cases.X, cases.rows)[0], model.about.threshold
     )
 else:
-    own = Cases.load(job.inputs["cases"])
-    lines = predict_split(fit_all(training.build(own, "all"), own), cases, everyone)
+    training_cases = Cases.load(job.inputs["cases"])
+    lines = predict_split(
+        fit_all(training.build(training_cases, "all"), training_cases), cases, everyone
+    )
 Predictions(lines).save(job.out)

@@ -10,10 +10,10 @@ from roughdx.jobs.job import current_job
 from roughdx.provenance.records import write_json
 
 job = current_job()
-(asked, training), cases = job.params["settings"], Cases.load(job.inputs["cases"])
-splits = Splits.load(job.inputs["splits"], cases, asked.repeats)
+(config, training), cases = job.params["settings"], Cases.load(job.inputs["cases"])
+splits = Splits.load(job.inputs["splits"], cases, config.repeats)
 build = partial(training.build, cases)
 counted = job.counting(splits, len(splits))
-calls, notes = predict_by_ranking(build, cases, counted, asked.rankings, asked.components)
+calls, notes = predict_by_ranking(build, cases, counted, config.rankings, config.components)
 calls.write_parquet(job.out / PREDICTED_CLASSES)
 write_json(job.out / "notes.json", notes)

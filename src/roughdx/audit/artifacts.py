@@ -47,10 +47,12 @@ def survey_of(ledger: Ledger, study: str) -> pl.DataFrame | None:
 
 
 def classes_path(ledger: Ledger, row: Row) -> Path:
-    """A row's calls were saved by its own step, or by the one that it is from."""
-    own = ledger.steps[row.step]
+    """The file of a row's predicted classes, saved by its own step or by that step's input."""
+    row_step = ledger.steps[row.step]
     step = (
-        own if PREDICTED_CLASSES in own["outputs"] else ledger.input_of(row, row.saved["from"][0])
+        row_step
+        if PREDICTED_CLASSES in row_step["outputs"]
+        else ledger.input_of(row, row.saved["from"][0])
     )
     return checked(step, PREDICTED_CLASSES)
 
@@ -94,14 +96,16 @@ def group_rows(ledger: Ledger, row: Row) -> list[int]:
     return cases_of(ledger, row).rows[columns[column].codes == code].tolist()
 
 
-def as_called(ledger: Ledger, made: Predictions, row: Row) -> Predictions:
-    """The calls that a row of facts is about: their cases, and the rule that made them."""
+def as_called(ledger: Ledger, predictions: Predictions, row: Row) -> Predictions:
+    """Select the predictions that a row of facts is about, and call them by that row's rule."""
     table = row.table["name"].removeprefix("external_")
     if table in BY_GROUP:
-        made = Predictions(made.frame.filter(pl.col("row").is_in(group_rows(ledger, row))))
+        predictions = Predictions(
+            predictions.frame.filter(pl.col("row").is_in(group_rows(ledger, row)))
+        )
     if table == "folds":
         repeat, fold = map(int, row.id.split(".")[-2:])
-        made = Predictions(made.frame.filter(repeat=repeat, fold=fold))
+        predictions = Predictions(predictions.frame.filter(repeat=repeat, fold=fold))
     if table in ("threshold", *BY_GROUP) or row.get("rule") == AT_THRESHOLD:
-        return as_predicted(made)
-    return by_likeliest_class(made)
+        return as_predicted(predictions)
+    return by_likeliest_class(predictions)

@@ -12,7 +12,10 @@ from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 
 @dataclass(frozen=True)
 class Change:
-    """`kind` is parameter, data, code or library. None stands for "not used"."""
+    """One difference between runs.
+
+    `kind` is parameter, data, code or library. An `old` or `new` of None stands for "not used".
+    """
 
     kind: str
     name: str
@@ -25,22 +28,22 @@ _EXPERIMENTS = ("compare_trainers", "explain_reduct", "learning_curve", "rank_co
 
 
 def basis(ledger: Ledger, ids: Sequence[str]) -> Basis:
-    """All that decided what these steps computed."""
+    """The data, settings, code and libraries that these steps were run with."""
     steps = [ledger.steps[id] for id in ids]
     raws = (raw for step in steps for raw in step["sources"].values())
-    found: Basis = {("data", raw["path"]): raw["sha256"] for raw in raws}
+    dependencies: Basis = {("data", raw["path"]): raw["sha256"] for raw in raws}
     for step in steps:
-        found |= {("parameter", key): value for key, value in step["params"].items()}
-    return found | (_software(ledger.code, ledger.libraries) if steps else {})
+        dependencies |= {("parameter", key): value for key, value in step["params"].items()}
+    return dependencies | (_software(ledger.code, ledger.libraries) if steps else {})
 
 
 def current_basis(ledger: Ledger, ids: Sequence[str], keys: RunKeys) -> Basis:
-    """What these steps would be given now."""
-    found: Basis = {}
+    """The data, settings, code and libraries that these steps would be run with now."""
+    dependencies: Basis = {}
     for id in (id for id in ids if id.partition("/")[0] in keys.studies):
         study, step = keys.studies[id.partition("/")[0]], ledger.steps[id]
         raws = (raw for role, raw in keys.sources[study.name].items() if role in step["sources"])
-        found |= {("data", raw["path"]): raw["sha256"] for raw in raws}
+        dependencies |= {("data", raw["path"]): raw["sha256"] for raw in raws}
         then = step["params"]
         now = {key: study.keys.get(key) for key in then}
         # An experiment may have used a part of a setting, such as the first of its candidates.
@@ -48,8 +51,8 @@ def current_basis(ledger: Ledger, ids: Sequence[str], keys: RunKeys) -> Basis:
         for model in study.all_models.values():
             if "/train_" in id and id.rpartition(".")[2] == model.name:
                 now = study.training(model, with_threshold="/holdout." not in id).keys
-        found |= {("parameter", key): value for key, value in now.items()}
-    return found | (_software(**keys.software) if ids else {})
+        dependencies |= {("parameter", key): value for key, value in now.items()}
+    return dependencies | (_software(**keys.software) if ids else {})
 
 
 def is_unchanged(then: Any, now: Any, step: str) -> bool:
@@ -63,7 +66,9 @@ def is_unchanged(then: Any, now: Any, step: str) -> bool:
 
 
 def _software(code: str, libraries: dict[str, str]) -> Basis:
-    return {("code", "sha256"): code} | {("library", name): one for name, one in libraries.items()}
+    return {("code", "sha256"): code} | {
+        ("library", name): release for name, release in libraries.items()
+    }
 
 
 def changes(old: Basis, new: Basis) -> list[Change]:
@@ -79,18 +84,21 @@ def _git(*arguments: str) -> subprocess.CompletedProcess[bytes]:
 
 
 def _experiment(name: str) -> str | None:
-    """DVC keeps an experiment as the git reference refs/exps/<its base commit>/<name>."""
+    """The commit of the DVC experiment with this name, if there is one.
+
+    DVC keeps an experiment as the git reference refs/exps/<its base commit>/<name>.
+    """
     listed = _git("for-each-ref", "--format=%(objectname) %(refname)", "refs/exps").stdout.decode()
-    found = dict(line.split() for line in listed.splitlines() if line.endswith(f"/{name}"))
-    if len(found) > 1:
+    references = dict(line.split() for line in listed.splitlines() if line.endswith(f"/{name}"))
+    if len(references) > 1:
         raise RoughdxError(
-            f"Several experiments are named {name!r}. Give one of: {', '.join(found.values())}"
+            f"Several experiments are named {name!r}. Give one of: {', '.join(references.values())}"
         )
-    return next(iter(found), None)
+    return next(iter(references), None)
 
 
 def ledger_at(revision: str) -> Ledger:
-    """`revision` is anything that git knows, or the name of a DVC experiment."""
+    """Read the ledger at a git revision, or at the DVC experiment of that name."""
     path = (REPORTS / LEDGER).as_posix()
     shown = _git("show", "--end-of-options", f"{revision}:./{path}")
     if shown.returncode and (commit := _experiment(revision)):

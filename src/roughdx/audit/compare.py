@@ -24,7 +24,9 @@ Figures = dict[str, dict[str, float | None]]
 
 @dataclass
 class Comparison:
-    """`difference` is the new score less the old, and `low` and `high` are its interval.
+    """One model's results in two runs.
+
+    `difference` is the new score less the old, and `low` and `high` are its interval.
 
     `calls` has the cross-validated rates as `predict` calls, and `external` has them and the score
     on the external set. `changes` reach this model, and `other_changes` only the rest of its study.
@@ -45,8 +47,8 @@ class Comparison:
 
 
 def compare(old: Ledger, new: Ledger) -> dict[str, dict[str, Comparison]]:
-    """The intervals hold together, over all the models that changed (Bonferroni)."""
-    found: dict[str, dict[str, Comparison]] = {}
+    """Compare two runs, by study and model, with Bonferroni intervals over the changed models."""
+    comparisons: dict[str, dict[str, Comparison]] = {}
     paired = []
     for study in dict.fromkeys([*new.studies, *old.studies]):
         score = (
@@ -56,10 +58,10 @@ def compare(old: Ledger, new: Ledger) -> dict[str, dict[str, Comparison]]:
         )
         before, after = (_models(ledger, study) for ledger in (old, new))
         of_study = _study_changes(old, new, study, before ^ after)
-        found[study] = {}
+        comparisons[study] = {}
         for model in sorted(before | after):
             scores = (_value(ledger, f"{study}.{model}.{score}") for ledger in (old, new))
-            found[study][model] = comparison = Comparison(score, *scores)
+            comparisons[study][model] = comparison = Comparison(score, *scores)
             if gap := _pair(comparison, old, new, study, model):
                 paired.append((comparison, gap, _margin(new, study, score)))
             comparison.other_changes = [c for c in of_study if c not in comparison.changes]
@@ -72,10 +74,10 @@ def compare(old: Ledger, new: Ledger) -> dict[str, dict[str, Comparison]]:
         if have_moved(comparison.calls) and comparison.verdict == "equivalent":
             comparison.verdict = "unclear"
             comparison.reason = "the risks score alike, but the calls moved"
-    for comparison in (each for models in found.values() for each in models.values()):
+    for comparison in (compared for models in comparisons.values() for compared in models.values()):
         if comparison.verdict in ("identical", "equivalent") and differ(comparison.external):
             comparison.reason = "in cross-validation, but the external results differ"
-    return found
+    return comparisons
 
 
 def differ(figures: Figures) -> bool:
@@ -94,7 +96,7 @@ def _models(ledger: Ledger, study: str) -> set[str]:
 
 
 def _figures(old: Ledger, new: Ledger, home: str, names: Iterable[str]) -> Figures:
-    """A rate is at the model's threshold in a run that gave it one."""
+    """The old and new value of each named figure. A rate is at the threshold, if there is one."""
 
     def figure(ledger: Ledger, name: str) -> float | None:
         at_threshold = _value(ledger, f"{home}.threshold.{name}") if name in RATES else None
@@ -126,7 +128,8 @@ def _upstream(ledger: Ledger, study: str, model: str) -> list[str]:
 
 
 def verdict(low: float, high: float, margin: float, higher_is_better: bool) -> str:
-    """
+    """Judge a difference by its interval and the margin of equivalence.
+
     >>> [verdict(low, high, 1, True) for low, high in [(0.1, 0.9), (0.1, 2), (-2, 2), (-3, -2)]]
     ['equivalent', 'better', 'unclear', 'worse']
     """
@@ -150,14 +153,14 @@ def _margin(ledger: Ledger, study: str, score: str) -> float:
 def _pair(
     comparison: Comparison, old: Ledger, new: Ledger, study: str, model: str
 ) -> Difference | None:
-    """The gap, if there is one to judge. Otherwise `comparison` is told why there is none."""
+    """Return the paired difference of a model's scores, or note in `comparison` why not."""
     id = f"{study}.{model}.accuracy"
     if id not in old.facts or id not in new.facts:
         comparison.reason = f"only the {'later' if id in new.facts else 'earlier'} run has it"
         return None
     bases = (basis(ledger, _upstream(ledger, study, model)) for ledger in (old, new))
     comparison.changes = list(map(asdict, changes(*bases)))
-    before, after = (_made_from(one, study, model) for one in (old, new))
+    before, after = (_made_from(ledger, study, model) for ledger in (old, new))
     for part in (part for part in ("data", "classes", "folds") if before[part] != after[part]):
         comparison.reason = f"the {part} differ"
         return None

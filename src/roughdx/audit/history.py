@@ -18,7 +18,8 @@ def since(ledger: Ledger, fact: Fact, revision: str) -> dict[str, Any]:
         raise RoughdxError(f"{fact.id} was not reported at {revision}.")
     old = earlier.facts[fact.id]
     then, now = (
-        basis(one, lineage(one, its.row).steps) for one, its in ((earlier, old), (ledger, fact))
+        basis(run, lineage(run, run_fact.row).steps)
+        for run, run_fact in ((earlier, old), (ledger, fact))
     )
     return {
         "revision": revision,

@@ -1,4 +1,4 @@
-"""Every metric again, from per-record predictions, by scikit-learn and not by our scoring code."""
+"""Recompute every metric from the saved predictions with scikit-learn, not with our own code."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -34,29 +34,31 @@ class Rescored:
         self.labels = list(range(predictions.scores.shape[1]))
         self.scored = [1] if len(self.labels) == 2 else self.labels
 
-    def _matrix(self, made: Predictions) -> np.ndarray:
-        return metrics.confusion_matrix(made.truth, made.predicted, labels=self.labels)
+    def _matrix(self, predictions: Predictions) -> np.ndarray:
+        return metrics.confusion_matrix(
+            predictions.truth, predictions.predicted, labels=self.labels
+        )
 
     @cached_property
     def matrix(self) -> np.ndarray:
         return self._matrix(self.all)
 
-    def _rates(self, made: Predictions) -> Cells:
-        return {name: metric.check(metrics, made.arrays) for name, metric in METRICS.items()}
+    def _rates(self, predictions: Predictions) -> Cells:
+        return {name: metric.check(metrics, predictions.arrays) for name, metric in METRICS.items()}
 
     @staticmethod
     def _counts(matrix: np.ndarray) -> Cells:
         cells = {"predictions": matrix.sum(), "correct": matrix.trace()}
         if len(matrix) == 2:
-            (cleared, alarms), (missed, found) = matrix
-            cells |= {"cleared": cleared, "false_alarms": alarms, "missed": missed, "found": found}
-            cells |= {"positives": found + missed, "negatives": cleared + alarms}
-            cells["called"] = found + alarms
+            (tn, alarms), (missed, tp) = matrix
+            cells |= {"cleared": tn, "false_alarms": alarms, "missed": missed, "found": tp}
+            cells |= {"positives": tp + missed, "negatives": tn + alarms}
+            cells["called"] = tp + alarms
         return cells
 
     def performance(self, row: Row) -> Cells:
-        each = list(map(self._rates, self.repeats))
-        means = {name: np.nanmean([rates[name] for rates in each]) for name in each[0]}
+        by_repeat = list(map(self._rates, self.repeats))
+        means = {name: np.nanmean([rates[name] for rates in by_repeat]) for name in by_repeat[0]}
         if len(self.labels) == 2:
             ratios = metrics.class_likelihood_ratios(self.all.truth, self.all.predicted)
             means |= dict(zip(("lr_positive", "lr_negative"), ratios, strict=True))
@@ -66,35 +68,37 @@ class Rescored:
         return {name: METRICS[name].check(metrics, self.all.arrays) for name in PRIMARIES}
 
     def repeat_scores(self, row: Row) -> Cells:
-        tested = self.repeats[int(row.id.rpartition(".")[2]) - 1].arrays
-        return {name: METRICS[name].check(metrics, tested) for name in PRIMARIES}
+        arrays = self.repeats[int(row.id.rpartition(".")[2]) - 1].arrays
+        return {name: METRICS[name].check(metrics, arrays) for name in PRIMARIES}
 
     def subgroups(self, row: Row) -> Cells:
-        rates, each = self.performance(row), [self._line(row, label) for label in self.scored]
+        rates, by_class = self.performance(row), [self._line(row, label) for label in self.scored]
         names = ["brier", "slope", *["intercept"] * (len(self.labels) == 2)]
         kept = {name: rates[name] for name in ("auc", "sensitivity", "specificity")}
-        return kept | {name: np.mean([one[name] for one in each]) for name in names}
+        return kept | {name: np.mean([cells[name] for cells in by_class]) for name in names}
 
     def sites(self, row: Row) -> Cells:
         return self.subgroups(row) | {"cases": len(self.all.frame)}
 
     def risks(self, row: Row) -> Cells:
         label = int(row.id.rpartition(".")[2]) - 1
-        own = self.all.frame.filter(truth=label)[f"score_{1 if len(self.labels) == 2 else label}"]
-        return {name: own.quantile(share, "linear") for name, share in QUANTILES.items()}
+        risks = self.all.frame.filter(truth=label)[f"score_{1 if len(self.labels) == 2 else label}"]
+        return {name: risks.quantile(share, "linear") for name, share in QUANTILES.items()}
 
     @cached_property
     def _precisions(self) -> list[tuple[np.ndarray, ...]]:
         return [
-            metrics.precision_recall_curve(made.truth == k, made.scores[:, k])[:2]
-            for made in self.repeats
+            metrics.precision_recall_curve(repeat.truth == k, repeat.scores[:, k])[:2]
+            for repeat in self.repeats
             for k in self.scored
         ]
 
     def precision_recall(self, row: Row) -> Cells:
         least = row["sensitivity"].value - 1e-9
         return {
-            "precision": np.mean([right[found >= least][-1] for right, found in self._precisions])
+            "precision": np.mean(
+                [right[sensitivity >= least][-1] for right, sensitivity in self._precisions]
+            )
         }
 
     def networks(self, row: Row) -> Cells:
@@ -119,8 +123,8 @@ class Rescored:
     @cached_property
     def _curves(self) -> list[tuple[np.ndarray, ...]]:
         return [
-            metrics.roc_curve(made.truth == k, made.scores[:, k], drop_intermediate=False)[:2]
-            for made in self.repeats
+            metrics.roc_curve(repeat.truth == k, repeat.scores[:, k], drop_intermediate=False)[:2]
+            for repeat in self.repeats
             for k in self.scored
         ]
 
@@ -130,7 +134,9 @@ class Rescored:
 
     @cached_property
     def _accuracies(self) -> np.ndarray:
-        return np.array([metrics.accuracy_score(one.truth, one.predicted) for one in self.repeats])
+        return np.array(
+            [metrics.accuracy_score(repeat.truth, repeat.predicted) for repeat in self.repeats]
+        )
 
     def holdout_spread(self, row: Row) -> Cells:
         scores = self._accuracies
@@ -157,7 +163,9 @@ class Rescored:
         negatives, positives = self._matrix(self.repeats[0]).sum(axis=1)
         missed, false_alarms = whole(mean[1, 0], positives), whole(mean[0, 1], negatives)
         least = row["benchmark"].value - 1e-9
-        alarm_rates = [alarms[np.argmax(found >= least)] for alarms, found in self._curves]
+        alarm_rates = [
+            alarms[np.argmax(sensitivity >= least)] for alarms, sensitivity in self._curves
+        ]
         return {
             "cases": positives + negatives,
             "wrong": missed + false_alarms,
@@ -169,7 +177,7 @@ class Rescored:
         }
 
     def predictive(self, row: Row) -> Cells:
-        """Weighted to the stated prevalence, precision is a predictive value."""
+        """Recompute the predictive values, as precisions weighted to the stated prevalence."""
         truth, called = self.all.truth, self.all.predicted
         prevalence = self.stated(row.saved["uses"][0])
         weights = np.where(truth, prevalence / truth.mean(), (1 - prevalence) / (1 - truth.mean()))
@@ -182,15 +190,15 @@ class Rescored:
         return self._line(row, int(row.id.rpartition(".")[2]) - 1)
 
     def _line(self, row: Row, label: int) -> Cells:
-        each = []
-        for made in self.repeats:
-            ill, chance = made.truth == label, made.scores[:, label]
+        by_repeat = []
+        for repeat in self.repeats:
+            ill, chance = repeat.truth == label, repeat.scores[:, label]
             odds = logit(chance.clip(SUREST, 1 - SUREST))
             fit = newton_logistic(np.inf, tol=1e-12).set_params(max_iter=1000)
             slope = fit.fit(odds[:, None], ill).coef_.item() if "slope" in row else np.nan
             shift = bisect(lambda a, x, y: (y - expit(a + x)).sum(), -60, 60, args=(odds, ill))
-            each.append((metrics.brier_score_loss(ill, chance), slope, shift))
-        return dict(zip(("brier", "slope", "intercept"), np.mean(each, axis=0), strict=True))
+            by_repeat.append((metrics.brier_score_loss(ill, chance), slope, shift))
+        return dict(zip(("brier", "slope", "intercept"), np.mean(by_repeat, axis=0), strict=True))
 
     def calibration_curve(self, row: Row) -> Cells:
         label, end = int(row.id.split(".")[-3]) - 1, row["end"].value
@@ -204,8 +212,10 @@ class Rescored:
     def decision(self, row: Row) -> Cells:
         risk = row["risk"].value
         treated = self.all.scores[:, 1] >= risk
-        (_, alarms), (_, found) = metrics.confusion_matrix(self.all.truth, treated, normalize="all")
-        return {"benefit": found - alarms * risk / (1 - risk)}
+        (_, alarms), (_, true_positives) = metrics.confusion_matrix(
+            self.all.truth, treated, normalize="all"
+        )
+        return {"benefit": true_positives - alarms * risk / (1 - risk)}
 
 
 def rescored_classes(calls: pl.DataFrame) -> Cells:
@@ -245,10 +255,10 @@ def _merits(facts: list[Fact]) -> list[float]:
 
 
 def _standing(uses: list[Fact]) -> Cells:
-    own, leader, floor = _merits(uses)
+    model, leader, floor = _merits(uses)
     perfect = float(uses[0].column != "brier")
-    cells = {"gap": leader - own, "skill": 1 - (perfect - own) / (perfect - floor)}
-    return cells if uses[0].id == uses[2].id else cells | {"gain": own - floor}
+    cells = {"gap": leader - model, "skill": 1 - (perfect - model) / (perfect - floor)}
+    return cells if uses[0].id == uses[2].id else cells | {"gain": model - floor}
 
 
 def _gains(uses: list[Fact]) -> Cells:

@@ -1,4 +1,4 @@
-"""Per-record results against the raw file, and the facts against those results."""
+"""Check per-record results against the raw file, and the facts against those results."""
 
 import math
 import warnings
@@ -42,35 +42,38 @@ def _splits(step: dict[str, Any]) -> pl.DataFrame:
     return pl.read_csv(Path(step["folder"], "splits.csv"), glob=False)
 
 
-def raw_cases(ledger: Ledger, study: str, asked: StudyConfig) -> Cases:
-    """Read afresh, because the saved cases are among the things to be checked."""
-    survey, spec = survey_of(ledger, study), asked.data
+def raw_cases(ledger: Ledger, study: str, config: StudyConfig) -> Cases:
+    """Read a study's cases from the raw file, since the saved ones are to be checked."""
+    survey, spec = survey_of(ledger, study), config.data
     if survey is None:
-        return clean(spec, asked.external)[0]
+        return clean(spec, config.external)[0]
     listed = [(image.row, image.path, image.label) for image in list_images(Path(spec.path))]
     if listed != survey["row", "image", "label"].rows():
         raise RoughdxError(f"{spec.path} does not hold the images that were measured.")
     return image_cases(survey, spec)[0]
 
 
-def _true_labels(path: str, made: pl.DataFrame, cases: Cases) -> int:
+def _true_labels(path: str, predicted: pl.DataFrame, cases: Cases) -> int:
     truth = pl.DataFrame({"row": cases.rows, "truth": cases.y})
-    for row in made.join(truth, ["row", "truth"], "anti")["row"][:1]:
+    for row in predicted.join(truth, ["row", "truth"], "anti")["row"][:1]:
         raise RoughdxError(f"{path}: the label of row {row} is not the raw file's.")
-    return len(made)
+    return len(predicted)
 
 
 def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> int:
     count, exported = 0, {}
     for id, step in _steps(ledger, study, "predictions.csv", external).items():
-        made, path = Predictions.load(Path(step["folder"])), f"{step['folder']}/predictions.csv"
-        count += _true_labels(path, made.frame, cases)
-        if (made.predicted != as_predicted(made).predicted).any():
-            rule = "call by its threshold" if has_threshold(made) else "one of highest score"
+        predictions, path = (
+            Predictions.load(Path(step["folder"])),
+            f"{step['folder']}/predictions.csv",
+        )
+        count += _true_labels(path, predictions.frame, cases)
+        if (predictions.predicted != as_predicted(predictions).predicted).any():
+            rule = "call by its threshold" if has_threshold(predictions) else "one of highest score"
             raise RoughdxError(f"{path}: a predicted class is not the {rule}.")
-        if external and made.frame["row"].to_list() != cases.rows.tolist():
+        if external and predictions.frame["row"].to_list() != cases.rows.tolist():
             raise RoughdxError(f"{path} does not have the rows of the external test set.")
-        exported[id] = made
+        exported[id] = predictions
     rule, prefix = ("score_external", "external_") if external else ("score_cv", "")
     start = "model/" if external else "fit/"
     inputs = ledger.steps[f"{study}/{rule}/all"]["inputs"].items()
@@ -83,10 +86,10 @@ def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> in
     return count
 
 
-def external_set(ledger: Ledger, study: str, asked: StudyConfig) -> Iterator[str]:
-    """Reading the set again repeats the check for overlap."""
-    if asked.external:
-        cases = read_external(asked.data, asked.external).cases
+def external_set(ledger: Ledger, study: str, config: StudyConfig) -> Iterator[str]:
+    """Check the external predictions against the raw file, and that set for overlap again."""
+    if config.external:
+        cases = read_external(config.data, config.external).cases
         count = _predictions(ledger, study, cases, external=True)
         yield f"{count:,} external predictions of {study} have the raw labels, with no overlap"
 
@@ -120,8 +123,8 @@ def splits(ledger: Ledger, raw: dict[str, Cases]) -> str:
             count += table.filter(pl.col("fold") > 0).n_unique(["repeat", "fold"])
         for step in _steps(ledger, study, "predictions.csv").values():
             keys, origin = ["repeat", "fold", "row"], ledger.steps[step["inputs"]["splits"]]
-            tested = _splits(origin).filter(pl.col("fold") > 0).select(keys).sort(keys)
-            if not Predictions.load(Path(step["folder"])).frame[keys].sort(keys).equals(tested):
+            test_rows = _splits(origin).filter(pl.col("fold") > 0).select(keys).sort(keys)
+            if not Predictions.load(Path(step["folder"])).frame[keys].sort(keys).equals(test_rows):
                 raise RoughdxError(
                     f"{step['folder']}/predictions.csv does not have the test rows of "
                     f"{origin['folder']}/splits.csv."
@@ -140,11 +143,11 @@ def groups(ledger: Ledger, study: Study, cases: Cases) -> Iterator[str]:
                 raise RoughdxError(f"{folder / SUBGROUPS} does not have the raw file's groups.")
         if key == "site":
             table = _splits(step := ledger.steps[f"{study.name}/split/site"])
-            there = (
+            at_site = (
                 fresh[0].codes[cases.positions(table["row"].to_numpy())] + 1
                 == table["repeat"].to_numpy()
             )
-            if (there != table["fold"].to_numpy()).any():
+            if (at_site != table["fold"].to_numpy()).any():
                 raise RoughdxError(
                     f"{step['folder']}/splits.csv: a site is on both sides of a split."
                 )
@@ -166,8 +169,8 @@ def metrics(ledger: Ledger) -> str:
             path = predictions_path(ledger, row)
             part = row.id if table in ("folds", *BY_GROUP) else table
             if (path, part) not in scorers:
-                made = as_called(ledger, load(path), row)
-                scorers = {(path, part): Rescored(made, lambda id: ledger.facts[id].value)}
+                predictions = as_called(ledger, load(path), row)
+                scorers = {(path, part): Rescored(predictions, lambda id: ledger.facts[id].value)}
             with warnings.catch_warnings(action="ignore"):
                 cells = RECOMPUTED[table](scorers[path, part], row)
         elif table in DERIVED:

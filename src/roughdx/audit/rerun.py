@@ -44,16 +44,16 @@ def rerun(ledger: Ledger) -> str:
 
 
 def compare(ledger: Ledger, folder: Path) -> str:
-    """Against the run in another folder."""
+    """Compare the ledger's facts and artifacts with those of the rebuild in `folder`."""
     again = Ledger.load(folder / REPORTS / LEDGER)
     # Other library versions may write other bytes for the same numbers.
     same_libraries = again.libraries == ledger.libraries
     fault, near = moved(ledger, again), 0
     for id, step in again.steps.items() if same_libraries else ():
-        ours = ledger.steps[id]
+        recorded = ledger.steps[id]
         for name, expected in step["outputs"].items():
-            if name != FACTS and ours["outputs"].get(name) != expected:
-                path, near = Path(ours["folder"], name), near + 1
+            if name != FACTS and recorded["outputs"].get(name) != expected:
+                path, near = Path(recorded["folder"], name), near + 1
                 if not _alike(path, folder / step["folder"] / name):
                     raise RoughdxError(f"{path} differs from a rebuild. {fault}")
     if fault:
@@ -64,14 +64,16 @@ def compare(ledger: Ledger, folder: Path) -> str:
     return f"a rebuild from the raw data gives the same {artifacts}{len(ledger.facts):,} facts{but}"
 
 
-def _alike(ours: Path, theirs: Path) -> bool:
-    if not ours.name.endswith(PROBABILITIES):
+def _alike(original: Path, rebuild: Path) -> bool:
+    if not original.name.endswith(PROBABILITIES):
         return False
-    if not ours.exists():  # A clone that has not been run has only the facts.
+    if not original.exists():  # A clone that has not been run has only the facts.
         return True
-    if ours.suffix == ".json":
-        return _near(read_json(ours), read_json(theirs))
-    old, new = (pl.read_csv(one, glob=False, infer_schema_length=None) for one in (ours, theirs))
+    if original.suffix == ".json":
+        return _near(read_json(original), read_json(rebuild))
+    old, new = (
+        pl.read_csv(path, glob=False, infer_schema_length=None) for path in (original, rebuild)
+    )
     return _near(old.to_dict(as_series=False), new.to_dict(as_series=False))
 
 
@@ -86,8 +88,8 @@ def _near(old: Any, new: Any) -> bool:
 
 
 def moved(ledger: Ledger, again: Ledger) -> str:
-    """The first fact that a rebuild does not give."""
-    old, new = ({id: fact.value for id, fact in one.facts.items()} for one in (ledger, again))
+    """Describe the first fact that differs in a rebuild, or return "" if none does."""
+    old, new = ({id: fact.value for id, fact in run.facts.items()} for run in (ledger, again))
     for id, fact in (again.facts | ledger.facts).items():
         was, now = old.get(id), new.get(id)
         tolerated = TOLERATED.fullmatch(f"{fact.row.table['name']}.{fact.column}")
@@ -99,13 +101,15 @@ def moved(ledger: Ledger, again: Ledger) -> str:
 
 @contextmanager
 def rebuilt(params: bytes, links: dict[Path, Path], own_modules: bool) -> Iterator[Path]:
-    """A run in a temporary folder. `links` has the file for each path that `params` names.
+    """Run a study in a temporary folder, and yield that folder.
+
+    `links` has the file for each path that `params` names.
 
     With `own_modules`, a custom model may be imported from the current folder.
     """
     with tempfile.TemporaryDirectory(prefix="roughdx-") as temporary:
         # Deep enough that a path such as ../cases.csv stays inside.
-        depth = max((one.parts.count("..") for one in links), default=0)
+        depth = max((path.parts.count("..") for path in links), default=0)
         (folder := Path(temporary, *["study"] * depth)).mkdir(parents=True, exist_ok=True)
         (folder / PARAMS).write_bytes(params)
         if own_modules:  # Their data is read from the folder of the run.
@@ -117,13 +121,13 @@ def rebuilt(params: bytes, links: dict[Path, Path], own_modules: bool) -> Iterat
             if not link.exists():
                 link.symlink_to(raw.resolve())
         modules = [os.environ.get("PYTHONPATH"), str(Path.cwd()) * own_modules]
-        done = subprocess.run(
+        process = subprocess.run(
             [sys.executable, "-m", "snakemake", "-s", SNAKEFILE, "--cores", "all"],
             cwd=folder,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, modules))},
             capture_output=True,
             text=True,
         )
-        if done.returncode:
-            raise RoughdxError(f"The rebuild failed:\n{done.stderr[-2000:]}")
+        if process.returncode:
+            raise RoughdxError(f"The rebuild failed:\n{process.stderr[-2000:]}")
         yield folder

@@ -56,7 +56,7 @@ OUTCOMES = {
 
 
 def raw_rows(ledger: Ledger, fact: Fact) -> list[dict[str, Any]]:
-    """Groups of 1-based data rows, errors first. A published figure has none."""
+    """The 1-based data rows behind a fact, in groups, errors first. A cited figure has none."""
     if not any(ledger.steps[step]["sources"] for step in lineage(ledger, fact.row).steps):
         return []
     if not has_run(ledger):
@@ -101,12 +101,12 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
         for about, wanted in _outcomes(fact, cases):
             yield from _by_frequency(about, calls, wanted)
     elif table.endswith(("calibration_curve", "decision")) and (
-        made := predictions_of(ledger, row)
+        predictions := predictions_of(ledger, row)
     ):
         for about, wanted in _by_probability(fact, cases):
-            yield from _by_frequency(about, made.frame, wanted)
-    elif not table.endswith(OF_NO_CALL) and (made := predictions_of(ledger, row)):
-        frame = made.frame.filter(repeat=1) if table == "holdout" else made.frame
+            yield from _by_frequency(about, predictions.frame, wanted)
+    elif not table.endswith(OF_NO_CALL) and (predictions := predictions_of(ledger, row)):
+        frame = predictions.frame.filter(repeat=1) if table == "holdout" else predictions.frame
         for about, wanted in _outcomes(fact, cases):
             yield from _by_frequency(about, frame, wanted)
     else:
@@ -154,7 +154,7 @@ def _outcomes(fact: Fact, cases: Cases) -> list[tuple[str, pl.Expr]]:
 
 
 def _by_frequency(about: str, frame: pl.DataFrame, wanted: pl.Expr) -> Groups:
-    """A case is tested once in each repeat, and need not fare the same in all."""
+    """Group the rows that meet `wanted` by the number of repeats in which they do."""
     repeats = frame["repeat"].n_unique()
     counts = frame.filter(wanted).group_by("row").len()
     if counts.is_empty():

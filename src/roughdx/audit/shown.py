@@ -1,4 +1,4 @@
-"""What readers see, against the facts."""
+"""Check the report, metrics.json and the plot files against the facts."""
 
 import json
 from collections.abc import Callable
@@ -61,7 +61,7 @@ class _Shown(HTMLParser):
 
 
 def report(ledger: Ledger, read: Read = Path.read_bytes, whole: bool = True) -> str:
-    """Only the code that drew it can check the `whole` page."""
+    """Check the figures in the report and, with `whole`, that drawing it again gives that page."""
     path, shown = REPORTS / "report.html", _Shown()
     page = read(path).decode(errors="replace")
     shown.feed(page)
@@ -69,10 +69,10 @@ def report(ledger: Ledger, read: Read = Path.read_bytes, whole: bool = True) -> 
         right = ledger.facts[id].text if id in ledger.facts else "no fact"
         if text != right:
             raise RoughdxError(f"{path} shows {text} for {id}, which is {right}.")
-    said = f"the {len(shown.found):,} figures in {path}"
+    subject = f"the {len(shown.found):,} figures in {path}"
     has_charts = '<script id="vega">' in page
     if not whole or (has_charts and not scripts()):
-        return f"{said} are those facts"
+        return f"{subject} are those facts"
     if page != render(ledger, scripts() if has_charts else ""):
         raise RoughdxError(f"{path} has words or chart values that the facts do not give.")
-    return f"{said}, and its charts, are those facts"
+    return f"{subject}, and its charts, are those facts"

@@ -1,4 +1,4 @@
-"""All checks, from the raw files onwards, so that the first to fail is the first broken link."""
+"""Run all checks from the raw files onwards, so that the first to fail is the first broken link."""
 
 from collections.abc import Iterator
 
@@ -14,8 +14,8 @@ from roughdx.provenance.ledger import Ledger
 def verify(rebuild: bool) -> Iterator[str]:
     """Yield what each check found in order, and raise at the first fault."""
     ledger = Ledger.load()
-    ran = has_run(ledger)
-    if not ran and not rebuild:
+    has_results = has_run(ledger)
+    if not has_results and not rebuild:
         raise RoughdxError(
             f"{NOT_RUN}, or use `roughdx verify --rerun`. Both need the data, from `dvc pull`, and "
             "the run's packages. Without the data, ask the authors for a `roughdx bundle`."
@@ -23,9 +23,9 @@ def verify(rebuild: bool) -> Iterator[str]:
     yield links.raw_files(ledger)
     params = load_params()
     keys = RunKeys(params)
-    yield links.settings(ledger, keys, same_libraries=ran)
+    yield links.settings(ledger, keys, same_libraries=has_results)
     yield links.versions(keys)
-    if ran:
+    if has_results:
         yield links.artifacts(ledger, keys)
         raw = {
             study: records.raw_cases(ledger, study, params.studies[study])
@@ -39,7 +39,7 @@ def verify(rebuild: bool) -> Iterator[str]:
         yield records.metrics(ledger)
     yield shown.metrics_file(ledger)
     yield shown.plots(ledger)
-    if ran:
+    if has_results:
         yield shown.report(ledger)
         yield links.copies(keys)
     if rebuild:

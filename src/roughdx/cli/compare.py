@@ -21,22 +21,22 @@ def run(options: Namespace) -> None:
     new = ledger_at(options.new) if options.new else Ledger.load()
     if not options.new and (stale := _stale(new)):
         print(f"OUT OF DATE: reports/ was made before these changed: {stale}", file=sys.stderr)
-    found = compare(old, new)
+    comparisons = compare(old, new)
     if options.json:
-        print(json.dumps(found, indent=1, ensure_ascii=False, default=asdict))
+        print(json.dumps(comparisons, indent=1, ensure_ascii=False, default=asdict))
         return
-    for study, models in found.items():
+    for study, models in comparisons.items():
         print(*_study(study, models, options.md), sep="\n", end="\n\n")
     print("The intervals hold together at 95%, over all the models that changed.")
 
 
 def _stale(ledger: Ledger) -> str:
-    """A clone without the data cannot tell."""
+    """List what has changed since the reports were made. Without the data, nothing is listed."""
     raws = (raw["path"] for step in ledger.steps.values() for raw in step["sources"].values())
     if not all(Path(path).exists() for path in raws):
         return ""
     facts = (ledger.facts[f"{study}.leader.model"] for study in ledger.studies)
-    return ", ".join(dict.fromkeys(one for fact in facts for one in outdated(ledger, fact)))
+    return ", ".join(dict.fromkeys(change for fact in facts for change in outdated(ledger, fact)))
 
 
 def _study(study: str, models: dict[str, Comparison], markdown: bool) -> Iterator[str]:
@@ -58,11 +58,11 @@ def _study(study: str, models: dict[str, Comparison], markdown: bool) -> Iterato
     yield "Nothing changed upstream of this study's results.\n" if is_same else ""
     rows = [
         [
-            *(code(name), shown(own.old), shown(own.new), shown(own.difference)),
-            "" if own.low is None else f"{shown(own.low)} to {shown(own.high)}",
-            own.verdict + (f": {own.reason}" if own.reason else ""),
+            *(code(name), shown(model.old), shown(model.new), shown(model.difference)),
+            "" if model.low is None else f"{shown(model.low)} to {shown(model.high)}",
+            model.verdict + (f": {model.reason}" if model.reason else ""),
         ]
-        for name, own in models.items()
+        for name, model in models.items()
     ]
     header = ["Model", "Before", "After", "Change", "Interval", "Verdict"]
     yield tabulate(rows, header, "github" if markdown else "simple", disable_numparse=True)

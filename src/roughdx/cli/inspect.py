@@ -45,8 +45,8 @@ def _summary(cases: Cases, account: Account) -> dict[str, Any]:
         "groups": len(np.unique(cases.groups)),
         "grouping": asdict(account.grouping),
         "columns": [
-            asdict(one) | {"levels": None, "range": None} | values.get(one.name, {})
-            for one in account.columns
+            asdict(column) | {"levels": None, "range": None} | values.get(column.name, {})
+            for column in account.columns
         ],
         "questions": account.questions,
     }
@@ -80,14 +80,14 @@ def describe(cases: Cases, account: Account) -> str:
     lines.append(f"Groups: {facts['groups']}. {grouping_in_words(account.grouping, repeats)}")
     rows = [("column", "type", "role", "missing", "values", "note")] + [
         (
-            one.name,
-            one.type,
-            one.role,
-            str(one.missing),
-            _shown(**values.get(one.name, {})),
-            _note(one),
+            column.name,
+            column.type,
+            column.role,
+            str(column.missing),
+            _shown(**values.get(column.name, {})),
+            _note(column),
         )
-        for one in account.columns
+        for column in account.columns
     ]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     lines.append("")
@@ -96,7 +96,7 @@ def describe(cases: Cases, account: Account) -> str:
             cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
         )
         lines.append("  ".join(cells).rstrip())
-    if zeros := [one.name for one in account.columns if one.odd_zeros]:
+    if zeros := [column.name for column in account.columns if column.odd_zeros]:
         example = shlex.quote(f"{zeros[0]}=0")
         lines.append(f"\nIf a zero means that there is no value, say so: --missing {example}")
     return "\n".join(lines)
@@ -114,7 +114,8 @@ def _some(items: Sequence[object]) -> str:
 
 
 def _runs(rows: list[int]) -> str:
-    """
+    """List row numbers, with each consecutive run as a range.
+
     >>> _runs([3, 7, 8, 9])
     '3, 7 to 9'
     """
@@ -139,5 +140,5 @@ def _note(column: ColumnAccount) -> str:
 
 
 def _width(text: str) -> int:
-    """Chinese characters take two places in a terminal."""
+    """The width of text in a terminal, where a Chinese character takes two places."""
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

@@ -29,8 +29,8 @@ def add_reading_options(parser: ArgumentParser) -> None:
 
 def reading_settings(options: Namespace) -> dict[str, Any]:
     """The options that were given, under their keys in a study's `data`."""
-    given = {key: value for key in _KEYS if (value := getattr(options, key)) is not None}
-    return given | ({"missing": _marks(given["missing"])} if "missing" in given else {})
+    settings = {key: value for key in _KEYS if (value := getattr(options, key)) is not None}
+    return settings | ({"missing": _marks(settings["missing"])} if "missing" in settings else {})
 
 
 def add_study_options(parser: ArgumentParser, label_required: bool) -> None:
@@ -49,19 +49,20 @@ def add_study_options(parser: ArgumentParser, label_required: bool) -> None:
 
 def study_settings(options: Namespace) -> dict[str, Any]:
     named = {key: getattr(options, key) for key in ("label", "positive", "id", "id_pattern")}
-    given = {key: value for key, value in named.items() if value is not None}
-    return given | reading_settings(options)
+    settings = {key: value for key, value in named.items() if value is not None}
+    return settings | reading_settings(options)
 
 
 def _marks(typed: list[str]) -> list[str] | dict[str, list[str]]:
-    """
+    """Parse `--missing` into a list of marks, or into a mapping if any names its column.
+
     >>> _marks(["-9", "<=0"]), _marks(["-9", "sodium=0"])
     (['-9', '<=0'], {'*': ['-9'], 'sodium': ['0']})
     """
     marks: dict[str, list[str]] = {}
     for text in typed:
-        found = re.fullmatch(r"(.*?[^<>!=])=(.+)", text)
-        column, mark = found.groups() if found else ("*", text)
+        match = re.fullmatch(r"(.*?[^<>!=])=(.+)", text)
+        column, mark = match.groups() if match else ("*", text)
         marks.setdefault(column, []).append(mark)
     return marks["*"] if list(marks) == ["*"] else marks
 

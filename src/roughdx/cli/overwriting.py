@@ -19,7 +19,10 @@ _NAMES = ("Snakefile", "requirements.txt", ".gitignore", ".gitattributes", ".dvc
 
 
 def refuse_needed(output: Path, cases: str, model: str | None) -> None:
-    """The study may be the one in this folder, or any around the output or the model's file."""
+    """Refuse an output path that would replace the cases, the model or a file that a study needs.
+
+    The study may be the one in this folder, or any around the output or the model's file.
+    """
     target = Path(os.path.realpath(output))
     if _same(target, Path(cases)):
         raise RoughdxError(f"{output} is the file of cases. Name another.")
@@ -49,7 +52,7 @@ def _is_needed(target: Path, study: Path) -> bool:
 
 
 def _named_in(study: Path) -> list[Path]:
-    """The tables and the custom models' files. A mistake in a setting leaves them protected."""
+    """The tables and custom models' files that params.yaml names, even if it is invalid."""
     try:
         sections = list(_mappings(YAML(typ="safe", pure=True).load(study / PARAMS)))
     except YAMLError:
@@ -75,7 +78,7 @@ def _holds_predictions(path: Path) -> bool:
 
 
 def _same(first: Path, second: Path) -> bool:
-    """Links and case count for nothing, and a table that is not pulled yet keeps its place."""
+    """Whether two paths name one file, through any links, and even if it does not exist yet."""
     if first.exists() and second.exists():
         return first.samefile(second)
     return os.path.realpath(first) == os.path.realpath(second)

@@ -22,28 +22,28 @@ def run(options: Namespace) -> None:
         id, bundle = bundle, id
     ledger = _bundled(Path(bundle), options) if bundle else Ledger.load()
     fact = ledger.fact(id)
-    found = trace(ledger, fact)
-    found["outdated"] = [] if bundle else outdated(ledger, fact)
+    traced = trace(ledger, fact)
+    traced["outdated"] = [] if bundle else outdated(ledger, fact)
     if bundle:
-        found["check"] += f" {shlex.quote(bundle)}"
+        traced["check"] += f" {shlex.quote(bundle)}"
     if options.since:
-        found["since"] = since(ledger, fact, options.since)
+        traced["since"] = since(ledger, fact, options.since)
     if options.rows:
         from roughdx.audit.rows import raw_rows  # Only this needs polars.
 
-        found["rows"] = raw_rows(ledger, fact)
+        traced["rows"] = raw_rows(ledger, fact)
     if options.json:
-        print(json.dumps(found, indent=1, ensure_ascii=False))
+        print(json.dumps(traced, indent=1, ensure_ascii=False))
         return
-    print(f"{found['id']} = {found['text']}\n{found['definition']}")
-    if found["outdated"]:
-        print(f"OUT OF DATE. Changed since it was published: {', '.join(found['outdated'])}")
+    print(f"{traced['id']} = {traced['text']}\n{traced['definition']}")
+    if traced["outdated"]:
+        print(f"OUT OF DATE. Changed since it was published: {', '.join(traced['outdated'])}")
     if options.since:
-        print("", *_since(found["since"]), sep="\n")
+        print("", *_since(traced["since"]), sep="\n")
     if options.rows:
-        print("", *_rows(found), sep="\n")
+        print("", *_rows(traced), sep="\n")
     if not options.since and not options.rows:
-        print("", *_chain(found, options.full), sep="\n")
+        print("", *_chain(traced, options.full), sep="\n")
 
 
 def _bundled(path: Path, options: Namespace) -> Ledger:
@@ -55,31 +55,31 @@ def _bundled(path: Path, options: Namespace) -> Ledger:
     return bundle.ledger
 
 
-def _chain(found: dict[str, Any], full: bool) -> Iterator[str]:
-    if found["position"]:
-        yield f"Position   {found['position']}"
-    for number, step in enumerate(reversed(found["steps"]), 1):
+def _chain(traced: dict[str, Any], full: bool) -> Iterator[str]:
+    if traced["position"]:
+        yield f"Position   {traced['position']}"
+    for number, step in enumerate(reversed(traced["steps"]), 1):
         start, indent = f"Step {number}".ljust(11), " " * 11
         yield fill(step["did"], 100, initial_indent=start, subsequent_indent=indent, **_WHOLE_WORDS)
         if full:
             yield f"{indent}rule {step['rule']}: {step['folder']}"
             settings = ((key, value) for key, value in step["params"].items() if value is not None)
             yield from (f"{indent}  {key}: {_typed(value)}" for key, value in settings)
-    yield from (f"Uses       {id}" for id in found["uses"])
-    for raw in found["sources"]:
+    yield from (f"Uses       {id}" for id in traced["uses"])
+    for raw in traced["sources"]:
         yield f"Raw data   {raw['path']}"
         yield f"           sha256 {raw['sha256']}"
         yield f"           DVC md5 {raw['md5']}"
-    yield from (f"Citation   {citation}" for citation in found["citations"])
+    yield from (f"Citation   {citation}" for citation in traced["citations"])
     if full:
-        cell = found["artifact"]
-        yield f"Value      {found['value']}"
+        cell = traced["artifact"]
+        yield f"Value      {traced['value']}"
         yield f"Artifact   {cell['path']}"
         yield f"           table {cell['table']}, row {cell['row']}, column {cell['column']}"
-        yield f"Code       sha256 {found['code']}"
-        yield "Libraries  " + ", ".join(map(" ".join, found["libraries"].items()))
-    yield f"Link       {found['link']}"
-    yield f"Check      {found['check']}"
+        yield f"Code       sha256 {traced['code']}"
+        yield "Libraries  " + ", ".join(map(" ".join, traced["libraries"].items()))
+    yield f"Link       {traced['link']}"
+    yield f"Check      {traced['check']}"
     if not full:
         yield "Add --full for each step's rule, folder and settings, and the code and libraries."
 
@@ -95,12 +95,12 @@ def _since(moved: dict[str, Any]) -> Iterator[str]:
         yield "  Nothing upstream differs." + " Run `roughdx verify --rerun`." * (not same)
 
 
-def _rows(found: dict[str, Any]) -> Iterator[str]:
-    if not found["rows"]:
+def _rows(traced: dict[str, Any]) -> Iterator[str]:
+    if not traced["rows"]:
         yield "This is a published figure: no row of the data stands behind it."
         return
-    yield f"Data rows of {found['rows'][0]['file']}, counted from one."
-    for group in found["rows"]:
+    yield f"Data rows of {traced['rows'][0]['file']}, counted from one."
+    for group in traced["rows"]:
         yield f"{group['about']}:"
         if "images" in group:
             yield from map("  {} {}".format, group["rows"], group["images"])

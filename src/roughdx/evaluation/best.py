@@ -15,9 +15,10 @@ ROUNDING = 1e-12
 
 @cache
 def critical_value(rivals: int, degrees_of_freedom: float) -> float:
-    """Dunnett's, one-sided, for gaps that share one model and so have a correlation of a half.
+    """Dunnett's one-sided critical value for comparing one model with `rivals` others.
 
-    It is found for normal gaps, and moved to the same tail of Student's t.
+    The differences share one model, so their correlation is a half. The value is found for normal
+    differences, and moved to the same tail of Student's t.
 
     >>> round(critical_value(1, 10**6), 2), round(critical_value(9, 10**6), 2)
     (1.64, 2.42)
@@ -31,7 +32,7 @@ def critical_value(rivals: int, degrees_of_freedom: float) -> float:
 
 
 def adjusted_interval(first: Estimate, second: Estimate, rivals: int) -> tuple[float, float]:
-    """Of `first` less `second`, when one of them is compared with this many models.
+    """The interval of `first` minus `second`, adjusted for comparisons with `rivals` models.
 
     Each end is a one-sided bound that holds for all those comparisons together.
     """
@@ -53,5 +54,5 @@ def gap_to_best(merits: Mapping[str, Estimate], name: str) -> tuple[float, float
 
 
 def could_be_best(merits: Mapping[str, Estimate]) -> list[str]:
-    """Those that no other is clearly above."""
+    """The names of the models that no other model is clearly better than."""
     return [name for name in merits if gap_to_best(merits, name)[0] == 0]

@@ -1,4 +1,4 @@
-"""How far probabilities can be taken at their word, for one class against the rest."""
+"""Calibration of predicted probabilities, for one class against the rest."""
 
 import numpy as np
 from scipy.optimize import brentq
@@ -34,7 +34,7 @@ def intercept(positive: np.ndarray, chance: np.ndarray) -> float:
 
 
 def bin_edges(chance: np.ndarray, least: int) -> list[float]:
-    """Tenths, joined to their neighbours until each bin has `least` values. It holds its low end.
+    """The edges of calibration bins: tenths, merged until each bin has `least` values.
 
     >>> bin_edges(np.array([0.0, 0.05, 0.3, 0.55, 0.6, 1.0]), 2)
     [0.0, 0.1, 0.6, 1.0]

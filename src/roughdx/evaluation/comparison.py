@@ -71,7 +71,7 @@ def variance(estimate: Estimate) -> float:
 
 
 def interval(estimate: Estimate, lowest: float = 0, highest: float = 1) -> tuple[float, float]:
-    """`lowest` and `highest` are the ends of the metric's scale."""
+    """The confidence interval of a metric whose scale runs from `lowest` to `highest`."""
     # The variance of a share of calls is bounded by its cases, so it needs no wider quantile.
     degrees_of_freedom = estimate.degrees_of_freedom if estimate.of_risks else np.inf
     span, quantile = highest - lowest, stdtrit(degrees_of_freedom, 1 - ALPHA / 2)
@@ -109,7 +109,7 @@ def difference(first: Estimate, second: Estimate) -> Difference:
 
 
 def training_difference(gaps: np.ndarray, fold_count: int) -> Difference:
-    """Of a figure from each fold's training rows, with no credit for repeats.
+    """The corrected resampled t test of a figure from each fold's training rows.
 
     Nadeau and Bengio (2003), "Inference for the Generalization Error", Machine Learning 52.
     """
@@ -118,7 +118,7 @@ def training_difference(gaps: np.ndarray, fold_count: int) -> Difference:
 
 
 def holm(p_values: list[float]) -> list[float]:
-    """Adjust for the number of comparisons.
+    """Adjust p values for multiple comparisons by Holm's step-down method.
 
     >>> holm([0.01, 0.04, 0.03])
     [0.03, 0.06, 0.06]

@@ -1,4 +1,4 @@
-"""Ways to split the cases, as settings. `splits` draws them."""
+"""The settings of each resampling design. The module `splits` draws the splits."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -30,7 +30,7 @@ class CrossValidation:
 
 @dataclass(frozen=True)
 class BySite:
-    """Each site is left out once. `splits` is a guess for a scheduler: the table has the number."""
+    """Leave-one-site-out validation. `splits` is only an estimate, for the scheduler."""
 
     splits: int = 20
 

@@ -20,7 +20,7 @@ def measure(arrays: PredictionArrays) -> dict[str, float]:
 
 
 def _lines(predictions: Predictions, *columns: str) -> list[np.ndarray]:
-    """Positions to slice arrays by, since reading a part's columns costs more than measuring it."""
+    """The line numbers of each group of predictions, for slicing their arrays cheaply."""
     parts = predictions.frame.with_row_index("at").group_by(columns, maintain_order=True).agg("at")
     return [part.to_numpy() for part in parts["at"]]
 
@@ -150,7 +150,10 @@ def merit(estimated: dict[str, Estimate], metric: str) -> Estimate:
 def _effective_size(
     predictions: Predictions, patients: np.ndarray
 ) -> Callable[[np.ndarray], float]:
-    """Kish's number for a mask of lines: at worst, a patient's rows are right or wrong together."""
+    """Return a function that gives Kish's effective sample size for a mask of lines.
+
+    It assumes the worst: that a patient's rows are all right or all wrong together.
+    """
     rows, repeats = predictions.frame["row"].to_numpy(), predictions.frame["repeat"].n_unique()
 
     def size(lines: np.ndarray) -> float:
@@ -163,7 +166,7 @@ def _effective_size(
 
 
 def save_estimates(folder: Path, by_model: Estimates) -> None:
-    """The file has a value for each patient, so it stays among the results and out of git."""
+    """Save the estimates. The file has a value for each patient, so it must stay out of git."""
     records = [
         {"model": model, "metric": metric}
         | vars(estimate)

@@ -19,7 +19,7 @@ NOTES = ("n_weights", "work", "loss_curve", "ga_curve")
 
 @contextmanager
 def fitting(place: str) -> Iterator[None]:
-    """An estimator refuses data or settings with a ValueError, whose message is for the user."""
+    """Report an estimator's ValueError to the user, naming the `place` where the fit failed."""
     try:
         yield
     except ValueError as error:
@@ -63,6 +63,6 @@ def prediction_lines(
 
 def notes_on(model: Any) -> dict[str, Any]:
     classifier = getattr(getattr(model, "picked_", model), "classifier_", None)
-    told = {name: getattr(classifier, f"{name}_", None) for name in NOTES}
-    told |= {name: getattr(model, f"{name}_", None) for name in ("weights", "threshold")}
-    return {name: np.asarray(value).tolist() for name, value in told.items() if value is not None}
+    notes = {name: getattr(classifier, f"{name}_", None) for name in NOTES}
+    notes |= {name: getattr(model, f"{name}_", None) for name in ("weights", "threshold")}
+    return {name: np.asarray(value).tolist() for name, value in notes.items() if value is not None}

@@ -65,18 +65,18 @@ def figures(
     """
     names, labels, patients = list(names), list(labels), patient_codes(predictions, cases)
     metrics = {name: METRICS[name] for name in names if name in METRICS}
-    estimated, found = single_set_estimates(predictions, cases, metrics), {}
+    estimated, by_name = single_set_estimates(predictions, cases, metrics), {}
     for name in names:
         if name in metrics:
             ends = _metric_interval(name, estimated[name], predictions, patients)
-            found[name] = Figure(estimated[name].value, *ends)
+            by_name[name] = Figure(estimated[name].value, *ends)
             continue
         statistic = partial(_mean_over_classes, _CALIBRATION[name], labels)
         _, repeats, influence = over_repeats(predictions, patients, statistic)
         error = np.sqrt(patient_variance(influence))
         value = float(repeats.mean())
-        found[name] = Figure(value, *Difference(value, error, len(influence) - 1).ends())
-    return found
+        by_name[name] = Figure(value, *Difference(value, error, len(influence) - 1).ends())
+    return by_name
 
 
 def _mean_over_classes(
@@ -94,7 +94,7 @@ def _mean_over_classes(
 def _metric_interval(
     name: str, estimate: Estimate, predictions: Predictions, patients: np.ndarray
 ) -> tuple[float, float]:
-    """Clopper and Pearson's for a proportion, and Wilson's for any other metric."""
+    """A metric's interval: Clopper and Pearson's for a proportion, and otherwise Wilson's."""
     metric = METRICS[name]
     lines = metric.share_of(predictions.arrays)
     if lines is None or np.isnan(estimate.value):

@@ -1,4 +1,4 @@
-"""From a figure at several sites to its mean, and its spread at a site that is yet to come."""
+"""Random-effects meta-analysis of a score across sites, with a prediction interval."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ class Pooled:
 
 
 def pooled(values: np.ndarray, variances: np.ndarray) -> Pooled:
-    """Random effects, with DerSimonian and Laird's variance between sites.
+    """Pool the sites' values, with DerSimonian and Laird's variance between sites.
 
     The interval of the mean is Hartung and Knapp's, but never narrower than the plain one.
     """

@@ -30,29 +30,33 @@ Columns = tuple[int, ...]
 
 
 def correlated(cases: Cases) -> list[Columns]:
-    """Sets in which every pair has a rank correlation of `CORRELATED` or more. No label is read."""
+    """Find sets of columns in which every pair has a rank correlation of `CORRELATED` or more."""
     ordered = [at for at, levels in enumerate(cases.levels) if len(levels or ()) <= 2]
     if not 1 < len(ordered) <= WIDEST_GROUPED:
         return []
     rows = spread(len(cases.X), 2_000)
     sample = cases.X[rows][:, ordered]
     ranks = np.zeros(sample.shape[::-1])
-    for own, values in zip(ranks, sample.T, strict=True):
+    for column_ranks, values in zip(ranks, sample.T, strict=True):
         if len(rare_values(values, cases.groups[rows])):
             continue  # A set of two such columns would say that one patient has both findings.
         known = np.sort(values[seen := ~np.isnan(values)])
-        own[seen] = sum(np.searchsorted(known, values[seen], end) for end in ("left", "right"))
-        own[seen] -= len(known)
+        column_ranks[seen] = sum(
+            np.searchsorted(known, values[seen], end) for end in ("left", "right")
+        )
+        column_ranks[seen] -= len(known)
     ranks /= np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1)
     apart = squareform((1 - np.abs(ranks @ ranks.T)).round(9).clip(0), checks=False)
-    found = fcluster(linkage(apart, "complete"), 1 - CORRELATED, "distance")
-    sets = (np.array(ordered)[found == one].tolist() for one in np.unique(found))
-    return sorted(tuple(one) for one in sets if len(one) > 1)
+    clusters = fcluster(linkage(apart, "complete"), 1 - CORRELATED, "distance")
+    sets = (np.array(ordered)[clusters == cluster].tolist() for cluster in np.unique(clusters))
+    return sorted(tuple(columns) for columns in sets if len(columns) > 1)
 
 
 @dataclass(frozen=True)
 class PermutationImportance:
-    """`sets` are each attribute alone, and then the correlated ones together.
+    """The plan for measuring permutation importance in each fold.
+
+    `sets` are each attribute alone, and then the correlated ones together.
 
     A fold measures at most `most` attributes, in the `share` of its test rows. The two columns of
     each of `ranges` move together.
@@ -69,7 +73,7 @@ class PermutationImportance:
     def of(
         cls, cases: Cases, seed: int, ranges: tuple[Columns, ...] = ()
     ) -> "PermutationImportance":
-        """By the table's size alone."""
+        """Plan as much work as the table's size allows. The labels have no say in it."""
         rows, width = cases.X.shape
         most = width if width <= WIDE else int(np.clip(60_000 // width, 10, WIDE))
         used = min(rows, MOST_ROWS, _FIRST_CELLS // (most * width))
@@ -78,34 +82,37 @@ class PermutationImportance:
         return cls([*alone, *correlated(cases)], most, used / rows, repeats, seed, ranges)
 
     def losses(self, model: Any, read: np.ndarray, cases: Cases, split: Split) -> dict[str, Any]:
-        """For each primary score, its loss for each set that has one of the columns `read`."""
+        """Measure how much each primary score falls when a set of columns is permuted.
+
+        Only the sets that contain one of the columns `read` are measured.
+        """
         rng = np.random.default_rng(seed_for(self.seed, "importance", split.name))
         by_class = split.test[np.argsort(cases.y[split.test], kind="stable")]
         test = by_class[spread(len(by_class), ceil(self.share * len(by_class)))]
-        own, truth = cases.X[test], cases.y[test]
+        X_test, truth = cases.X[test], cases.y[test]
         donors = cases.X[rng.choice(split.train, len(test))]
         if len(read) > self.most:
             rows = split.train[spread(len(split.train), MOST_ROWS)]
             read = read[promising(cases.X[np.ix_(rows, read)], cases.y[rows], self.most)]
         wanted = set(read.tolist())
-        places = [at for at, one in enumerate(self.sets) if wanted.intersection(one)]
+        places = [at for at, columns in enumerate(self.sets) if wanted.intersection(columns)]
         moved, scores = [(), *(self.sets[at] for at in places)], []
-        step = max(_CELLS_AT_ONCE // own.size, 1)
+        step = max(_CELLS_AT_ONCE // X_test.size, 1)
         for batch in (moved[at : at + step] for at in range(0, len(moved), step)):
-            tables = np.repeat(own[None], len(batch), axis=0)
+            tables = np.repeat(X_test[None], len(batch), axis=0)
             for table, columns in zip(tables, map(self._with_ends, batch), strict=True):
                 table[:, columns] = donors[:, columns]
-            found = np.zeros((len(batch) * len(test), len(cases.classes)))
-            found[:, model.classes_] = round_probabilities(
+            probabilities = np.zeros((len(batch) * len(test), len(cases.classes)))
+            probabilities[:, model.classes_] = round_probabilities(
                 model.predict_proba(np.concatenate(tables))
             )
             scores += [
-                PredictionArrays(truth, one.argmax(axis=1), one)
-                for one in np.split(found, len(batch))
+                PredictionArrays(truth, part.argmax(axis=1), part)
+                for part in np.split(probabilities, len(batch))
             ]
         losses: dict[str, Any] = {"sets": places, "cases": len(test)}
         for metric in map(METRICS.__getitem__, PRIMARIES):
-            whole, *rest = (float(metric.measure(one)) for one in scores)
+            whole, *rest = (float(metric.measure(arrays)) for arrays in scores)
             lost = (whole - np.array(rest)) * (1 if metric.higher_is_better else -1)
             losses[metric.name] = None if np.isnan(whole) else lost.round(12).tolist()
         return losses
@@ -113,7 +120,7 @@ class PermutationImportance:
     def gathered(self, losses: list[dict[str, Any] | None], repeats: int) -> dict[str, Any]:
         """The content of `LOSSES`, from the folds of a cross-validation with so many repeats."""
         about = {"sets": self.sets, "most": self.most, "repeats": min(self.repeats, repeats)}
-        return about | {"folds": [one for one in losses if one]}
+        return about | {"folds": [fold for fold in losses if fold]}
 
     def _with_ends(self, columns: Columns) -> list[int]:
         return [*columns, *(end for pair in self.ranges if {*pair} & {*columns} for end in pair)]

@@ -17,8 +17,8 @@ RIGHT = (pl.col("truth") == pl.col("predicted")).alias("right")
 
 
 def classes_on(cases: Cases, split: Split, predicted: np.ndarray, **keys: Any) -> pl.DataFrame:
-    made = {"row": cases.rows[split.test], "truth": cases.y[split.test], "predicted": predicted}
-    return pl.DataFrame(made | keys | {"repeat": split.repeat, "fold": split.fold})
+    columns = {"row": cases.rows[split.test], "truth": cases.y[split.test], "predicted": predicted}
+    return pl.DataFrame(columns | keys | {"repeat": split.repeat, "fold": split.fold})
 
 
 def load_classes(folder: Path) -> pl.DataFrame:

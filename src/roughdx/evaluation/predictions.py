@@ -12,7 +12,11 @@ from roughdx.evaluation.metrics.metric import PredictionArrays
 
 @dataclass(frozen=True)
 class Predictions:
-    """Columns: `repeat, fold, row, truth, predicted`, `score_<class index>`, any `threshold`."""
+    """A table of held-out predictions.
+
+    Its columns are `repeat, fold, row, truth, predicted`, `score_<class index>` for each class, and
+    `threshold` if the model has one.
+    """
 
     frame: pl.DataFrame
 

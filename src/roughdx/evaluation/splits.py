@@ -24,7 +24,7 @@ _MOST_DRAWS = 1000
 
 @dataclass(frozen=True)
 class Split:
-    """`train` and `test` are positions in the cases."""
+    """One training and test split. `train` and `test` are positions in the cases."""
 
     repeat: int
     fold: int
@@ -74,15 +74,18 @@ def holdouts(
 def _tested_groups(
     classes: np.ndarray, holds: np.ndarray, test_share: float, seed: int
 ) -> np.ndarray:
-    """1 for a share of each stratum. Groups of several classes may need more draws than one."""
+    """Draw a stratified test set of groups, as 1 for tested and 0 for not.
+
+    The draw is repeated until it tests every class and leaves two groups of each to train on.
+    """
     rng = np.random.default_rng(seed)
     for _ in range(_MOST_DRAWS):
-        tested = np.zeros(len(classes), dtype=bool)
+        in_test = np.zeros(len(classes), dtype=bool)
         for stratum, count in enumerate(np.bincount(classes)):
             chosen = rng.permutation(np.flatnonzero(classes == stratum))
-            tested[chosen[: int(np.rint(test_share * count))]] = True
-        if holds[tested].any(axis=0).all() and holds[~tested].sum(axis=0).min() >= 2:
-            return tested.astype(int)
+            in_test[chosen[: int(np.rint(test_share * count))]] = True
+        if holds[in_test].any(axis=0).all() and holds[~in_test].sum(axis=0).min() >= 2:
+            return in_test.astype(int)
         classes = np.zeros_like(classes)  # Strata this small can rule out every good draw.
     raise RoughdxError(
         f"holdout.test_share: no {test_share} of the patients or slides was found that tests "
@@ -91,16 +94,16 @@ def _tested_groups(
 
 
 def by_site(cases: Cases, sites: Subgroups) -> pl.DataFrame:
-    """A repeat for each site that is large enough to score, under the site's number.
+    """Make leave-one-site-out splits: a repeat for each site that is large enough to score.
 
     A patient who was seen there does not train at another site. Rows with no site only train.
     """
     parts = []
-    for code in (one for one in sites.scored(cases) if sites.names[one] != MISSING):
-        tested = sites.codes == code
-        used = tested | ~np.isin(cases.groups, cases.groups[tested])
-        if np.bincount(cases.y[used & ~tested], minlength=len(cases.classes)).min() >= 2:
-            part = {"row": cases.rows[used], "fold": tested[used].astype(int)}
+    for code in (site for site in sites.scored(cases) if sites.names[site] != MISSING):
+        in_test = sites.codes == code
+        used = in_test | ~np.isin(cases.groups, cases.groups[in_test])
+        if np.bincount(cases.y[used & ~in_test], minlength=len(cases.classes)).min() >= 2:
+            part = {"row": cases.rows[used], "fold": in_test[used].astype(int)}
             parts.append(pl.DataFrame({"repeat": code + 1} | part))
     if not parts:
         raise RoughdxError(
@@ -111,7 +114,7 @@ def by_site(cases: Cases, sites: Subgroups) -> pl.DataFrame:
 
 
 def independent_cases(cases: Cases) -> np.ndarray:
-    """The groups of each class. A group that holds several classes counts for each."""
+    """Count the patients of each class. One with rows of several classes counts for each."""
     labels = range(len(cases.classes))
     return np.array([len(np.unique(cases.groups[cases.y == label])) for label in labels])
 
@@ -127,7 +130,7 @@ def most_folds(cases: Cases, wanted: int) -> int:
 
 
 def require_cases(cases: Cases, folds: int) -> None:
-    """Every fold must test every class, or its sensitivity would be undefined."""
+    """Refuse too few cases for every fold to test every class, which its sensitivity needs."""
     counts = independent_cases(cases)
     remedy = (
         "Add cases, or in params.yaml merge classes with data.classes or lower evaluation.folds"
@@ -147,7 +150,7 @@ def require_cases(cases: Cases, folds: int) -> None:
 
 @dataclass(frozen=True)
 class Splits:
-    """Made one at a time, because all of a large table's would not fit in memory."""
+    """The splits of a design, made one at a time because all together may not fit in memory."""
 
     table: pl.DataFrame
     cases: Cases

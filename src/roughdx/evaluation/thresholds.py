@@ -1,4 +1,4 @@
-"""The score from which a case is called positive."""
+"""Choose and apply the threshold at or above which a score is called positive."""
 
 import math
 
@@ -10,7 +10,7 @@ AT_THRESHOLD = "its threshold"
 
 
 def for_sensitivity(positive: np.ndarray, score: np.ndarray, sensitivity: float) -> float:
-    """The threshold that a new positive case reaches with this chance.
+    """The threshold at which the expected sensitivity on new cases is `sensitivity`.
 
     A new case falls below the k-th lowest of n with chance k / (n + 1). Between two ranks the
     threshold is interpolated, so that it does not jump from the folds' size to the whole table's.
@@ -39,11 +39,11 @@ def for_cost(
     if prevalence:  # Each positive case here then stands for more, or fewer, of those to come.
         miss_cost *= prevalence / (1 - prevalence) * (~positive).sum() / positive.sum()
     levels, rank = np.unique(score, return_inverse=True)
-    missed, cleared = (
+    missed, true_negatives = (
         np.r_[0, np.bincount(rank[side], minlength=len(levels)).cumsum()]
         for side in (positive, ~positive)
     )
-    cost = np.round(miss_cost * missed - cleared, 9)
+    cost = np.round(miss_cost * missed - true_negatives, 9)
     ideal = 1 / (1 + miss_cost)
     # Any threshold above one level, and up to the next, makes the same calls.
     nearest = np.clip(ideal, np.r_[0, np.nextafter(levels, 2)], np.r_[levels, 2])
@@ -73,7 +73,7 @@ def by_likeliest_class(predictions: Predictions) -> Predictions:
 
 
 def as_predicted(predictions: Predictions) -> Predictions:
-    """Called afresh from the scores and any thresholds, whatever `predicted` holds."""
+    """Recompute the column `predicted` from the scores and any thresholds."""
     thresholds = predictions.frame["threshold"].to_numpy() if has_threshold(predictions) else None
     calls = called(predictions.scores, thresholds)
     return Predictions(predictions.frame.with_columns(predicted=calls))

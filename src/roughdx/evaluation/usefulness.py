@@ -1,10 +1,11 @@
-"""What acting on a model is worth."""
+"""Clinical usefulness: net benefit, likelihood ratios and predictive values."""
 
 import numpy as np
 
 
 def net_benefit(positive: np.ndarray, chance: np.ndarray, risk: float) -> float:
-    """Cases found less false alarms, per case, where an alarm weighs the odds of `risk`.
+    """True positives less false positives, per case, with the latter weighted by the odds of
+    `risk`.
 
     Vickers and Elkin (2006), "Decision Curve Analysis".
 
@@ -19,7 +20,7 @@ def benefits(positive: np.ndarray, chance: np.ndarray, risk: float) -> np.ndarra
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> tuple[float, float, float]:
-    """Of two independent rates, each a value and the ends of its interval.
+    """The ratio of two independent rates and its interval. Each rate is (value, low, high).
 
     Its ends are recovered from theirs, on a log scale (MOVER).
 

@@ -143,11 +143,11 @@ class Graph:
         raws = self.keys.sources[study] if study else {}
         sources = {role: raw for role, raw in raws.items() if RAW + role in files}
         settings = {role: get(_Wildcards(wildcards)) for role, get in rule.params.items()}
-        keys = {key: value for given in settings.values() for key, value in given.keys.items()}
+        keys = {key: value for setting in settings.values() for key, value in setting.keys.items()}
         unknown = keys.keys() - (self.keys.studies[study].keys if study else {}).keys()
         assert not unknown, f"the run's key does not cover {unknown}: see `Analysis.models_used`"
         modules = {"roughdx.jobs.runner"}
-        values = _described({role: given.value for role, given in settings.items()}, modules)
+        values = _described({role: setting.value for role, setting in settings.items()}, modules)
         reach = reach_of(script := _script_of(name), *sorted(modules))
         key = key_of(list(inputs.items()), sources, keys, values, reach.software)
         upstream = (self._by_folder[result_folder(paths[0])].covered for paths in inputs.values())
@@ -162,7 +162,7 @@ def _script_of(rule: str) -> str:
 
 
 def _described(value: Any, modules: set[str]) -> Any:
-    """Typed settings as JSON, in their order. The modules that give them meaning join `modules`."""
+    """Convert typed settings to JSON for a key, adding their classes' modules to `modules`."""
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, list | tuple):

@@ -26,19 +26,21 @@ T = TypeVar("T")
 
 
 def result_folder(file: str) -> Path:
-    """`results/<study>/<key>/<rule>/<name>`, however deep the file lies in it."""
+    """The folder of the result that a file belongs to: `results/<study>/<key>/<rule>/<name>`."""
     return Path(*Path(file).parts[:5])
 
 
 def step_id(folder: Path) -> str:
-    """`<study>/<rule>/<name>`, without any key."""
+    """The id of the step that fills a result's folder: `<study>/<rule>/<name>`, without any key."""
     _, study, _, rule, name = folder.parts
     return f"{study}/{rule}/{name.partition('-')[0]}"
 
 
 @dataclass
 class Job:
-    """`wildcards`, `used` and `files` are the rule's wildcards, params and inputs, by name.
+    """One run of a rule's script.
+
+    `wildcards`, `used` and `files` are the rule's wildcards, params and inputs, by name.
 
     `sources` are the raw files among the inputs. `reach` is the code that its key names, and
     `covered` has those files and the ones in its inputs' keys. The script writes to `out`.
@@ -110,23 +112,27 @@ class Job:
             discarding_damage(),
             tempfile.TemporaryDirectory(prefix=".draft", dir=self.folder) as draft,
         ):
-            hashes = {role: output_hash(intact_record(one)) for role, one in self.inputs.items()}
+            hashes = {
+                role: output_hash(intact_record(folder)) for role, folder in self.inputs.items()
+            }
             self._require_unchanged()
             self.out = Path(draft)
             yield
             require_covered(self.covered)
             self._require_unchanged()
-            made = sorted(path.relative_to(draft) for path in self.out.rglob("*") if path.is_file())
-            outputs = {name.as_posix(): file_hash(self.out / name) for name in made}
+            written = sorted(
+                path.relative_to(draft) for path in self.out.rglob("*") if path.is_file()
+            )
+            outputs = {name.as_posix(): file_hash(self.out / name) for name in written}
             read = [str(file) for files in self.files.values() for file in files]
             more = {"read": read, "input_hashes": hashes, "outputs": outputs}
             write_json(self.folder / RECORD, self.describe() | more)
-            for name in made:
+            for name in written:
                 (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(self.out / name, self.folder / name)
 
     def _require_unchanged(self) -> None:
-        """A result made from other code or data than its key names would be stale for ever."""
+        """Fail if the data or code changed since the job was keyed: its result would be stale."""
         keyed = self.sources
         self.sources = {role: source(raw["path"]) for role, raw in keyed.items()}
         changed = [

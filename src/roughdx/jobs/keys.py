@@ -75,7 +75,7 @@ class RunKeys:
             ) from None
 
     def studies_of(self, scope: str) -> list[Study]:
-        """`scope` is "all", or "<study>.alone"."""
+        """The studies in a scope, which is "all" or "<study>.alone"."""
         return [study for name, study in self.studies.items() if scope in ("all", f"{name}.alone")]
 
     def home(self, study: str) -> Path:
@@ -87,7 +87,7 @@ class RunKeys:
         public = {
             study.config.data.path for study in self.studies.values() if study.config.data.url
         }
-        raws = {raw["path"]: raw for own in self.sources.values() for raw in own.values()}
+        raws = {raw["path"]: raw for by_role in self.sources.values() for raw in by_role.values()}
         return [raw for path, raw in raws.items() if path not in public]
 
     @property
@@ -100,19 +100,22 @@ class RunKeys:
 def _sources(study: Study) -> dict[str, dict[str, str]]:
     data, external = study.config.data, study.config.external
     if data.url and data.sha256 and not Path(data.path).exists():
-        found = {"table": {"path": data.path, "sha256": data.sha256}}  # It will be downloaded.
+        sources = {"table": {"path": data.path, "sha256": data.sha256}}  # It will be downloaded.
     else:
-        found = {"table": _source(data.path, f"{study.home}.data")}
+        sources = {"table": _source(data.path, f"{study.home}.data")}
     study.require_fitting_source()
-    if data.sha256 not in (None, found["table"]["sha256"]):
+    if data.sha256 not in (None, sources["table"]["sha256"]):
         raise RoughdxError(f"{data.path} does not have the sha256 of {study.home}.data.sha256.")
     if external and external.path:
-        found["external"] = _source(external.path, f"{study.home}.external")
-        if found["external"]["sha256"] == found["table"]["sha256"] and external.sheet == data.sheet:
+        sources["external"] = _source(external.path, f"{study.home}.external")
+        if (
+            sources["external"]["sha256"] == sources["table"]["sha256"]
+            and external.sheet == data.sheet
+        ):
             raise RoughdxError(
                 f"{PARAMS}: {study.home}.external.path: this is the study's own table."
             )
-    return found
+    return sources
 
 
 def _source(path: str, home: str) -> dict[str, str]:

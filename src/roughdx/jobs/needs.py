@@ -23,19 +23,21 @@ class Needs:
 
     @classmethod
     def to_read(cls, shape: Shape, predictions: int = 0, seconds: float = 0) -> "Needs":
-        """The cases and so many predictions of each, and then to work for `seconds`."""
+        """The needs of a job that reads the cases and `predictions` of each, then works for
+        `seconds`.
+        """
         cells, predicted = shape.rows * shape.inputs, shape.rows * predictions
         memory = 800 + (100 * cells + 100 * predicted * shape.classes) / 1e6
         return cls(seconds + 2e-6 * cells + 1e-5 * predicted, memory)
 
     @classmethod
     def to_train(cls, training: Training, splits: int, shape: Shape) -> "Needs":
-        own = cls.to_read(shape, splits, (splits + 1) * training.seconds(shape))
-        threads = min(int(own.seconds / SECONDS_PER_THREAD), splits + 1, MOST_THREADS)
-        return cls(own.seconds, own.worker_mb + training.model.megabytes(shape), max(threads, 1))
+        base = cls.to_read(shape, splits, (splits + 1) * training.seconds(shape))
+        threads = min(int(base.seconds / SECONDS_PER_THREAD), splits + 1, MOST_THREADS)
+        return cls(base.seconds, base.worker_mb + training.model.megabytes(shape), max(threads, 1))
 
     def megabytes(self, threads: int) -> int:
-        """With several workers, the job that collects their models is a process too."""
+        """The memory for this many workers, and for the process that collects their results."""
         return ceil(self.worker_mb * (threads + (threads > 1)))
 
     def minutes(self, threads: int) -> int:

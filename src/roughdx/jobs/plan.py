@@ -101,11 +101,14 @@ class Plan(Graph):
         self.report_each(rule, lambda study: [{}] if when(study) else [])
 
     def report_each(self, rule: str, jobs: Callable[[Study], Iterable[dict[str, str]]]) -> None:
-        """Likewise for a rule with several jobs. `jobs` gives the wildcards of each."""
+        """Have the report show the facts of a rule's several jobs.
+
+        `jobs` gives each one's wildcards.
+        """
         self._reported[rule] = jobs
 
     def reported(self, scope: str, without: Iterable[str] = ()) -> Inputs:
-        """The results whose facts are reported, by their step's id, apart from these rules'."""
+        """The results whose facts are reported, by step id, except for the rules `without`."""
         results = (
             self.result(rule, study.name, **wildcards)
             for study in self.keys.studies_of(scope)
@@ -144,7 +147,9 @@ class Plan(Graph):
         return [*self.result("render_report", scope=scope), *documents]
 
     def to_publish(self, scope: str) -> list[str]:
-        """The last results and all that they were made from: Snakemake would miss a deleted one."""
+        """The last results and all their inputs, listed so that Snakemake remakes any that is
+        deleted.
+        """
         reported = (file for files in self.reported(scope).values() for file in files)
         files, seen = [*self.last_results(scope), *reported], set[Path]()
         for folder in map(result_folder, files):
@@ -180,8 +185,8 @@ class Plan(Graph):
 
     def to_select(self, wildcards: Any) -> Needs:
         study = self.study(wildcards)
-        each = reduct_seconds(study.selection().value.reduct, self.shape(wildcards))
-        return self.to_read(wildcards, each * study.design(wildcards.scheme).value.splits)
+        per_split = reduct_seconds(study.selection().value.reduct, self.shape(wildcards))
+        return self.to_read(wildcards, per_split * study.design(wildcards.scheme).value.splits)
 
     def to_train(self, wildcards: Any) -> Needs:
         splits = self.study(wildcards).design(wildcards.scheme).value.splits

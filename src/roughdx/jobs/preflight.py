@@ -24,7 +24,7 @@ READERS = (
 
 
 def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
-    """Of the tables that are here. Each is measured once, and remembered under its key."""
+    """Check each table that is present and return its shape, which is cached under its key."""
     shapes = {}
     for name, study in keys.studies.items():
         if not Path(study.config.data.path).exists():
@@ -51,8 +51,10 @@ def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
 def _named_columns(study: Study) -> dict[str, Any]:
     if study.is_of_images:
         return {}
-    own = {name: one.scope.columns for name, one in study.all_models.items() if one.scope.columns}
-    return own | study.setting("subgroups").keys | study.setting("site").keys
+    by_model = {
+        name: model.scope.columns for name, model in study.all_models.items() if model.scope.columns
+    }
+    return by_model | study.setting("subgroups").keys | study.setting("site").keys
 
 
 def _require_columns(study: Study) -> None:
@@ -69,7 +71,7 @@ def _require_columns(study: Study) -> None:
 
 
 def require_within_limits(studies: dict[str, Study], shapes: dict[str, Shape]) -> None:
-    """Every fault is named at once."""
+    """Refuse tables that exceed a model's limits, and name every such limit in one error."""
     faults = dict.fromkeys(
         f"{PARAMS}: {studies[name].home}: model {model}: {limit}"
         for name, shape in shapes.items()
@@ -81,13 +83,18 @@ def require_within_limits(studies: dict[str, Study], shapes: dict[str, Shape]) -
 
 
 def _measured(study: Study) -> Shape:
-    """It imports the readers itself, since a run with nothing to do needs none."""
+    """Read a study's data and return its shape.
+
+    The readers are imported here, since a run with nothing to do needs none.
+    """
     if study.is_of_images:
         from roughdx.data.cells.folder import list_images
         from roughdx.data.cells.measure import FEATURES
 
         images = list_images(Path(study.config.data.path))
-        return Shape(len(images), len(FEATURES), len(FEATURES), len({one.label for one in images}))
+        return Shape(
+            len(images), len(FEATURES), len(FEATURES), len({image.label for image in images})
+        )
     from roughdx.data.tables.clean import clean
     from roughdx.data.tables.declared import grouping_column
     from roughdx.data.tables.reading import read_table

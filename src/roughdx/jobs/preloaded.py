@@ -1,4 +1,4 @@
-"""What the fork server does once, so that no job must.
+"""Import the slow libraries once in the fork server, so that no job has to.
 
 Not polars, which must not be forked, and no more of roughdx, which each job checks and imports.
 """

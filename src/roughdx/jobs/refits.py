@@ -1,4 +1,4 @@
-"""A model fitted again on resampled patients. It is done on demand, and kept among the results."""
+"""Refit a model on bootstrap samples of patients, on demand, and cache the fits in results/."""
 
 import sys
 from collections.abc import Iterator
@@ -20,7 +20,10 @@ REFITS = 50
 
 
 def refitted(trained: Path, cleaned: Path, training: Training) -> Iterator[SavedModel]:
-    """`trained` and `cleaned` are the folders of the model's result and of its cases."""
+    """Return a model's bootstrap refits, fitting them if they are not cached.
+
+    `trained` and `cleaned` are the folders of the model's result and of its cases.
+    """
     folder = trained.parents[1] / "refit" / trained.name
     names = [f"{draw}{SUFFIX}" for draw in range(REFITS)]
     with suppress(DamagedResult):
@@ -50,7 +53,7 @@ def resampled(cases: Cases, seed: int) -> np.ndarray:
     count, classes = patients.max() + 1, range(len(cases.classes))
     for _ in range(1000):
         times = np.bincount(rng.integers(count, size=count), minlength=count)[patients]
-        if all(len(np.unique(patients[(times > 0) & (cases.y == one)])) > 1 for one in classes):
+        if all(len(np.unique(patients[(times > 0) & (cases.y == label)])) > 1 for label in classes):
             break
     return np.repeat(np.arange(len(patients)), times)
 

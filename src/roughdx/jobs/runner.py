@@ -29,7 +29,7 @@ _POLLING = threading.Lock()
 
 
 def run_script(script: Path, job: Job, log: Path) -> int:
-    """Return the exit code, as a shell would give it."""
+    """Run a script in a forked process, and return its exit code as a shell would give it."""
     os.environ.update(dict.fromkeys((*CAPPED, "PYTHONSAFEPATH"), "1"))
     _make_room_for_socket()
     context = multiprocessing.get_context("forkserver")
@@ -46,7 +46,7 @@ def run_script(script: Path, job: Job, log: Path) -> int:
 
 @cache
 def _make_room_for_socket() -> None:
-    """The server's socket lies in a temporary folder, and its path may have about 100 bytes."""
+    """Put the fork server's socket in /tmp if the usual folder exceeds a socket's path limit."""
     usual = tempfile.gettempdir()
     if len(os.fsencode(usual)) > 60:
         tempfile.tempdir = "/tmp"
@@ -75,7 +75,7 @@ def _work(script: Path, job: Job, log: Path) -> None:
 
 
 class _Both:
-    """What a job says goes to its log and to the terminal."""
+    """A stream that writes to several others, such as a job's log and the terminal."""
 
     def __init__(self, *streams: TextIO):
         self.streams = streams
@@ -87,4 +87,4 @@ class _Both:
             stream.flush()
 
     def flush(self) -> None:
-        """Each write has."""
+        """Do nothing, because `write` has already flushed every stream."""

@@ -12,7 +12,7 @@ from roughdx.provenance.versioning import in_git, record, stage_ignored
 
 
 def start_run(keys: RunKeys) -> BaseFileLock:
-    """Return the lock on the folder, which holds for as long as the caller keeps it."""
+    """Lock the folder, and fetch and record the data. The lock holds while the caller keeps it."""
     lock = FileLock(RESULTS / ".lock", timeout=0, thread_local=False)
     try:
         lock.acquire()

@@ -1,4 +1,4 @@
-"""The files of a training job."""
+"""Save what a training job produces: predictions, notes and the final model."""
 
 import json
 

@@ -15,7 +15,10 @@ QUIET_SECONDS = 15
 def in_parallel(
     function: Callable[..., T], tasks: Iterable[tuple[Any, ...]], workers: int
 ) -> Iterator[T]:
-    """Results come in the order of the tasks. Arrays go by pipe, so no patient row reaches /tmp."""
+    """Call `function` on each task in worker processes, and yield the results in order.
+
+    Arrays are sent by pipe, so that no patient's row reaches /tmp.
+    """
     from joblib import Parallel, delayed
 
     run = Parallel(workers, return_as="generator", max_nbytes=None, pre_dispatch="n_jobs + 1")
@@ -23,7 +26,7 @@ def in_parallel(
 
 
 def dismiss_workers() -> None:
-    """Or the job would wait, as it ends, for the five minutes that joblib keeps them."""
+    """End joblib's idle workers, which would otherwise keep the job alive for five minutes."""
     if multiprocessing.active_children():
         # Not `shutdown`, which leaves joblib's tidying to exit handlers that a forked job skips.
         internals.get_reusable_executor(reuse=True).terminate(kill_workers=True)
@@ -32,11 +35,11 @@ def dismiss_workers() -> None:
 def with_progress(
     items: Iterable[T], total: int, name: str, clock: Callable[[], float] = time.monotonic
 ) -> Iterator[T]:
-    """An item is done when the next is asked for."""
-    start = said = clock()
-    for done, item in enumerate(items, 1):
+    """Yield the items and print the progress, counting one as done when the next is asked for."""
+    start = last_report = clock()
+    for count, item in enumerate(items, 1):
         yield item
-        if (now := clock()) - said >= QUIET_SECONDS and done < total:
-            left, said = (now - start) * (total - done) / done, now
-            said_now = f"{name}: {done} of {total} done, about {left:,.0f} s to go"
+        if (now := clock()) - last_report >= QUIET_SECONDS and count < total:
+            left, last_report = (now - start) * (total - count) / count, now
+            said_now = f"{name}: {count} of {total} done, about {left:,.0f} s to go"
             print(said_now, file=sys.stderr, flush=True)

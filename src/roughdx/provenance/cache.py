@@ -9,7 +9,7 @@ from roughdx.provenance.records import RECORD, DamagedResult, intact_record, wri
 
 
 def cached(shelf: Path, description: object, make: Callable[[], bytes]) -> bytes:
-    """What `make` gave for this description before, if that file is intact, or else anew."""
+    """Return the cached result of `make` for this description, making it if absent or damaged."""
     folder, name = shelf / key_of(description), "content"
     with suppress(DamagedResult):
         intact_record(folder)

@@ -17,7 +17,7 @@ class Decision:
 
     @property
     def is_recorded(self) -> bool:
-        """Earlier releases recorded the recommended model, but none of the rest."""
+        """Whether the facts have the whole decision. Earlier releases recorded only the model."""
         return bool(self.facts.table(self.study, "recommendation"))
 
     @property
@@ -26,7 +26,7 @@ class Decision:
         return row
 
     def use(self, model: str) -> Row:
-        """The model's scores and calls in words."""
+        """The row of facts that describes a model's scores and calls in words."""
         (row,) = self.facts.table(self.study, "model_use", model=model)
         return row
 
@@ -34,7 +34,7 @@ class Decision:
         return self.facts.table(self.study, "cautions", model=model)
 
     def spelt(self, rows: list[Row], *columns: str) -> list[str]:
-        """As plain text, these sentences of each row that has them."""
+        """The sentences in these columns of the rows, as plain text."""
         return [self.facts.spelt(row[name]) for row in rows for name in columns if name in row]
 
     def described(self, model: str) -> list[str]:

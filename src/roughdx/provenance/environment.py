@@ -14,30 +14,33 @@ _HEADER = "# roughdx writes this file. To rebuild the study: pip install -r requ
 
 
 def pins() -> list[str]:
-    """Everything that roughdx needs, directly or not."""
+    """A `name==version` line for every package that roughdx needs, directly or not."""
     from packaging.requirements import Requirement
     from packaging.utils import canonicalize_name
 
     versions, waiting = {}, [("roughdx", "")]
     for name, extra in waiting:
-        found = distribution(name)
-        versions[name] = found.version
-        for need in map(Requirement, found.requires or ()):
+        package = distribution(name)
+        versions[name] = package.version
+        for need in map(Requirement, package.requires or ()):
             if not need.marker or need.marker.evaluate({"extra": extra}):
-                more = ((canonicalize_name(need.name), one) for one in ("", *sorted(need.extras)))
-                waiting += [one for one in more if one not in waiting]
+                more = (
+                    (canonicalize_name(need.name), needed_extra)
+                    for needed_extra in ("", *sorted(need.extras))
+                )
+                waiting += [pair for pair in more if pair not in waiting]
     return [f"{name}=={versions[name]}" for name in sorted(versions.keys() - {"roughdx"})]
 
 
-def requirements(own: str | None = None) -> str:
-    """`own` is the line that installs roughdx, if the caller has its code at hand."""
+def requirements(roughdx_line: str | None = None) -> str:
+    """The text of requirements.txt. `roughdx_line` replaces the line that installs roughdx."""
     used = software()
     lines = [f"# Python {used['libraries']['python']}, environment {_mark(used)}"]
-    return _HEADER + "\n".join([*lines, own or _origin(used), *pins()]) + "\n"
+    return _HEADER + "\n".join([*lines, roughdx_line or _origin(used), *pins()]) + "\n"
 
 
 def refresh() -> None:
-    """Keep the file that `init` wrote true to the environment of the last run."""
+    """Update the requirements.txt that `init` wrote, if the environment has changed."""
     text = REQUIREMENTS.read_text(errors="replace") if REQUIREMENTS.is_file() else ""
     if text.startswith(_HEADER) and _mark(software()) not in text:
         write_whole(REQUIREMENTS, requirements().encode())
@@ -48,7 +51,10 @@ def _mark(used: dict[str, Any]) -> str:
 
 
 def _origin(used: dict[str, Any]) -> str:
-    """Never by name alone, since an index may have another's package of that name."""
+    """The line that installs roughdx from its git commit, or else a comment on how to get it.
+
+    It is never installed by name alone, since an index may have another package of that name.
+    """
     origin = json.loads(distribution("roughdx").read_text("direct_url.json") or "{}")
     address = urlsplit(origin.get("url", ""))
     if "vcs_info" in origin and address.scheme != "file":

@@ -34,7 +34,9 @@ _NUMBERS = {
 
 @dataclass(frozen=True)
 class Column:
-    """`definition` may quote the cells of its row, as `{column}`. It never holds users' text.
+    """The heading, format and definition of a column of facts.
+
+    `definition` may quote the cells of its row, as `{column}`. It never holds users' text.
 
     `style` is a number format, or `text`, `name` (users' text), `model`, or `sentence` (text that
     quotes facts as `{id}`). In place of a number, a cell may hold a mark of `roughdx.privacy`.
@@ -59,7 +61,7 @@ class Table:
         uses: Iterable[str] = (),
         calls: Mapping[str, Any] | None = None,
     ) -> None:
-        """A cell that is None or not finite is left out, with its interval: it is no fact.
+        """Add a row of facts. A cell that is None or not finite is left out, with its interval.
 
         `calls` picks, by the values of their columns, the saved calls that `accuracy` is of.
         """
@@ -109,7 +111,8 @@ def by_line(value: Any, depth: int = 0) -> str:
 
 
 def display(value: Any, style: str) -> str:
-    """
+    """Format a fact's value for a reader, in the given style.
+
     >>> display(0.98537, "percent2"), display(-0.004, "points"), display(0.0002, "p")
     ('98.54%', '−0.40', '< 0.001')
     >>> display(0.12679, "risk"), display(7.17e-7, "risk")
@@ -212,8 +215,8 @@ class Facts(dict[str, Fact]):
 
     @classmethod
     def load(cls, folders: Mapping[str, Path]) -> "Facts":
-        found = {name: folder / FACTS for name, folder in folders.items()}
-        return cls({name: read_json(path) for name, path in found.items() if path.exists()})
+        paths = {name: folder / FACTS for name, folder in folders.items()}
+        return cls({name: read_json(path) for name, path in paths.items() if path.exists()})
 
     def spelt(self, fact: Fact) -> str:
         """A fact's text, with the facts that a sentence quotes filled in."""

@@ -89,9 +89,9 @@ def code_files() -> dict[str, Path]:
     files = {"Snakefile": SNAKEFILE}
     for root, folder in ((PACKAGE, PACKAGE), (HOME, HOME / "workflow")):
         for place, folders, names in os.walk(folder):
-            folders[:] = [one for one in folders if one != "__pycache__"]
+            folders[:] = [subfolder for subfolder in folders if subfolder != "__pycache__"]
             start = f"{Path(place).relative_to(root).as_posix()}/".removeprefix("./")
-            files |= {start + one: Path(place, one) for one in names if _is_code(start + one)}
+            files |= {start + file: Path(place, file) for file in names if _is_code(start + file)}
     return files
 
 
@@ -105,8 +105,8 @@ def _counts(name: str, report: bool) -> bool:
 
 
 def code_digest(hashes: dict[str, str], report: bool = False) -> str:
-    """Of all code that can change a number or, with `report`, of the code that displays them."""
-    return digest({name: one for name, one in hashes.items() if _counts(name, report)})
+    """One hash of the code that computes numbers or, with `report`, that displays them."""
+    return digest({name: sha256 for name, sha256 in hashes.items() if _counts(name, report)})
 
 
 def code_hash(report: bool = False) -> str:

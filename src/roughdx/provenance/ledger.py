@@ -29,7 +29,9 @@ def steps_of(records: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
 
 @dataclass(frozen=True)
 class Ledger:
-    """`code` and `libraries` identify all the software of the run, of which each step used a part.
+    """The steps and facts of a run, as provenance.json holds them.
+
+    `code` and `libraries` identify all the software of the run, of which each step used a part.
 
     `settings` has the key of each study's settings, which shows whether more has been asked for.
     """
@@ -96,15 +98,15 @@ class Ledger:
         return self.steps[self.steps[row.step]["inputs"][role]]
 
     def of(self, studies: list[str]) -> "Ledger":
-        """The part that is about these studies."""
+        """A ledger of only these studies' steps and facts."""
         starts = tuple(f"{study}/" for study in studies)
         steps = {id: step for id, step in self.steps.items() if id.startswith(starts)}
-        tables = {id: own for id, own in self.tables.items() if id in steps}
+        tables = {id: of_step for id, of_step in self.tables.items() if id in steps}
         return Ledger(self.code, self.libraries, steps, tables)
 
     @property
     def sources(self) -> list[dict[str, str]]:
-        """Each raw file, once."""
+        """The path and hashes of each raw file that a step read, without repeats."""
         raws = (raw for step in self.steps.values() for raw in step["sources"].values())
         return list({str(raw): raw for raw in raws}.values())
 

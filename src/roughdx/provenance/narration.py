@@ -123,12 +123,12 @@ def narrate(ledger: Ledger, step: str) -> str:
     _, rule, name = step.split("/", 2)
     family = "train" if rule.startswith("train_") else rule
     sentences = SENTENCES.get(f"{family}/{name.partition('.')[0]}") or SENTENCES.get(family, ())
-    fields, said = _Fields(ledger, step), []
+    fields, narrative = _Fields(ledger, step), []
     for sentence in sentences:
         with suppress(KeyError):
-            said.append(sentence.format_map(fields))
-    if said:
-        return " ".join(said)
+            narrative.append(sentence.format_map(fields))
+    if narrative:
+        return " ".join(narrative)
     earlier = len(set(ledger.steps[step]["inputs"].values()))
     made_from = f" on the results of {_Count(earlier):earlier step}" if earlier else ""
     return f"Ran the step “{rule.replace('_', ' ')}”{made_from}."
@@ -136,7 +136,8 @@ def narrate(ledger: Ledger, step: str) -> str:
 
 @dataclass(frozen=True)
 class _Count:
-    """
+    """A count that formats itself with a noun, in the singular or the plural.
+
     >>> f"{_Count(1):case}, {_Count(1200):case}, {_Count(3)}"
     '1 case, 1,200 cases, 3'
     """

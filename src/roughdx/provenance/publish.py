@@ -47,7 +47,7 @@ def published_files(records: list[dict[str, Any]], shelf: str = PUBLISH) -> dict
 
 
 def publish(folders: list[Path], target: Path) -> list[dict[str, Any]]:
-    """Copy what these results, and all that they were made from, have for readers."""
+    """Check these results and their inputs, and copy their published files to `target`."""
     with discarding_damage():
         records = intact_lineage(folders)
     if target == REPORTS:
@@ -115,7 +115,7 @@ def _remove(target: Path, names: Iterable[str]) -> None:
 
 
 def prune(published: list[dict[str, Any]]) -> None:
-    """Results hold patient rows, so those of replaced data and removed studies must not linger."""
+    """Delete the results of replaced data and removed studies, since they hold patients' rows."""
     homes = {Path(record["folder"]).parents[1] for record in published}
     for manifest in list(PREVIEWS.glob(f"*/{MANIFEST}")):
         _remove(manifest.parent, [*manifest.read_text().splitlines(), MANIFEST])
@@ -128,7 +128,7 @@ def prune(published: list[dict[str, Any]]) -> None:
 
 
 def _made_in(folder: Path) -> list[str]:
-    """The files of a result. Its record is written before they are, and lists them."""
+    """The files that roughdx wrote in a result's folder, as opposed to any of the user's."""
     files = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
     try:
         listed = read_json(folder / RECORD)["outputs"]

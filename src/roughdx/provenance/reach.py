@@ -59,18 +59,18 @@ _NAMED = re.compile(r'^\s*import ([\w.]+)|"(roughdx\.[\w.]+)[:"]', re.MULTILINE)
 
 @dataclass(frozen=True)
 class Reach:
-    """`files` has the hash of each of our files by its name, and `libraries` their versions."""
+    """The code that a job can reach: our files' hashes by name, and the libraries' versions."""
 
     files: dict[str, str]
     libraries: dict[str, str]
 
     @property
     def software(self) -> dict[str, object]:
-        """As a result's record states it."""
+        """The code's hash and the libraries' versions, as a result's record states them."""
         return {"code": digest(self.files), "libraries": {"python": PYTHON, **self.libraries}}
 
     def changed(self) -> str | None:
-        """Which part is no longer as it was keyed, if any."""
+        """Name the part that changed since the key was made, code or libraries, if one did."""
         for name, sha256 in self.files.items():
             path = (HOME if name.startswith("workflow/") else PACKAGE) / name
             if not path.is_file() or file_hash(path) != sha256:
@@ -82,14 +82,14 @@ class Reach:
 
 @cache
 def reach_of(*roots: str) -> Reach:
-    """From these files and dotted module names, as this process first saw them."""
+    """Follow the imports of these files and dotted module names, as this process first saw them."""
     waiting = [name for root in roots for name in ([root] if "/" in root else _files_of(root))]
     files, libraries = dict[str, str](), set[str]()
     for name in waiting:
         if name not in files:
-            files[name], ours, theirs = _scan(name)
-            waiting += ours
-            libraries |= theirs
+            files[name], imported_files, distributions = _scan(name)
+            waiting += imported_files
+            libraries |= distributions
     return Reach(dict(sorted(files.items())), {name: _version(name) for name in sorted(libraries)})
 
 
@@ -116,12 +116,12 @@ def _scan(name: str) -> tuple[str, list[str], set[str]]:
     modules = {imported or quoted for imported, quoted in _NAMED.findall(text)}
     for package, names in _FROM.findall(text):
         modules |= {f"{package}.{member}" for member in re.findall(r"\w+", names)}
-    ours = [file for module in sorted(modules) for file in _files_of(module)]
+    imported_files = [file for module in sorted(modules) for file in _files_of(module)]
     if folder := LOADS_BY_NAME.get(name):
-        ours += [file for file in _code_files() if file.startswith(folder)]
+        imported_files += [file for file in _code_files() if file.startswith(folder)]
     tops = {module.partition(".")[0] for module in modules}
-    theirs = {library for top in tops for library in DISTRIBUTIONS.get(top, ())}
-    return hashlib.sha256(content).hexdigest(), ours, theirs
+    distributions = {library for top in tops for library in DISTRIBUTIONS.get(top, ())}
+    return hashlib.sha256(content).hexdigest(), imported_files, distributions
 
 
 @cache

@@ -37,7 +37,7 @@ def write_json(path: Path, value: Any) -> None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Readers, and a run that is killed, find the old file or the new one, never a part."""
+    """Write a file atomically, so that a reader or a killed run never finds a part of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     draft.write_bytes(content)
@@ -60,7 +60,7 @@ def intact_record(folder: Path) -> dict[str, Any]:
 
 
 def reproducible(record: dict[str, Any]) -> dict[str, str]:
-    """The outputs whose bytes a rerun repeats. A saved model has one CPU's last bits."""
+    """The hashes of the outputs that a rerun repeats exactly. Saved models vary with the CPU."""
     outputs = record["outputs"].items()
     return {name: sha256 for name, sha256 in outputs if not name.startswith(f"{MODELS}/")}
 

@@ -52,7 +52,7 @@ def verdicts(ledger: Ledger) -> Iterator[str]:
 
 
 def _by_name(ledger: Ledger, study: str, table: str) -> list[Row]:
-    """Not by rank, which would make a diff of every change."""
+    """A table's rows in the order of their ids, so that a new ranking makes a small diff."""
     return sorted(ledger.facts.table(study, table), key=lambda row: row.id)
 
 
@@ -81,7 +81,7 @@ def paper_files(ledger: Ledger) -> dict[str, str]:
 
 def as_csv(lines: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    safe = ([as_text(one) if isinstance(one, str) else one for one in line] for line in lines)
+    safe = ([as_text(cell) if isinstance(cell, str) else cell for cell in line] for line in lines)
     csv.writer(text, lineterminator="\n").writerows(safe)
     return text.getvalue()
 
@@ -89,11 +89,11 @@ def as_csv(lines: Iterable[Iterable[object]]) -> str:
 def _importance(ledger: Ledger, study: str) -> str:
     columns = ["model", "attribute", "importance", "importance_low", "importance_high"]
     lines = (_cells(row, columns) for row in ledger.facts.table(study, "importance"))
-    return as_csv([[one.removeprefix("importance_") for one in columns], *lines])
+    return as_csv([[column.removeprefix("importance_") for column in columns], *lines])
 
 
 def _comparison(ledger: Ledger, study: str) -> str:
-    """A cell's fact is `<id>.<column>`."""
+    """The text of comparison.csv, in which each cell is the fact `<id>.<column>`."""
     lines = (
         [row["model"].value, *test, *_cells(row, _COLUMNS), row.id]
         for table, test in _TESTS.items()

@@ -33,21 +33,21 @@ def lineage(ledger: Ledger, row: Row) -> Lineage:
             for upstream in ledger.steps[step]["inputs"].values():
                 climb(upstream)
 
-    own = set[str]()
+    row_steps = set[str]()
 
     def visit(row: Row) -> None:
         if "citation" in row:
             citations[row["citation"].value] = None
             return
         # A step has many inputs, but this row was computed from some of them only.
-        own.add(row.step)
+        row_steps.add(row.step)
         for role in row.saved["from"]:
             climb(ledger.steps[row.step]["inputs"][role])
         for id in row.saved.get("uses", ()):
             visit(ledger.facts[id].row)
 
     visit(row)
-    ordered = (step for step in reversed(ledger.steps) if step in steps or step in own)
+    ordered = (step for step in reversed(ledger.steps) if step in steps or step in row_steps)
     return Lineage(tuple(ordered), tuple(citations))
 
 
@@ -79,8 +79,8 @@ def artifact(ledger: Ledger, step: str) -> dict[str, str]:
 
 
 def trace(ledger: Ledger, fact: Fact) -> dict[str, Any]:
-    row, found = fact.row, lineage(ledger, fact.row)
-    steps = [describe_step(ledger, step) for step in found.steps]
+    row, origin = fact.row, lineage(ledger, fact.row)
+    steps = [describe_step(ledger, step) for step in origin.steps]
     cell = {"table": row.table["name"], "row": row.id, "column": fact.column}
     return {
         "id": fact.id,
@@ -94,7 +94,7 @@ def trace(ledger: Ledger, fact: Fact) -> dict[str, Any]:
         "uses": row.saved.get("uses", []),
         "steps": steps,
         "sources": list({raw["path"]: raw for step in steps for raw in step["sources"]}.values()),
-        "citations": list(found.citations),
+        "citations": list(origin.citations),
         "code": ledger.code,
         "libraries": ledger.libraries,
         "check": CHECK,

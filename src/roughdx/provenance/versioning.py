@@ -13,21 +13,23 @@ from roughdx.provenance.keys import file_hash
 
 
 def call(*command: str | Path, folder: Path = Path()) -> subprocess.CompletedProcess[str]:
-    """DVC runs as a program, under this Python, and never reports to its makers."""
+    """Run a command and capture its output. DVC runs under this Python, with analytics off."""
     line = [sys.executable, "-m", *command] if command[0] == "dvc" else command
     quiet = os.environ | {"DVC_NO_ANALYTICS": "1"}
     return subprocess.run(line, cwd=folder, env=quiet, capture_output=True, text=True, check=False)
 
 
 def require(*command: str | Path, folder: Path = Path(), context: str) -> None:
-    done = call(*command, folder=folder)
-    if done.returncode:
-        said = (done.stderr.strip() or done.stdout.strip()).partition("Having any troubles?")[0]
-        raise RoughdxError(f"{context} `{' '.join(map(str, command))}` failed:\n{said.strip()}")
+    process = call(*command, folder=folder)
+    if process.returncode:
+        output = (process.stderr.strip() or process.stdout.strip()).partition(
+            "Having any troubles?"
+        )[0]
+        raise RoughdxError(f"{context} `{' '.join(map(str, command))}` failed:\n{output.strip()}")
 
 
 def in_git() -> bool:
-    """Whether git takes this folder's files. If not, there is no commit to answer for."""
+    """Whether this folder is in a git repository that does not ignore it."""
     return (
         bool(shutil.which("git"))
         and call("git", "check-ignore", "-q", "params.yaml").returncode == 1
@@ -35,7 +37,7 @@ def in_git() -> bool:
 
 
 def is_recorded(raw: dict[str, str]) -> bool:
-    """Whether git or a DVC file in it has these very bytes."""
+    """Whether git, or a DVC file, has recorded this raw file with its present content."""
     path = Path(os.path.relpath(raw["path"]))
     pointer = Path(f"{path}.dvc")
     if pointer.is_file() and _pinned(pointer) == raw["md5"]:
@@ -81,7 +83,7 @@ def _pinned(pointer: Path) -> str | None:
 
 
 def require_samples(folder: Path) -> None:
-    """The samples are in git, so a patient table copied over one would be committed."""
+    """Refuse a changed sample table: git tracks it, so patients' data would be committed."""
     for pointer in folder.glob("*.dvc"):
         sample = pointer.with_suffix("")
         if sample.exists() and file_hash(sample, "md5") != _pinned(pointer):

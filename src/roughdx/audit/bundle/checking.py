@@ -16,34 +16,36 @@ from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 
 
 def self_checks(bundle: Bundle) -> list[str]:
-    """A changed file is named, and so is the number that was changed, if one was."""
-    faults, found = (
+    """Check a bundle against itself, and return the findings or raise an error with all faults."""
+    faults, findings = (
         bundle.faults,
         [f"all {len(bundle.listed)} files have the hashes that the crate lists"],
     )
     try:
-        found += _agreement(bundle)
+        findings += _agreement(bundle)
     except RoughdxError as error:
         faults.append(str(error))
     except (LookupError, TypeError, ValueError, AttributeError):
         faults.append(f"{REPORTS / LEDGER} is damaged.")
     if faults:
         raise RoughdxError("\n".join(dict.fromkeys(faults[:20])))
-    return found
+    return findings
 
 
 def _code(bundle: Bundle) -> dict[str, str]:
-    files = ((name, one) for name, one in bundle.files.items() if name.startswith(CODE))
+    files = ((name, content) for name, content in bundle.files.items() if name.startswith(CODE))
     return {name.removeprefix(CODE): sha256(content).hexdigest() for name, content in files}
 
 
 def is_drawn_alike(bundle: Bundle) -> bool:
     """Whether the installed code can draw the bundle's report again, to check all of it."""
-    ours = software(report=True)
+    installed = software(report=True)
     pinned = bundle.read(Path("requirements.txt")).decode(errors="replace").split()
-    libraries = (f"{name}=={one}" for name, one in ours["libraries"].items() if name != "python")
-    theirs = code_digest(_code(bundle), report=True), bundle.ledger.code
-    return theirs == (ours["code"], software()["code"]) and set(libraries) <= set(pinned)
+    libraries = (
+        f"{name}=={release}" for name, release in installed["libraries"].items() if name != "python"
+    )
+    recorded = code_digest(_code(bundle), report=True), bundle.ledger.code
+    return recorded == (installed["code"], software()["code"]) and set(libraries) <= set(pinned)
 
 
 def _agreement(bundle: Bundle) -> Iterator[str]:
@@ -62,15 +64,15 @@ def _agreement(bundle: Bundle) -> Iterator[str]:
 
 
 def supplied(ledger: Ledger, data: list[Path]) -> dict[str, Path]:
-    """The given files, by their hashes."""
-    found = {source(str(path))["sha256"]: path for path in data}
-    for digest in found.keys() - {raw["sha256"] for raw in ledger.sources}:
+    """Key the auditor's files by their hashes, refusing any that the ledger does not record."""
+    by_hash = {source(str(path))["sha256"]: path for path in data}
+    for digest in by_hash.keys() - {raw["sha256"] for raw in ledger.sources}:
         wanted = "".join(f"\n  {raw['sha256']}  {raw['path']}" for raw in ledger.sources)
         raise RoughdxError(
-            f"{found[digest]} is not a table of this bundle. Its sha256 is {digest}, and the "
+            f"{by_hash[digest]} is not a table of this bundle. Its sha256 is {digest}, and the "
             f"numbers are of:{wanted}\nEven saving a table again changes its hash."
         )
-    return found
+    return by_hash
 
 
 def lacking(ledger: Ledger, data: dict[str, Path]) -> dict[str, list[dict[str, str]]]:
@@ -85,14 +87,14 @@ def lacking(ledger: Ledger, data: dict[str, Path]) -> dict[str, list[dict[str, s
 def differences(bundle: Bundle) -> str:
     """How the installed software differs from that of the run, and how to get that."""
     now, ledger = software(), bundle.ledger
-    found = ["the code of roughdx"] * (now["code"] != ledger.code) + [
+    differing = ["the code of roughdx"] * (now["code"] != ledger.code) + [
         f"{name} ({now['libraries'].get(name, 'absent')} here, {then} then)"
         for name, then in ledger.libraries.items()
         if now["libraries"].get(name) != then
     ]
-    found += ["what draws the report"] * (not is_drawn_alike(bundle))
-    return bool(found) * (
-        f"These differ from the run: {', '.join(found)}. To get the recorded ones, unpack the "
+    differing += ["what draws the report"] * (not is_drawn_alike(bundle))
+    return bool(differing) * (
+        f"These differ from the run: {', '.join(differing)}. To get the recorded ones, unpack the "
         f"bundle, review its folder code/, and with Python {ledger.libraries.get('python')} run "
         "`pip install -r requirements.txt` there, in a new environment."
     )

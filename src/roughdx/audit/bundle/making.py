@@ -83,7 +83,7 @@ def _of_patients(ledger: Ledger, keys: RunKeys) -> dict[str, Path]:
     paths |= {f"{MODELS}/{name}": path for name, path in published_files(records, MODELS).items()}
     for raw in ledger.sources:
         home = Path(raw["path"])
-        for path in (one for one in (home, *home.rglob("*")) if one.is_file()):
+        for path in (entry for entry in (home, *home.rglob("*")) if entry.is_file()):
             paths[f"data/{raw['sha256'][:8]}/{path.relative_to(home.parent).as_posix()}"] = path
     return paths
 
@@ -113,18 +113,22 @@ def _crate(ledger: Ledger, files: dict[str, bytes]) -> ROCrate:
         add, more = (crate.add_workflow, how) if name == main else (crate.add_file, {})
         added[name] = add(io.BytesIO(content), name, properties=about, **more)
     added[main]["softwareRequirements"] = [
-        crate.add(SoftwareApplication(crate, f"#{name}", {"name": name, "softwareVersion": one}))
-        for name, one in ledger.libraries.items()
+        crate.add(
+            SoftwareApplication(crate, f"#{name}", {"name": name, "softwareVersion": release})
+        )
+        for name, release in ledger.libraries.items()
     ]
     tables = [
         entity(f"#data-{at}", "PropertyValue", name=f"sha256 of {raw['path']}", value=raw["sha256"])
         for at, raw in enumerate(ledger.sources, 1)
     ]
-    results = [one for name, one in added.items() if name.startswith((f"{REPORTS}/", f"{MODELS}/"))]
-    done = {
+    results = [
+        item for name, item in added.items() if name.startswith((f"{REPORTS}/", f"{MODELS}/"))
+    ]
+    action = {
         "name": "snakemake --cores all",
         "actionStatus": "http://schema.org/CompletedActionStatus",
     }
-    run = crate.add_action(added[main], "#run", [added[PARAMS.name], *tables], results, done)
+    run = crate.add_action(added[main], "#run", [added[PARAMS.name], *tables], results, action)
     crate.root_dataset["mentions"] = [run]
     return crate

@@ -29,7 +29,7 @@ def require_small(name: str, sizes: list[int]) -> None:
 
 @dataclass(frozen=True)
 class Bundle:
-    """`listed` has the sha256 that the crate states for each file."""
+    """A bundle's files, in memory. `listed` has the sha256 that the crate states for each."""
 
     path: Path
     files: dict[str, bytes]
@@ -58,16 +58,16 @@ class Bundle:
 
     @property
     def faults(self) -> list[str]:
-        """Where its files differ from the crate's list."""
-        found = []
+        """A message for each file that is missing, added or changed, by the crate's list."""
+        faults = []
         for name in sorted((self.files.keys() | self.listed.keys()) - {METADATA}):
             if name not in self.files:
-                found.append(f"{name} is missing from the bundle.")
+                faults.append(f"{name} is missing from the bundle.")
             elif name not in self.listed:
-                found.append(f"{name!r} was added to the bundle.")
+                faults.append(f"{name!r} was added to the bundle.")
             elif sha256(self.files[name]).hexdigest() != self.listed[name]:
-                found.append(f"{name} was changed after the bundle was made.")
-        return found
+                faults.append(f"{name} was changed after the bundle was made.")
+        return faults
 
     def read(self, path: Path) -> bytes:
         if path.as_posix() not in self.files:
@@ -76,7 +76,7 @@ class Bundle:
 
     @cached_property
     def ledger(self) -> Ledger:
-        """Every link in it is followed once, so that no later step meets a broken one."""
+        """The bundle's ledger, once every fact in it has been traced back to a table."""
         ledger = Ledger.parse(
             self.read(REPORTS / LEDGER), name := f"{REPORTS / LEDGER} in {self.path}"
         )
@@ -95,7 +95,7 @@ class Bundle:
 def _listed(path: Path, files: dict[str, bytes]) -> dict[str, str]:
     try:
         entities = json.loads(files[METADATA])["@graph"]
-        return {str(one["name"]): one["sha256"] for one in entities if "contentSize" in one}
+        return {str(item["name"]): item["sha256"] for item in entities if "contentSize" in item}
     except (LookupError, ValueError, TypeError, RecursionError):
         raise RoughdxError(
             f"{path} is not a bundle of roughdx: its {METADATA} is missing or damaged."

@@ -1,4 +1,4 @@
-"""A bundle's params.yaml, which is a stranger's: it may name any path, address or class."""
+"""Read a bundle's params.yaml, which is untrusted: it may name any path, address or class."""
 
 import io
 from pathlib import Path
@@ -18,26 +18,35 @@ _HOMES = {"table": "data", "external": "external"}
 
 def _given(bundle: Bundle) -> dict[str, Any]:
     try:
-        given = YAML(typ="safe", pure=True).load(bundle.read(PARAMS))
+        params = YAML(typ="safe", pure=True).load(bundle.read(PARAMS))
     except (YAMLError, RecursionError):
         raise RoughdxError(f"{PARAMS} in the bundle is not valid YAML.") from None
-    parts = (given.get(key) for key in ("models", "studies")) if isinstance(given, dict) else [None]
+    parts = (
+        (params.get(key) for key in ("models", "studies")) if isinstance(params, dict) else [None]
+    )
     if not all(isinstance(part, dict) for part in parts):
         raise RoughdxError(f"{PARAMS} in the bundle has no models or no studies.")
-    return given
+    return params
 
 
-def _custom(given: dict[str, Any]) -> list[str]:
-    models = given["models"].items()
-    return [name for name, own in models if isinstance(own, dict) and own.get("kind") == "custom"]
+def _custom(params: dict[str, Any]) -> list[str]:
+    models = params["models"].items()
+    return [
+        name
+        for name, settings in models
+        if isinstance(settings, dict) and settings.get("kind") == "custom"
+    ]
 
 
 def require_recorded(bundle: Bundle) -> str:
-    """A custom model is left out: even its settings can be checked only where it is installed."""
-    given = _given(bundle)
-    custom = _custom(given)
-    given["models"] |= {name: {"kind": "no_skill"} for name in custom}
-    studies, skipped = check_params(given).enabled(), tuple(f"models.{name}." for name in custom)
+    """Check that the bundle's params.yaml has the settings that its steps recorded.
+
+    Custom models are skipped, because their settings can be checked only where they are installed.
+    """
+    params = _given(bundle)
+    custom = _custom(params)
+    params["models"] |= {name: {"kind": "no_skill"} for name in custom}
+    studies, skipped = check_params(params).enabled(), tuple(f"models.{name}." for name in custom)
     if studies.keys() != set(bundle.ledger.studies):
         raise RoughdxError(f"{PARAMS} has other studies than the reports.")
     for id, step in bundle.ledger.steps.items():
@@ -53,19 +62,19 @@ def require_recorded(bundle: Bundle) -> str:
 def rebuilding(
     bundle: Bundle, places: dict[tuple[str, str], Path], allow_custom: bool
 ) -> tuple[bytes, dict[Path, Path]]:
-    """Settings that read the auditor's files and nothing else, and where to link those files.
+    """Rewrite the bundle's settings to read only the auditor's files, and say where to link them.
 
     `places` has a file for each study that is to be rebuilt, and each of its roles.
     """
-    given, links = _given(bundle), {}
-    given["studies"] = {study: given["studies"][study] for study, _ in places}
+    params, links = _given(bundle), {}
+    params["studies"] = {study: params["studies"][study] for study, _ in places}
     recorded = {key for step in bundle.ledger.steps.values() for key in step["params"]}
-    for study, own in given["studies"].items():
+    for study, study_settings in params["studies"].items():
         # A run that did not record this setting is from when levels were hidden by default.
-        own.setdefault("show_levels", f"studies.{study}.show_levels" in recorded)
+        study_settings.setdefault("show_levels", f"studies.{study}.show_levels" in recorded)
         for role, key in _HOMES.items():
-            if section := own.get(key):
-                own[key] = section = {
+            if section := study_settings.get(key):
+                study_settings[key] = section = {
                     k: v for k, v in section.items() if k not in ("url", "sha256")
                 }
                 if section.get("path"):
@@ -76,20 +85,24 @@ def rebuilding(
                     links[link], section["path"] = places[study, role], link.as_posix()
     used = {
         key
-        for step in bundle.ledger.of(list(given["studies"])).steps.values()
+        for step in bundle.ledger.of(list(params["studies"])).steps.values()
         for key in step["params"]
     }
-    for name in _custom(given):
+    for name in _custom(params):
         if f"models.{name}.kind" not in used:
-            del given["models"][name]
+            del params["models"][name]
         elif not allow_custom:
-            raise _refusal(name, given["models"][name].get("estimator"))
-    for study in check_params(given).enabled().values() if not allow_custom else ():
-        for model in (one for one in study.all_models.values() if one.kind is KINDS["custom"]):
+            raise _refusal(name, params["models"][name].get("estimator"))
+    for study in check_params(params).enabled().values() if not allow_custom else ():
+        for model in (
+            candidate
+            for candidate in study.all_models.values()
+            if candidate.kind is KINDS["custom"]
+        ):
             raise _refusal(model.name, "a class")
     yaml = YAML(typ="safe")
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    yaml.dump(given, text := io.BytesIO())
+    yaml.dump(params, text := io.BytesIO())
     return text.getvalue(), links
 
 

@@ -24,17 +24,17 @@ def best_ring(gain: np.ndarray) -> np.ndarray:
     """Pick a step on each ray, for the most gain less the cost of jumps between neighbours."""
     rays, steps = gain.shape
     jumps = np.arange(-MOST_JUMP, MOST_JUMP + 1)
-    each = np.arange(steps)
-    sources = np.clip(each[:, None] + jumps, 0, steps - 1)
+    all_steps = np.arange(steps)
+    sources = np.clip(all_steps[:, None] + jumps, 0, steps - 1)
     # Going a quarter of a turn too far at both ends makes them meet in practice, at a small
     # part of the cost of trying every start.
     overlap = rays // 4
     total, trail = np.zeros(steps), []
     for ray in range(-overlap, rays + overlap):
         offers = total[sources] - JUMP_COST * jumps**2
-        taken = offers.argmax(axis=1)
-        trail.append(sources[each, taken])
-        total = offers[each, taken] + gain[ray % rays]
+        best_jump = offers.argmax(axis=1)
+        trail.append(sources[all_steps, best_jump])
+        total = offers[all_steps, best_jump] + gain[ray % rays]
     path = [total.argmax()]
     for came_from in trail[:0:-1]:
         path.append(came_from[path[-1]])
@@ -42,7 +42,7 @@ def best_ring(gain: np.ndarray) -> np.ndarray:
 
 
 def _on_clear_ground(smooth: np.ndarray, core: np.ndarray) -> np.ndarray | None:
-    """Where even background lies all round the cell, one threshold gives its outline."""
+    """Outline a cell by one threshold if even background surrounds it, or return None."""
     frame = np.concatenate([smooth[0], smooth[-1], smooth[:, 0], smooth[:, -1]])
     dim, ground = np.quantile(frame, [0.1, 0.5])
     collar = ndimage.binary_dilation(core, iterations=CLEARANCE) & ~core
@@ -54,7 +54,7 @@ def _on_clear_ground(smooth: np.ndarray, core: np.ndarray) -> np.ndarray | None:
 
 
 def _in_tight_crop(smooth: np.ndarray, nucleus: np.ndarray, core: np.ndarray) -> np.ndarray:
-    """Among neighbours, take the best smooth ring on rays from the nucleus to the frame."""
+    """Outline a crowded cell as the best smooth ring on rays from its nucleus to the frame."""
     centre = np.array(ndimage.center_of_mass(nucleus))[:, None, None]
     size = np.array(smooth.shape)[:, None, None]
 

@@ -16,7 +16,10 @@ _MASK = re.compile(r"(.+)(?:-d|_mask)", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class CellImage:
-    """`row` counts from 1. `path` and `mask` are POSIX paths, relative to the folder."""
+    """One image file of a cell, with its class and its mask.
+
+    `row` counts from 1. `path` and `mask` are POSIX paths, relative to the folder.
+    """
 
     row: int
     path: str

@@ -21,7 +21,7 @@ class Unmeasurable(Exception):
 
 
 class Regions(NamedTuple):
-    """Boolean images. The cell holds the nucleus and some cytoplasm."""
+    """The nucleus and the whole cell around it, each as a boolean image."""
 
     nucleus: np.ndarray
     cell: np.ndarray

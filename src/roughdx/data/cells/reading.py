@@ -29,7 +29,10 @@ def read_image(path: Path) -> tuple[Image.Image, np.ndarray]:
 
 
 def _deep_grey(image: Image.Image) -> np.ndarray:
-    """Pillow leaves these values as they are stored, whichever of them means white."""
+    """Scale a 12- or 16-bit image to grey levels from 0 (black) to 255 (white).
+
+    Pillow leaves these values as they are stored, whichever end of the scale means white.
+    """
     values, tags = np.asarray(image).astype(np.float32), image.info.get("tiff", {})
     inverted = tags.get(PHOTOMETRIC_INTERPRETATION) == 0
     # Cameras put 12 bits into files of 16, and no slide is that dark. One may well be that white.

@@ -19,25 +19,25 @@ LEAST_DEVIATIONS = 0.5
 
 
 def segment(grey: np.ndarray) -> Regions:
-    """Raise `Unmeasurable` if nothing in the image stands out as a nucleus with cytoplasm."""
+    """Outline the nucleus and the cell, or raise `Unmeasurable` if either cannot be found."""
     scale = WORKING_SIDE / math.sqrt(grey.size)
     height, width = (round(side * scale) for side in grey.shape)
     if min(*grey.shape, height, width) < SHORTEST_SIDE:
         raise Unmeasurable("segmentation failed: image is too small or narrow")
     smooth = _blur(_resize(grey, (height, width)), 3)
-    found = find_nucleus(smooth)
-    nucleus = _enlarge(found, grey.shape)
-    collar = _enlarge(ndimage.binary_dilation(found, iterations=6), grey.shape) & ~nucleus
+    small_nucleus = find_nucleus(smooth)
+    nucleus = _enlarge(small_nucleus, grey.shape)
+    collar = _enlarge(ndimage.binary_dilation(small_nucleus, iterations=6), grey.shape) & ~nucleus
     if not _stands_out(grey[nucleus], grey[collar]):
         raise Unmeasurable("segmentation failed: no nucleus found")
-    cell = _enlarge(find_cell(smooth, found), grey.shape) | nucleus
+    cell = _enlarge(find_cell(smooth, small_nucleus), grey.shape) | nucleus
     if np.array_equal(cell, nucleus):
         raise Unmeasurable("segmentation failed: no cytoplasm found")
     return Regions(nucleus, cell)
 
 
 def _stands_out(inside: np.ndarray, around: np.ndarray) -> bool:
-    """Noise has a darkest patch too, but one that is small or hardly darker than the rest."""
+    """Whether a region is darker than its surroundings by more than noise would make it."""
     if min(len(inside), len(around)) < 2:
         return False
     inside, around = inside.astype(float), around.astype(float)

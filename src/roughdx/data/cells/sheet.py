@@ -17,21 +17,24 @@ _WIDTH, _HEIGHT, _HEADING = SIDE + GAP, SIDE + 2 * LINE + GAP, LINE + 2 * GAP
 
 
 def draw_tile(
-    row: int, name: str, label: str | None, picture: Image.Image | None, found: Regions | str
+    row: int, name: str, label: str | None, picture: Image.Image | None, regions: Regions | str
 ) -> Image.Image:
-    """One captioned image, with the regions that were `found` or the reason why none were."""
+    """Draw one captioned image with its outlines.
+
+    If `regions` is text, it says why there are none.
+    """
     tile = Image.new("RGB", (SIDE, SIDE + 2 * LINE), "white")
     tile.paste((235, 235, 235), (0, 0, SIDE, SIDE))
     if picture is not None:
         width, height = (max(1, SIDE * side // max(picture.size)) for side in picture.size)
         small = picture.resize((width, height), Image.Resampling.BILINEAR)
-        if isinstance(found, Regions):
-            small.paste(CELL, mask=_outline(found.cell, small.size))
-            small.paste(NUCLEUS, mask=_outline(found.nucleus, small.size))
+        if isinstance(regions, Regions):
+            small.paste(CELL, mask=_outline(regions.cell, small.size))
+            small.paste(NUCLEUS, mask=_outline(regions.nucleus, small.size))
         tile.paste(small, ((SIDE - width) // 2, (SIDE - height) // 2))
     pen = ImageDraw.Draw(tile)
-    if isinstance(found, str):
-        lines = wrap(found, 28)
+    if isinstance(regions, str):
+        lines = wrap(regions, 28)
         pen.rectangle((0, 0, SIDE - 1, SIDE - 1), outline=FAULT, width=3)
         pen.rectangle((0, 0, SIDE - 1, LINE * len(lines) + 4), fill=FAULT)
         for number, line in enumerate(lines):
@@ -59,7 +62,7 @@ def _outline(region: np.ndarray, size: tuple[int, int]) -> Image.Image:
 
 
 def _shortened(text: str) -> str:
-    """Cut out the middle, because names in a series differ at one end or the other."""
+    """Shorten a caption by cutting out its middle, since names in a series differ at an end."""
     shown = text = " ".join(text.splitlines())
     kept = 30
     while _font().getlength(shown) > SIDE:

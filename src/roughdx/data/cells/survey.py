@@ -45,19 +45,19 @@ def _examine(folder: Path, image: CellImage, use_masks: bool) -> tuple[dict[str,
     path, label = _text(image.path), image.label and _text(image.label)
     line = {"row": image.row, "image": path, "label": label, "sha256": _hash(folder / image.path)}
     picture = None
-    found: Regions | str
+    regions: Regions | str
     try:
         picture, grey = read_image(folder / image.path)
         if mask_of(image.path):
             raise Unmeasurable("mask with no image, or a second mask for one")
         if use_masks and image.mask:
-            outline, found = "mask", read_mask(folder / image.mask, picture.size)
+            outline, regions = "mask", read_mask(folder / image.mask, picture.size)
         else:
-            outline, found = "automatic", segment(grey)
-        line |= {"outline": outline, **measure(grey, found)}
+            outline, regions = "automatic", segment(grey)
+        line |= {"outline": outline, **measure(grey, regions)}
     except Unmeasurable as fault:
-        line["fault"] = found = str(fault)
-    return line, draw_tile(image.row, PurePosixPath(path).name, label, picture, found)
+        line["fault"] = regions = str(fault)
+    return line, draw_tile(image.row, PurePosixPath(path).name, label, picture, regions)
 
 
 def _hash(path: Path) -> str | None:
@@ -71,5 +71,5 @@ def _hash(path: Path) -> str | None:
 
 
 def _text(name: str) -> str:
-    """A file's name need not be UTF-8, but a table's text must."""
+    """Escape the bytes of a file's name that are not UTF-8, so that a table can hold the name."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")

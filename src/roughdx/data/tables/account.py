@@ -10,7 +10,9 @@ Type = Literal["number", "category", "text", "date", "empty", "stray", "bookkeep
 
 @dataclass(frozen=True)
 class ColumnAccount:
-    """Counts are over the cases. `reason` goes into reports, so it has no cell and no digit.
+    """How one column was read, and the role that it was given.
+
+    Counts are over the cases. `reason` goes into reports, so it quotes no cell and no digit.
 
     `suspect` says why a feature may be known only after the outcome, if it may.
     `coded` counts the cells that held one of `codes` and are now missing. `odd_zeros` counts zeros
@@ -52,7 +54,9 @@ class Grouping:
 
 @dataclass(frozen=True)
 class Account:
-    """`flags` has a line for each data row of the file: `row`, and a Boolean for each remark.
+    """What became of every row and column of a table.
+
+    `flags` has a line for each data row of the file: `row`, and a Boolean for each remark.
 
     `columns` are in the file's order. `ids` has what each case shares with the others of its
     patient, if a column says so. No study may be run while there are `questions`.

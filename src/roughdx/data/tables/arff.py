@@ -26,14 +26,14 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
 def read_arff(spec: Data) -> pl.DataFrame:
-    """Declared types are not used, so that the table reads as it would from a CSV file."""
+    """Read an ARFF file as text, ignoring its declared types, so that it reads as CSV does."""
     lines = (line for line in map(str.strip, lines_of(spec)) if line and line[0] != "%")
     names, zeros = [], []
     for line in lines:
         if line.lower().startswith("@data"):
             break
-        if found := _ATTRIBUTE.match(line):
-            name, declared = found.groups()
+        if match := _ATTRIBUTE.match(line):
+            name, declared = match.groups()
             if declared.lower().startswith("relational"):
                 raise RoughdxError(f"{spec.path}: relational attributes are not supported.")
             names.append(_unquoted(name))
@@ -77,9 +77,9 @@ def _row(line: str, zeros: list[str]) -> list[str]:
 
 def _fields(text: str) -> list[str]:
     fields = []
-    for found in _FIELD.finditer(text):
-        fields.append(_unquoted(found[1].strip()))
-        if found[2] is None:
+    for match in _FIELD.finditer(text):
+        fields.append(_unquoted(match[1].strip()))
+        if match[2] is None:
             break
     return fields
 
@@ -87,4 +87,4 @@ def _fields(text: str) -> list[str]:
 def _unquoted(text: str) -> str:
     if not re.fullmatch(_QUOTED, text):
         return text
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text[1:-1])
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text[1:-1])

@@ -58,9 +58,9 @@ def assemble(records: Records, spec: Data, *, need_positive: bool = True) -> tup
 
 
 def group_numbers(rows: np.ndarray, keys: pl.Series | None) -> np.ndarray:
-    """A row without a key is a group of its own."""
-    own = pl.Series(rows).cast(str) + "\0"
-    keys = own if keys is None else keys.fill_null(own)
+    """Number the groups of rows that share a key. A row without a key is a group of its own."""
+    row_keys = pl.Series(rows).cast(str) + "\0"
+    keys = row_keys if keys is None else keys.fill_null(row_keys)
     return keys.replace_strict(keys.unique(maintain_order=True), range(keys.n_unique())).to_numpy()
 
 

@@ -54,7 +54,9 @@ class Conventions:
 
 @dataclass(frozen=True)
 class Cases:
-    """`X` has NaN for a missing cell and, in a categorical column, the index of the level.
+    """The labelled rows of a table as arrays, ready for modelling.
+
+    `X` has NaN for a missing cell and, in a categorical column, the index of the level.
 
     `y` indexes `classes`; with two classes, 1 is the positive one. Cases that share a `groups`
     number stay on one side of a split. `rows` are 1-based data rows of the raw file, and
@@ -77,7 +79,9 @@ class Cases:
 
     @property
     def inputs(self) -> int:
-        """A model gets an indicator for each level of a category."""
+        """The number of model inputs: one for each measurement, and one for each level of a
+        category.
+        """
         return sum(len(levels) if levels else 1 for levels in self.levels)
 
     def columns(self, names: Iterable[str], setting: str) -> list[int]:
@@ -89,7 +93,7 @@ class Cases:
         return [self.features.index(name) for name in names]
 
     def ranges(self, named: dict[str, str]) -> tuple[tuple[int, ...], ...]:
-        """The columns of each range, once its ends are seen to be in order in these cases."""
+        """Return the columns of each (low, high) pair, refusing any row that is out of order."""
         pairs = tuple(tuple(self.columns(pair, "ranges")) for pair in named.items())
         for low, high in pairs:
             ends = f"{self.features[low]!r} and {self.features[high]!r}"

@@ -37,7 +37,7 @@ from roughdx.errors import RoughdxError
 def clean(
     spec: Data, external: External | None = None, *, need_positive: bool = True
 ) -> tuple[Cases, Account]:
-    """The cases of a table that leaves no question open."""
+    """Read a table into cases, and raise an error if it leaves any question for the user."""
     cases, account = examine(spec, external, need_positive=need_positive)
     require_answers(account, spec)
     return cases, account
@@ -45,21 +45,24 @@ def clean(
 
 def require_answers(account: Account, spec: Data) -> None:
     if account.questions:
-        raise RoughdxError("\n".join(f"{spec.path}: {one}" for one in account.questions))
+        raise RoughdxError("\n".join(f"{spec.path}: {question}" for question in account.questions))
 
 
 def examine(
     spec: Data, external: External | None = None, *, need_positive: bool = True
 ) -> tuple[Cases, Account]:
-    """Rows that `external` marks have no say in anything: not even in a column's type or levels."""
+    """Read a table into cases, and list any open questions in the account without raising them.
+
+    Rows that `external` marks influence nothing, not even a column's type or levels.
+    """
     cells = read_cells(spec)
     table = without_usual_marks(cells)
     declared, marks = declared_columns(table.columns, spec), marks_by_column(table.columns, spec)
-    given, kept = {key: name for name, key in declared.items()}, _kept(table.columns, spec)
+    column_for, kept = {key: name for name, key in declared.items()}, _kept(table.columns, spec)
     declared = dict.fromkeys(partly_labelled(spec, table), "categorical") | declared
     marked = held_out(table, spec.path, external) if external and external.column else None
-    table = _unmarked(table, marks, given)
-    label = table[given["label"]]
+    table = _unmarked(table, marks, column_for)
+    label = table[column_for["label"]]
     written = {c.name: cells[c.name] for c in table if c.name == label.name or could_be_ticks(c)}
     del cells
     study = pl.repeat(True, len(label), eager=True) if marked is None else ~marked
@@ -88,12 +91,12 @@ def examine(
     order = sorted(readings, key=lambda name: places[readings[name].source or name])
     kept |= {name for name in order if (readings[name].source or name) in kept}
     used = [name for name, column in columns.items() if column.is_feature]
-    possible = (table[name] for name, one in columns.items() if could_be_id(one))
+    possible = (table[name] for name, column in columns.items() if could_be_id(column))
     y = class_codes(labels, spec, classes).drop_nulls().to_numpy()
     X = np.array([columns[name].values for name in used]).reshape(len(used), len(at)).T
     sheet = Sheet(pl.DataFrame(list(possible)), at, columns, used, X, y)
     del table, body
-    patients = find_patients(sheet, spec, given.get("id"))
+    patients = find_patients(sheet, spec, column_for.get("id"))
 
     accounts = {name: column.account for name, column in columns.items()}
     accounts[labels.name] = ColumnAccount(labels.name, "category", "label")
@@ -101,7 +104,7 @@ def examine(
         why = "behaves like an id" if patients.grouping.by == "behaviour" else "looks like an id"
         was = accounts[id_name]
         accounts[id_name] = ColumnAccount(
-            id_name, was.type, "id", why * ("id" not in given), was.missing
+            id_name, was.type, "id", why * ("id" not in column_for), was.missing
         )
     features = _features([accounts[name] for name in order], spec)
     whole = np.full((len(labels), len(features)), np.nan)
@@ -114,9 +117,11 @@ def examine(
     naming = id_name or _naming(columns)
     del sheet, columns, X
     cases, account = assemble(records, spec, need_positive=need_positive)
-    for one in account.columns:
-        accounts[one.name] = replace(
-            accounts[one.name], gives_away=one.gives_away, gaps_predict=one.gaps_predict
+    for assembled in account.columns:
+        accounts[assembled.name] = replace(
+            accounts[assembled.name],
+            gives_away=assembled.gives_away,
+            gaps_predict=assembled.gaps_predict,
         )
     read = (name for name in (*features, labels.name) if readings[name] != ColumnReading())
     conventions = Conventions(reader.decimal_mark, marks, {name: readings[name] for name in read})
@@ -137,23 +142,29 @@ def _kept(columns: list[str], spec: Data) -> set[str | None]:
 
 
 def _unmarked(
-    table: pl.DataFrame, marks: dict[str, list[str]], given: dict[str, str]
+    table: pl.DataFrame, marks: dict[str, list[str]], column_for: dict[str, str]
 ) -> pl.DataFrame:
-    """A mark for every column spares the label, and patient 999 keeps that id."""
+    """Blank the cells that hold one of the user's marks for a missing value.
+
+    A mark given for every column does not apply to the label, and a numeric one does not apply to
+    ids, so patient 999 keeps that id.
+    """
     general, columns = marks.get(EVERY_COLUMN, []), []
     words = [mark for mark in general if not is_number(mark)]
     for place, column in enumerate(table, 1):
-        is_id = column.name == given.get("id") or (general and is_named_id(column.name))
-        own = [] if column.name == given["label"] else words if is_id else general
-        if column.count() or column.name != unnamed(place) or column.name in given.values():
-            columns.append(without_marks(column, [*own, *marks.get(column.name, ())]))
+        is_id = column.name == column_for.get("id") or (general and is_named_id(column.name))
+        general_marks = [] if column.name == column_for["label"] else words if is_id else general
+        if column.count() or column.name != unnamed(place) or column.name in column_for.values():
+            columns.append(without_marks(column, [*general_marks, *marks.get(column.name, ())]))
     return pl.DataFrame(columns)
 
 
 def _features(accounts: list[ColumnAccount], spec: Data) -> list[str]:
-    if features := [one.name for one in accounts if one.role == "feature"]:
+    if features := [account.name for account in accounts if account.role == "feature"]:
         return features
-    reasons = "; ".join(f"{one.name}: {one.reason or one.role}" for one in accounts[:10])
+    reasons = "; ".join(
+        f"{account.name}: {account.reason or account.role}" for account in accounts[:10]
+    )
     raise RoughdxError(
         f"{spec.path} has no column for the models to use ({reasons}). "
         f"To use one, list it in {setting('numeric')} or {setting('categorical')}."
@@ -161,7 +172,7 @@ def _features(accounts: list[ColumnAccount], spec: Data) -> list[str]:
 
 
 def _naming(columns: dict[str, Column]) -> str | None:
-    """A column that groups nothing can still name a case in a file of predictions."""
-    claims = {name: one.identifier for name, one in columns.items() if one.identifier}
+    """Choose a column to identify the cases in files of predictions, when none groups the rows."""
+    claims = {name: column.identifier for name, column in columns.items() if column.identifier}
     usable = (name for name in claims if claims[name] != Identifier.CODE)
     return min(usable, key=lambda name: claims[name], default=None)

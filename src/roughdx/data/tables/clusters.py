@@ -14,7 +14,10 @@ _CLOSE, _APART, _FEWEST_COPIES = 0.06, 5, 5
 
 
 def clustering(likeness: Likeness, data_rows: np.ndarray) -> str | None:
-    """How the clusters show, in words, if they do. `data_rows` has each row's place in the file."""
+    """Describe the evidence that rows come in clusters, or return None if there is none.
+
+    `data_rows` has each row's place in the file.
+    """
     if len(likeness.y) < 20:
         return None
     adjacent = likeness.by_place()
@@ -32,14 +35,14 @@ def clustering(likeness: Likeness, data_rows: np.ndarray) -> str | None:
     return None
 
 
-def _marked(found: Evidence) -> bool:
-    return found.best_gain >= 0.3 and (
-        found.best_t >= SURE + 1 or (found.t >= SURE and found.gain >= 0.25)
+def _marked(evidence: Evidence) -> bool:
+    return evidence.best_gain >= 0.3 and (
+        evidence.best_t >= SURE + 1 or (evidence.t >= SURE and evidence.gain >= 0.25)
     )
 
 
 def _witnesses(likeness: Likeness) -> list[int]:
-    """The fine columns with the most values, among those in which many rows tie."""
+    """Choose measurements that may be constant within a patient: many values, yet many ties."""
     sample = likeness.X[spread(len(likeness.y), _ROWS)]
     counts = {column: len(np.unique(sample[:, column])) for column in likeness.fine}
     tied = [column for column, count in counts.items() if count <= 0.7 * len(sample)]
@@ -64,7 +67,7 @@ def _ranks(likeness: Likeness, rows: np.ndarray, columns: np.ndarray) -> np.ndar
 
 
 def _independent(ranks: np.ndarray, tables: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Tables of independent rows with the same values and correlations."""
+    """Simulate tables of independent rows with the same values and correlations as `ranks`."""
     scores = ndtri(ranks.clip(1e-3, 1 - 1e-3))
     scores -= scores.mean(axis=0)
     scales, axes = np.linalg.eigh(scores.T @ scores)
@@ -91,8 +94,8 @@ def _knotted(likeness: Likeness) -> bool:
     # that is a little farther. That alone proves nothing, since a strong signal does the same.
     far = min(_NEIGHBOURS, len(rows) // 20) + 1
     order = rows[np.argpartition(squares, (0, far))]
-    found = likeness.weigh((rows[probes], order[:, 0], order[:, far]), [])
-    return bool(excess > 2.5 * error and found.label_t >= 3)
+    evidence = likeness.weigh((rows[probes], order[:, 0], order[:, far]), [])
+    return bool(excess > 2.5 * error and evidence.label_t >= 3)
 
 
 def _near_copies(likeness: Likeness) -> tuple[int, int] | None:
@@ -153,6 +156,6 @@ def _steps(points: np.ndarray, squares: np.ndarray, most: int) -> np.ndarray:
 
 
 def _gaps(points: np.ndarray, squares: np.ndarray) -> np.ndarray:
-    """Each row's widest step, in units of a usual one, which derived columns make wider."""
+    """Each row's widest step between neighbours, relative to a usual step, on a log scale."""
     steps = _steps(points, squares, min(_NEIGHBOURS, len(points) // 6))
     return np.log1p(steps.max(axis=1) / max(np.quantile(steps, 0.6), 1e-3))

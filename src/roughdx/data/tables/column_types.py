@@ -60,7 +60,7 @@ def judge_all(
     kept: Container[str | None],
     written: Mapping[str, pl.Series] = {},
 ) -> dict[str, Column]:
-    """Every column but the label, and in place of a column of pairs its two halves.
+    """Decide the type and role of every column but the label, splitting pairs such as 127/83.
 
     `kept` are those whose values are all to be taken as they are. `written` has columns as they
     were before any mark was made missing.
@@ -108,18 +108,18 @@ def _judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: 
     if not declared:
         if kind == "date":
             return _aside(cells, kind, _DATES)
-        found = identifier(cells, values, first)
+        id_kind = identifier(cells, values, first)
         # A date with a leading zero has the form of an id, and only the name tells them apart.
-        by_form = found == Identifier.RECORD and not is_named_id(cells.name)
+        by_form = id_kind == Identifier.RECORD and not is_named_id(cells.name)
         if (
             whole
-            and (not found or (by_form and values.max() > 1e7))
+            and (not id_kind or (by_form and values.max() > 1e7))
             and are_dates_as_digits(values)
         ):
             return replace(_aside(cells, "date", _DATES), whole=whole)
-        if found:
+        if id_kind:
             kind = "number" if kind == "number" else "text"
-            return _aside(cells, kind, _ID_REASONS[found], found)
+            return _aside(cells, kind, _ID_REASONS[id_kind], id_kind)
         name = "".join(words_of(cells.name))
         prose = holds_names(cells.name) or _PROSE_NAME.fullmatch(name)
         if _CONTACT_NAME.fullmatch(name) or (kind != "number" and prose):
@@ -137,7 +137,7 @@ def _judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: 
 
 
 def _measured(cells: pl.Series, reader: NumberReader) -> Column | None:
-    """A column of numbers that are typed with their unit."""
+    """Read a column of numbers that are typed with a unit, or return None if it has no unit."""
     if not (units := units_in(cells)):
         return None
     # Among percentages, a bare 0.1 may be a tenth.
@@ -149,13 +149,13 @@ def _measured(cells: pl.Series, reader: NumberReader) -> Column | None:
     return _aside(cells, "text", "has several units")
 
 
-def _halves(cells: pl.Series, reader: NumberReader, taken: Container[str]) -> list[Column]:
+def _halves(cells: pl.Series, reader: NumberReader, existing_names: Container[str]) -> list[Column]:
     halves, wrong = split_pairs(cells)
     if wrong.any():
         reader.note(cells, wrong.to_numpy(), NO_PAIR)
     columns = []
     for place, half in enumerate(halves):
-        if half.name in taken:
+        if half.name in existing_names:
             raise RoughdxError(
                 f"{reader.spec.path} has {half.name!r} both as a column and inside {cells.name!r}. "
                 f"List {cells.name!r} in {setting('ignore')}."
@@ -172,9 +172,9 @@ def _halves(cells: pl.Series, reader: NumberReader, taken: Container[str]) -> li
 
 def _ticked(cells: pl.Series, written: pl.Series) -> Column | None:
     """A column that is ticked or left blank, as a category of two levels."""
-    if not (found := ticks_in(cells, written)):
+    if not (ticks_and_blanks := ticks_in(cells, written)):
         return None
-    ticks, blanks = found
+    ticks, blanks = ticks_and_blanks
     levels = tick_levels(ticks)
     cells = ticks_as(with_blanks(cells, written, ticks, blanks), levels[1])
     reason = "a blank is read as no" if levels[0] == NO else "a blank is read as a category"
@@ -206,9 +206,9 @@ def _type(cells: pl.Series, numbers: Numbers, values: np.ndarray) -> Type:
     return "text" if levels > min(MAX_LEVELS, max(8, filled / 2)) else "category"
 
 
-def _aside(cells: pl.Series, kind: Type, reason: str, found: Identifier | None = None) -> Column:
+def _aside(cells: pl.Series, kind: Type, reason: str, id_kind: Identifier | None = None) -> Column:
     account = ColumnAccount(cells.name, kind, "set aside", reason, cells.null_count())
-    return Column(account, identifier=found)
+    return Column(account, identifier=id_kind)
 
 
 def _number(cells: pl.Series, numbers: Numbers, reader: NumberReader) -> Column:

@@ -15,7 +15,9 @@ MAX_LEVELS = 50
 
 @dataclass(frozen=True)
 class Column:
-    """`values` and `levels` are those of a feature, as in `Cases`.
+    """One column's values, with the account of how it was read.
+
+    `values` and `levels` are those of a feature, as in `Cases`.
 
     `declared` is the setting that lists the column. `whole` says that it has only whole numbers.
     """

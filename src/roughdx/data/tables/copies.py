@@ -11,7 +11,7 @@ _SAMPLE = 2000
 
 
 def first_equals(X: np.ndarray) -> np.ndarray:
-    """For each row, the first that equals it."""
+    """For each row, the index of the first row that equals it."""
     seen: dict[bytes, int] = {}
     plain = np.where(np.isnan(X), np.nan, X + 0.0)  # One pattern of bits for zero, and one for NaN.
     return np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(plain)])
@@ -24,12 +24,12 @@ def nearly_empty(X: np.ndarray) -> np.ndarray:
 
 
 def first_copies(X: np.ndarray) -> np.ndarray:
-    """For each row, the first that equals it, except that a nearly empty row is nobody's copy."""
+    """Like `first_equals`, except that a nearly empty row is never a copy of another."""
     return np.where(nearly_empty(X), np.arange(len(X)), first_equals(X))
 
 
 def copies(X: np.ndarray, y: np.ndarray | None = None) -> np.ndarray | None:
-    """For each row the first that equals it, if some repeat and chance cannot explain it.
+    """Return `first_copies` if rows repeat more than chance explains, and otherwise None.
 
     Coarse scores are weighed only if `y` is given.
     """
@@ -63,7 +63,7 @@ def _too_fine_to_tie(distinct: np.ndarray) -> bool:
 
 
 def _chance_of_ties(X: np.ndarray, firsts: np.ndarray) -> float:
-    """How likely so many ties are, given how many rows miss a tie by one attribute.
+    """The probability of this many tied rows, given how many rows miss a tie by one attribute.
 
     Where patients tie by chance, many more of them differ in just one answer. Copies have no such
     near misses around them. `firsts` are those of one class, since often only one is oversampled.
@@ -96,7 +96,10 @@ def _chance_of_so_few_singles(firsts: np.ndarray, others: np.ndarray) -> float:
 
 
 def _underived(distinct: np.ndarray) -> np.ndarray:
-    """The columns that are no sum of others. With a total, no row could differ in just one."""
+    """The columns that are not linear combinations of others.
+
+    A total has to be left out, because with it no two rows could differ in just one column.
+    """
     sample = distinct[spread(len(distinct), _SAMPLE)]
     order = np.argsort([len(np.unique(column)) for column in sample.T], kind="stable")
     sample = np.nan_to_num(sample[:, order], nan=-1)

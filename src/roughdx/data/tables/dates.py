@@ -57,7 +57,7 @@ def written_dates(cells: pl.Series) -> int:
 
 
 def _short_dates(cells: pl.Series) -> int:
-    """A cell such as 9/21 is a date only if, in its column, one part runs through the months."""
+    """Count cells such as 9/21, which are dates only if one part runs through the months."""
     parts = cells.str.extract_groups("^([0-9]{1,2})/([0-9]{1,2})$").struct.unnest().drop_nulls()
     first, second = (part.cast(pl.Int64).to_numpy() for part in parts)
 

@@ -17,7 +17,7 @@ def declared_columns(columns: list[str], spec: Data) -> dict[str, str]:
     listed = {"label": [spec.label], "id": [spec.id] if spec.id else []}
     listed |= {"ignore": spec.ignore, "categorical": spec.categorical, "numeric": spec.numeric}
     declared: dict[str, str] = {}
-    for key, name in [(one, name) for one in listed for name in listed[one]]:
+    for key, name in [(role, name) for role in listed for name in listed[role]]:
         column = _column(name, key, names, columns, spec)
         if declared.setdefault(column, key) != key:
             raise _both(declared[column], key, column)
@@ -28,11 +28,11 @@ def declared_columns(columns: list[str], spec: Data) -> dict[str, str]:
 
 
 def marks_by_column(columns: list[str], spec: Data) -> dict[str, list[str]]:
-    """`Data.marks` under the columns' own names."""
+    """The user's marks for a missing value, keyed by each column's name as the table spells it."""
     names, marks = Names(columns), dict[str, list[str]]()
-    for name, own in spec.marks.items():
+    for name, column_marks in spec.marks.items():
         column = name if name == EVERY_COLUMN else _column(name, "missing", names, columns, spec)
-        marks[column] = [*marks.get(column, ()), *own]
+        marks[column] = [*marks.get(column, ()), *column_marks]
     return marks
 
 

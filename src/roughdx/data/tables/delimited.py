@@ -65,18 +65,18 @@ def lines_of(spec: Data) -> Iterator[str]:
 
 def _encoding(path: Path) -> str:
     raw = path.read_bytes()
-    found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)["encoding"]
-    if found is None:
+    encoding = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
         raise RoughdxError(
             f"{path} is not {SUPPORTED}, or it is cut short. "
             f"If it is text, name its encoding with {setting('encoding')}."
         )
-    return found
+    return encoding
 
 
 def _delimiter(sample: list[str]) -> str:
     text = "".join(sample)[:_SAMPLE_CHARACTERS]
-    if not any(one in text for one in DELIMITERS[1:]):
+    if not any(delimiter in text for delimiter in DELIMITERS[1:]):
         return ","  # Nothing else is possible, and importing the detector takes longer than a row.
     from clevercsv import Detector
 
@@ -85,7 +85,10 @@ def _delimiter(sample: list[str]) -> str:
 
 
 def _quote(sample: list[str], delimiter: str) -> str:
-    """Apostrophes quote only if whole fields stand in them, and no field just starts with one."""
+    """Detect the quote character.
+
+    It is an apostrophe only if whole fields stand between apostrophes and none is left open.
+    """
     text, edge = "".join(sample), re.escape(delimiter)
     opened = re.findall(rf"(?m)(?:^|{edge}) *'", re.sub(r"(?<=\w)'", "", text))
     whole = re.findall(rf"(?m)(?:^|{edge}) *'(?:[^'\n]|'')*'(?={edge}|$)", text)
@@ -94,7 +97,7 @@ def _quote(sample: list[str], delimiter: str) -> str:
 
 
 def _rows(lines: Iterable[str], path: str, delimiter: str, quote: str) -> Iterator[list[str]]:
-    """The standard parser, since polars pads a short row and so would hide a truncated file."""
+    """Parse lines with the `csv` module, since polars pads short rows and would hide a cut file."""
     read = 0
     try:
         for row in csv.reader(
@@ -110,7 +113,7 @@ def _rows(lines: Iterable[str], path: str, delimiter: str, quote: str) -> Iterat
 
 
 def _split(lines: Iterator[str], delimiter: str) -> Iterator[Batch]:
-    """Where nothing is quoted, polars can split the lines."""
+    """Split lines into cells with polars, which is faster and is safe when nothing is quoted."""
     while batch := list(islice(lines, _BATCH // 50)):
         rows = pl.Series(batch, dtype=pl.String).str.split(delimiter)
         yield rows.explode(), rows.list.len().to_list()

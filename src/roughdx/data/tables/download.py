@@ -7,7 +7,7 @@ from roughdx.errors import RoughdxError
 
 
 def fetch(spec: Data) -> None:
-    """Download the file if it is missing. One that is there is never replaced."""
+    """Download the table if it is missing. An existing file is never replaced."""
     path = Path(spec.path)
     if not spec.url or path.exists():
         return

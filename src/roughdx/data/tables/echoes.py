@@ -57,8 +57,8 @@ def exclusive_findings(cases: Cases, independent: int) -> list[str]:
         return []  # Among many diseases, each has its own signs.
     shares, apart = {}, 0
     for name, levels, values in zip(cases.features, cases.levels, cases.X.T, strict=True):
-        found = _findings(values, levels)
-        shares[name] = max((_exclusive(has, cases, independent) for has in found), default=0)
+        findings = _findings(values, levels)
+        shares[name] = max((_exclusive(has, cases, independent) for has in findings), default=0)
         if levels is None and apart < 2 and not shares[name]:
             apart += _has_exclusive_range(values, cases.y)
     least = MOST if apart >= 2 or len(cases.classes) > 2 else MANY
@@ -66,7 +66,7 @@ def exclusive_findings(cases: Cases, independent: int) -> list[str]:
 
 
 def _findings(values: np.ndarray, levels: list[str] | None) -> Iterator[np.ndarray]:
-    """The ways to have something: a filled cell, an amount above zero, or a level but `none`."""
+    """Yield a mask for each possible finding: a filled cell, an amount above zero, or a level."""
     known = ~np.isnan(values)
     if not known.all():
         yield known
@@ -89,7 +89,7 @@ def _findings(values: np.ndarray, levels: list[str] | None) -> Iterator[np.ndarr
 
 
 def _says_absent(level: str) -> bool:
-    """By its first word, as in `not given`, or by its last, as in `0_no`."""
+    """Whether a level means "absent" by its first word (`not given`) or its last (`0_no`)."""
     words = level.replace("_", " ").split() or [level]
     return value_key(words[0]) in _ABSENT or value_key(words[-1]) in _ABSENT
 
@@ -101,7 +101,8 @@ def _exclusive(has: np.ndarray, cases: Cases, independent: int) -> float:
     if len(sizes) > 2:  # The largest class is taken for the well.
         well = sizes.argmax()
         sizes, counts = (
-            np.array([each[well], each.sum() - each[well]]) for each in (sizes, counts)
+            np.array([by_class[well], by_class.sum() - by_class[well]])
+            for by_class in (sizes, counts)
         )
     shares = counts / sizes
     ill = int(shares.argmax())

@@ -24,7 +24,9 @@ from roughdx.errors import RoughdxError, choices
 
 @dataclass(frozen=True)
 class ExternalSet:
-    """`records` counts its rows, labelled or not, and `unseen` its cells of a new category.
+    """The cases of an external test set, and how they compare with the study's.
+
+    `records` counts its rows, labelled or not, and `unseen` its cells of a new category.
 
     `overlap` says what the comparison of ids found. `strange` has, for each attribute that is
     unlike the study's in most cases, the way and the count.
@@ -48,9 +50,9 @@ def read_external(data: Data, external: External) -> ExternalSet:
     if label is None:
         hint = choices(spec.label, table.columns)
         raise RoughdxError(f"external.label: {spec.path} has no column {spec.label!r}. {hint}")
-    (own,) = (one.name for one in account.columns if one.role == "label")
-    labels = without_marks(table[label], marks.get(own, ()))
-    labels = read_labels(labels, written[label], study.conventions.of(own))
+    (study_label,) = (entry.name for entry in account.columns if entry.role == "label")
+    labels = without_marks(table[label], marks.get(study_label, ()))
+    labels = read_labels(labels, written[label], study.conventions.of(study_label))
     if not spec.classes:
         labels = in_words_of(labels, study.classes)
     records = len(table)
@@ -65,34 +67,38 @@ def read_external(data: Data, external: External) -> ExternalSet:
         raise RoughdxError(f"The external test set has no case of {name!r}; it needs every class.")
     rows = np.flatnonzero(labels.is_not_null()) + 1
     new = as_new(written.filter(labels.is_not_null()), rows, spec, schema)
-    theirs, how = None, account.grouping
+    external_ids, how = None, account.grouping
     if (column := names.find(spec.id or None)) and table[column][rows - 1].count():
         words = [mark for mark in marks.get(EVERY_COLUMN, ()) if not is_number(mark)]
         ids = without_marks(table[column], [*words, *marks.get(study.id or "", ())])
-        theirs = id_keys(ids, how.pattern, how.filled_down)[rows - 1]
-    if theirs is None and spec.id is not None and (account.ids is not None or external.id):
+        external_ids = id_keys(ids, how.pattern, how.filled_down)[rows - 1]
+    if external_ids is None and spec.id is not None and (account.ids is not None or external.id):
         raise RoughdxError(
             f"external.id: {spec.path} has no ids in a column {spec.id!r}, so its patients cannot "
             "be told from the study's. Name its id column, or set false if none can be in both."
         )
-    keys = theirs
-    if theirs is None and (firsts := copies(new.X, y)) is not None:
+    keys = external_ids
+    if external_ids is None and (firsts := copies(new.X, y)) is not None:
         keys = pl.Series(firsts).cast(pl.String)
     cases = replace(study, X=new.X, y=y, groups=group_numbers(rows, keys), rows=rows)
-    ours, overlap = account.ids, "ids were not compared"
-    if ours is None and study.id and not (external.path and study.id.startswith(unnamed(""))):
+    study_ids, overlap = account.ids, "ids were not compared"
+    if study_ids is None and study.id and not (external.path and study.id.startswith(unnamed(""))):
         # Ids that count up look like row numbers, until the external set repeats some.
-        ours = id_keys(read_table(data)[study.id])[study.rows - 1]
-    if ours is not None and theirs is not None:
-        require_other_ids(study, ours, cases, theirs, spec.path)
-        blank = ours.null_count() + theirs.null_count()
+        study_ids = id_keys(read_table(data)[study.id])[study.rows - 1]
+    if study_ids is not None and external_ids is not None:
+        require_other_ids(study, study_ids, cases, external_ids, spec.path)
+        blank = study_ids.null_count() + external_ids.null_count()
         overlap = "no id is on both sides" + ", but some cases have none" * bool(blank)
     require_other_values(study, cases, spec.path)
     return ExternalSet(cases, records, int(new.unseen.sum()), overlap, _strange(study, schema, new))
 
 
 def _strange(study: Cases, schema: Schema, new: NewCases) -> dict[str, tuple[str, int]]:
-    """Other units and other spellings would otherwise pass for a failure of the models."""
+    """Find the attributes that are unlike the study's in most external cases, with how and how
+    often.
+
+    Other units and other spellings would otherwise pass for a failure of the models.
+    """
     usually_known = np.isnan(study.X).mean(axis=0) < 0.25
     ways = {
         "outside the study's range": (schema.lowest > new.X) | (schema.highest < new.X),
@@ -107,11 +113,14 @@ def _strange(study: Cases, schema: Schema, new: NewCases) -> dict[str, tuple[str
 
 
 def _spec(data: Data, external: External, id: str | None) -> Data:
-    """What the columns mean carries over to another file. How the study's was saved does not."""
-    own: dict[str, object] = {"id": None if external.id is False else external.id or id}
-    own["missing"] = []  # The study's marks come with its schema, under the columns' names.
+    """The settings for reading the external set.
+
+    A second file inherits what the study's columns mean, but not how the study's file was saved.
+    """
+    overrides: dict[str, object] = {"id": None if external.id is False else external.id or id}
+    overrides["missing"] = []  # The study's marks come with its schema, under the columns' names.
     if external.path:
-        own |= {key: getattr(external, key) for key in Saved.model_fields}
-        own |= {"columns": external.columns or data.columns, "path": external.path}
-        own |= {"label": external.label or data.label}
-    return data.model_copy(update=own)
+        overrides |= {key: getattr(external, key) for key in Saved.model_fields}
+        overrides |= {"columns": external.columns or data.columns, "path": external.path}
+        overrides |= {"label": external.label or data.label}
+    return data.model_copy(update=overrides)

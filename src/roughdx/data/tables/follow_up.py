@@ -1,4 +1,4 @@
-"""Follow-up times, and the other outcomes of a table that has them. None is known at the start."""
+"""Detect follow-up times and other outcomes, which are not known when a prediction is made."""
 
 from itertools import permutations
 
@@ -62,12 +62,15 @@ def _distinct(values: np.ndarray) -> np.ndarray:
 
 
 def _could_be_time(values: np.ndarray) -> bool:
-    """A few times below zero are slips in a date."""
+    """Whether a column has many values and hardly any below zero, which may be slips in a date."""
     return len(_distinct(values)) > 5 and (values < 0).mean() <= 0.01
 
 
 def _follows(name: str, values: np.ndarray, label: str, y: np.ndarray, tried: int) -> bool:
-    """The less the name says, the more the values must look like a follow-up."""
+    """Whether a column seems to be the label's follow-up time.
+
+    The less its name suggests that, the more its values must.
+    """
     kind = time_name(name)
     if kind in (TimeName.FOLLOW_UP, TimeName.BASELINE):
         return kind == TimeName.FOLLOW_UP
@@ -103,18 +106,21 @@ def _follows(name: str, values: np.ndarray, label: str, y: np.ndarray, tried: in
 
 
 def _fine_and_unbounded(values: np.ndarray) -> bool:
-    """Not a score, a share or a percentage, whose ceiling looks like the end of a study."""
+    """Whether a column has many values and no ceiling of 1 or 100, as a share or percentage has.
+
+    Such a ceiling would look like the end of a study.
+    """
     return len(np.unique(values)) >= 3 * COARSE and values.max() > 1 and values.max() != 100
 
 
 def _like_ages(values: np.ndarray) -> bool:
-    """A column called `years` may hold ages, or calendar years. Both start far from zero."""
+    """Whether the values start far from zero, as ages and years do and durations do not."""
     low, middle = np.quantile(values, [0.02, 0.5])
     return bool(low >= 15 and low > 0.35 * middle and (middle < 100 or low > 0.9 * middle))
 
 
 def _shorter(events: np.ndarray, censored: np.ndarray) -> tuple[float, float]:
-    """How often an event's time is the shorter of a pair, and that in standard errors."""
+    """The probability that an event's time is shorter than a censored time, and its z score."""
     ordered = np.sort(events)
     below = ordered.searchsorted(censored) + ordered.searchsorted(censored, "right")
     share = below.mean() / (2 * len(events))
@@ -129,7 +135,7 @@ def _shifted(lower: np.ndarray, higher: np.ndarray) -> bool:
 
 
 def _starts_at_zero(events: np.ndarray, censored: np.ndarray) -> bool:
-    """Events begin soon after the start, but few are on it."""
+    """Whether the first events come soon after time zero, while most are later than zero itself."""
     return bool(np.quantile(events, 0.05) < 0.2 * np.median(censored) and np.median(events) > 0)
 
 
@@ -150,7 +156,7 @@ def _reaches_zero(times: np.ndarray) -> bool:
 def _indexed(
     spans: dict[str, np.ndarray], flags: dict[str, np.ndarray], aside: list[str]
 ) -> list[tuple[str, str]]:
-    """The times and events that go by names such as T1 and D1.
+    """Find the pairs of a time and an event that are named by an index, such as T1 and D1.
 
     T3 may be a hormone, but that does not reach zero. One pair alone must also behave as a pair.
     """

@@ -25,7 +25,7 @@ _DOUBTFUL_HEADING = re.compile(r"(?:min|max|n|mode|q[13]|[257][05]%)[ .:]*")
 
 
 def without_footer(table: pl.DataFrame, label: str, classes: Container[object]) -> pl.DataFrame:
-    """Blank the notes, so that they are counted among the rows without a label.
+    """Blank the notes beneath the cases, so that they count as rows without a label.
 
     A note has a heading such as `Total`, or holds the sums or means of the rows above, or has both
     a label that is no class and cells unlike a case's. `classes` has
@@ -85,7 +85,7 @@ def _summaries(table: pl.DataFrame, cases: pl.DataFrame, label: str) -> list[int
     """
     first = cases.columns[:_SUMMED_COLUMNS]
     names = [name for name in first if name != label and _numbers(cases[name]).count()]
-    found: list[int] = []
+    summary_rows: list[int] = []
     for at in range(max(FEWEST_CASES, len(table) - _MOST_SUMMARIES), len(table)):
         cells = {name: table[name][at : at + 1] for name in names}
         cells = {name: cell for name, cell in cells.items() if _numbers(cell).count()}
@@ -93,13 +93,13 @@ def _summaries(table: pl.DataFrame, cases: pl.DataFrame, label: str) -> list[int
             continue
         sums, means = True, True
         for name, cell in cells.items():
-            above = np.delete(_numbers(table[name][:at]).to_numpy(), found)
+            above = np.delete(_numbers(table[name][:at]).to_numpy(), summary_rows)
             number, rounding = _numbers(cell)[0], 0.51 * 0.1 ** min(_decimals(cell), 6)
             sums &= abs(np.nansum(above) - number) <= rounding
             means &= abs(np.nanmean(above) - number) <= rounding
         if sums or means:
-            found.append(at)
-    return found
+            summary_rows.append(at)
+    return summary_rows
 
 
 def _is_new(cell: pl.Series, column: pl.Series) -> bool:

@@ -14,8 +14,10 @@ MAX_COLUMNS = 20_000
 
 @dataclass(frozen=True)
 class Grid:
-    """Trimmed text, null where blank, without blank rows. `lines` are the rows' numbers in the
-    file. `fields` counts each row's fields in delimited text, where a row can be too short.
+    """The cells of a file as trimmed text, null where blank, without the blank rows.
+
+    `lines` are the rows' numbers in the file. `fields` counts each row's fields in delimited text,
+    where a row can be too short.
     """
 
     cells: pl.DataFrame

@@ -74,7 +74,7 @@ def _without_comments(grid: Grid, spec: Data, wanted: list[str]) -> Grid:
 
 
 def _with_whole_notes(grid: Grid) -> Grid:
-    """A closing line such as `(60 rows affected)` is a row with blanks, and not one cut short."""
+    """Treat a closing note such as `(60 rows affected)` as a full row, and not as one cut short."""
     if grid.fields is None:
         return grid
     usual = int(np.bincount(grid.fields).argmax())
@@ -86,16 +86,16 @@ def _with_whole_notes(grid: Grid) -> Grid:
 
 
 def named(body: pl.DataFrame, names: Row) -> pl.DataFrame:
-    """A name that stands twice gets a number, as in `marker (2)`."""
-    given: dict[str, None] = {}
+    """Give the columns unique names. A name that repeats gets a number, as in `marker (2)`."""
+    unique_names: dict[str, None] = {}
     seen = Counter[str]()
     for place, name in enumerate(names, 1):
         plain = unique = tidy(name or "") or unnamed(place)
-        while unique in given:
+        while unique in unique_names:
             seen[plain] += 1
             unique = repeated(plain, seen[plain] + 1)
-        given[unique] = None
-    return pl.DataFrame(dict(zip(given, body, strict=True)))
+        unique_names[unique] = None
+    return pl.DataFrame(dict(zip(unique_names, body, strict=True)))
 
 
 def _headings(grid: Grid, at: int, spec: Data, wanted: list[str]) -> tuple[Row, int]:
@@ -128,16 +128,19 @@ def _continues(header: Row, row: Row, below: Sequence[Row], spec: Data) -> bool:
 
 
 def _joined(upper: Row, lower: Row, wanted: list[str], lower_first: bool = False) -> Row:
-    """A column under a group's heading has its own name, after the group's if others share it."""
+    """Merge a header of two rows.
+
+    A subheading that repeats is prefixed with its group's heading.
+    """
     groups = pl.Series(upper, dtype=pl.String).fill_null(strategy="forward").to_list()
     widths, uses, keys = Counter(groups), Counter(lower), set(map(name_key, wanted))
 
-    def name(top: str | None, group: str | None, own: str | None) -> str | None:
-        if not own or own == top:
+    def name(top: str | None, group: str | None, subheading: str | None) -> str | None:
+        if not subheading or subheading == top:
             return top
-        if top and widths[top] == 1 and not lower_first and name_key(own) not in keys:
+        if top and widths[top] == 1 and not lower_first and name_key(subheading) not in keys:
             return top  # Beneath it stands a unit or a description.
-        return f"{group} {own}" if group and uses[own] > 1 else own
+        return f"{group} {subheading}" if group and uses[subheading] > 1 else subheading
 
     return list(map(name, upper, groups, lower))
 
@@ -166,15 +169,15 @@ def require_fields(grid: Grid, start: int, fewest: int, most: int, spec: Data) -
 
 
 def row_naming(rows: Sequence[Row], wanted: list[str]) -> int | None:
-    """The first of the rows that hold most of the names. A title can hold one by chance."""
+    """The index of the first row that holds the most of the `wanted` column names, if any does."""
     keys = {name_key(name) for name in wanted if not _is_number(name)}
     filled = [[cell for cell in row if cell] for row in rows]
     usual = median(map(len, filled or [[]]))
     scores = {
-        at: (found, len(cells))
+        at: (matches, len(cells))
         for at, cells in enumerate(filled)
         if len(cells) > usual / 2
-        and (found := len(keys.intersection(name_key(cell) for cell in cells)))
+        and (matches := len(keys.intersection(name_key(cell) for cell in cells)))
     }
     return max(scores, key=lambda at: scores[at], default=None)
 
@@ -212,7 +215,7 @@ def _titles(rows: Sequence[Row]) -> int:
 
 
 def _is_header(row: Row, below: Sequence[Row], line: int, spec: Data) -> bool:
-    """A word above numbers speaks for a header; a number, or a word that recurs, for data."""
+    """Whether a row is a header: it has words above numbers, or no cell that looks like data."""
     if len(row) > 3 and list(row) == [str(place) for place in range(len(row))]:
         return True  # What pandas writes for columns without names.
     words, data = _votes(row, below, spec)
@@ -227,12 +230,18 @@ def _is_header(row: Row, below: Sequence[Row], line: int, spec: Data) -> bool:
 
 def _votes(row: Row, below: Sequence[Row], spec: Data) -> tuple[list[tuple[int, str]], int]:
     """The row's words above numbers, with their places, and how many of its cells are like data."""
-    marks = {*MISSING, *NO_NUMBER, *(mark.lower() for own in spec.marks.values() for mark in own)}
+    marks = {
+        *MISSING,
+        *NO_NUMBER,
+        *(mark.lower() for column_marks in spec.marks.values() for mark in column_marks),
+    }
     words, data = [], 0
     for place, cell in enumerate(row):
         if cell is None or cell.lower() in marks:
             continue
-        column = [one for other in below if (one := other[place]) and one.lower() not in marks]
+        column = [
+            value for other in below if (value := other[place]) and value.lower() not in marks
+        ]
         if _is_number(cell) or cell in column:
             data += 1
         elif sum(map(_is_number, column)) > len(column) / 2:

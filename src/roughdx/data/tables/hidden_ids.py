@@ -27,7 +27,10 @@ _SERIAL = "its long numbers seem to have been handed out"
 
 @dataclass(frozen=True, order=True)
 class Claim:
-    """Of two columns the one with more `values` is the better id, since names can coincide."""
+    """The evidence that a column is a patient id. Stronger claims sort later.
+
+    Of two columns the one with more `values` is the better id, since names can coincide.
+    """
 
     sure: bool
     values: int
@@ -64,18 +67,18 @@ def _claim(sheet: Sheet, name: str) -> Claim | None:
     groups = len(np.unique(codes))
     if _small_groups(codes):
         place = sheet.features.index(name) if column.is_feature else None
-        found = sheet.likeness.by_key(codes, ordered=once or not is_text, without=place)
+        evidence = sheet.likeness.by_key(codes, ordered=once or not is_text, without=place)
         if column.declared == "ignore":
-            sure = True if found.alike(SURE) else None
+            sure = True if evidence.alike(SURE) else None
         elif is_text and names_people(name) and groups >= len(codes) / 10:
             sure = True
         elif is_text and column.is_feature:
-            sure = _among_categories(found)
+            sure = _among_categories(evidence)
         elif run and not long:
-            sure = _among_counts(found)
-        elif found.alike(LIKELY) or found.one_label(LIKELY):
+            sure = _among_counts(evidence)
+        elif evidence.alike(LIKELY) or evidence.one_label(LIKELY):
             many = len(distinct) <= 0.9 * np.isfinite(values).sum()
-            many = many and (found.label_t >= 2 or found.distance <= 0.35)
+            many = many and (evidence.label_t >= 2 or evidence.distance <= 0.35)
             sure = is_text or run or bool(many and not _rises_with_label(values, sheet.y))
         else:
             sure = None
@@ -86,22 +89,28 @@ def _claim(sheet: Sheet, name: str) -> Claim | None:
     return None
 
 
-def _among_categories(found: Evidence) -> bool | None:
-    """A diagnosis code makes its rows somewhat alike too, so an id must make them nearly equal."""
-    same = found.one_label(LIKELY) and found.closest <= 0.2
-    if found.alike(LIKELY) and (same or found.distance <= 0.2):
+def _among_categories(evidence: Evidence) -> bool | None:
+    """Judge a categorical column as an id: True if sure, False if possible, and None if not.
+
+    A diagnosis code makes its rows somewhat alike too, so an id must make them nearly equal.
+    """
+    same = evidence.one_label(LIKELY) and evidence.closest <= 0.2
+    if evidence.alike(LIKELY) and (same or evidence.distance <= 0.2):
         return True
-    return False if found.alike(SURE) or found.one_label(SURE) else None
+    return False if evidence.alike(SURE) or evidence.one_label(SURE) else None
 
 
-def _among_counts(found: Evidence) -> bool | None:
-    if found.one_label(LIKELY) or (found.alike(LIKELY) and found.distance <= 0.35):
+def _among_counts(evidence: Evidence) -> bool | None:
+    if evidence.one_label(LIKELY) or (evidence.alike(LIKELY) and evidence.distance <= 0.35):
         return True
-    return False if found.alike(SURE) else None
+    return False if evidence.alike(SURE) else None
 
 
 def _handed_out(name: str, values: np.ndarray, distinct: np.ndarray, sheet: Sheet) -> bool:
-    """Long numbers that have no name, that order the file, or that tie as no measurement would."""
+    """Whether long numbers seem to be serial numbers.
+
+    They do if the column has no name, orders the file, or has more ties than a measurement would.
+    """
     if len(distinct) < 2 * FEWEST_GROUPS:
         return False
     steps = np.diff(values)
@@ -114,7 +123,7 @@ def _handed_out(name: str, values: np.ndarray, distinct: np.ndarray, sheet: Shee
 
 
 def _is_run(distinct: np.ndarray) -> bool:
-    """Numbers that count from 0, 1, 101 or the like, with hardly one left out. Ages do not."""
+    """Whether the values count up from 0, 1, 101 or the like, with hardly one left out."""
     if len(distinct) < FEWEST_GROUPS:
         return False
     start = distinct[0] >= 10_000 or (distinct[0] >= 0 and distinct[0] % 100 <= 1)
@@ -122,7 +131,9 @@ def _is_run(distinct: np.ndarray) -> bool:
 
 
 def _rises_with_label(values: np.ndarray, y: np.ndarray) -> bool:
-    """A count that is made once for each patient repeats as an id does, but it predicts."""
+    """Whether the size of the values predicts the label, as a patient's count may and an id does
+    not.
+    """
     rows = np.unique(values, return_index=True)[1]
     places = np.linspace(-1, 1, len(rows))
     sums = np.bincount(y[rows], places) ** 2 / np.maximum(np.bincount(y[rows]), 1)
@@ -142,7 +153,7 @@ def _small_groups(codes: np.ndarray) -> bool:
 
 
 def marked_repeats(sheet: Sheet) -> tuple[str, str] | None:
-    """A column of ids with a mark for each repeat, and the pattern that finds the patient in it.
+    """Find a column of ids with a mark for each visit, and the pattern that extracts the patient.
 
     It is never assumed: 701_2 may be a patient's second visit, or a site's second patient.
     """
@@ -159,13 +170,13 @@ def marked_repeats(sheet: Sheet) -> tuple[str, str] | None:
                 continue
             if _are_sites(codes, sheet):
                 continue
-            found = sheet.likeness.by_key(codes, ordered=False)
+            evidence = sheet.likeness.by_key(codes, ordered=False)
             is_id = column.identifier or column.declared == "id"
             few = is_id and place == 0 and 1.5 <= len(codes) / np.nanmax(codes) <= 5
             # Every patient has a first visit, but a site's patients have numbers of their own.
             marks = cells.str.extract(f"{_GAP}([0-9]{{1,5}})$").drop_nulls()
             few = few and marks.n_unique() <= len(cells) / 2
-            if few or found.alike(LIKELY) or found.one_label(LIKELY):
+            if few or evidence.alike(LIKELY) or evidence.one_label(LIKELY):
                 return name, pattern if stems.count() == cells.count() else lenient
     return None
 

@@ -10,7 +10,7 @@ from roughdx.data.tables.spelling import tidy
 
 
 class Identifier(IntEnum):
-    """In order of their claim to group the rows. The last two have none."""
+    """The kinds of id, in order of preference for grouping rows. The last two never group them."""
 
     PERSON = 1
     RECORD = 2
@@ -59,7 +59,8 @@ _PEOPLE = re.compile(rf"(?:{_PERSON}|pt|full)?name|nom|nombre|(?:患者|病人)?
 
 
 def words_of(name: str) -> list[str]:
-    """
+    """Split a column's name into lower-case words.
+
     >>> words_of("PatientID"), words_of("case.id"), words_of("lipid")
     (['patient', 'id'], ['case', 'id'], ['lipid'])
     """
@@ -97,7 +98,7 @@ def says_id(name: str) -> bool:
 
 
 def is_long(values: np.ndarray) -> bool:
-    """Numbers of five digits or more. Large measurements, such as platelets, are mostly rounded."""
+    """Whether the values are whole, have five digits or more, and are mostly not rounded."""
     if not len(values) or (values != np.round(values)).any():
         return False
     return bool(
@@ -130,8 +131,8 @@ def identifier(cells: pl.Series, values: np.ndarray, first: bool) -> Identifier 
     if named:
         # A site's or a doctor's id has too few values to be a patient's.
         varied = several and distinct > filled / 10
-        own = varied or distinct > filled / 2 or (several and _OWN_ID.fullmatch(name))
-        return Identifier.RECORD if own else Identifier.CODE
+        is_record_id = varied or distinct > filled / 2 or (several and _OWN_ID.fullmatch(name))
+        return Identifier.RECORD if is_record_id else Identifier.CODE
     if several and _PERHAPS_RECORD.fullmatch(name):
         return Identifier.RECORD
     if distinct < 10:
@@ -142,7 +143,7 @@ def identifier(cells: pl.Series, values: np.ndarray, first: bool) -> Identifier 
 
 
 def _handed_out(cells: pl.Series, distinct: int, whole: bool) -> bool:
-    """Codes such as P0042. Those that repeat much, as HPV16 does, must show it by behaviour."""
+    """Whether the cells are serial codes such as P0042, and not categories such as HPV16."""
     if distinct <= len(cells) / 20 or (
         not whole and cells.str.contains(_CODE).sum() <= 0.9 * len(cells)
     ):
@@ -166,7 +167,7 @@ def _counts_rows(values: np.ndarray, expected: bool) -> bool:
 
 
 def _serial(values: np.ndarray, distinct: int, unnamed: bool, first: bool) -> bool:
-    """Numbers that were handed out, in a column whose name says nothing else."""
+    """Whether a column without a meaningful name holds serial numbers."""
     if not unnamed:
         return False
     steps = np.diff(values)

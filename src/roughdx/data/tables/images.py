@@ -46,7 +46,7 @@ def _joined_by_copies(ids: list[str | None], hashes: list[str]) -> pl.Series:
 
 
 def _id(image: str, spec: Data) -> str:
-    found = re.search(spec.id_pattern or "", image.rpartition("/")[2])
-    if not found or not found[min(1, found.re.groups)]:
+    match = re.search(spec.id_pattern or "", image.rpartition("/")[2])
+    if not match or not match[min(1, match.re.groups)]:
         raise RoughdxError(f"data.id_pattern finds no id in the name of {spec.path}/{image}.")
-    return found[1 if found.groups() else 0]
+    return match[1 if match.groups() else 0]

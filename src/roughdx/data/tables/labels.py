@@ -16,10 +16,13 @@ MAX_CLASSES = 20
 def ticked_label(
     labels: pl.Series, written: pl.Series, spec: Data, confirmed: bool
 ) -> ColumnReading:
-    """A label that is ticked or blank is asked about: a blank may mean no, or not known."""
-    if not (found := ticks_in(labels, written)):
+    """Decide how to read a label that is ticked or blank, and refuse it unless `confirmed`.
+
+    A blank may mean "no" or "not known", and only the user can say which.
+    """
+    if not (ticks_and_blanks := ticks_in(labels, written)):
         return ColumnReading()
-    ticks, blanks = found
+    ticks, blanks = ticks_and_blanks
     if not confirmed:
         raise RoughdxError(
             f"{spec.path} needs two classes or more, and the label {labels.name!r} has only "
@@ -37,7 +40,10 @@ def read_labels(labels: pl.Series, written: pl.Series, reading: ColumnReading) -
 
 
 def require_classes(labels: pl.Series, spec: Data, confirmed: bool = False) -> None:
-    """Class names are published, so they must not be ids or measurements. Nor is -9 a class."""
+    """Refuse a label whose values look like ids, measurements or codes such as -9.
+
+    Class names are published, so they must not be patients' values.
+    """
     if spec.classes:
         return
     most = min(MAX_CLASSES, max(4, labels.count() // 2))
@@ -65,8 +71,8 @@ def classes_of(labels: pl.Series, spec: Data, need_positive: bool) -> list[str]:
     names = _renamed(labels, spec)
     classes = levels_of(names)
     if len(classes) < 2:
-        found = f"only {quoted(classes[0])}" if classes else "no row with a label"
-        raise RoughdxError(f"{spec.path} needs two classes or more, and has {found}.")
+        present = f"only {quoted(classes[0])}" if classes else "no row with a label"
+        raise RoughdxError(f"{spec.path} needs two classes or more, and has {present}.")
     if spec.positive is None and not (need_positive and len(classes) == 2):
         return classes
     if len(classes) > 2:

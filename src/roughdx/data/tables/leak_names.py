@@ -104,7 +104,7 @@ def time_name(name: str) -> TimeName | None:
 
 
 def subject_of(name: str) -> str:
-    """What a time or a flag is of.
+    """The event that a column's name refers to, without the words for time or status.
 
     >>> subject_of("days_to_stroke"), subject_of("TIMESTROKE"), subject_of("stroke_status")
     ('stroke', 'stroke', 'stroke')
@@ -121,7 +121,7 @@ def indexed_pairs(names: list[str]) -> list[tuple[str, str]]:
     [('T1', 'D1'), ('ta', 'da'), ('time2', 'status_2')]
     """
     times, events = (
-        {found[1]: name for name in names if (found := pattern.fullmatch(name.lower()))}
+        {match[1]: name for name in names if (match := pattern.fullmatch(name.lower()))}
         for pattern in (_INDEXED_TIME, _INDEXED_EVENT)
     )
     return [(name, events[index]) for index, name in times.items() if index in events]

@@ -42,8 +42,10 @@ def beyond_chance(table: np.ndarray, cost: float, independent: int, features: in
     k = table.shape[1]
     calls = np.zeros((k, k))
     np.add.at(calls, (table / table.sum(axis=0)).argmax(axis=1), table / table.sum())
-    told = _entropy(calls.sum(axis=0)) + _entropy(calls.sum(axis=1)) - _entropy(calls)
-    return bool(independent * told > cost + len(table) * np.log(k) + np.log(features / CHANCE))
+    mutual_information = _entropy(calls.sum(axis=0)) + _entropy(calls.sum(axis=1)) - _entropy(calls)
+    return bool(
+        independent * mutual_information > cost + len(table) * np.log(k) + np.log(features / CHANCE)
+    )
 
 
 def gaps_predict(missing: np.ndarray, y: np.ndarray, independent: int, features: int) -> bool:

@@ -1,4 +1,4 @@
-"""Whether rows that something joins are more alike than rows that it only just keeps apart."""
+"""Test whether the rows of a supposed group are more alike than rows of different groups."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,9 @@ Triples = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 @dataclass(frozen=True)
 class Evidence:
-    """Distances are in units of that between two rows taken at random.
+    """How much more alike the rows of one group are than rows of different groups.
+
+    Distances are in units of that between two rows taken at random.
 
     `distance` is that of joined rows, on average over the attributes. `gain` is how much closer
     that is than for the other rows, and `t` is the gain in standard errors.
@@ -35,7 +37,10 @@ class Evidence:
     label_t: float = 0
 
     def alike(self, errors: float) -> bool:
-        """In the attributes at large, or nearly equal in one, as a height is over visits."""
+        """Whether grouped rows are alike by at least `errors` standard errors.
+
+        They may be so over all attributes, or nearly equal in one, as a height is over visits.
+        """
         in_one = self.best_t >= errors + 0.5 and self.closest <= 0.2 and self.best_gain >= 0.4
         return in_one or (self.t >= errors and self.gain >= 0.3)
 
@@ -44,7 +49,7 @@ class Evidence:
 
 
 class Likeness:
-    """Numbers count by their rank, so that neither units nor outliers matter."""
+    """Measures how alike rows are. Numbers count by rank, so neither units nor outliers matter."""
 
     def __init__(self, X: np.ndarray, is_number: np.ndarray, y: np.ndarray):
         self.X, self.y, self.rng = X, y, np.random.default_rng(0)
@@ -80,7 +85,7 @@ class Likeness:
         return np.where(np.isnan(values), np.nan, ends / (2 * len(known)))
 
     def by_key(self, keys: np.ndarray, ordered: bool, without: int | None = None) -> Evidence:
-        """Rows of one key against rows of another. A NaN joins nothing.
+        """Compare rows that share a key with rows that do not. A NaN key joins no rows.
 
         With `ordered`, the other is the next key up or down: a measurement makes those rows nearly
         as alike as its equals, and an id does not.
@@ -93,17 +98,21 @@ class Likeness:
         group = np.repeat(np.arange(len(sizes)), sizes)
         at = np.flatnonzero((group[1:] == group[:-1]) & (sizes[group[1:]] <= MOST_ROWS))
         at = at[spread(len(at), _PAIRS)]
-        own = group[at]
-        other = (own + self.rng.integers(1, len(sizes), len(at))) % len(sizes)
+        same_group = group[at]
+        other = (same_group + self.rng.integers(1, len(sizes), len(at))) % len(sizes)
         if ordered:
             step = self.rng.choice([-1, 1], len(at))
-            other = np.where((own + step >= 0) & (own + step < len(sizes)), own + step, own - step)
+            other = np.where(
+                (same_group + step >= 0) & (same_group + step < len(sizes)),
+                same_group + step,
+                same_group - step,
+            )
         third = starts[other] + self.rng.integers(sizes[other])
         others = [column for column in self._chance if column != without]
         return self.weigh((order[at], order[at + 1], order[third]), others)
 
     def by_place(self) -> Evidence:
-        """Neighbours in the file against rows a little further on, in a file that is not sorted."""
+        """Compare adjacent rows with rows a little further apart, unless the file is sorted."""
         far = int(np.clip(len(self.y) // 10, 4, 20))
         at = spread(max(len(self.y) - far, 0), _PAIRS)
         # Many files list one class after another, or are sorted by a column within the classes.
@@ -129,14 +138,14 @@ class Likeness:
         known = ~np.isnan(near + far)
         gains = np.where(known, far - near, 0)
         pooled = gains.sum(axis=0)
-        found = {"gain": pooled.sum() / max(known.sum(), 1), "t": float(_t(pooled))}
-        found["distance"] = near[known].mean() if known.any() else 1
+        fields = {"gain": pooled.sum() / max(known.sum(), 1), "t": float(_t(pooled))}
+        fields["distance"] = near[known].mean() if known.any() else 1
         if (fine := np.isin(columns, self.fine) & (known.sum(axis=1) > len(pooled) / 2)).any():
-            counts, each = known[fine].sum(axis=1), _t(gains[fine])
-            found["best_t"] = each.max()
-            found["best_gain"] = (gains[fine].sum(axis=1) / counts)[each.argmax()]
-            found["closest"] = (np.where(known, near, 0)[fine].sum(axis=1) / counts).min()
-        return Evidence(**found, **label)
+            counts, t_values = known[fine].sum(axis=1), _t(gains[fine])
+            fields["best_t"] = t_values.max()
+            fields["best_gain"] = (gains[fine].sum(axis=1) / counts)[t_values.argmax()]
+            fields["closest"] = (np.where(known, near, 0)[fine].sum(axis=1) / counts).min()
+        return Evidence(**fields, **label)
 
     def _distances(self, column: int, rows: np.ndarray) -> np.ndarray:
         if self._is_number[column]:
@@ -147,7 +156,7 @@ class Likeness:
 
 
 def spread(count: int, most: int) -> np.ndarray:
-    """At most this many places, evenly apart."""
+    """Return at most `most` evenly spaced indices below `count`."""
     return np.arange(min(count, most)) * max(count, most) // most
 
 

@@ -23,12 +23,15 @@ _VALUE = re.compile(
 
 
 def long_form_question(sheet: Sheet, patients: pl.Series | None) -> str | None:
-    """`patients` has what the rows of one patient share, if anything says so."""
+    """Return a question for the user if the table has a row for each patient and test.
+
+    `patients` has each row's patient id, if the table has ids.
+    """
     owners = None
     if patients is not None and patients.drop_nulls().n_unique() <= 0.6 * patients.count():
         owners = patients.head(_ROWS).rank("dense").fill_null(0).to_numpy()
-    if found := _by_names(sheet, owners) or _by_behaviour(sheet, owners):
-        test, value = found
+    if test_and_value := _by_names(sheet, owners) or _by_behaviour(sheet, owners):
+        test, value = test_and_value
         return (
             f"The table seems to have a row for each patient and test: {value!r} mixes the values "
             f"of all that {test!r} names. Reshape it to one row for each patient, with a column "
@@ -62,7 +65,7 @@ def _take_turns(tests: np.ndarray, owners: np.ndarray | None) -> bool:
 
 
 def _by_names(sheet: Sheet, owners: np.ndarray | None) -> tuple[str, str] | None:
-    """Columns named for a test and its value, if the tests take turns or differ in scale."""
+    """Find a test column and a value column by their names, and confirm them by their values."""
 
     def named(pattern: re.Pattern[str], names: list[str]) -> list[str]:
         matching = (name for name in names if pattern.fullmatch("".join(plain_words(name))))
@@ -78,7 +81,10 @@ def _by_names(sheet: Sheet, owners: np.ndarray | None) -> tuple[str, str] | None
 
 
 def _by_behaviour(sheet: Sheet, owners: np.ndarray | None) -> tuple[str, str] | None:
-    """A category that takes turns within a patient, and sets the scale of all that changes."""
+    """Find a test column and a value column by their values alone.
+
+    The test varies within a patient, and sets the scale of every measurement that does too.
+    """
     if owners is None:
         return None
     changing = {

@@ -1,4 +1,4 @@
-"""An oversampled class in a table with so few scores that most rows tie by chance."""
+"""Detect an oversampled class in a table with so few scores that most rows tie by chance."""
 
 from itertools import combinations
 from math import prod
@@ -42,8 +42,8 @@ def _chance_of_lumps(counts: np.ndarray) -> float:
     """Pearson's test against a log-linear model in which any two scores may go together."""
     fitted, axes = np.ones(counts.shape), range(counts.ndim)
     for others in [*combinations(axes, counts.ndim - 2)] * _ROUNDS:
-        wanted, found = (table.sum(axis=others, keepdims=True) for table in (counts, fitted))
-        fitted *= wanted / found.clip(1e-12)
+        wanted, margin = (table.sum(axis=others, keepdims=True) for table in (counts, fitted))
+        fitted *= wanted / margin.clip(1e-12)
     usual = fitted >= 0.5
     if usual.sum() < _FEWEST_CELLS:
         return 1.0

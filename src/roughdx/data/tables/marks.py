@@ -27,7 +27,7 @@ def numbers_among(marks: Iterable[str]) -> list[float]:
 
 
 def without_marks(column: pl.Series, marks: Iterable[str]) -> pl.Series:
-    """A mark matches as it is typed, in either case. A number matches any spelling of itself."""
+    """Blank the cells that equal a mark, ignoring case. A number matches any spelling of itself."""
     marks = [mark.strip().lower() for mark in marks]
     if not marks:
         return column
@@ -58,7 +58,10 @@ def is_code(value: float, low: float, high: float) -> bool:
 
 
 def codes_in(distinct: np.ndarray, counts: np.ndarray, known: Iterable[float] = ()) -> list[float]:
-    """The codes among a column's sorted values. One must repeat, or be `known` from elsewhere."""
+    """Find the missing-value codes among a column's sorted, distinct values.
+
+    At least one of them must repeat, or be `known` from another column.
+    """
 
     def run(values: np.ndarray) -> int:
         shaped = [bool(_CODE.fullmatch(f"{value:.12g}")) for value in values[:4]]

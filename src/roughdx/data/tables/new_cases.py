@@ -33,9 +33,11 @@ class Schema:
 
 @dataclass(frozen=True)
 class NewCases:
-    """Every data row, in order. `unseen` marks a category that the model has not met; it is NaN
-    in `X`. `ids` and `labels` are text, or None if the file lacks their column. `replaced` has,
-    for each attribute where it happens, what each cell that was not used as typed was read as.
+    """Every data row of a new file, in order, as a model's features.
+
+    `unseen` marks a category that the model has not met; it is NaN in `X`. `ids` and `labels` are
+    text, or None if the file lacks their column. `replaced` has, by attribute, a remark on each
+    cell that was not used as typed.
     """
 
     X: np.ndarray
@@ -51,14 +53,19 @@ def read_new(spec: Data, schema: Schema) -> NewCases:
 
 
 def read_like(spec: Data, schema: Schema) -> pl.DataFrame:
-    """A column that the study has as numbers keeps its numbers, even if they have value labels."""
-    numeric = [name for name, own in zip(schema.features, schema.levels, strict=True) if not own]
+    """Read a file's cells, ignoring value labels in the columns that the study has as numbers."""
+    numeric = [
+        name for name, levels in zip(schema.features, schema.levels, strict=True) if not levels
+    ]
     sources = (schema.conventions.of(name).source or name for name in schema.features)
     return read_cells(spec.model_copy(update={"numeric": numeric}), list(dict.fromkeys(sources)))
 
 
 def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) -> NewCases:
-    """`written` comes from `read_cells`, and `rows` are the numbers of its lines in the file."""
+    """Convert a table's cells to the study's features.
+
+    `written` comes from `read_cells`, and `rows` are the numbers of its lines in the file.
+    """
     table = without_usual_marks(written)
     names, usual = Names(table.columns), schema.conventions
     # The halves of a pair may also come in columns of their own, under the attributes' names.
@@ -66,18 +73,24 @@ def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) 
         name if names.find(name, by_number=False) else usual.of(name).source or name
         for name in schema.features
     ]
-    found = _matched(table.columns, spec, list(dict.fromkeys(sources)))
-    needed = table[list(dict.fromkeys(found.values()))]
+    column_of = _matched(table.columns, spec, list(dict.fromkeys(sources)))
+    needed = table[list(dict.fromkeys(column_of.values()))]
     if usual.decimal and not spec.decimal and not contradicts(needed, usual.decimal):
         spec = spec.model_copy(update={"decimal": usual.decimal})
     reader = NumberReader(table, rows, spec)
-    given = {names.find(name) or name: own for name, own in spec.marks.items()}
-    general = [*usual.marks.get(EVERY_COLUMN, ()), *given.get(EVERY_COLUMN, ())]
+    extra_marks = {
+        names.find(name) or name: column_marks for name, column_marks in spec.marks.items()
+    }
+    general = [*usual.marks.get(EVERY_COLUMN, ()), *extra_marks.get(EVERY_COLUMN, ())]
     X = np.empty((len(table), len(sources)))
     unseen, replaced = np.zeros(X.shape, dtype=bool), {}
     for place, (name, source) in enumerate(zip(schema.features, sources, strict=True)):
-        column, reading, levels = found[source], usual.of(name), schema.levels[place]
-        marks = [*general, *usual.marks.get(reading.source or name, ()), *given.get(column, ())]
+        column, reading, levels = column_of[source], usual.of(name), schema.levels[place]
+        marks = [
+            *general,
+            *usual.marks.get(reading.source or name, ()),
+            *extra_marks.get(column, ()),
+        ]
         cells = without_marks(table[column], marks)
         if levels is None:
             ends = schema.lowest[place], schema.highest[place]
@@ -98,20 +111,22 @@ def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) 
 
 
 def _matched(columns: list[str], spec: Data, features: list[str]) -> dict[str, str]:
-    """The column of each feature. None serves two, and none is picked from two of one name."""
+    """Match each feature to a column of its own, refusing one that is absent or named twice."""
     names = Names(columns)
-    found = {name: column for name in features if (column := names.find(name, by_number=False))}
-    exact = {column for name, column in found.items() if name == column}
+    column_of = {name: column for name in features if (column := names.find(name, by_number=False))}
+    exact = {column for name, column in column_of.items() if name == column}
     absent = [
-        one for one in features if one not in found or (found[one] in exact and one not in exact)
+        name
+        for name in features
+        if name not in column_of or (column_of[name] in exact and name not in exact)
     ]
     if absent:
         raise RoughdxError(
             f"{spec.path} lacks columns that the model needs: {', '.join(map(repr, absent))}. "
             f"{advice(columns)}".strip()
         )
-    accounted = {*found.values(), *map(names.find, spec.ignore)}
-    for column in found.values():
+    accounted = {*column_of.values(), *map(names.find, spec.ignore)}
+    for column in column_of.values():
         if repeated(column, 2) in columns and repeated(column, 2) not in accounted:
             raise RoughdxError(f"{spec.path} has two columns named {column!r}. Remove one.")
-    return found
+    return column_of

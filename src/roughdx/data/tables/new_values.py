@@ -19,7 +19,7 @@ LARGEST_FRACTION = 2
 
 @dataclass(frozen=True)
 class Values:
-    """`changed` marks the cells that are not used as typed, and `unseen` a new category."""
+    """One column's values. `changed` marks cells not used as typed, and `unseen` new categories."""
 
     values: np.ndarray
     changed: np.ndarray
@@ -34,7 +34,10 @@ def as_numbers(
     is_pair: bool,
     has_units: bool,
 ) -> Values:
-    """`ends` is the study's range. A value beyond it is used, unless it is one of the codes."""
+    """Read new cells of a numeric feature with the study's unit and codes.
+
+    `ends` is the study's range. A value beyond it is used, unless it is one of the codes.
+    """
     nothing = np.zeros(len(cells), dtype=bool)
     respelt = percent = nothing
     if is_pair:

@@ -41,7 +41,9 @@ _ASCII = dict(
 
 @dataclass(frozen=True)
 class Numbers:
-    """`values` has NaN where a cell is missing or `wrong`. A censored value is its bound.
+    """A column's cells as numbers, with masks of those that were not plain numbers.
+
+    `values` has NaN where a cell is missing or `wrong`. A censored value is its bound.
 
     `unclear` marks cells such as 1,234 where nothing shows what the mark means. `unit` is what was
     taken off the cells.
@@ -66,11 +68,11 @@ class NumberReader:
 
     @property
     def decimal_mark(self) -> Literal[".", ","] | None:
-        """The one that was stated, or a comma if the file shows that."""
+        """The decimal mark that the user set, or a comma if the file shows that, or None."""
         return self.spec.decimal or ("," if self.decimal_commas else None)
 
     def read(self, cells: pl.Series, unit: str | None = None) -> Numbers:
-        """Any cell may end in `unit`. Without one, they may all end in a percent sign."""
+        """Parse cells as numbers. Any may end in `unit`; without one, they may all end in `%`."""
         censored = unclear = np.zeros(len(cells), dtype=bool)
         values = cells.cast(pl.Float64, strict=False)
         if cells.dtype == pl.String:
@@ -142,7 +144,7 @@ class NumberReader:
         self._faults[fault + f" Its other values of that kind: {listed}." * bool(others)] = None
 
     def refuse_faults(self, remedy: str = "") -> None:
-        """One message names every column with a fault, so that all can be mended at once."""
+        """Raise one error that lists all noted faults, so that the user can mend them at once."""
         if self._faults:
             several = len(self._faults) > 1
             advice = (

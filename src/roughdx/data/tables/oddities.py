@@ -8,7 +8,7 @@ WILD = 4  # How many times as far from the median as all the usual values.
 
 
 def odd_zeros(distinct: np.ndarray, counts: np.ndarray) -> int:
-    """Zeros that a gap parts from all other values, as for a sodium or a blood pressure."""
+    """Count the zeros if they lie far below all other values, as for a blood pressure."""
     if len(distinct) <= COARSE or distinct[0] != 0:
         return 0
     low, middle = _quantiles(distinct[1:], counts[1:], [0.05, 0.5])
@@ -17,7 +17,7 @@ def odd_zeros(distinct: np.ndarray, counts: np.ndarray) -> int:
 
 
 def usual_range(distinct: np.ndarray, counts: np.ndarray) -> tuple[float, float]:
-    """The values outside this range are wild: a slip of the decimal mark, or another unit."""
+    """The range outside which a value is an outlier, such as a slip of the decimal mark."""
     if len(distinct) <= COARSE or counts.sum() < 20:
         return -np.inf, np.inf
     (middle,) = _quantiles(distinct, counts, [0.5])

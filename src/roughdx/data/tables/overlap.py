@@ -15,9 +15,9 @@ CHANCE = 1e-6
 
 
 def require_other_ids(
-    study: Cases, ours: pl.Series, cases: Cases, theirs: pl.Series, path: str
+    study: Cases, study_ids: pl.Series, cases: Cases, external_ids: pl.Series, path: str
 ) -> None:
-    ids = pl.concat([ours, theirs])
+    ids = pl.concat([study_ids, external_ids])
     every = np.arange(len(ids))
     groups = group_numbers(every, ids)
     remedy = (
@@ -29,21 +29,26 @@ def require_other_ids(
 
 
 def require_other_values(study: Cases, cases: Cases, path: str) -> None:
-    """Rows of a few coarse scores agree by chance, so there it takes many to show a copy."""
+    """Refuse external cases that equal the study's in every value too often for chance."""
     size, both = len(study.y), np.vstack([study.X, cases.X])
     firsts = first_equals(both)
     twins = np.bincount(firsts[:size], minlength=size)
-    met = np.isin(np.flatnonzero(twins == 1), firsts[size:]).sum()
+    matched_singles = np.isin(np.flatnonzero(twins == 1), firsts[size:]).sum()
     # Good and Turing: a new row equals one seen once as often as a study's row is one of a pair.
     expected = len(cases.y) * 2 * ((twins == 2).sum() + 1) / size
-    if copies(both) is not None or (met and pdtrc(met - 1, CASE_MIX * expected) < CHANCE):
+    if copies(both) is not None or (
+        matched_singles and pdtrc(matched_singles - 1, CASE_MIX * expected) < CHANCE
+    ):
         _refuse("all their values", firsts, study, cases, path)
 
 
 def _refuse(
     what: str, firsts: np.ndarray, study: Cases, cases: Cases, path: str, remedy: str = ""
 ) -> None:
-    """`firsts` has, for the study's cases and then the external ones, the first that is alike."""
+    """Raise an error that lists the external cases that match a case of the study, if any do.
+
+    `firsts` has, for the study's cases and then the external ones, the index of the first match.
+    """
     size = len(study.y)
     if len(at := np.flatnonzero(firsts[size:] < size)):
         listed = ", ".join(map(str, cases.rows[at[:50]])) + ", …" * (len(at) > 50)

@@ -20,7 +20,10 @@ NO_PAIR = "is not two numbers with a slash between them."
 
 
 def holds_pairs(cells: pl.Series) -> bool:
-    """Genotypes (3/4), titres (1/160), months (09/20) and ids (1042/2) are not pairs."""
+    """Whether a column holds two measurements in each cell.
+
+    Genotypes (3/4), titres (1/160), months (09/20) and ids (1042/2) are not such pairs.
+    """
     cells = cells.drop_nulls()
     if not cells.str.contains(_PAIR).any():
         return False

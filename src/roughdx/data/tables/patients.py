@@ -25,7 +25,9 @@ _OTHERWISE = f"If every row is another patient, set {NO_ID}."
 
 @dataclass(frozen=True)
 class Patients:
-    """`keys` has, for each labelled row, what the rows of one patient share.
+    """Which rows belong to one patient, and how that was found.
+
+    `keys` has, for each labelled row, what the rows of one patient share.
 
     `joined` takes their place in the splits where copies of a row have different ids.
     """
@@ -41,9 +43,9 @@ class Patients:
 
 
 def find_patients(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
-    found = _search(sheet, spec, declared)
-    ids = found.keys if found.grouping.column else None
-    return replace(found, question=long_form_question(sheet, ids) or found.question)
+    patients = _search(sheet, spec, declared)
+    ids = patients.keys if patients.grouping.column else None
+    return replace(patients, question=long_form_question(sheet, ids) or patients.question)
 
 
 def _search(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
@@ -52,19 +54,19 @@ def _search(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
     name = declared or _best_named(sheet)
     if name is None and spec.id_pattern:
         raise RoughdxError(f"{setting('id_pattern')} needs a column: set {setting('id')}.")
-    found = _by_values(sheet) if name is None else _by_id(sheet, spec, name, "id")
-    rest = sheet.one_row_each(found.groups)
-    repeats = _repeat_often(found.keys)
+    patients = _by_values(sheet) if name is None else _by_id(sheet, spec, name, "id")
+    rest = sheet.one_row_each(patients.groups)
+    repeats = _repeat_often(patients.keys)
     if name and repeats and not declared and _may_be_code(sheet, name):
         question = (
             f"The column {name!r} has the form of a patient's id, but rows with the same value are "
             f"not alike. If it is an id, name it in {setting('id')}. If it is the code of a "
             f"finding, list it in {setting('categorical')} or {setting('ignore')}."
         )
-        return replace(found, question=question)
+        return replace(patients, question=question)
     of_people = declared or (name and sheet.columns[name].identifier == Identifier.PERSON)
-    if found.question or spec.id_pattern or (of_people and repeats):
-        return found
+    if patients.question or spec.id_pattern or (of_people and repeats):
+        return patients
     # What is left may still hide patients: an id of visits is not one of people.
     if marked := marked_repeats(rest):
         question = (
@@ -87,8 +89,8 @@ def _search(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
             f"{setting('id')}, adding one if need be. {_OTHERWISE}"
         )
     else:
-        return found
-    return replace(found, question=question)
+        return patients
+    return replace(patients, question=question)
 
 
 def _repeat_often(keys: pl.Series | None) -> bool:
@@ -105,9 +107,9 @@ def _by_id(sheet: Sheet, spec: Data, name: str, how: Literal["id", "behaviour"])
     keys, down, question = id_keys(sheet.cells[name], spec.id_pattern), False, None
     _require_digits(keys, spec)
     if typed_once(keys):
-        found = sheet.likeness.by_key(runs_of(keys)[sheet.at], ordered=True)
+        evidence = sheet.likeness.by_key(runs_of(keys)[sheet.at], ordered=True)
 
-        down = found.alike(LIKELY) or found.one_label(LIKELY - 1)
+        down = evidence.alike(LIKELY) or evidence.one_label(LIKELY - 1)
         if not down and keys[sheet.at].null_count() >= max(3, len(sheet.y) / 5):
             question = (
                 f"The id column {name!r} is blank in many rows, and no id repeats. If an id is "
@@ -121,7 +123,7 @@ def _by_id(sheet: Sheet, spec: Data, name: str, how: Literal["id", "behaviour"])
 
 
 def _joined_by_copies(sheet: Sheet, keys: pl.Series) -> pl.Series | None:
-    """Wider groups, if rows were copied and then given new ids. A patient's own rows may tie."""
+    """Merge patients whose rows are copies under new ids, or return None if there are no copies."""
     rows = np.arange(len(keys))
     patients = group_numbers(rows, keys)
     first_rows = np.unique(patients, return_index=True)[1]
@@ -137,12 +139,12 @@ def _may_be_code(sheet: Sheet, name: str) -> bool:
     if sheet.columns[name].identifier == Identifier.PERSON or says_id(name):
         return False
     codes = id_keys(sheet.cells[name][sheet.at]).rank("dense").cast(pl.Float64).to_numpy()
-    found = sheet.likeness.by_key(codes, ordered=False)
-    return not (found.alike(LIKELY - 1) or found.one_label(LIKELY - 1))
+    evidence = sheet.likeness.by_key(codes, ordered=False)
+    return not (evidence.alike(LIKELY - 1) or evidence.one_label(LIKELY - 1))
 
 
 def _best_named(sheet: Sheet) -> str | None:
-    """A patient's id before a record's, and then the one that joins the most rows."""
+    """Choose the id column: a patient's id before a record's, then the one that joins most rows."""
 
     def groups(cells: pl.Series) -> int:
         return cells.drop_nulls().n_unique() + cells.null_count()
@@ -156,7 +158,7 @@ def _best_named(sheet: Sheet) -> str | None:
 
 
 def _require_digits(keys: pl.Series, spec: Data) -> None:
-    """A spreadsheet saves a long id as 9.00123E+17, which makes one patient of many."""
+    """Refuse ids that a spreadsheet rounded, as in 9.00123E+17, which makes one patient of many."""
     rounded = keys.filter(keys.str.contains(r"^[0-9](?:[.,][0-9]{0,8})?e\+[0-9]{2}$"))
     if len(rounded) > rounded.n_unique():
         raise RoughdxError(

@@ -20,12 +20,12 @@ from roughdx.errors import RoughdxError
 
 
 def read_table(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
-    """`read_cells`, with null also for a cell that says `NA` or the like."""
+    """Read a table as `read_cells` does, with null also for a cell that says `NA` or the like."""
     return without_usual_marks(read_cells(spec, expected))
 
 
 def read_cells(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
-    """One line for each data row, with null for a cell that is empty.
+    """Read a table with one line for each data row, and null for an empty cell.
 
     Cells are text, unless the format has typed numbers. `expected` are column names, besides those
     in `spec`, that help to find the sheet and the header.
@@ -52,7 +52,9 @@ def read_cells(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
 
 
 def _typed_by_hand(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
-    """Only text and sheets can have titles above their cases and notes below."""
+    """Find the header and blank the footer of a text file or sheet, which may have titles and
+    notes.
+    """
     table = with_header(grid, spec, wanted)
     label = Names(table.columns).find(spec.label)
     classes = {value_key(name) for name in (*(spec.classes or ()), spec.positive) if name}

@@ -17,13 +17,13 @@ def _is_export(columns: list[str]) -> bool:
 
 
 def record_column(columns: list[str]) -> str | None:
-    """An export starts with the record's id, whatever the project calls that."""
+    """The column of record ids, which comes first in a REDCap export whatever its name."""
     follows = len(columns) > 1 and _OWN.fullmatch(columns[1]) and not _OWN.fullmatch(columns[0])
     return columns[0] if follows else None
 
 
 def bookkeeping(table: pl.DataFrame) -> set[str]:
-    """Events, repeats and the status of each form. These are not about the patient."""
+    """The columns for REDCap's events, repeats and form statuses, which are not attributes."""
     if not _is_export(table.columns):
         return set()
     return {

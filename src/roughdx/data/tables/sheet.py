@@ -16,7 +16,9 @@ from roughdx.errors import RoughdxError
 
 @dataclass(frozen=True)
 class Sheet:
-    """`cells` has the whole of each column that could be an id, and `at` the rows in question.
+    """The columns and rows in which to look for patients.
+
+    `cells` has the whole of each column that could be an id, and `at` the rows in question.
 
     `X` and `y` are of those rows, and the columns of `X` are named by `features`.
     """
@@ -29,7 +31,9 @@ class Sheet:
     y: np.ndarray
 
     def one_row_each(self, keys: pl.Series | None) -> "Sheet":
-        """The first row of each patient. Nearly empty rows are alike, but that proves nothing."""
+        """Keep the first row of each patient, without nearly empty rows, whose likeness proves
+        nothing.
+        """
         first = ~nearly_empty(self.X)
         if keys is not None:
             first &= (keys.is_first_distinct() | keys.is_null()).to_numpy()
@@ -45,7 +49,7 @@ class Sheet:
 
 
 def id_keys(cells: pl.Series, pattern: str | None = None, filled_down: bool = False) -> pl.Series:
-    """What the ids of one patient share, however they are typed."""
+    """Normalise ids, so that those of one patient are equal however they are typed."""
     ids = cells.cast(pl.String)
     if pattern and ids.count():
         stems = {id: re.search(pattern, id) for id in ids.drop_nulls().unique()}
@@ -53,14 +57,14 @@ def id_keys(cells: pl.Series, pattern: str | None = None, filled_down: bool = Fa
             raise RoughdxError(
                 f"{setting('id_pattern')} finds no id in {id!r}, in the column {cells.name!r}."
             )
-        ids = ids.replace({id: one[min(1, one.re.groups)] for id, one in stems.items() if one})
+        ids = ids.replace({id: stem[min(1, stem.re.groups)] for id, stem in stems.items() if stem})
     keys = ids.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s", "")
     keys = keys.str.replace(r"^0*([0-9]+)(?:[.,]0+)?$", "$1")
     return keys.fill_null(strategy="forward") if filled_down else keys
 
 
 def typed_once(cells: pl.Series) -> bool:
-    """Whether a column has blanks and hardly a repeat, as an id has that starts each patient."""
+    """Whether a column has blanks and hardly a repeat, like an id typed on first visits only."""
     known = cells.drop_nulls()
     if not 1 < len(known) < len(cells) or not cells.head(2).count():
         return False
@@ -68,5 +72,5 @@ def typed_once(cells: pl.Series) -> bool:
 
 
 def runs_of(cells: pl.Series) -> np.ndarray:
-    """Numbers each filled cell together with the blanks beneath it."""
+    """Number the runs of rows, where a run is a filled cell and the blanks beneath it."""
     return cells.is_not_null().cum_sum().to_numpy().astype(float)

@@ -20,8 +20,9 @@ def any_sheet_has(archive: ZipFile, text: bytes) -> bool:
 
 
 def layout(content: bytes, sheet: str) -> tuple[int, list[tuple[int, int, int]], Places]:
-    """The first column in use, the column, first and last row of each range that is merged
-    downwards, and the cells that show a percentage.
+    """Return a sheet's first used column, its merged ranges and its cells shown as percentages.
+
+    Only ranges that are merged downwards count. Each is a column, a first row and a last row.
     """
     if not content.startswith(ZIP):
         shown = _in_xls(content, sheet)
@@ -31,19 +32,22 @@ def layout(content: bytes, sheet: str) -> tuple[int, list[tuple[int, int, int]],
             if not (shown or any_sheet_has(archive, b"mergeCell")):
                 return 0, [], {}  # Which saves reading the sheet once more.
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    found = book.get_sheet_by_name(sheet, load_merged_cells=True)
-    ranges = found.merged_cell_ranges or []
+    worksheet = book.get_sheet_by_name(sheet, load_merged_cells=True)
+    ranges = worksheet.merged_cell_ranges or []
     merged = [(column, top, end) for (top, column), (end, _) in ranges if end > top]
-    return (found.start or (0, 0))[1], merged, shown
+    return (worksheet.start or (0, 0))[1], merged, shown
 
 
 def _is_percent(number_format: str) -> bool:
-    """A quoted or escaped % is only text, and does not scale the number."""
+    """Whether a number format shows a percentage. A quoted or escaped % is only text."""
     return "%" in re.sub(r'"[^"]*"|[\\_*].|\[[^]]*]', "", number_format)
 
 
 def _in_xlsx(archive: ZipFile, sheet: str) -> Places:
-    """openpyxl can tell this too, in ten times the time that it takes to read the values."""
+    """Find the cells of an xlsx sheet that show a percentage.
+
+    This reads the XML directly, because openpyxl takes ten times as long as reading the values.
+    """
     places: Places = defaultdict(list)
     if "xl/styles.xml" not in archive.namelist():
         return places
@@ -51,8 +55,10 @@ def _in_xlsx(archive: ZipFile, sheet: str) -> Places:
         ElementTree.fromstring(archive.read(f"xl/{part}"))
         for part in ("styles.xml", "workbook.xml", "_rels/workbook.xml.rels")
     )
-    own = styles.iterfind("{*}numFmts/*")
-    formats = [one.get("numFmtId") for one in own if _is_percent(one.get("formatCode", ""))]
+    custom_formats = styles.iterfind("{*}numFmts/*")
+    formats = [
+        node.get("numFmtId") for node in custom_formats if _is_percent(node.get("formatCode", ""))
+    ]
     wanted = "|".join(
         str(at)
         for at, style in enumerate(styles.iterfind("{*}cellXfs/*"))
@@ -60,9 +66,9 @@ def _in_xlsx(archive: ZipFile, sheet: str) -> Places:
     )
     if not wanted:
         return places
-    entry = next(one for one in book.iterfind("{*}sheets/*") if one.get("name") == sheet)
+    entry = next(node for node in book.iterfind("{*}sheets/*") if node.get("name") == sheet)
     link = next(value for key, value in entry.items() if key.endswith("}id"))
-    target = next(one.attrib["Target"] for one in links if one.get("Id") == link)
+    target = next(node.attrib["Target"] for node in links if node.get("Id") == link)
     cells = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
     styled = rf'<(?:\w+:)?c (?=[^>]*\bs="(?:{wanted})")[^>]*\br="([A-Z]+)(\d+)"'
     for letters, row in re.findall(styled.encode(), cells):

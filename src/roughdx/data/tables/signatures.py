@@ -38,7 +38,7 @@ _REFUSED = {
 
 
 def format_of(path: Path) -> str:
-    """A key of `_READ`, or "delimited". A format that is known and not read is refused by name."""
+    """Name a file's format: a key of `_READ`, or "delimited". Unsupported formats are refused."""
     with path.open("rb") as file:
         start = file.read(1 << 16)
     for name in (name for name, pattern in _READ.items() if re.match(pattern, start)):

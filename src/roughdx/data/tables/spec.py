@@ -10,7 +10,7 @@ from roughdx.settings import Section, refuse, reported
 
 
 def _as_typed(value: Any) -> Any:
-    """YAML reads `positive: 4` as a number, but it names the text in a cell."""
+    """Turn a number back into text: YAML reads `positive: 4` as a number, but it names a cell."""
     return str(value) if isinstance(value, int | float) else value
 
 
@@ -41,7 +41,7 @@ NO_ID = "data.id to false (--no-id)"
 
 
 class Saved(Section):
-    """How a file was saved."""
+    """The settings that say how a file was saved, such as its sheet, encoding and delimiter."""
 
     columns: list[Text] | None = None
     sheet: Text | None = None
@@ -87,17 +87,22 @@ class Data(Saved):
 
     @field_validator("missing", mode="before")
     @classmethod
-    def _marks_or_mapping(cls, given: Any) -> Any:
-        """Checked here, because pydantic would name the faults of both forms."""
-        if isinstance(given, dict):
-            given = {key: own if isinstance(own, list) else [own] for key, own in given.items()}
-        lists = given.values() if isinstance(given, dict) else [given]
+    def _marks_or_mapping(cls, missing: Any) -> Any:
+        """Check that `missing` is a list or a mapping, with one message where pydantic would give
+        two.
+        """
+        if isinstance(missing, dict):
+            missing = {
+                key: column_marks if isinstance(column_marks, list) else [column_marks]
+                for key, column_marks in missing.items()
+            }
+        lists = missing.values() if isinstance(missing, dict) else [missing]
         for marks in lists:
             if not isinstance(marks, list) or not all(
                 isinstance(m, str | int | float) for m in marks
             ):
                 raise PydanticCustomError("marks", "should be [-9, n.d.] or {sodium: [0]}, say")
-        return given
+        return missing
 
     @property
     def marks(self) -> dict[str, list[str]]:
@@ -139,13 +144,13 @@ class External(Saved):
             raise refuse("path", "give this, or column and values, and not both.")
         if (self.column is None) != (self.values is None):
             raise refuse("values", "goes with column, and lists what marks the test rows there.")
-        given = (key for key, value in self if value is not None)
-        for key in (key for key in given if self.column and key not in ("column", "values")):
+        set_keys = (key for key, value in self if value is not None)
+        for key in (key for key in set_keys if self.column and key not in ("column", "values")):
             raise refuse(key, "is for a second file, named by path.")
         return self
 
 
-def check_data(given: dict[str, Any]) -> Data:
-    """A table's settings, from a command's options."""
+def check_data(options: dict[str, Any]) -> Data:
+    """Validate a command's options as the settings of a table."""
     with reported(source="--"):
-        return Data.model_validate(given)
+        return Data.model_validate(options)

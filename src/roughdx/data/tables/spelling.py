@@ -13,7 +13,7 @@ _GAP = re.compile(r"(?<!\d)[ _.]|[ _.](?!\d)")
 
 
 def tidy(text: str) -> str:
-    """On one line, with single spaces and composed accents."""
+    """Put text on one line, with single spaces and composed accents."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub(" ", text).strip())
 
 
@@ -22,7 +22,8 @@ def _folded(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """
+    """Return a key that is equal for all spellings of a column's name.
+
     >>> name_key("Cell  Size ") == name_key("cell_size") == name_key("CellSize")
     True
     """
@@ -30,7 +31,7 @@ def name_key(name: str) -> str:
 
 
 def value_key(value: str) -> tuple[bool, float, str]:
-    """Equal for spellings of one value. It sorts numbers by size, and then words.
+    """Return a key that is equal for all spellings of a value, and sorts numbers before words.
 
     >>> value_key("4") == value_key("4.0"), value_key(" Benign") == value_key("benign.")
     (True, True)
@@ -64,7 +65,7 @@ def unnamed(place: int | str) -> str:
 
 
 def is_unnamed(name: str) -> bool:
-    """pandas writes `Unnamed: 4` over a column that had no heading."""
+    """Whether a name is a placeholder: our `column_4`, or the `Unnamed: 4` that pandas writes."""
     return bool(re.fullmatch(r"(?:column_|Unnamed: )\d+", name))
 
 
@@ -97,6 +98,6 @@ class Names:
 
 
 def quoted(cell: object) -> str:
-    """A cell for a message."""
+    """Quote a cell for a message, cutting it short if it is long."""
     text = str(cell)
     return repr(text if len(text) <= 40 else text[:40] + "…")

@@ -13,7 +13,8 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
 def as_text(cell: str) -> str:
-    """
+    """Put an apostrophe before a cell that a spreadsheet would take for a formula.
+
     >>> as_text("=1+1"), as_text("-1"), as_text("benign")
     ("'=1+1", '-1', 'benign')
     """

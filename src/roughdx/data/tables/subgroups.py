@@ -29,7 +29,10 @@ MOST_CODES = 10
 
 @dataclass(frozen=True)
 class Subgroups:
-    """`codes` has each case's place in `names`."""
+    """The groups that one column divides the cases into.
+
+    `codes` has each case's place in `names`.
+    """
 
     NEEDS: ClassVar[str] = f"{FEWEST} patients and {FEWEST_OF_A_CLASS} of each class"
 
@@ -42,7 +45,7 @@ class Subgroups:
         return len(np.unique(cases.groups[inside]))
 
     def scored(self, cases: Cases) -> list[int]:
-        """The groups that are large enough.
+        """The codes of the groups that are large enough to be scored.
 
         One that holds all but a few patients is left out: its figures, beside those of all cases,
         would describe the few.
@@ -63,14 +66,17 @@ def save_subgroups(folder: Path, columns: list[Subgroups]) -> None:
 
 def load_subgroups(folder: Path) -> list[Subgroups]:
     saved = json.loads((folder / SUBGROUPS).read_text())
-    return [Subgroups(**one | {"codes": np.array(one["codes"])}) for one in saved]
+    return [Subgroups(**entry | {"codes": np.array(entry["codes"])}) for entry in saved]
 
 
 def read_subgroups(spec: Data, columns: list[str], cases: Cases, key: str) -> list[Subgroups]:
-    """`key` is the setting that names the columns. A site is a category, even if it is a number."""
+    """Divide the cases into groups by each of `columns`.
+
+    `key` is the setting that names the columns. A site is a category, even if it is a number.
+    """
     if not columns:
         return []
-    body, found = read_table(spec)[cases.rows - 1], []
+    body, subgroups = read_table(spec)[cases.rows - 1], []
     for name in columns:
         column = grouping_column(name, key, body.columns, spec, cases.features)
         values, levels = _values(body, column, spec, cases, key)
@@ -86,12 +92,12 @@ def read_subgroups(spec: Data, columns: list[str], cases: Cases, key: str) -> li
                 f"{key}: the column {column!r} names patients, or has too many groups. It may have "
                 f"{MAX_LEVELS}, and half as many as there are patients."
             )
-        found.append(_pooled(column, levels, np.where(known, values, np.nan), cases))
-    return found
+        subgroups.append(_pooled(column, levels, np.where(known, values, np.nan), cases))
+    return subgroups
 
 
 def _pooled(column: str, levels: list[str], values: np.ndarray, cases: Cases) -> Subgroups:
-    """The levels that may be named, then the rarer ones as one group, and then the missing."""
+    """Group the cases by level, pooling the rare levels and putting missing values last."""
     values = np.where(np.isin(values, rare_levels(values, cases.groups)), len(levels), values)
     used, codes = np.unique(np.nan_to_num(values, nan=len(levels) + 1), return_inverse=True)
     return Subgroups(column, [[*levels, RARE, MISSING][int(at)] for at in used], codes)
@@ -104,18 +110,18 @@ def _values(
         place = cases.features.index(column)
         return cases.X[:, place], cases.levels[place]
     marks = [
-        mark for one in (EVERY_COLUMN, column) for mark in cases.conventions.marks.get(one, ())
+        mark for name in (EVERY_COLUMN, column) for mark in cases.conventions.marks.get(name, ())
     ]
     cells = without_marks(body[column], marks).to_frame()
     reader = NumberReader(body, cases.rows, spec.model_copy(update={"range": None}))
-    own = None if key == "site" else judge_all(cells, reader, {}, ()).get(column)
-    if own is None or not own.is_feature:
-        own = judge_all(cells, reader, {column: "categorical"}, ())[column]
-    return own.values, own.levels
+    judged = None if key == "site" else judge_all(cells, reader, {}, ()).get(column)
+    if judged is None or not judged.is_feature:
+        judged = judge_all(cells, reader, {column: "categorical"}, ())[column]
+    return judged.values, judged.levels
 
 
 def _bands(values: np.ndarray, known: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """A cut is rounded by the column's spread, so that it is not one patient's exact value.
+    """Cut a measurement into thirds, at cuts rounded so that none is a patient's exact value.
 
     >>> _bands(np.arange(300.0), np.full(300, True))[0]
     ['below 100', '100 to below 200', '200 or more']
@@ -123,7 +129,7 @@ def _bands(values: np.ndarray, known: np.ndarray) -> tuple[list[str], np.ndarray
     ['below 2012', '2012 to below 2018', '2018 or more']
     """
     if len(distinct := np.unique(values[known])) <= MOST_CODES:
-        return [f"{one:g}" for one in distinct], np.searchsorted(distinct, values)
+        return [f"{value:g}" for value in distinct], np.searchsorted(distinct, values)
     thirds = np.quantile(values[known], [1 / 3, 2 / 3])
     spread = np.ptp(thirds) or np.median(np.diff(distinct))
     digits = -int(np.floor(np.log10(spread / 2)))

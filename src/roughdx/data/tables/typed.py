@@ -37,7 +37,7 @@ def read_parquet(spec: Data) -> pl.DataFrame:
 
 
 def read_statistical(spec: Data, form: str) -> pl.DataFrame:
-    """ReadStat gives a declared missing value as null."""
+    """Read an SPSS, Stata or SAS file, with null for the values that it declares missing."""
     about = _read_stat(spec, form, metadataonly=True)[1]
     require_size(spec.path, (about.number_rows or 0) * about.number_columns, about.number_columns)
     table, about = _read_stat(spec, form)
@@ -87,7 +87,7 @@ def _read_stat(spec: Data, form: str, **options: Any) -> tuple[pl.DataFrame, Any
 
 
 def _iconv_name(encoding: str) -> str:
-    """ReadStat decodes with iconv, which knows few of Python's spellings.
+    """Translate Python's name of an encoding for iconv, with which ReadStat decodes.
 
     >>> _iconv_name("latin-1"), _iconv_name("euc_kr"), _iconv_name("sjis")
     ('ISO-8859-1', 'EUC-KR', 'SHIFT_JIS')
@@ -97,7 +97,7 @@ def _iconv_name(encoding: str) -> str:
 
 
 def _whole(column: pl.Series) -> pl.Series:
-    """These packages store the id 7 as 7.0."""
+    """Restore a float column's narrower type: statistical packages store the id 7 as 7.0."""
     if not column.dtype.is_float():
         return column
     column = column.fill_nan(None)
@@ -110,7 +110,7 @@ def _whole(column: pl.Series) -> pl.Series:
 
 
 def _labelled(column: pl.Series, labels: dict[Any, str], measure: str | None) -> pl.Series:
-    """Labels on only a few values, such as the ends of a scale, leave the column as it is."""
+    """Replace values by their labels, unless only a few have one, such as the ends of a scale."""
     present = column.drop_nulls().unique().to_list() if labels else []
     unlabelled = sum(value not in labels for value in present)
     allowed = {"nominal": len(labels), "scale": 0}.get(measure or "", len(labels) // 3)
@@ -123,7 +123,9 @@ def _labelled(column: pl.Series, labels: dict[Any, str], measure: str | None) ->
 def _as_table(columns: list[pl.Series], spec: Data) -> pl.DataFrame:
     if not columns or columns[0].is_empty():
         raise RoughdxError(f"{spec.path} has no data rows.")
-    return named(pl.DataFrame([_plain(one, spec) for one in columns]), [c.name for c in columns])
+    return named(
+        pl.DataFrame([_plain(column, spec) for column in columns]), [c.name for c in columns]
+    )
 
 
 def _plain(column: pl.Series, spec: Data) -> pl.Series:

@@ -22,7 +22,7 @@ _FEW = 5
 
 
 def unit_key(unit: str) -> str:
-    """Equal for the spellings of one unit.
+    """Return a key that is equal for all spellings of a unit.
 
     >>> unit_key("µg / L") == unit_key("mcg/l"), unit_key("Years") == unit_key("year")
     (True, True)
@@ -56,7 +56,7 @@ def units_in(cells: pl.Series) -> list[str]:
 
 
 def without_unit(cells: pl.Series, unit: str) -> pl.Series:
-    """A cell with another unit keeps it, and so is no number."""
+    """Strip `unit` from the cells. A cell with another unit keeps it, and so is not a number."""
     parts = cells.str.extract_groups(_QUANTITY).struct.unnest()
     spelt = parts["unit"].drop_nulls().unique()
     same = [spelling for spelling in spelt if unit_key(spelling) == unit_key(unit)]

@@ -43,7 +43,10 @@ def read_workbook(spec: Data, wanted: list[str]) -> Grid:
 
 
 def _readable(content: bytes, path: str) -> bytes:
-    """calamine refuses a whole sheet for one error that it does not know, such as #SPILL!."""
+    """Return a workbook's bytes with every error cell as #N/A, refusing archives of other kinds.
+
+    calamine refuses a whole sheet for one error that it does not know, such as #SPILL!.
+    """
     if not content.startswith(ZIP):  # An xls file may hold a zip archive, with its theme.
         return content
     with ZipFile(io.BytesIO(content)) as archive:
@@ -78,17 +81,23 @@ def _grid(content: bytes, spec: Data, wanted: list[str]) -> Grid:
         _as_shown(view, place, shown.get(left + place, [])) for place in range(view("string").width)
     ]
     height = len(columns[0])
-    merged = [one for one in merged if 0 <= one[0] - left < len(columns)]  # Others are empty.
+    merged = [span for span in merged if 0 <= span[0] - left < len(columns)]  # Others are empty.
     origins = {column - left: np.arange(height) for column, _, _ in merged}
     for column, first, last in merged:
         origins[column - left][first : last + 1] = first
     return Grid.of(
-        pl.DataFrame([one[origins[at]] if at in origins else one for at, one in enumerate(columns)])
+        pl.DataFrame(
+            [column[origins[at]] if at in origins else column for at, column in enumerate(columns)]
+        )
     )
 
 
 def _as_shown(view: Callable[..., pl.DataFrame], place: int, percent_rows: list[int]) -> pl.Series:
-    """fastexcel's text has nine decimals at most; its numbers have lost their leading zeros."""
+    """Return one column as text, with its full precision and its percentages as the sheet shows.
+
+    It takes both of fastexcel's views: text has nine decimals at most, and numbers lose leading
+    zeros.
+    """
     text, number = view("string").to_series(place), view("float").to_series(place)
     rounded = (text.cast(pl.Float64, strict=False) != number).fill_null(False)
     text = trimmed(number.cast(pl.String).zip_with(rounded, text)).alias(text.name)
@@ -117,9 +126,9 @@ def _sheet(book: fastexcel.ExcelReader, spec: Data, wanted: list[str]) -> str:
         return names[0]
     sheets = (book.load_sheet(name, header_row=None, n_rows=TOP, dtypes="string") for name in names)
     tops = {
-        one.name: Grid.of(one.to_polars()).cells.rows()
-        for one in sheets
-        if one.height and one.visible == "visible"
+        sheet.name: Grid.of(sheet.to_polars()).cells.rows()
+        for sheet in sheets
+        if sheet.height and sheet.visible == "visible"
     }
     headers = {name: row_naming(rows, wanted) for name, rows in tops.items()}
     naming = [name for name, at in headers.items() if at is not None]

@@ -20,7 +20,8 @@ _MOST_SPELLINGS = 20
 
 
 def answer(cell: str) -> bool | None:
-    """
+    """Read a cell as yes (True) or no (False), or return None if it is neither.
+
     >>> answer("TRUE"), answer("Nein"), answer("1.0"), answer("maybe")
     (True, False, True, None)
     """
@@ -32,7 +33,7 @@ def is_tick(cell: str) -> bool:
 
 
 def one_spelling(cells: pl.Series) -> pl.Series:
-    """A column of `Y`, `yes`, `N` and `no` has two values, each in its commonest spelling."""
+    """Respell a column such as `Y`, `yes`, `N` and `no`, so that it has only two values."""
     if cells.n_unique() > _MOST_SPELLINGS:
         return cells
     counts = cells.drop_nulls().alias("cell").value_counts()
@@ -51,15 +52,17 @@ def in_words_of(cells: pl.Series, levels: Sequence[str]) -> pl.Series:
     others = [level for level in levels if answer(level) is None]
     if max(answers.count(True), answers.count(False)) > 1 or any(map(_is_code, others)):
         return cells
-    spelt, own = cells.drop_nulls().unique().to_list(), set(map(value_key, levels))
+    spelt, level_keys = cells.drop_nulls().unique().to_list(), set(map(value_key, levels))
     # Beside a 2, a 1 may mean either answer.
     coded = any(answer(cell) is None and not value_key(cell)[0] for cell in spelt)
-    words = {said: level for said, level in zip(answers, levels, strict=True) if said is not None}
+    words = {
+        is_yes: level for is_yes, level in zip(answers, levels, strict=True) if is_yes is not None
+    }
     respelt = {
-        cell: words[said]
+        cell: words[is_yes]
         for cell in spelt
-        if (said := answer(cell)) is not None and said in words
-        if value_key(cell) not in own and not (_is_code(cell) and (coded or cell == "-"))
+        if (is_yes := answer(cell)) is not None and is_yes in words
+        if value_key(cell) not in level_keys and not (_is_code(cell) and (coded or cell == "-"))
     }
     if "-" in spelt and "+" in respelt and False in words:
         respelt["-"] = words[False]
@@ -69,12 +72,14 @@ def in_words_of(cells: pl.Series, levels: Sequence[str]) -> pl.Series:
 def as_digits(cells: pl.Series) -> pl.Series:
     """Yes and no as 1 and 0. An F stays as it is, because it may be a sex."""
     words = (cell for cell in cells.drop_nulls().unique() if not _is_code(cell) or cell in "yYnN")
-    digits = {cell: str(int(said)) for cell in words if (said := answer(cell)) is not None}
+    digits = {cell: str(int(is_yes)) for cell in words if (is_yes := answer(cell)) is not None}
     return cells.replace(digits) if digits else cells
 
 
 def could_be_ticks(cells: pl.Series) -> bool:
-    """A quick test, which spares a closer look at most columns."""
+    """Whether a column has blanks and few values: a quick test before the closer look of
+    `ticks_in`.
+    """
     return cells.has_nulls() and cells.head(1000).n_unique() <= _MOST_SPELLINGS
 
 
@@ -98,19 +103,19 @@ def ticks_in(cells: pl.Series, written: pl.Series) -> tuple[list[str], list[str]
 
 
 def tick_levels(ticks: Sequence[str]) -> list[str]:
-    """What a blank and a tick are called."""
+    """The names of the two levels of a ticked column: that of a blank, then that of a tick."""
     return [NO, YES] if is_tick(ticks[0]) else [BLANK, ticks[0]]
 
 
 def with_blanks(
     cells: pl.Series, written: pl.Series, ticks: Sequence[str], blanks: Sequence[str]
 ) -> pl.Series:
-    """The cells, with the name of its level in each blank one."""
+    """Fill the blank cells of a ticked column with the name of the blank level."""
     return cells.cast(pl.String).set(_spelt(written).is_in(blanks), tick_levels(ticks)[0])
 
 
 def ticks_as(cells: pl.Series, level: str) -> pl.Series:
-    """Every way to tick a box in one spelling, unless `level` is some other word."""
+    """Respell every tick as `level`, if `level` is itself a way to tick a box."""
     ticks = [cell for cell in cells.drop_nulls().unique() if is_tick(cell) and is_tick(level)]
     return cells.set(cells.is_in(ticks).fill_null(False), level) if ticks else cells
 
@@ -120,5 +125,5 @@ def _spelt(written: pl.Series) -> pl.Series:
 
 
 def _is_code(cell: str) -> bool:
-    """A number or a single Latin letter or sign."""
+    """Whether a cell is a number, or a single Latin letter or sign."""
     return (len(cell) == 1 and cell.isascii()) or not value_key(cell)[0]

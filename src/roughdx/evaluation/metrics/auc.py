@@ -18,7 +18,7 @@ def auc(positive: np.ndarray, score: np.ndarray) -> float:
 
 
 def auc_influence(positive: np.ndarray, score: np.ndarray) -> np.ndarray:
-    """From DeLong's placements: the share of the other class that each case is rightly beyond."""
+    """Each case's influence on the AUC, from DeLong's placement values."""
 
     def share_below(others: np.ndarray) -> np.ndarray:
         ordered = np.sort(score[others])
@@ -35,11 +35,11 @@ def roc(arrays: PredictionArrays, false_positive_rates: np.ndarray) -> np.ndarra
     for label in arrays.scored:
         positive = arrays.truth == label
         levels, rank = np.unique(-scores[:, label], return_inverse=True)
-        alarms, found = (
+        alarms, true_positives = (
             np.r_[0, np.bincount(rank[side], minlength=len(levels)).cumsum()] / side.sum()
             for side in (~positive, positive)
         )
-        curves.append(np.interp(false_positive_rates, alarms, found))
+        curves.append(np.interp(false_positive_rates, alarms, true_positives))
     return np.mean(curves, axis=0)
 
 
@@ -63,8 +63,12 @@ def precision_at(arrays: PredictionArrays, sensitivities: np.ndarray) -> np.ndar
             arrays.truth == label,
             np.unique(-arrays.scores[:, label], return_inverse=True)[1],
         )
-        found, called = np.bincount(rank, positive).cumsum(), np.bincount(rank).cumsum()
-        curves.append((found / called)[np.searchsorted(found / found[-1], sensitivities - 1e-9)])
+        true_positives, called = np.bincount(rank, positive).cumsum(), np.bincount(rank).cumsum()
+        curves.append(
+            (true_positives / called)[
+                np.searchsorted(true_positives / true_positives[-1], sensitivities - 1e-9)
+            ]
+        )
     return np.mean(curves, axis=0)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 
 def scored_classes(classes: int) -> range:
-    """With two classes a score describes class 1. With more, it is the mean over all."""
+    """The classes that a score averages over: class 1 if there are two, and otherwise all."""
     return range(1, 2) if classes == 2 else range(classes)
 
 
@@ -31,7 +31,7 @@ class PredictionArrays:
 
     @cached_property
     def counts(self) -> np.ndarray:
-        """With the true class down, and the predicted class across."""
+        """The confusion matrix, with the true class down and the predicted class across."""
         cells = np.bincount(self.truth * self.classes + self.predicted, minlength=self.classes**2)
         return cells.reshape(self.classes, self.classes)
 
@@ -55,7 +55,8 @@ def ratio_influence(numerator: np.ndarray, denominator: np.ndarray | float = 1) 
 
 @dataclass(frozen=True)
 class Metric:
-    """
+    """The definition of one metric.
+
     Parameters
     ----------
     name, label, style : its key, its heading, and its format among `provenance.facts`' styles.

@@ -1,4 +1,4 @@
-"""Shares of right calls."""
+"""Metrics from the confusion matrix: accuracy, sensitivity, specificity, precision and F1."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +9,10 @@ from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, Rows, ra
 
 
 def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
-    """Each class against the rest. A class that is never predicted has no precision."""
+    """The rates of each class against the rest.
+
+    A class that is never predicted has no precision.
+    """
     hits, actual, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
     others = counts.sum() - actual
     with np.errstate(invalid="ignore"):
@@ -28,7 +31,10 @@ def _mean(rate: str) -> Callable[[PredictionArrays], float]:
 def _influence(
     ratio: Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]],
 ) -> Callable[[PredictionArrays], np.ndarray]:
-    """`ratio` gives each case's part in a rate's numerator and denominator, for one class."""
+    """Make a rate's influence function, averaged over the scored classes.
+
+    `ratio` gives each case's part in the rate's numerator and denominator, for one class.
+    """
     return lambda t: np.mean(
         [ratio_influence(*ratio(t.truth == k, t.predicted == k)) for k in t.scored], axis=0
     )
