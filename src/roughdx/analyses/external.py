@@ -59,7 +59,7 @@ def external_account(study: str, external: ExternalSet) -> Table:
         "unlabelled": external.records - len(cases.y),
         "cases": len(cases.y),
         "groups": len(np.unique(cases.groups)),
-        "missing": np.isnan(cases.X).sum() - external.unseen * is_given,
+        "missing": np.isnan(cases.X).sum() - (external.unseen if is_given else 0),
         "unseen": external.unseen if is_given else None,
         "overlap": external.overlap,
     }
@@ -77,6 +77,7 @@ def external_classes(study: str, cases: Cases) -> Table:
 
 
 def strange_table(study: str, external: ExternalSet) -> Table:
+    """List the attributes in which most external values are unlike the study's."""
     table = Table("external_strange", STRANGE)
     for name, (way, count) in external.strange.items():
         id = f"{study}.external.attribute.{external.cases.features.index(name) + 1}"
@@ -90,19 +91,19 @@ def external_tables(
     on = " On the external test set"
     plain = Table("external_performance", metric_columns(cases.classes, f"{on}.", BOUNDS))
     columns = metric_columns(cases.classes, f"{on}, at the saved model's threshold.", BOUNDS)
-    demanded = Table("external_threshold", columns)
+    at_threshold = Table("external_threshold", columns)
 
-    def add(table: Table, id: str, model: str, made: Predictions) -> None:
-        cells = {"model": model, **count_cells(made, cases.classes)}
-        for name, figure in figures(made, cases, METRICS).items():
+    def add(table: Table, id: str, model: str, called: Predictions) -> None:
+        cells = {"model": model, **count_cells(called, cases.classes)}
+        for name, figure in figures(called, cases, METRICS).items():
             cells |= {name: figure.value} | ends(name, figure.low, figure.high)
         if model == NO_SKILL:  # One risk for all has an AUC of exactly a half.
             del cells["auc_low"], cells["auc_high"]
         cells |= likelihood_cells(cells, cases.classes)
         table.add(f"{study}.{model}.{id}", cells, [f"model/{model}"])
 
-    for model, made in predictions.items():
-        add(plain, "external", model, by_likeliest_class(made))
-        if has_threshold(made):
-            add(demanded, "external.threshold", model, made)
-    return [plain, demanded]
+    for model, held_out in predictions.items():
+        add(plain, "external", model, by_likeliest_class(held_out))
+        if has_threshold(held_out):
+            add(at_threshold, "external.threshold", model, held_out)
+    return [plain, at_threshold]

@@ -80,13 +80,13 @@ def _gain_columns(test: str, score: str) -> dict[str, Column]:
 
 
 def _net_benefit(risk: float) -> Metric:
-    def each(arrays: PredictionArrays) -> np.ndarray:
+    def per_case(arrays: PredictionArrays) -> np.ndarray:
         return benefits(arrays.truth == 1, arrays.scores[:, 1], risk)
 
     return replace(
         METRICS["brier"],
-        measure=lambda arrays: each(arrays).mean(),
-        influence=lambda arrays: ratio_influence(each(arrays)),
+        measure=lambda arrays: per_case(arrays).mean(),
+        influence=lambda arrays: ratio_influence(per_case(arrays)),
     )
 
 
@@ -99,23 +99,32 @@ def gain_table(
     miss_cost: float | None,
     external: bool = False,
 ) -> Table:
-    prefix, home = scheme_names(study, external)
+    """Compare each model with the reference, with Holm's adjustment over the models."""
+    prefix, id_pattern = scheme_names(study, external)
     estimate = single_set_estimates if external else estimates
     metrics = {name: METRICS[name] for name in ("brier", "auc")}
     about: dict[str, object] = {"reference": reference}
-    judged, homes = primary if primary in metrics else "brier", {name: name for name in metrics}
+    judged, fact_names = (
+        primary if primary in metrics else "brier",
+        {name: name for name in metrics},
+    )
     if len(cases.classes) == 2:
         wanted = 100 * (1 / (1 + miss_cost) if miss_cost else cases.y.mean())
-        risk = min(RISKS, key=lambda one: abs(one - wanted))
-        metrics["benefit"], homes["benefit"] = _net_benefit(risk / 100), f"decision.{risk}.benefit"
+        risk = min(RISKS, key=lambda percent: abs(percent - wanted))
+        metrics["benefit"], fact_names["benefit"] = (
+            _net_benefit(risk / 100),
+            f"decision.{risk}.benefit",
+        )
         about |= {"risk": risk / 100}
     merits = {}
-    for model, made in predictions.items():
-        estimated = estimate(made, cases, metrics)
+    for model, held_out in predictions.items():
+        estimated = estimate(held_out, cases, metrics)
         merits[model] = estimated | {"brier": merit(estimated, "brier")}
     gains = {
-        model: {name: difference(own[name], merits[reference][name]) for name in metrics}
-        for model, own in merits.items()
+        model: {
+            name: difference(estimates_of_model[name], merits[reference][name]) for name in metrics
+        }
+        for model, estimates_of_model in merits.items()
         if model not in (reference, NO_SKILL)
     }
     tests = [of_model[judged] for of_model in gains.values()]
@@ -124,8 +133,8 @@ def gain_table(
     table = Table(
         f"{prefix}gains", _gain_columns(EXTERNAL_TEST if external else TEST, METRICS[judged].label)
     )
-    everyone = [f"model/{model}" for model in predictions]
-    for model in sorted(gains, key=lambda one: -round(gains[one][judged].value, 12)):
+    inputs = [f"model/{model}" for model in predictions]
+    for model in sorted(gains, key=lambda name: -round(gains[name][judged].value, 12)):
         cells = {"model": model, **about, "score": METRICS[judged].label, "p": adjusted[model]}
         for name, gain in gains[model].items():
             cells |= {name: gain.value} | ends(name, gain.low, gain.high)
@@ -133,15 +142,17 @@ def gain_table(
         side = "clearly better" if gains[model][judged].value > 0 else "clearly worse"
         cells["verdict"] = side if adjusted[model] < ALPHA else "no clear difference"
         uses = [
-            f"{home.format(name)}.{fact}" for fact in homes.values() for name in (model, reference)
+            f"{id_pattern.format(name)}.{fact}"
+            for fact in fact_names.values()
+            for name in (model, reference)
         ]
-        table.add(f"{home.format(model)}.gain", cells, everyone, uses)
+        table.add(f"{id_pattern.format(model)}.gain", cells, inputs, uses)
     return table
 
 
 def missing_reference(study: str, cases: Cases, reference: Model, external: bool = False) -> Table:
-    """How often a reference that reads named columns, as a score does, lacked one of them."""
-    prefix, home = scheme_names(study, external)
+    """Count the cases that lack a column which the reference, such as a score, reads by name."""
+    prefix, id_pattern = scheme_names(study, external)
     table = Table(f"{prefix}reference_missing", MISSING)
     if columns := reference.scope.columns:
         lacking = np.isnan(cases.X[:, cases.columns(columns, "reference")]).any(axis=1)
@@ -149,5 +160,5 @@ def missing_reference(study: str, cases: Cases, reference: Model, external: bool
         cells = {"model": reference.name, "cases": len(lacking), "missing": count}
         cells["share"] = None if isinstance(count, str) else lacking.mean()
         inputs = ["external" if external else "cases"]
-        table.add(f"{home.format(reference.name)}.filled_in", cells, inputs)
+        table.add(f"{id_pattern.format(reference.name)}.filled_in", cells, inputs)
     return table

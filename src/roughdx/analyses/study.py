@@ -33,11 +33,11 @@ class Analysis(Section):
         """Refuse settings that do not fit the rest of the study."""
 
     def models_used(self, study: Study) -> list[Model]:
-        """Those that it fits besides the study's own. They are checked against their limits."""
+        """Return the models that the analysis fits, so that their limits can be checked."""
         return []
 
     def limits(self, study: Study, shape: Shape) -> Iterator[tuple[str, Limit]]:
-        """Each limit that applies, after the model that it applies to."""
+        """Yield each size limit that applies, paired with the name of its model."""
         for model in self.models_used(study):
             yield from ((model.name, limit) for limit in model.limits(shape))
 
@@ -62,16 +62,18 @@ class StudyConfig(Section):
     @model_validator(mode="before")
     @classmethod
     def _site_is_no_predictor(cls, given: Any) -> Any:
-        """It joins `data.ignore`, so that every reader of the table sets it aside."""
+        """Add the site column to `data.ignore`, so that every reader of the table sets it aside."""
         site, data = map(given.get, ("site", "data")) if isinstance(given, dict) else (None, None)
         if not isinstance(site, str | int) or not isinstance(data, dict):
             return given
         if site in (data.get("label"), data.get("id")):
             raise refuse("site", "should be another column than the label and the id.")
         lists = {key: data.get(key, []) for key in ("ignore", "categorical", "numeric", "keep")}
-        if not all(isinstance(one, list) for one in lists.values()):
+        if not all(isinstance(columns, list) for columns in lists.values()):
             return given
-        lists = {key: [one for one in own if one != site] for key, own in lists.items()}
+        lists = {
+            key: [column for column in columns if column != site] for key, columns in lists.items()
+        }
         lists["ignore"].append(site)
         return given | {"data": data | lists}
 
@@ -85,8 +87,9 @@ class StudyConfig(Section):
 
 @dataclass(frozen=True)
 class Study:
-    """`asked` is its own mapping in params.yaml, and `known` has every model of that file.
+    """A study, with the settings that it shares with the others in params.yaml.
 
+    `config` is its own mapping in that file, and `known` has every model that the file defines.
     Each method that returns `KeyedSettings` gives one job just the settings that it depends on.
     """
 
@@ -100,11 +103,12 @@ class Study:
 
     @property
     def home(self) -> str:
+        """The dotted key of the study in params.yaml."""
         return f"studies.{self.name}"
 
     @property
     def models(self) -> dict[str, Model]:
-        """Those that it compares."""
+        """The models that the study compares, including the one with no skill."""
         return self.own_models | {NO_SKILL: self.known[NO_SKILL]}
 
     @property
@@ -118,12 +122,15 @@ class Study:
 
     @cached_property
     def all_models(self) -> dict[str, Model]:
-        used = (model for one in self.analyses.values() for model in one.models_used(self))
+        """The compared models, and those that the optional analyses fit."""
+        used = (
+            model for analysis in self.analyses.values() for model in analysis.models_used(self)
+        )
         return self.models | {model.name: model for model in used}
 
     @cached_property
     def keys(self) -> Keys:
-        """Every setting that any of its jobs can depend on, in order."""
+        """Every setting that any of the study's jobs can depend on, by its dotted key."""
         keys = {"seed": self.seed} | dotted("evaluation", self.evaluation)
         keys |= dotted("tuning", self.tuning) | self._reduct
         for key, value in self.config:
@@ -133,24 +140,24 @@ class Study:
         return keys | {k: v for model in self.all_models.values() for k, v in model.keys.items()}
 
     def setting(self, key: str, without: tuple[str, ...] = ()) -> KeyedSettings[Any]:
-        """One key of its mapping."""
+        """Return the value of one key of the study's mapping, less the subkeys `without`."""
         value, home = getattr(self.config, key), f"{self.home}.{key}"
         if isinstance(value, Section):
             return KeyedSettings(value, dotted(home, value, without=without))
         return KeyedSettings(value, {home: value} if value or value is False else {})
 
     def described(self) -> KeyedSettings[dict[str, Model]]:
-        """Its models, for a job whose inputs already put their keys in its lineage."""
+        """Return the models with no keys, for a job whose inputs already carry those keys."""
         return KeyedSettings(self.models, {})
 
     def trainings(self) -> KeyedSettings[dict[str, Training]]:
-        """How each was trained, likewise."""
+        """Return how each model is trained, with no keys, since the job's inputs carry them."""
         return KeyedSettings(
-            {name: self.training(one, True).value for name, one in self.models.items()}, {}
+            {name: self.training(model, True).value for name, model in self.models.items()}, {}
         )
 
     def naming(self) -> KeyedSettings[tuple[str | None, str | None]]:
-        """Its title, and the column of its outcome."""
+        """Return the study's title and the name of its outcome column."""
         return KeyedSettings(
             (self.config.title, self.config.data.label), self.setting("title").keys
         )
@@ -175,11 +182,14 @@ class Study:
 
     @property
     def _table(self) -> Data:
-        """How the table is read. Where it was downloaded from changes no result."""
+        """The settings for reading the table, without its download address and checksum."""
         return self.config.data.model_copy(update={"url": None, "sha256": None})
 
     def reading(self) -> KeyedSettings[tuple[Data, External | None]]:
-        """Of the external set, only one that is a part of the study's own file matters here."""
+        """Return the settings for reading the table.
+
+        The external set is included only if it is a part of the study's own file.
+        """
         data, external = self._table, self.config.external
         other = TABLE_ONLY if self.is_of_images else IMAGES_ONLY
         keys = self.setting("data", without=("url", "sha256", *other)).keys
@@ -191,6 +201,7 @@ class Study:
         return KeyedSettings((data, external if external and external.column else None), keys)
 
     def require_fitting_source(self) -> None:
+        """Refuse settings for tables in a study of images, and the reverse."""
         data, start = self.config.data, f"{PARAMS}: {self.home}"
         other, form = (
             (TABLE_ONLY, "a folder of images") if self.is_of_images else (IMAGES_ONLY, "a table")
@@ -219,7 +230,7 @@ class Study:
         return {f"reduct.{key}": value for key, value in self.shared["reduct"].items()}
 
     def selection(self) -> KeyedSettings[Selection]:
-        """The reduct of the shared settings, or of the first of their candidates."""
+        """Return the shared reduct settings, taking the first of any that lists candidates."""
         reduct = Reduct(**first(self.shared["reduct"]))
         return KeyedSettings(
             Selection(self.seed, reduct), {"seed": self.seed} | first(self._reduct)
@@ -238,33 +249,38 @@ class Study:
         return any(map(self.selects_as_shared, self.models.values()))
 
     def selects_as_shared(self, model: Model) -> bool:
+        """Whether the model can use the reducts that are computed once for the whole study."""
         shared = self._reduct.keys() <= model.keys.keys() and not varied(self._reduct)
         return shared and not model.scope.columns
 
     def threshold_target(self, model: str | None = None) -> KeyedSettings[ThresholdTarget]:
         """What the threshold of this model, or of any, is to achieve."""
-        asked = self.config.threshold
-        if not asked or (model and model not in (asked.models or self.own_models)):
+        threshold = self.config.threshold
+        if not threshold or (model and model not in (threshold.models or self.own_models)):
             return KeyedSettings(ThresholdTarget(), {})
-        prevalence = self.config.prevalence if asked.miss_cost else None
-        demand = ThresholdTarget(asked.sensitivity, asked.miss_cost, prevalence)
-        given = {key: value for key, value in asdict(demand).items() if value is not None}
-        homes = {key: self.home + ".threshold" * (key != "prevalence") for key in given}
-        return KeyedSettings(demand, {f"{homes[key]}.{key}": value for key, value in given.items()})
+        prevalence = self.config.prevalence if threshold.miss_cost else None
+        target = ThresholdTarget(threshold.sensitivity, threshold.miss_cost, prevalence)
+        given = {key: value for key, value in asdict(target).items() if value is not None}
+        parents = {
+            key: self.home if key == "prevalence" else f"{self.home}.threshold" for key in given
+        }
+        return KeyedSettings(
+            target, {f"{parents[key]}.{key}": value for key, value in given.items()}
+        )
 
     def training(self, model: Model, with_threshold: bool = False) -> KeyedSettings[Training]:
-        demand = (
+        target = (
             self.threshold_target(model.name)
             if with_threshold
             else KeyedSettings(ThresholdTarget(), {})
         )
-        nested = model.kind.members or model.is_tuned or demand.keys
+        nested = model.kind.members or model.is_tuned or target.keys
         picks = model.is_tuned and not model.kind.members
         inner = self.tuning if picks else Tuning(folds=self.tuning.folds)
         tuning = dotted("tuning", self.tuning, without=() if picks else ("score",))
-        keys = {"seed": self.seed} | model.keys | (tuning if nested else {}) | demand.keys
+        keys = {"seed": self.seed} | model.keys | (tuning if nested else {}) | target.keys
         return KeyedSettings(
-            Training(self.seed, model, inner if nested else None, demand.value), keys
+            Training(self.seed, model, inner if nested else None, target.value), keys
         )
 
     def limits(self, shape: Shape) -> Iterator[tuple[str, Limit]]:

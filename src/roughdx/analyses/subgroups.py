@@ -51,8 +51,8 @@ def _score_columns() -> dict[str, Column]:
         f"one-sided at {ALPHA} with Bonferroni's allowance for the number of groups.",
     )
     for name in STATISTICS:
-        own = LINE.get(name) or METRICS[name]
-        columns |= with_ends(name, Column(own.label, own.style, IN_GROUP), BY_PATIENT)
+        statistic = LINE.get(name) or METRICS[name]
+        columns |= with_ends(name, Column(statistic.label, statistic.style, IN_GROUP), BY_PATIENT)
     return columns
 
 
@@ -68,7 +68,10 @@ def _spread_columns() -> dict[str, Column]:
 def size_table(
     study: str, kind: str, columns: list[Subgroups], cases: Cases, scored: list[list[int]]
 ) -> Table:
-    """`kind` is "subgroup" or "site". `scored` has the codes of each column that are scored."""
+    """Tabulate the size of each group, and whether it is scored.
+
+    `kind` is "subgroup" or "site". `scored` has, for each column, the codes of its scored groups.
+    """
     table = Table(f"{kind}_sizes", SIZES)
     for place, (groups, codes) in enumerate(zip(columns, scored, strict=True), 1):
         for code, size in enumerate(group_sizes(groups, cases)):
@@ -87,54 +90,65 @@ def subgroup_table(
         for code in groups.scored(cases):
             inside = pl.col("row").is_in(cases.rows[groups.codes == code].tolist())
             for model in (name for name in predictions if name != NO_SKILL):
-                found = _figures(predictions[model], inside, cases)
+                statistics = _figures(predictions[model], inside, cases)
                 id = f"{study}.{model}.subgroup.{place}.{code + 1}"
                 others = Predictions(predictions[model].frame.filter(~inside))
                 with_calls = has_threshold(predictions[model]) and not sizes[code].is_rounded
-                worse = _worse_in(found, others, cases, with_calls, tests)
-                _add(table, id, model, sizes[code], found, worse)
+                worse = _worse_in(statistics, others, cases, with_calls, tests)
+                _add(table, id, model, sizes[code], statistics, worse)
     return table
 
 
 def is_clearly_below(group: Figure, others: Figure, tests: int) -> bool:
-    """For figures of different patients. Each one's error is recovered from its interval."""
+    """Test whether a group's figure is below that of other patients, allowing for `tests` tests.
+
+    Each standard error is recovered from the figure's interval.
+    """
     error = np.hypot(group.high - group.value, others.value - others.low) / ndtri(1 - ALPHA / 2)
     return bool(others.value - group.value > ndtri(1 - ALPHA / tests) * error)
 
 
 def _worse_in(
-    found: dict[str, Figure], others: Predictions, cases: Cases, with_calls: bool, tests: int
+    statistics: dict[str, Figure], others: Predictions, cases: Cases, with_calls: bool, tests: int
 ) -> str | None:
-    """Only the verdict is published, since the others' figures could describe a small group."""
+    """Name the metric in which a group does clearly worse than the other cases, if any.
+
+    Only this verdict is published, since the others' figures could describe a small group.
+    """
     if len(np.unique(others.truth)) < len(cases.classes):
         return None
     labels = {"auc": "AUC"} | ({"sensitivity": "sensitivity"} if with_calls else {})
     rest = figures(others, cases, labels)
-    worse = (name for name in labels if is_clearly_below(found[name], rest[name], tests))
+    worse = (name for name in labels if is_clearly_below(statistics[name], rest[name], tests))
     return next(map(labels.get, worse), None)
 
 
 def site_tables(
     study: str, sites: Subgroups, cases: Cases, predictions: Mapping[str, Predictions]
 ) -> list[Table]:
-    """Each site's predictions are those of the repeat with its number."""
+    """Score the models at each site that was left out, and pool the sites.
+
+    In `predictions`, the column `repeat` holds the number of the site.
+    """
     table, spread = Table("sites", _score_columns()), Table("site_spread", _spread_columns())
     sizes = group_sizes(sites, cases)
-    for model, made in predictions.items():
-        codes = made.frame["repeat"].unique().sort() - 1
-        each = [_figures(made, pl.col("repeat") == code + 1, cases) for code in codes]
-        for code, found in zip(codes, each, strict=True):
-            _add(table, f"{study}.{model}.site.1.{code + 1}", model, sizes[code], found)
-        if len(each) >= FEWEST_SITES:
-            cells = {"model": model, "sites": len(each)}
-            for name in (one for one in ("auc", "intercept") if one in each[0]):
-                cells |= _spread(name, each)
+    for model, held_out in predictions.items():
+        codes = held_out.frame["repeat"].unique().sort() - 1
+        by_site = [_figures(held_out, pl.col("repeat") == code + 1, cases) for code in codes]
+        for code, statistics in zip(codes, by_site, strict=True):
+            _add(table, f"{study}.{model}.site.1.{code + 1}", model, sizes[code], statistics)
+        if len(by_site) >= FEWEST_SITES:
+            cells = {"model": model, "sites": len(by_site)}
+            for name in (
+                statistic for statistic in ("auc", "intercept") if statistic in by_site[0]
+            ):
+                cells |= _spread(name, by_site)
             spread.add(f"{study}.{model}.site.spread", cells, [f"model/{model}", "groups"])
     return [size_table(study, "site", [sites], cases, [codes.to_list()]), table, spread]
 
 
-def _figures(made: Predictions, inside: pl.Expr, cases: Cases) -> dict[str, Figure]:
-    part = Predictions(made.frame.filter(inside))
+def _figures(predictions: Predictions, inside: pl.Expr, cases: Cases) -> dict[str, Figure]:
+    part = Predictions(predictions.frame.filter(inside))
     # One class's excess is another's lack, so a mean of intercepts would say nothing.
     names = [name for name in STATISTICS if name != "intercept" or len(cases.classes) == 2]
     return figures(part, cases, names, scored_classes(len(cases.classes)))
@@ -145,24 +159,31 @@ def _add(
     id: str,
     model: str,
     size: GroupSize,
-    found: dict[str, Figure],
+    statistics: dict[str, Figure],
     worse: str | None = None,
 ) -> None:
     cells: dict[str, float] = {}
-    for name, figure in found.items():
+    for name, figure in statistics.items():
         cells |= {name: figure.value} | ends(name, figure.low, figure.high)
     table.add(
         id, {"model": model, "worse": worse} | size.cells(cells), [f"model/{model}", "groups"]
     )
 
 
-def _spread(name: str, each: list[dict[str, Figure]]) -> dict[str, float]:
-    """An AUC is pooled as log odds. A perfect one has none, so it is kept just inside the scale."""
-    value, low, high = np.array([list(vars(one[name]).values()) for one in each]).T
-    back = expit if name == "auc" else np.asarray
+def _spread(name: str, by_site: list[dict[str, Figure]]) -> dict[str, float]:
+    """Pool one statistic over the sites by random effects.
+
+    An AUC is pooled as log odds. A perfect one has none, so it is kept just inside the scale.
+    """
+    value, low, high = np.array([list(vars(site[name]).values()) for site in by_site]).T
+    to_scale = expit if name == "auc" else np.asarray
     if name == "auc":
-        inside = (high - low) / 20
-        value, low, high = (logit(one.clip(inside, 1 - inside)) for one in (value, low, high))
-    found = pooled(value, (np.maximum(high - value, value - low) / ndtri(ALPHA / 2)) ** 2)
-    cells = dict.fromkeys((name, f"next_{name}"), float(back(found.mean)))
-    return cells | ends(name, *back(found.ends)) | ends(f"next_{name}", *back(found.next_ends))
+        margin = (high - low) / 20
+        value, low, high = (logit(auc.clip(margin, 1 - margin)) for auc in (value, low, high))
+    meta_analysis = pooled(value, (np.maximum(high - value, value - low) / ndtri(ALPHA / 2)) ** 2)
+    cells = dict.fromkeys((name, f"next_{name}"), float(to_scale(meta_analysis.mean)))
+    return (
+        cells
+        | ends(name, *to_scale(meta_analysis.ends))
+        | ends(f"next_{name}", *to_scale(meta_analysis.next_ends))
+    )

@@ -82,14 +82,17 @@ class Params(Section):
     @cached_property
     def known(self) -> dict[str, Model]:
         models = self.models | {NO_SKILL: _NO_SKILL}
-        return {name: Model.of(f"models.{name}", own, self.shared) for name, own in models.items()}
+        return {
+            name: Model.of(f"models.{name}", settings, self.shared)
+            for name, settings in models.items()
+        }
 
     def study(self, name: str) -> Study:
-        asked = self.studies[name]
-        return Study(name, asked, self.seed, self.evaluation, self.tuning, self.shared, self.known)
+        config = self.studies[name]
+        return Study(name, config, self.seed, self.evaluation, self.tuning, self.shared, self.known)
 
     def enabled(self) -> dict[str, Study]:
-        return {name: self.study(name) for name, asked in self.studies.items() if asked.enabled}
+        return {name: self.study(name) for name, config in self.studies.items() if config.enabled}
 
 
 def load_params(path: Path = PARAMS) -> Params:

@@ -30,9 +30,10 @@ def tooltips(row: Row, *columns: str) -> list[alt.Tooltip]:
 
 
 def intervals(view: View, rows: list[Row], metric: str, by: str = "model") -> Any:
-    """A dot for each row, on the line of its interval.
+    """Draw a dot for each row, on a line that shows its interval.
 
-    By another column than the model, each picked model has its own dot on each line.
+    `by` is the column on the vertical axis. If it is not the model, each model that the reader has
+    picked gets a dot of its own on each line.
     """
     ends = (f"{metric}_low", f"{metric}_high")
     if by == "model":
@@ -77,11 +78,11 @@ def lines(
     by: str = "model",
     *more: str,
     clip: bool = False,
-    everyone: bool = False,
+    all_models: bool = False,
 ) -> Any:
-    """A line for each value of `by`. Models are those that are picked, unless `everyone` is set."""
+    """Draw a line for each value of `by`. Only picked models are drawn, unless `all_models`."""
     across, up = (str(channel.shorthand).partition(":")[0] for channel in (x, y))
-    if by == "model" and not everyone:
+    if by == "model" and not all_models:
         base = view.picked_marks(rows, up, across, *more)
     else:
         base = view.marks(rows, up, across, by, *more).encode(color=view.colour(rows, by))
@@ -92,7 +93,7 @@ def lines(
 
 
 def with_dash_key(chart: Any, dashes: dict[str, list[int]]) -> Any:
-    """From a line that is not drawn: the legend of a line with dots shows no strokes."""
+    """Add a legend of dashes, by an empty layer: that of a line with dots shows no strokes."""
     key = alt.Chart(alt.sequence(0, 0)).mark_line(color="#555")
     key = key.encode(strokeDash=alt.StrokeDash("data:N", scale=dash_scale(dashes), legend=DASH_KEY))
     return alt.layer(chart, key).resolve_scale(strokeDash="independent")

@@ -27,9 +27,9 @@ def documents(facts: Facts, study: str, levels: Levels, drawn: Path) -> dict[str
 
 def _table_one(view: View) -> str:
     def text(cell: table_one.Cell) -> str:
-        parts = (one if isinstance(one, str) else view.page.text(one) for one in cell)
+        parts = (part if isinstance(part, str) else view.page.text(part) for part in cell)
         return "".join(parts).replace("\N{NO-BREAK SPACE}", " ")
 
     lines: list[list[table_one.Cell]] = [[["attribute"], ["level"], *table_one.heads(view)]]
-    lines += [[[one.attribute], one.about, *one.cells] for one in table_one.lines(view)]
+    lines += [[[line.attribute], line.about, *line.cells] for line in table_one.lines(view)]
     return as_csv(map(text, line) for line in lines)

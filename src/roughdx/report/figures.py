@@ -24,18 +24,23 @@ def _fixed(spec: dict[str, Any], width: int) -> dict[str, Any]:
 
 
 def png(spec: dict[str, Any], drawn: Path) -> bytes | None:
-    """`drawn` is the folder that keeps earlier pictures, so that only a changed chart is drawn."""
+    """Draw a chart as a PNG, or return None if that cannot be done here.
+
+    The folder `drawn` keeps earlier pictures, so that only a changed chart is drawn again.
+    """
     if not can_draw():
         return None
     return _drawn("png", _fixed(spec, 400), drawn, scale=2.5)
 
 
-def _drawn(form: str, spec: dict[str, Any], shelf: Path, **options: float) -> bytes:
+def _drawn(form: str, spec: dict[str, Any], cache_folder: Path, **options: float) -> bytes:
     def draw() -> bytes:
         picture = getattr(vl_convert, f"vegalite_to_{form}")(spec, allowed_base_urls=[], **options)
         return picture.encode() if form == "svg" else picture
 
-    return cached(shelf, [form, json.dumps(spec), options, version("vl-convert-python")], draw)
+    return cached(
+        cache_folder, [form, json.dumps(spec), options, version("vl-convert-python")], draw
+    )
 
 
 def figures(facts: Facts, study: str, drawn: Path) -> dict[str, bytes | None]:

@@ -49,7 +49,7 @@ def chapters(view: View) -> dict[str, list[Filled]]:
 
 
 def render(ledger: Ledger, vega: str) -> str:
-    """`vega` is the text of `scripts()`."""
+    """Return the report's HTML. `vega` is the chart library, as `scripts()` returns it."""
     page = Page(ledger.facts)
     views = [View(page, study) for study in ledger.studies]
     for view in views:
@@ -62,7 +62,9 @@ def render(ledger: Ledger, vega: str) -> str:
             chapters=chapters,
             overview=overview,
             offered=offered,
-            first_claims=next((f"{one.study}-papers" for one in views if one.rows("papers")), None),
+            first_claims=next(
+                (f"{view.study}-papers" for view in views if view.rows("papers")), None
+            ),
             page=page,
             traces=lambda: traces(ledger, page.shown.values()),
             vega=Markup(vega),

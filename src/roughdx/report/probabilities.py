@@ -13,13 +13,13 @@ _PERCENT = alt.Axis(format="~%", tickCount=5)
 
 
 def curves(view: View, external: bool = False) -> Markup:
-    prefix = "external_" * external
+    prefix = "external_" if external else ""
     where = _where(prefix)
     classes = dict.fromkeys(row["truth"].value for row in view.rows(f"{prefix}calibration"))
     figures = [
         view.figure(
             _calibration(view, prefix, truth),
-            f"Calibration{where}" + f" of {truth}" * (len(classes) > 1),
+            f"Calibration{where} of {truth}" if len(classes) > 1 else f"Calibration{where}",
             280,
         )
         for truth in classes

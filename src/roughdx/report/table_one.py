@@ -27,9 +27,9 @@ def heads(view: View) -> list[Cell]:
 
 
 def lines(view: View, most: int | None = None) -> list[Line]:
-    """Of the first `most` attributes. A line of missing cells is left out where there are none."""
+    """Return the lines of the first `most` attributes, without any that counts no missing cell."""
     differences = {row["attribute"].value: row for row in view.rows("cohort_differences")[:most]}
-    found: list[Line] = []
+    table_lines: list[Line] = []
     for (name, kind), part in groupby(
         view.rows("cohort"), lambda row: (row.get("attribute"), row.get("line"))
     ):
@@ -38,20 +38,24 @@ def lines(view: View, most: int | None = None) -> list[Line]:
             kind == "missing" and all(row.get("count") == 0 for row in rows)
         ):
             continue
-        is_first, apart = not found or found[-1].attribute.value != name, differences[name]
+        is_first, smds = (
+            not table_lines or table_lines[-1].attribute.value != name,
+            differences[name],
+        )
         abouts: dict[str, Cell] = {"value": ["median (quartiles)"], "missing": ["missing"]}
-        ends: list[Cell] = [
-            ["–" if apart.get(key) is None else apart[key]] * is_first
+        smd_cells: list[Cell] = [
+            ["–" if smds.get(key) is None else smds[key]] if is_first else []
             for key in ("outcome", "external")
         ]
-        cells = _with_differences(view, list(map(_cell, rows)), *ends)
-        found.append(
+        cells = _with_differences(view, list(map(_cell, rows)), *smd_cells)
+        table_lines.append(
             Line(rows[0]["attribute"], is_first, abouts.get(kind) or [rows[0]["level"]], cells)
         )
-    return found
+    return table_lines
 
 
 def _with_differences(view: View, groups: list[Cell], outcome: Cell, external: Cell) -> list[Cell]:
+    """Put each SMD after the columns that it compares: the classes, then any external set."""
     inside = len(view.rows("classes")) + 1
     return [*groups[:inside], outcome, *([*groups[inside:], external] if groups[inside:] else [])]
 

@@ -10,7 +10,7 @@ from roughdx.provenance.trace import CHECK, Lineage, artifact, describe_step, li
 
 
 def _subject(row: Row) -> str:
-    """The study and, if the row is about one, the model. A row may also just mention a model."""
+    """Name the row's study, and its model if the row is about that model."""
     study, *parts = row.id.split(".")
     return study + (f", {row['model'].text}" if row.get("model") in parts else "")
 

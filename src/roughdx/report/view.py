@@ -37,7 +37,7 @@ class Page:
     """Collects the charts of a page, and the facts that it shows."""
 
     def __init__(self, facts: Facts, levels: Levels | None = None):
-        """With `levels`, a level that the facts only number is given its name."""
+        """`levels` gives names to the levels that the facts call only by their numbers."""
         self.facts, self.levels = facts, levels or {}
         self.templates: Any = None
         self.shown: dict[str, Fact] = {}
@@ -48,11 +48,13 @@ class Page:
         self.is_filtered = False  # Whether it leaves out the models that are not picked.
 
     def text(self, fact: Fact) -> str:
-        own = self.levels.get(fact.row.get("attribute"), {}) if fact.column == "level" else {}
-        return own.get(fact.row.get("code"), fact.text)
+        level_names = (
+            self.levels.get(fact.row.get("attribute"), {}) if fact.column == "level" else {}
+        )
+        return level_names.get(fact.row.get("code"), fact.text)
 
     def show(self, value: Any) -> Any:
-        """Jinja passes everything that a template prints through here."""
+        """Turn a fact into a link to its trace. Jinja calls this on all that a template prints."""
         if not isinstance(value, Fact):
             return value
         style = value.about["style"]
@@ -66,12 +68,14 @@ class Page:
 
 
 def name(text: str) -> Markup:
-    """The name of a study, a class or a column. It may hold digits, but it is not a result."""
+    """Mark text as the name of a study, class or column, whose digits are not a result."""
     return Markup('<span data-exempt="name">{}</span>').format(text)
 
 
 @dataclass(frozen=True)
 class View:
+    """One study's facts, and the means to draw its charts. Templates know it as `v`."""
+
     page: Page
     study: str
 
@@ -94,19 +98,21 @@ class View:
     def picked(self) -> list[str]:
         """The titles of the models that charts show at first."""
         reference = [row["reference"] for row in self.rows("gains")[:1]]
-        floor = self.rows("performance", model=NO_SKILL)[0]["model"]
-        return list(dict.fromkeys(one.text for one in (self.featured, *reference, floor)))
+        no_skill = self.rows("performance", model=NO_SKILL)[0]["model"]
+        return list(dict.fromkeys(model.text for model in (self.featured, *reference, no_skill)))
 
     @cached_property
     def colours(self) -> dict[str, str]:
-        """By title. The models on show get the plainest colours."""
-        titles = [row["model"].text for one in ("models", "learning") for row in self.rows(one)]
-        floor = self.rows("performance", model=NO_SKILL)[0]["model"].text
-        return coloured(one for one in self.picked + titles if one != floor) | {floor: INK}
+        """Each model's colour by its title. The models shown at first get the plainest ones."""
+        titles = [row["model"].text for table in ("models", "learning") for row in self.rows(table)]
+        no_skill = self.rows("performance", model=NO_SKILL)[0]["model"].text
+        return coloured(title for title in self.picked + titles if title != no_skill) | {
+            no_skill: INK
+        }
 
     def calls(self, model: str, external: bool = False) -> Row | None:
         """A model's metrics by the rule that `predict` uses."""
-        prefix = "external_" * external
+        prefix = "external_" if external else ""
         return self.row(f"{prefix}threshold", model=model) or self.row(
             f"{prefix}performance", model=model
         )
@@ -116,7 +122,7 @@ class View:
         values = []
         for row in rows:
             self.page.shown[row[fact].id] = row[fact]
-            cells = {one: _plotted(row[one]) for one in (fact, *others) if one in row}
+            cells = {column: _plotted(row[column]) for column in (fact, *others) if column in row}
             values.append({"fact": row[fact].id, **cells})
         # Named, so that Altair does not copy the values at each step.
         data = f"marks{len(self.page.datasets)}"
@@ -124,7 +130,7 @@ class View:
         return alt.Chart(alt.NamedData(name=data))
 
     def picked_marks(self, rows: list[Row], fact: str, *others: str) -> alt.Chart:
-        """Likewise, coloured by model. One that is not picked has no mark to take a click."""
+        """Like `marks`, but coloured by model, and only for the models that the reader picks."""
         chart = self.marks(rows, fact, "model", *others)
         colour = alt.Color("model:N", scale=self._picking(rows), legend=_legend(self.page.pickable))
         self.page.is_filtered = True
@@ -136,14 +142,17 @@ class View:
         return alt.value(alt.expr(f"shades[indexof(shown, datum.model)] || '{QUIET}'"))
 
     def _picking(self, rows: list[Row]) -> dict[str, Any]:
+        """Register the rows' models with the picker, and return a colour scale that follows it."""
         self.page.pickable = list(dict.fromkeys(row["model"].text for row in rows))
-        shades = [{"expr": f"shades[{at}]"} for at in range(len(self.page.pickable))]
+        shades = [{"expr": f"shades[{index}]"} for index in range(len(self.page.pickable))]
         return {"domain": {"expr": "shown"}, "range": shades}
 
     def colour(self, rows: list[Row], by: str) -> alt.Color:
-        """For a chart that the picker does not change."""
+        """Return a fixed colour for each value of `by`, for a chart that ignores the picker."""
         names = dict.fromkeys(row[by].text for row in rows)
-        colours = {one: self.colours[one] for one in names} if by == "model" else coloured(names)
+        colours = (
+            {title: self.colours[title] for title in names} if by == "model" else coloured(names)
+        )
         scale = {"domain": list(colours), "range": list(colours.values())}
         return alt.Color(f"{by}:N", scale=scale, legend=_legend(names))
 
@@ -153,7 +162,7 @@ class View:
     def of(self, row: Row) -> Markup:
         """The attributes of an element that is on show only while the row's model is picked."""
         title = row["model"].text
-        unpicked = Markup(' class="unpicked"') * (title not in self.picked)
+        unpicked = Markup() if title in self.picked else Markup(' class="unpicked"')
         return Markup(' data-model="{}"').format(title) + unpicked
 
     def file(self, file: str) -> Markup:
@@ -161,14 +170,16 @@ class View:
         return Markup('<a data-exempt="file" href="{0}/{1}">{1}</a>').format(self.study, file)
 
     def figure(self, chart: Any, about: str, height: int = 240) -> Markup:
+        """Add a chart to the page, and return the element that the browser draws it in."""
         sized = chart.properties(width="container", description=about)
         # Validation would take longer than all the rest; the tests draw every chart instead.
         spec = sized.to_dict(validate=False) | _LOOK | {"datasets": self.page.datasets}
         if models := self.page.pickable:
-            shown = [one for one in models if one in self.picked]
+            shown = [title for title in models if title in self.picked]
             # A file for a paper has no picker, and must not be empty.
-            shown = shown or models * self.page.is_filtered
-            values = {"shown": shown, "shades": [self.colours[one] for one in shown]}
+            if not shown and self.page.is_filtered:
+                shown = models
+            values = {"shown": shown, "shades": [self.colours[title] for title in shown]}
             spec["params"] = [{"name": key, "value": value} for key, value in values.items()]
             spec["usermeta"] = {"models": models, "filtered": self.page.is_filtered}
         self.page.charts.append(spec | {"height": height})

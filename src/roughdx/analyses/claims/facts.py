@@ -1,6 +1,7 @@
 """The papers' claims, each judged by a stated rule.
 
-Each paper has a module with `CLAIMS`, and may add tables `derived` from its figures.
+Each paper has a module with a list of `CLAIMS`. It may also have a function `derived`, which
+returns further tables that follow from the paper's figures.
 """
 
 from contextlib import suppress

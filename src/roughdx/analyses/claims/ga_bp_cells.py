@@ -10,24 +10,24 @@ from roughdx.provenance.facts import Column
 TRAINERS = get_args(PaperTrainer)
 
 
-def ovarian(e: Evidence) -> tuple[str, bool]:
+def ovarian(evidence: Evidence) -> tuple[str, bool]:
     raise Untestable(
         "The paper's images are private and it gives no figures. We claim nothing about them."
     )
 
 
-def lower_error(e: Evidence) -> tuple[str, bool]:
+def lower_error(evidence: Evidence) -> tuple[str, bool]:
     def helps(trainer: str) -> bool:
-        ours, plain = (e[f"trainers.{trainer}.{start}.error"] for start in ("ga", "random"))
-        return e[f"trainers.{trainer}.ga.p"].value < ALPHA and ours.value < plain.value
+        ours, plain = (evidence[f"trainers.{trainer}.{start}.error"] for start in ("ga", "random"))
+        return evidence[f"trainers.{trainer}.ga.p"].value < ALPHA and ours.value < plain.value
 
-    helped = e.note(
+    helped = evidence.note(
         "helped",
         sum(map(helps, TRAINERS)),
         Column("Trainers helped", "count", "Those whose final error the GA start clearly lowers."),
     )
-    tried = e.note("tried", len(TRAINERS), Column("Trainers", "count"))
-    ours, plain = (e[f"trainers.momentum.{start}.error"] for start in ("ga", "random"))
+    tried = evidence.note("tried", len(TRAINERS), Column("Trainers", "count"))
+    ours, plain = (evidence[f"trainers.momentum.{start}.error"] for start in ("ga", "random"))
     measured = (
         f"On this study's data, not the paper's, it clearly helps {helped} of {tried} trainers. "
         f"With momentum: {ours} against {plain}."

@@ -18,7 +18,7 @@ class Untestable(Exception):
 
 @dataclass(frozen=True)
 class Quote:
-    """A fact's value. In an f-string it becomes a reference, which the report makes a link."""
+    """A fact's id and value. In an f-string it becomes `{id}`, which the report shows as a link."""
 
     id: str
     value: Any
@@ -29,7 +29,7 @@ class Quote:
 
 @dataclass
 class Evidence:
-    """A study's facts as one claim sees them. It remembers which the claim used."""
+    """A study's facts, as read by one claim. It records the ids that the claim used."""
 
     study: str
     facts: Facts
@@ -63,7 +63,7 @@ class Evidence:
         return Quote(id, papers()[self.paper]["figures"][figure][0])
 
     def note(self, name: str, value: Any, column: Column) -> Quote:
-        """Add a fact of the claim's own."""
+        """Record a figure that the claim computed as a new fact, and return a quote of it."""
         self.columns[name], self.cells[name] = column, value
         return Quote(f"{self.row}.{name}", value)
 
@@ -75,7 +75,11 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Claim:
-    """`statement` quotes the paper's figures as `{name}`. `judge` says what we measured."""
+    """A published claim and the rule that it is judged by.
+
+    `statement` quotes the paper's figures as `{name}`. `judge` returns a sentence about what the
+    study measured, and whether the claim holds.
+    """
 
     name: str
     statement: str
@@ -96,9 +100,9 @@ def judge_paper(paper: str, claims: list[Claim], study: Evidence) -> list[Table]
     figures = {name: value for name, (value, *_) in about["figures"].items()}
     cited.add(f"{study.study}.published.{paper}", figures | {"citation": about["citation"]}, [])
 
-    home = f"{study.study}.claims.{paper}"
+    prefix = f"{study.study}.claims.{paper}"
     fresh = (
-        replace(study, paper=paper, row=f"{home}.{claim.name}", used=[], columns={}, cells={})
+        replace(study, paper=paper, row=f"{prefix}.{claim.name}", used=[], columns={}, cells={})
         for claim in claims
     )
     judged = list(map(_judge, claims, fresh))
@@ -114,7 +118,7 @@ def judge_paper(paper: str, claims: list[Claim], study: Evidence) -> list[Table]
     )
     cells = {verdict.replace(" ", "_"): counts[verdict] for verdict in VERDICTS.values()}
     uses = [f"{row['id']}.verdict" for row in rows]
-    tally.add(home, {"paper": paper, "title": about["title"]} | cells, [], uses)
+    tally.add(prefix, {"paper": paper, "title": about["title"]} | cells, [], uses)
     return [cited, *judged, tally]
 
 

@@ -10,45 +10,47 @@ NEAR = 0.01
 LAW = ("scale", "exponent", "limit")
 
 
-def _curves(e: Evidence) -> list[Row]:
+def _curves(evidence: Evidence) -> list[Row]:
     """The naive Bayes curves that follow the paper's protocol."""
-    e.require_records()
-    design = {name: e.published(name).value for name in ("pool", "test")}
-    curves = e.rows("learning", model="naive_bayes", order="in the file's order", **design)
+    evidence.require_records()
+    design = {name: evidence.published(name).value for name in ("pool", "test")}
+    curves = evidence.rows("learning", model="naive_bayes", order="in the file's order", **design)
     if not curves:
         raise Untestable("The study draws no naive Bayes curve by the paper's protocol.")
     return curves
 
 
-def _published(e: Evidence, curve: Row) -> tuple[list[Row], np.ndarray]:
-    points = e.rows("learning_curve", model="naive_bayes", features=curve["features"].value)
-    law = PowerLaw(*(e.published(name).value for name in LAW))
+def _published(evidence: Evidence, curve: Row) -> tuple[list[Row], np.ndarray]:
+    points = evidence.rows("learning_curve", model="naive_bayes", features=curve["features"].value)
+    law = PowerLaw(*(evidence.published(name).value for name in LAW))
     return points, law(np.array([point["size"].value for point in points]))
 
 
-def _on(e: Evidence, curve: Row) -> str:
-    return f"on {e.of(curve, 'attributes')} attributes"
+def _on_attributes(evidence: Evidence, curve: Row) -> str:
+    return f"on {evidence.of(curve, 'attributes')} attributes"
 
 
-def plateau(e: Evidence) -> tuple[str, bool]:
-    centre, spread = e.published("plateau").value, e.published("plateau_sd").value
-    curves = _curves(e)
+def plateau(evidence: Evidence) -> tuple[str, bool]:
+    centre, spread = evidence.published("plateau").value, evidence.published("plateau_sd").value
+    curves = _curves(evidence)
     measured = "; ".join(
-        f"{e.of(one, 'plateau')} ± {e.of(one, 'plateau_sd')} {_on(e, one)}" for one in curves
+        f"{evidence.of(row, 'plateau')} ± {evidence.of(row, 'plateau_sd')} "
+        f"{_on_attributes(evidence, row)}"
+        for row in curves
     )
-    return f"{measured}.", any(one["plateau"].value >= centre - spread for one in curves)
+    return f"{measured}.", any(row["plateau"].value >= centre - spread for row in curves)
 
 
-def curve(e: Evidence) -> tuple[str, bool]:
+def curve(evidence: Evidence) -> tuple[str, bool]:
     gaps, words = [], []
-    for place, one in enumerate(_curves(e), 1):
-        points, theirs = _published(e, one)
-        gap = np.abs(theirs - [point["accuracy"].value for point in points]).mean()
+    for place, row in enumerate(_curves(evidence), 1):
+        points, published = _published(evidence, row)
+        gap = np.abs(published - [point["accuracy"].value for point in points]).mean()
         about = Column("Mean gap", "percent2", "From the published curve to ours, over all sizes.")
-        gaps.append(e.note(f"gap_{place}", gap, about))
-        words.append(f"{gaps[-1]} {_on(e, one)}")
-    scale, exponent, limit = (e.published(name).value for name in LAW)
-    perfect = e.note(
+        gaps.append(evidence.note(f"gap_{place}", gap, about))
+        words.append(f"{gaps[-1]} {_on_attributes(evidence, row)}")
+    scale, exponent, limit = (evidence.published(name).value for name in LAW)
+    perfect = evidence.note(
         "perfect",
         np.ceil(((1 - limit) / scale) ** (1 / exponent)),
         Column("Cases for a perfect score", "count", "Where the published law passes 100%."),
@@ -57,14 +59,14 @@ def curve(e: Evidence) -> tuple[str, bool]:
     return measured, any(gap.value <= NEAR for gap in gaps)
 
 
-def fit(e: Evidence) -> tuple[str, bool]:
-    curves = _curves(e)
-    words = (f"{e.of(one, 'r2')} {_on(e, one)}" for one in curves)
+def fit(evidence: Evidence) -> tuple[str, bool]:
+    curves = _curves(evidence)
+    words = (f"{evidence.of(row, 'r2')} {_on_attributes(evidence, row)}" for row in curves)
     measured = f"Our own power law has R² {'; '.join(words)}."
-    return measured, all(one["r2"].value >= e.published("r2").value for one in curves)
+    return measured, all(row["r2"].value >= evidence.published("r2").value for row in curves)
 
 
-def derived(e: Evidence) -> list[Table]:
+def derived(evidence: Evidence) -> list[Table]:
     """The published curve at our sizes, for the chart."""
     table = Table(
         "published_curve",
@@ -73,10 +75,10 @@ def derived(e: Evidence) -> list[Table]:
             "accuracy": Column("Published curve", "percent", "The published law at {size} cases."),
         },
     )
-    for point, accuracy in zip(*_published(e, _curves(e)[0]), strict=True):
-        size, uses = point["size"].value, [e.published(name).id for name in LAW]
+    for point, accuracy in zip(*_published(evidence, _curves(evidence)[0]), strict=True):
+        size, uses = point["size"].value, [evidence.published(name).id for name in LAW]
         cells = {"size": size, "accuracy": accuracy}
-        table.add(f"{e.study}.published.{e.paper}.{size}", cells, [], uses)
+        table.add(f"{evidence.study}.published.{evidence.paper}.{size}", cells, [], uses)
     return [table]
 
 

@@ -7,41 +7,46 @@ from roughdx.evaluation.comparison import ALPHA
 from roughdx.provenance.facts import Column, Row
 
 
-def _pairs(e: Evidence) -> list[Row]:
-    rows = e.rows("ranking_gaps")
+def _pairs(evidence: Evidence) -> list[Row]:
+    rows = evidence.rows("ranking_gaps")
     if not rows:
         raise Untestable("The study does not rank components by both variance and Fisher.")
     return rows
 
 
-def _means(e: Evidence, column: str, about: Column) -> list[Quote]:
+def _means(evidence: Evidence, column: str, about: Column) -> list[Quote]:
     """A column's mean over the classifiers: by variance, then by Fisher."""
-    models = [row["model"].value for row in _pairs(e)]
+    models = [row["model"].value for row in _pairs(evidence)]
     return [
-        e.note(
-            ranking, np.mean([e[f"ranking.{m}.{ranking}.{column}"].value for m in models]), about
+        evidence.note(
+            ranking,
+            np.mean([evidence[f"ranking.{model}.{ranking}.{column}"].value for model in models]),
+            about,
         )
         for ranking in ("variance", "fisher")
     ]
 
 
-def fisher(e: Evidence) -> tuple[str, bool]:
-    rows = _pairs(e)
-    words = (f"{e.of(row, 'model')} {e.of(row, 'gap')} (p {e.of(row, 'p')})" for row in rows)
+def fisher(evidence: Evidence) -> tuple[str, bool]:
+    rows = _pairs(evidence)
+    words = (
+        f"{evidence.of(row, 'model')} {evidence.of(row, 'gap')} (p {evidence.of(row, 'p')})"
+        for row in rows
+    )
     holds = any(row["gap"].value > 0 and row["p"].value < ALPHA for row in rows)
     return f"Points of held-out accuracy over variance: {'; '.join(words)}.", holds
 
 
-def steadier(e: Evidence) -> tuple[str, bool]:
+def steadier(evidence: Evidence) -> tuple[str, bool]:
     about = Column("SD between folds", "percent2", "The mean over the classifiers.")
-    variance, fisher = _means(e, "sd", about)
+    variance, fisher = _means(evidence, "sd", about)
     measured = f"Accuracy varies between folds by {variance}, against {fisher} with Fisher."
     return measured, variance.value < fisher.value
 
 
-def cheaper(e: Evidence) -> tuple[str, bool]:
+def cheaper(evidence: Evidence) -> tuple[str, bool]:
     about = Column("Components kept", "mean", "The mean over folds and classifiers.")
-    variance, fisher = _means(e, "size", about)
+    variance, fisher = _means(evidence, "size", about)
     return (
         f"It keeps {variance} components, against {fisher} with Fisher.",
         variance.value <= fisher.value,

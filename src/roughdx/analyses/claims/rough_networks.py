@@ -6,16 +6,16 @@ from roughdx.analyses.claims.judging import Claim, Evidence, Untestable
 from roughdx.evaluation.comparison import ALPHA
 
 
-def cheaper(model: str, cost: str, words: str, e: Evidence) -> tuple[str, bool]:
-    gap, p = (e[f"networks.{model}.against.{name}"] for name in ("gap", "p"))
-    baseline = e[f"networks.{model}.against.baseline"]
-    ours, plain = (e[f"networks.{name}.{cost}"] for name in (model, baseline.value))
+def cheaper(model: str, cost: str, words: str, evidence: Evidence) -> tuple[str, bool]:
+    gap, p = (evidence[f"networks.{model}.against.{name}"] for name in ("gap", "p"))
+    baseline = evidence[f"networks.{model}.against.baseline"]
+    ours, plain = (evidence[f"networks.{name}.{cost}"] for name in (model, baseline.value))
     measured = f"{ours} {words}, against {plain} for {baseline}. Accuracy {gap} points (p {p})."
     return measured, ours.value < plain.value and (gap.value >= 0 or p.value >= ALPHA)
 
 
-def cited(e: Evidence) -> tuple[str, bool]:
-    speed, gap = (e[f"networks.rs_bp.against.{name}"] for name in ("speed", "gap"))
+def cited(evidence: Evidence) -> tuple[str, bool]:
+    speed, gap = (evidence[f"networks.rs_bp.against.{name}"] for name in ("speed", "gap"))
     raise Untestable(
         "The figures are from a cited study, on other data. "
         f"Here RS-BP needs {speed} times less work, and its accuracy differs by {gap} points."

@@ -10,16 +10,16 @@ from roughdx.provenance.facts import Column
 RIVALS = ("bp", "rs_bp", "ga_bp", "svm")
 
 
-def accuracy(e: Evidence) -> tuple[str, bool]:
-    e.require_records()
-    published = e.published("accuracy")
-    value, low, high = (e[f"rs_ga_bp.accuracy{end}"] for end in ("", "_low", "_high"))
+def accuracy(evidence: Evidence) -> tuple[str, bool]:
+    evidence.require_records()
+    published = evidence.published("accuracy")
+    value, low, high = (evidence[f"rs_ga_bp.accuracy{end}"] for end in ("", "_low", "_high"))
     holds = published.value <= high.value
     measured = f"{value} by cross-validation ({low} to {high})"
     measured += "." if holds else ", so even the top of the interval falls short."
-    if bins := e.rows("holdout_histogram", model="rs_ga_bp"):
-        splits = e["holdout.rs_ga_bp.spread.splits"]
-        lucky = e.note(
+    if bins := evidence.rows("holdout_histogram", model="rs_ga_bp"):
+        splits = evidence["holdout.rs_ga_bp.spread.splits"]
+        lucky = evidence.note(
             "lucky",
             sum(row["count"].value for row in bins if row["accuracy"].value >= published.value),
             Column("Lucky splits", "count", "Hold-out splits that reach the published accuracy."),
@@ -30,45 +30,53 @@ def accuracy(e: Evidence) -> tuple[str, bool]:
     return measured, holds
 
 
-def reduction(e: Evidence) -> tuple[str, bool]:
-    e.require_records()
-    size, unbinned = e["reduct.whole.size"], e["reduct.raw.3.size"]
-    measured = f"{size} of {e['data.features']} with the bins in use; {unbinned} with no bins."
-    return measured, size.value == e.published("reduced").value
+def reduction(evidence: Evidence) -> tuple[str, bool]:
+    evidence.require_records()
+    size, unbinned = evidence["reduct.whole.size"], evidence["reduct.raw.3.size"]
+    measured = (
+        f"{size} of {evidence['data.features']} with the bins in use; {unbinned} with no bins."
+    )
+    return measured, size.value == evidence.published("reduced").value
 
 
-def best(metric: str, e: Evidence) -> tuple[str, bool]:
-    e.require_records()
-    ours = e.estimate("rs_ga_bp", metric)
-    tests = [difference(ours, e.estimate(rival, metric)) for rival in RIVALS]
+def best(metric: str, evidence: Evidence) -> tuple[str, bool]:
+    evidence.require_records()
+    ours = evidence.estimate("rs_ga_bp", metric)
+    tests = [difference(ours, evidence.estimate(rival, metric)) for rival in RIVALS]
     clear = [p < ALPHA for p in holm([test.p for test in tests])]
-    beaten = e.note(
+    beaten = evidence.note(
         "beaten",
-        sum(sure and test.value > 0 for sure, test in zip(clear, tests, strict=True)),
+        sum(is_clear and test.value > 0 for is_clear, test in zip(clear, tests, strict=True)),
         Column("Rivals clearly beaten", "count", f"By {TEST}, with Holm's adjustment."),
     )
-    scores = sorted((e[f"{rival}.{metric}"] for rival in RIVALS), key=lambda score: score.value)
+    scores = sorted(
+        (evidence[f"{rival}.{metric}"] for rival in RIVALS), key=lambda score: score.value
+    )
     measured = (
-        f"{e[f'rs_ga_bp.{metric}']}, against {scores[0]} to {scores[-1]} for the others. "
+        f"{evidence[f'rs_ga_bp.{metric}']}, against {scores[0]} to {scores[-1]} for the others. "
         f"Rivals clearly beaten: {beaten}."
     )
     return measured, beaten.value == len(RIVALS)
 
 
-def gain(e: Evidence) -> tuple[str, bool]:
-    e.require_records()
-    test = difference(e.estimate("rs_ga_bp", "accuracy"), e.estimate("bp", "accuracy"))
+def gain(evidence: Evidence) -> tuple[str, bool]:
+    evidence.require_records()
+    test = difference(
+        evidence.estimate("rs_ga_bp", "accuracy"), evidence.estimate("bp", "accuracy")
+    )
     ends = f"95% interval around {{gain}}, by {TEST}."
-    value = e.note("gain", test.value, Column("Gain", "points", "RS-GA-BP less BP, in points."))
-    low = e.note("gain_low", test.low, Column("Gain, lower end", "points", ends))
-    high = e.note("gain_high", test.high, Column("Gain, upper end", "points", ends))
-    holds = test.low > 0 and e.published("gain").value <= test.high
+    value = evidence.note(
+        "gain", test.value, Column("Gain", "points", "RS-GA-BP less BP, in points.")
+    )
+    low = evidence.note("gain_low", test.low, Column("Gain, lower end", "points", ends))
+    high = evidence.note("gain_high", test.high, Column("Gain, upper end", "points", ends))
+    holds = test.low > 0 and evidence.published("gain").value <= test.high
     return f"{value} points over plain BP ({low} to {high}).", holds
 
 
-def start(measure: str, words: str, e: Evidence) -> tuple[str, bool]:
+def start(measure: str, words: str, evidence: Evidence) -> tuple[str, bool]:
     names = (measure, f"plain_{measure}", f"{measure}_p", "ga_cost")
-    ours, plain, p, work = (e[f"rs_ga_bp.start.{name}"] for name in names)
+    ours, plain, p, work = (evidence[f"rs_ga_bp.start.{name}"] for name in names)
     measured = words.format(ours=ours, plain=plain, p=p, work=work)
     return measured, ours.value < plain.value and p.value < ALPHA
 

@@ -15,7 +15,7 @@ from roughdx.evaluation.predictions import Predictions
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
 
-LEAST = 10  # A point of fewer cases is noise, and could describe a patient.
+MIN_CASES_PER_BIN = 10  # A point of fewer cases is noise, and could describe a patient.
 FAR_SLOPE, FAR_INTERCEPT = 1.25, 0.25
 ODDS = f"Probabilities are kept {SUREST:g} from the ends. Within each repeat, then averaged."
 CLASS = Column("Class", "name")
@@ -59,8 +59,9 @@ CURVE = {
 }
 
 
-def _fault(found: Mapping[str, Figure]) -> str | None:
-    slope, shift = found.get("slope", Figure(1, 1, 1)), found["intercept"]
+def _fault(statistics: Mapping[str, Figure]) -> str | None:
+    """Say in words how the risks are clearly miscalibrated, or return None if they are not."""
+    slope, shift = statistics.get("slope", Figure(1, 1, 1)), statistics["intercept"]
     faults = {
         "too low": shift.value > FAR_INTERCEPT and shift.low > 0,
         "too high": shift.value < -FAR_INTERCEPT and shift.high < 0,
@@ -73,28 +74,35 @@ def _fault(found: Mapping[str, Figure]) -> str | None:
 def calibration_tables(
     study: str, cases: Cases, predictions: Mapping[str, Predictions], external: bool = False
 ) -> list[Table]:
-    (prefix, home), classes = scheme_names(study, external), cases.classes
+    (prefix, id_pattern), classes = scheme_names(study, external), cases.classes
     summary = Table(f"{prefix}calibration", SUMMARY)
     curve = Table(f"{prefix}calibration_curve", CURVE)
-    for (model, made), label in product(predictions.items(), scored_classes(len(classes))):
-        id, inputs = f"{home.format(model)}.calibration.{label + 1}", [f"model/{model}"]
+    for (model, held_out), label in product(predictions.items(), scored_classes(len(classes))):
+        id, inputs = f"{id_pattern.format(model)}.calibration.{label + 1}", [f"model/{model}"]
         about = {"model": model, "truth": classes[label]}
         # With no skill, risks differ only by the folds' rounding, and their slope means nothing.
-        names = ["intercept", *["slope"] * (model != NO_SKILL)]
-        positive, chance = made.truth == label, made.scores[:, label]
-        cells: dict[str, object] = {"brier": ((chance - positive) ** 2).mean()}
-        found = figures(made, cases, names, [label])
-        for name, figure in found.items():
+        names = ["intercept"] if model == NO_SKILL else ["intercept", "slope"]
+        positive, risk = held_out.truth == label, held_out.scores[:, label]
+        cells: dict[str, object] = {"brier": ((risk - positive) ** 2).mean()}
+        statistics = figures(held_out, cases, names, [label])
+        for name, figure in statistics.items():
             cells |= {name: figure.value} | ends(name, figure.low, figure.high)
-        summary.add(id, about | cells | {"verdict": _fault(found)}, inputs)
-        repeats = made.frame["repeat"].n_unique()
-        groups = cases.groups[cases.positions(made.frame["row"].to_numpy())]
-        edges = bin_edges(chance, LEAST * repeats)
-        place = np.digitize(chance, edges[1:-1])
-        for at, (start, end) in enumerate(pairwise(edges)):
-            cells = {"start": start, "end": end, "count": (inside := place == at).sum()}
-            cells |= {"expected": chance[inside].mean(), "observed": positive[inside].mean()}
-            worth = min(inside.sum() / repeats, len(np.unique(groups[inside])))
-            cells |= ends("observed", *exact_interval(positive[inside].mean() * worth, worth))
-            curve.add(f"{id}.bin.{at + 1}", about | cells, inputs)
+        summary.add(id, about | cells | {"verdict": _fault(statistics)}, inputs)
+        repeats = held_out.frame["repeat"].n_unique()
+        groups = cases.groups[cases.positions(held_out.frame["row"].to_numpy())]
+        edges = bin_edges(risk, MIN_CASES_PER_BIN * repeats)
+        bin_of_case = np.digitize(risk, edges[1:-1])
+        for bin_index, (start, end) in enumerate(pairwise(edges)):
+            cells = {
+                "start": start,
+                "end": end,
+                "count": (inside := bin_of_case == bin_index).sum(),
+            }
+            cells |= {"expected": risk[inside].mean(), "observed": positive[inside].mean()}
+            effective_cases = min(inside.sum() / repeats, len(np.unique(groups[inside])))
+            cells |= ends(
+                "observed",
+                *exact_interval(positive[inside].mean() * effective_cases, effective_cases),
+            )
+            curve.add(f"{id}.bin.{bin_index + 1}", about | cells, inputs)
     return [summary, curve]

@@ -17,6 +17,7 @@ BENCHMARK_SENSITIVITY = 0.9
 
 def _columns(external: bool) -> dict[str, Column]:
     where = "on the external test set" if external else "in an average repeat, to a whole case"
+    in_folds = "" if external else " Each training fold set its own in the same way."
     averaged = "" if external else ", averaged over repeats"
     return {
         "model": MODEL,
@@ -25,7 +26,7 @@ def _columns(external: bool) -> dict[str, Column]:
             "Threshold",
             "risk",
             "The risk from which the saved model calls a case {positive}. It was set on all the "
-            "study's cases." + " Each training fold set its own in the same way." * (not external),
+            f"study's cases.{in_folds}",
         ),
         "positive": COUNTS["positive"],
         "cases": Column("Cases", "count", "The cases that were tested."),
@@ -67,23 +68,24 @@ def calls_table(
     predictions: Mapping[str, Predictions],
     finals: Mapping[str, dict[str, Any]] | None = None,
 ) -> Table:
-    """Cross-validated calls need the notes of the `finals`, which hold the saved thresholds.
+    """Count each model's missed cases and false alarms.
 
-    Without them the predictions are of the external set, and carry the saved threshold themselves.
+    For cross-validated predictions, `finals` has the notes of the saved models, which hold their
+    thresholds. It is None for the external set, whose predictions carry the saved threshold.
     """
-    prefix, home = scheme_names(study, external=finals is None)
+    prefix, id_pattern = scheme_names(study, external=finals is None)
     table = Table(f"{prefix}calls", _columns(external=finals is None))
-    for model, made in predictions.items():
-        cells = {"model": model, "rule": call_rule(made)} | _call_cells(made, classes)
-        if has_threshold(made):
-            saved = made.frame["threshold"][0] if finals is None else finals[model]["threshold"]
+    for model, held_out in predictions.items():
+        cells = {"model": model, "rule": call_rule(held_out)} | _call_cells(held_out, classes)
+        if has_threshold(held_out):
+            saved = held_out.frame["threshold"][0] if finals is None else finals[model]["threshold"]
             cells["threshold"] = saved
-        table.add(f"{home.format(model)}.calls", cells, [f"model/{model}"])
+        table.add(f"{id_pattern.format(model)}.calls", cells, [f"model/{model}"])
     return table
 
 
-def _call_cells(made: Predictions, classes: list[str]) -> dict[str, Any]:
-    counts, repeats = made.arrays.counts, list(made.by("repeat"))
+def _call_cells(predictions: Predictions, classes: list[str]) -> dict[str, Any]:
+    counts, repeats = predictions.arrays.counts, list(predictions.by("repeat"))
     sizes = counts.sum(axis=1) // len(repeats)
     if len(classes) > 2:
         wrong = whole_cases(counts.sum() - counts.trace(), len(repeats), sizes.sum())

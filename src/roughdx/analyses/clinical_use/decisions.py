@@ -27,21 +27,21 @@ POLICIES = {
 def decision_tables(
     study: str, classes: list[str], predictions: Mapping[str, Predictions], external: bool = False
 ) -> list[Table]:
-    """With more than two classes there is no one disease to treat."""
+    """Return the decision curves, or nothing if there are more than two classes."""
     if len(classes) > 2:
         return []
-    prefix, home = scheme_names(study, external)
+    prefix, id_pattern = scheme_names(study, external)
     models, policies = Table(f"{prefix}decision", MODELS), Table(f"{prefix}policies", POLICIES)
-    for model, made in predictions.items():
-        positive, chance = made.truth == 1, made.scores[:, 1]
+    for model, held_out in predictions.items():
+        positive, predicted_risk = held_out.truth == 1, held_out.scores[:, 1]
         for risk in RISKS:
             cells = {"model": model, "risk": risk / 100}
-            cells["benefit"] = net_benefit(positive, chance, risk / 100)
-            models.add(f"{home.format(model)}.decision.{risk}", cells, [f"model/{model}"])
+            cells["benefit"] = net_benefit(positive, predicted_risk, risk / 100)
+            models.add(f"{id_pattern.format(model)}.decision.{risk}", cells, [f"model/{model}"])
     for policy, treated in (("all", 1), ("none", 0)):
         for risk in RISKS:
             cells = {"policy": f"Treat {policy}", "risk": risk / 100}
             cells["benefit"] = net_benefit(positive, np.full(len(positive), treated), risk / 100)
             inputs = ["external" if external else "cases"]
-            policies.add(f"{home.format('decision')}.{policy}.{risk}", cells, inputs)
+            policies.add(f"{id_pattern.format('decision')}.{policy}.{risk}", cells, inputs)
     return [models, policies]

@@ -18,7 +18,7 @@ from roughdx.methods.numerics.platt import fit_sigmoids, memberships, probabilit
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
 
-FOLDS, FEWEST = 5, 10
+FOLDS, MIN_PATIENTS_PER_CLASS = 5, 10
 _UPDATE = "From all external cases: the new log odds are the intercept plus slope times the old."
 COLUMNS = {
     "model": MODEL,
@@ -35,31 +35,40 @@ COLUMNS = {
 }
 
 
-def recalibrated(made: Predictions, fold: np.ndarray) -> np.ndarray:
-    odds, members = _odds(made), memberships(made.truth, made.arrays.classes)
-    scores = np.empty(made.scores.shape)
+def recalibrated(predictions: Predictions, fold: np.ndarray) -> np.ndarray:
+    """Return each fold's probabilities after a recalibration fitted on the other folds."""
+    odds, members = (
+        _log_odds(predictions),
+        memberships(predictions.truth, predictions.arrays.classes),
+    )
+    scores = np.empty(predictions.scores.shape)
     for test in fold == np.unique(fold)[:, None]:
         scores[test] = probabilities(odds[:, test], fit_sigmoids(odds[:, ~test], members[:, ~test]))
     return scores
 
 
-def _odds(made: Predictions) -> np.ndarray:
-    return log_odds(made.scores[:, list(made.arrays.scored)].T)
+def _log_odds(predictions: Predictions) -> np.ndarray:
+    return log_odds(predictions.scores[:, list(predictions.arrays.scored)].T)
 
 
 def recalibration_table(
     study: str, cases: Cases, predictions: Mapping[str, Predictions], seed: int
 ) -> Table:
-    """It has no row unless each class has `FEWEST` patients."""
+    """Compare each model's external Brier score before and after recalibration.
+
+    The table is empty unless each class has `MIN_PATIENTS_PER_CLASS` patients.
+    """
     table = Table("external_recalibration", COLUMNS)
-    if independent_cases(cases).min() < FEWEST:
+    if independent_cases(cases).min() < MIN_PATIENTS_PER_CLASS:
         return table
     fold = stratified_group_folds(cases.y, cases.groups, FOLDS, seed_for(seed, "recalibration"))
     patients = np.unique(cases.groups, return_inverse=True)[1]
-    for model, made in ((name, one) for name, one in predictions.items() if name != NO_SKILL):
-        before = squared_errors(made.arrays)
+    for model, held_out in predictions.items():
+        if model == NO_SKILL:
+            continue
+        before = squared_errors(held_out.arrays)
         after = squared_errors(
-            PredictionArrays(made.truth, made.predicted, recalibrated(made, fold))
+            PredictionArrays(held_out.truth, held_out.predicted, recalibrated(held_out, fold))
         )
         gain = (before - after).mean()
         influence = np.bincount(patients, ratio_influence(before - after))
@@ -68,7 +77,7 @@ def recalibration_table(
         cells |= {"gain": gain} | ends("gain", *gained.ends())
         if len(cases.classes) == 2:
             ((cells["slope"], cells["intercept"]),) = fit_sigmoids(
-                _odds(made), made.truth[None] == 1
+                _log_odds(held_out), held_out.truth[None] == 1
             )
         table.add(f"{study}.{model}.external.recalibration", cells, [f"model/{model}"])
     return table

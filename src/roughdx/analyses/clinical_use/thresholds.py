@@ -68,13 +68,17 @@ PREDICTIVE = {
 
 
 def demand_table(
-    study: str, asked: ThresholdTarget, prevalence: float | None, splits: Splits
+    study: str, target: ThresholdTarget, prevalence: float | None, splits: Splits
 ) -> Table:
-    """`most` is given only if more than that was asked for."""
-    table, cells = Table("demand", DEMAND), asdict(asked) | {"prevalence": prevalence}
-    if asked.sensitivity:
+    """State the threshold target and the prevalence that the settings give.
+
+    The column `most` is filled only if a training fold has too few positive cases to support the
+    target sensitivity.
+    """
+    table, cells = Table("demand", DEMAND), asdict(target) | {"prevalence": prevalence}
+    if target.sensitivity:
         fewest = min(splits.cases.y[split.train].sum() for split in splits)
-        if fewest / (fewest + 1) < asked.sensitivity:
+        if fewest / (fewest + 1) < target.sensitivity:
             cells |= {"positives": fewest, "most": fewest / (fewest + 1)}
     if any(cells.values()):
         table.add(f"{study}.demand", cells, ["splits"])
@@ -86,32 +90,32 @@ def threshold_table(
     cases: Cases,
     predictions: Mapping[str, Predictions],
     finals: Mapping[str, dict[str, Any]],
-    asked: ThresholdTarget,
+    target: ThresholdTarget,
 ) -> Table:
     pooling = " Each fold is called by a threshold from its training rows." + POOLED
     columns = metric_columns(cases.classes, pooling, FOLD_BOUNDS) | THRESHOLD
     # Or 98.98% would read as the 99.0% that was asked for.
     columns["sensitivity"] = replace(columns["sensitivity"], style="percent2")
     table = Table("threshold", columns)
-    for model, made in predictions.items():
-        if not has_threshold(made):
+    for model, held_out in predictions.items():
+        if not has_threshold(held_out):
             continue
-        thresholds = made.frame["threshold"]
-        cells = metric_cells(estimates(made, cases), cases.classes)
-        cells |= count_cells(made, cases.classes)
+        thresholds = held_out.frame["threshold"]
+        cells = metric_cells(estimates(held_out, cases), cases.classes)
+        cells |= count_cells(held_out, cases.classes)
         cells |= {"lowest": thresholds.min(), "highest": thresholds.max()}
         cells |= {"model": model, "final": finals[model]["threshold"]}
-        if cost := asked.miss_cost:
-            ill = asked.prevalence or cases.y.mean()
+        if cost := target.miss_cost:
+            prevalence = target.prevalence or cases.y.mean()
             misses, alarms = (
-                ill * (1 - cells["sensitivity"]),
-                (1 - ill) * (1 - cells["specificity"]),
+                prevalence * (1 - cells["sensitivity"]),
+                (1 - prevalence) * (1 - cells["specificity"]),
             )
             cells["cost"] = 100 * (cost * misses + alarms)
-        elif round(cells["sensitivity"], 12) >= asked.sensitivity:
+        elif round(cells["sensitivity"], 12) >= target.sensitivity:
             cells["verdict"] = "met"
         else:
-            near = cells["sensitivity_high"] >= asked.sensitivity
+            near = cells["sensitivity_high"] >= target.sensitivity
             cells["verdict"] = "short, within noise" if near else "missed"
         table.add(f"{study}.{model}.threshold", cells, [f"model/{model}"])
     return table
@@ -123,16 +127,16 @@ def predictive_table(
     table = Table("predictive", PREDICTIVE)
     if prevalence is None:
         return table
-    for model, made in predictions.items():
-        estimated = estimates(made, cases)
-        found, cleared = estimated["sensitivity"], estimated["specificity"]
+    for model, held_out in predictions.items():
+        estimated = estimates(held_out, cases)
+        sensitivity, specificity = estimated["sensitivity"], estimated["specificity"]
         low, high = (
             predictive_values(*rates, prevalence)
-            for rates in zip(interval(found), interval(cleared), strict=True)
+            for rates in zip(interval(sensitivity), interval(specificity), strict=True)
         )
-        ppv, npv = predictive_values(found.value, cleared.value, prevalence)
-        cells = {"model": model, "sensitivity": found.value, "specificity": cleared.value}
-        cells |= {"rule": call_rule(made)}
+        ppv, npv = predictive_values(sensitivity.value, specificity.value, prevalence)
+        cells = {"model": model, "sensitivity": sensitivity.value, "specificity": specificity.value}
+        cells |= {"rule": call_rule(held_out)}
         cells |= {"ppv": ppv, "npv": npv} | ends("ppv", low[0], high[0])
         cells |= ends("npv", low[1], high[1])
         uses = [f"{study}.demand.prevalence"]

@@ -123,7 +123,7 @@ def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
 
 
 def remarks_table(study: str, account: Account, patients: np.ndarray) -> Table:
-    """The columns that a reader should know something about."""
+    """List the columns that were set aside, or whose values or reading call for a remark."""
     table = Table(
         "remarks",
         {
@@ -166,9 +166,9 @@ def remarks_table(study: str, account: Account, patients: np.ndarray) -> Table:
             "odd_zeros": published_count(column.odd_zeros, patients),
             "unit": column.unit,
             "outliers": published_count(len(column.outliers), patients),
-            "warning": "gives the label away" * column.gives_away,
+            "warning": "gives the label away" if column.gives_away else None,
             "suspect": column.suspect,
-            "gaps": "being missing predicts the label" * column.gaps_predict,
+            "gaps": "being missing predicts the label" if column.gaps_predict else None,
         }
         if column.role in ("id", "set aside") or column.reason or any(remarks.values()):
             cells = {"name": column.name, "role": column.role, "reason": column.reason} | remarks

@@ -11,7 +11,7 @@ from roughdx.privacy import HIDDEN, Suppression, indicator_runs, suppress_small_
 
 
 class CountGate:
-    """For the rows `X`, whose `classes` are numbered from zero."""
+    """Decides which counts of the columns of `X` are hidden. `classes` are numbered from zero."""
 
     def __init__(self, X: np.ndarray, classes: np.ndarray, patients: np.ndarray):
         self.classes, self.patients = classes, patients
@@ -23,15 +23,19 @@ class CountGate:
             # The level that has no column comes last, so it is the first to cover for another.
             levels = np.where(ones.any(axis=1), ones.argmax(axis=1), size)
             levels[np.isnan(X[:, run]).any(axis=1) & (levels == size)] = -1
-            found = suppress_small_cells(levels, classes, patients, (size + 1, self.width))
-            self.total_hidden[run] |= [bool(mark) for mark in found.marks[:size]]
-            self.class_hidden[run] |= found.by_class[:size]
+            suppressed = suppress_small_cells(levels, classes, patients, (size + 1, self.width))
+            self.total_hidden[run] |= [bool(mark) for mark in suppressed.marks[:size]]
+            self.class_hidden[run] |= suppressed.by_class[:size]
 
     def suppression(self, column: int | None, levels: np.ndarray, size: int) -> Suppression:
-        """`levels` has each row's place among `size` levels, or -1. `column` is theirs in `X`."""
-        found = suppress_small_cells(levels, self.classes, self.patients, (size, self.width))
+        """Return the counts to hide for one column.
+
+        `levels` has each row's index among `size` levels, or -1 if it is missing. `column` is the
+        column's index in `X`, or None if it is not an attribute.
+        """
+        suppressed = suppress_small_cells(levels, self.classes, self.patients, (size, self.width))
         if column is None:
-            return found
+            return suppressed
         others = HIDDEN if self.total_hidden[column] else None
-        marks = [mark or others for mark in found.marks]
-        return Suppression(marks, found.by_class | self.class_hidden[column])
+        marks = [mark or others for mark in suppressed.marks]
+        return Suppression(marks, suppressed.by_class | self.class_hidden[column])

@@ -17,7 +17,11 @@ _OF_ONE_CLASS = ("sensitivity", "specificity")
 
 @dataclass(frozen=True)
 class GroupSize:
-    """`cases` is a count or a mark. A group `is_rounded` if its counts by class are hidden."""
+    """The size of a subgroup or site, as it may be published.
+
+    `cases` is a count, or the mark that stands for a hidden count. `is_rounded` is true if the
+    group's counts by class are hidden, so that its metrics must be rounded.
+    """
 
     column: str
     group: str
@@ -25,7 +29,7 @@ class GroupSize:
     is_rounded: bool
 
     def cells(self, figures: dict[str, float] | None = None) -> dict[str, Any]:
-        """With the group's `figures` and their intervals, as far as they may be given."""
+        """Return the group's table cells, with its `figures` rounded or hidden where needed."""
         cells: dict[str, Any] = {"column": self.column, "group": self.group, "cases": self.cases}
         if not (figures and self.is_rounded):
             return cells | (figures or {})
@@ -36,17 +40,17 @@ class GroupSize:
 
 
 def group_sizes(groups: Subgroups, cases: Cases) -> list[GroupSize]:
-    """For each of the groups, in their order. A count of missing cells is always given."""
+    """Return the publishable size of each group. The count of missing cells is never hidden."""
     size = len(groups.names) - (groups.names[-1] == MISSING)
     column = cases.features.index(groups.column) if groups.column in cases.features else None
     levels = np.where(groups.codes < size, groups.codes, -1)
-    found = CountGate(cases.X, cases.y, cases.groups).suppression(column, levels, size)
-    rounded = found.by_class.any(axis=1)
+    suppressed = CountGate(cases.X, cases.y, cases.groups).suppression(column, levels, size)
+    rounded = suppressed.by_class.any(axis=1)
     if column is not None and not cases.levels[column] and rounded.any():
         # Table 1 has this column's SMD, which with the other groups' counts could give the rest.
         values = cases.X[:, column]
         rounded |= len(np.unique(values[~np.isnan(values)])) <= MOST_CODES
-    marks, rounded = [*found.marks, None], np.append(rounded, False)
+    marks, rounded = [*suppressed.marks, None], np.append(rounded, False)
     return [
         GroupSize(groups.column, name, marks[code] or (groups.codes == code).sum(), rounded[code])
         for code, name in enumerate(groups.names)

@@ -6,10 +6,13 @@ _EACH = "so each row was taken to be another patient"
 
 
 def grouping_in_words(grouping: Grouping, repeats: bool) -> str:
-    """`repeats` says whether any group has several rows. The words hold no cell and no count."""
+    """Describe the grouping without quoting any value or count from the table.
+
+    `repeats` says whether any group has several rows.
+    """
     if grouping.column is not None:
         copied = " Rows that are equal in every attribute were kept in one fold, whatever their id."
-        return _by_column(grouping, repeats) + copied * grouping.copies
+        return _by_column(grouping, repeats) + (copied if grouping.copies else "")
     if grouping.by == "image" and repeats:
         return "No patient id was given. Only copies of one image were kept in one fold."
     return {
@@ -25,12 +28,13 @@ def grouping_in_words(grouping: Grouping, repeats: bool) -> str:
 def _by_column(grouping: Grouping, repeats: bool) -> str:
     part = f"the part that matches {grouping.pattern} of " if grouping.pattern else ""
     id = f"The id was {part}the column “{grouping.column}”"
-    id += ", which behaves like one" * (grouping.by == "behaviour")
+    if grouping.by == "behaviour":
+        id += ", which behaves like one"
     if not repeats:
         return f"{id}. No id repeats, {_EACH}."
     text = f"{id}, and rows with the same id were kept in one fold."
     if grouping.filled_down:
         return f"{text} A row with a blank id was given the id above it."
-    return text + " Each row with a blank id was taken to be another patient." * bool(
-        grouping.blank
-    )
+    if grouping.blank:
+        return f"{text} Each row with a blank id was taken to be another patient."
+    return text

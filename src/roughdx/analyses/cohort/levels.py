@@ -6,16 +6,19 @@ from roughdx.data.tables.cases import Cases
 
 def common_levels(cases: Cases) -> dict[str, dict[int, str]]:
     """For each category, the levels that enough patients have, by their number from 1."""
-    found = {}
+    by_feature = {}
     for column in cases.categorical:
         kept = privacy.common_levels(cases.X[:, column], cases.groups).tolist()
         levels = cases.levels[column] or []
-        found[cases.features[column]] = {code + 1: levels[code] for code in kept}
-    return found
+        by_feature[cases.features[column]] = {code + 1: levels[code] for code in kept}
+    return by_feature
 
 
 class LevelNames:
-    """For facts, which reach git. A level that may not be named there goes by its number."""
+    """Names the levels of categories in facts.
+
+    Facts are committed to git, so a level that may not be named there is called by its number.
+    """
 
     def __init__(self, cases: Cases, shown: bool):
         self.common, self.shown = common_levels(cases), shown

@@ -16,7 +16,7 @@ from roughdx.provenance.facts import Column, Table
 
 SHRINKAGE, OPTIMISM, MARGIN = 0.9, 0.05, 0.05
 # The share of the largest possible R² that is assumed where nothing more is known.
-ASSUMED = 0.15
+ASSUMED_R2_SHARE = 0.15
 # With fewer patients the fit says little, and the study is too small whatever its R².
 FEWEST_PER_PARAMETER = 5
 # The inverse of a ridge penalty that only keeps the coefficients finite.
@@ -62,11 +62,13 @@ COLUMNS = {
 
 
 def largest_r2(prevalence: float) -> float:
+    """Return the largest Cox–Snell R² that is possible at this prevalence."""
     return 1 - (prevalence**prevalence * (1 - prevalence) ** (1 - prevalence)) ** 2
 
 
 def criteria(r2: float, parameters: int, prevalence: float) -> dict[str, int]:
-    """
+    """Return the patients that each of Riley's three criteria asks for.
+
     >>> criteria(0.288, 24, 0.174)
     {'shrinkage': 623, 'optimism': 662, 'precision': 221}
     """
@@ -100,7 +102,10 @@ def adjusted_r2(
 
 
 def sample_size_table(study: str, cases: Cases, expected: float | None) -> Table:
-    """With more than two classes, it is of the class that needs most against the rest."""
+    """Compare the number of patients with Riley's minimum.
+
+    With more than two classes, the minimum is that of the class that needs most against the rest.
+    """
     parameters = max(cases.inputs - len(cases.categorical), 1)
     patients, inputs = len(np.unique(cases.groups)), None
     if expected is None and patients >= FEWEST_PER_PARAMETER * parameters:
@@ -125,10 +130,10 @@ def sample_size_table(study: str, cases: Cases, expected: float | None) -> Table
 def _class_cells(
     cases: Cases, label: int, parameters: int, inputs: np.ndarray | None, expected: float | None
 ) -> dict[str, Any]:
-    """`inputs` are given if the R² is to be estimated."""
+    """Apply the criteria to one class, with an R² that is `expected`, estimated or assumed."""
     positive = cases.y == label
     share = float(positive.mean())
-    assumed = ASSUMED * largest_r2(share)
+    assumed = ASSUMED_R2_SHARE * largest_r2(share)
     if expected:
         if expected >= (most := largest_r2(share)):
             raise RoughdxError(

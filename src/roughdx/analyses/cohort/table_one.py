@@ -1,4 +1,4 @@
-"""Table 1: the cases by outcome, and beside the external ones, with nothing of any one patient."""
+"""Table 1: the cases by outcome and beside the external ones, with small counts hidden."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -53,35 +53,40 @@ def table_one(study: str, cases: Cases, external: Cases | None, names: LevelName
     parts += [(name, cases, cases.y == label) for label, name in enumerate(cases.classes)]
     parts += [("External", external, external.y >= 0)] if external else []
     heads, cells = Table("cohort_groups", GROUPS), Table("cohort", CELLS)
-    differences, inputs = (
-        Table("cohort_differences", DIFFERENCES),
-        ["cases", *["external"] * bool(external)],
-    )
-    origins = [["cases" if own is cases else "external"] for _, own, _ in parts]
-    for at, (name, _, inside) in enumerate(parts):
-        heads.add(f"{study}.data.cohort.{at}", {"name": name, "cases": inside.sum()}, origins[at])
+    differences = Table("cohort_differences", DIFFERENCES)
+    inputs = ["cases", "external"] if external else ["cases"]
+    origins = [
+        ["cases" if described_cells is cases else "external"] for _, described_cells, _ in parts
+    ]
+    for group, (name, _, inside) in enumerate(parts):
+        heads.add(
+            f"{study}.data.cohort.{group}", {"name": name, "cases": inside.sum()}, origins[group]
+        )
     classes = range(1, len(cases.classes) + 1)
     pairs = {
         "outcome": list(combinations(classes, 2)),
-        "external": [(0, classes.stop)] * bool(external),
+        "external": [(0, classes.stop)] if external else [],
     }
     gates = [CountGate(cases.X[:, :MOST_ATTRIBUTES], cases.y, cases.groups)]
     if external:
         outside = external.X[:, :MOST_ATTRIBUTES]
         gates.append(CountGate(outside, np.zeros_like(external.y), external.groups))
     for column, name in enumerate(cases.features[:MOST_ATTRIBUTES]):
-        groups = [(own.X[inside, column], own.groups[inside]) for _, own, inside in parts]
-        home, levels = f"{study}.data.cohort.attribute.{column + 1}", _levels(cases, column, names)
+        groups = [(source.X[inside, column], source.groups[inside]) for _, source, inside in parts]
+        prefix, levels = (
+            f"{study}.data.cohort.attribute.{column + 1}",
+            _levels(cases, column, names),
+        )
         described = Numbers(groups) if levels is None else Categories(groups, levels, column, gates)
-        for line, at, own in described.cells():
-            about = {"attribute": name, "line": line, "group": at}
-            cells.add(f"{home}.{line}.{at}", about | own, origins[at])
-        apart = {
-            key: np.max([described.difference(*pair) for pair in own])
-            for key, own in pairs.items()
-            if own
+        for line, group, source in described.cells():
+            about = {"attribute": name, "line": line, "group": group}
+            cells.add(f"{prefix}.{line}.{group}", about | source, origins[group])
+        smds = {
+            key: np.max([described.difference(*pair) for pair in group_pairs])
+            for key, group_pairs in pairs.items()
+            if group_pairs
         }
-        differences.add(home, {"attribute": name} | apart, inputs)
+        differences.add(prefix, {"attribute": name} | smds, inputs)
     return [heads, cells, differences]
 
 
@@ -100,12 +105,14 @@ def _levels(cases: Cases, column: int, names: LevelNames) -> dict[float, dict[st
 
 
 def _missing_cells(groups: list[Group]) -> Iterator[tuple[str, int, dict[str, Any]]]:
-    """A count of missing cells describes nobody, so it is always given."""
-    for at, (values, _) in enumerate(groups):
-        yield "missing", at, {"count": np.isnan(values).sum()}
+    """Yield each group's count of missing cells, which describes nobody and is never hidden."""
+    for group, (values, _) in enumerate(groups):
+        yield "missing", group, {"count": np.isnan(values).sum()}
 
 
 class Numbers:
+    """Describes a numeric attribute in each group, by its rounded median and quartiles."""
+
     def __init__(self, groups: list[Group]):
         self.groups = groups
         self.known = [
@@ -113,7 +120,7 @@ class Numbers:
         ]
 
     def cells(self) -> Iterator[tuple[str, int, dict[str, Any]]]:
-        for at, (known, patients) in enumerate(self.known):
+        for group, (known, patients) in enumerate(self.known):
             low, high = inner_range(known, patients)
             lower, median, upper = np.quantile(known, [0.25, 0.5, 0.75]) if len(known) else [0] * 3
             cells = {"median": median} if low <= median <= high else {}
@@ -121,10 +128,11 @@ class Numbers:
             rounded: dict[str, Any] = {
                 key: blurred(value, known, patients, 0.01, 0.1) for key, value in cells.items()
             }
-            yield "value", at, rounded or {"hidden": HIDDEN}
+            yield "value", group, rounded or {"hidden": HIDDEN}
         yield from _missing_cells(self.groups)
 
     def difference(self, first: int, second: int) -> float:
+        """Return the absolute standardised mean difference between two groups."""
         pair = self.known[first], self.known[second]
         if any(not len(values) or len(rare_values(values, patients)) for values, patients in pair):
             return np.nan
@@ -135,10 +143,11 @@ class Numbers:
 
 
 class Categories:
-    """Counts by line and group. The lines are `levels`, and then all rarer ones together.
+    """Counts a categorical attribute in each group.
 
-    The groups are all the study's cases, each of their classes, and any external set. The study
-    and the external set each have one of the `gates`.
+    There is a line for each of `levels`, and one for all rarer levels together. The groups are all
+    the study's cases, each of their classes, and any external set. `gates` has the study's
+    `CountGate` and then that of the external set.
     """
 
     def __init__(
@@ -151,7 +160,9 @@ class Categories:
         self.groups = groups
         lines = [_lines(values, list(levels)) for values, _ in groups]
         has_rare = any((line == len(levels)).any() for line in lines)
-        self.about = [*levels.values(), *[{"level": RARE}] * has_rare]
+        self.about = list(levels.values())
+        if has_rare:
+            self.about.append({"level": RARE})
         size = len(self.about)
         self.counts = np.array([np.bincount(line[line >= 0], minlength=size) for line in lines]).T
         study = gates[0].suppression(column, lines[0], size)
@@ -162,13 +173,14 @@ class Categories:
     def cells(self) -> Iterator[tuple[str, int, dict[str, Any]]]:
         known = self.counts.sum(axis=0)
         for line, about in enumerate(self.about):
-            for at, count in enumerate(self.counts[line]):
-                cells = {"count": count, "share": count / known[at] if known[at] else None}
-                mark = self.marks[at][line]
-                yield f"level{line + 1}", at, about | ({"hidden": mark} if mark else cells)
+            for group, count in enumerate(self.counts[line]):
+                cells = {"count": count, "share": count / known[group] if known[group] else None}
+                mark = self.marks[group][line]
+                yield f"level{line + 1}", group, about | ({"hidden": mark} if mark else cells)
         yield from _missing_cells(self.groups)
 
     def difference(self, first: int, second: int) -> float:
+        """Return Yang and Dalton's standardised difference between two groups."""
         counts = self.counts[:, [first, second]]
         if any(self.marks[first] + self.marks[second]) or not counts.sum(axis=0).all():
             return np.nan

@@ -78,17 +78,23 @@ def _standing(primary: str) -> dict[str, Column]:
 
 
 def useful(merits: Mapping[str, Estimate]) -> list[str]:
+    """Return the models that clearly beat the model with no skill."""
     rivals = len(merits) - 1
-    return [name for name, own in merits.items() if is_clearly_above(own, merits[NO_SKILL], rivals)]
+    return [
+        name
+        for name, estimate in merits.items()
+        if is_clearly_above(estimate, merits[NO_SKILL], rivals)
+    ]
 
 
 def recommended(
     merits: Mapping[str, Estimate], complexity: Mapping[str, Any], ahead: Collection[str] = ()
 ) -> str | None:
-    """`merits` are in order, the best first. The models `ahead` clearly beat the reference.
+    """Return the simplest model that could be the best, or None if no model is useful.
 
-    A model may be a contender only because it is erratic, so it must also beat no skill, and the
-    reference if any useful model does. If no contender does, it is the best of those that do.
+    `merits` are in order, the best first. The models `ahead` clearly beat the reference. A model
+    may be a contender only because it is erratic, so it must also beat no skill, and the reference
+    if any useful model does. If no contender does, the best of those that do is returned.
     """
     skilled, contenders = useful(merits), could_be_best(merits)
     eligible = [name for name in skilled if name in ahead] or skilled
@@ -104,25 +110,28 @@ def choice_tables(
     attributes: int,
     gains: list[Row],
 ) -> list[Table]:
-    """`gains` are the comparisons with the reference, if the study has one."""
+    """Return the leading and recommended models, each model's standing, and its description.
+
+    `gains` are the comparisons with the reference, if the study has one.
+    """
     metric = METRICS[primary]
     merits = {name: merit(estimated[name], primary) for name in ranked(estimated, primary)}
     leader = next(name for name in merits if name != NO_SKILL)
     contenders, skilled = could_be_best(merits), useful(merits)
     perfect = metric.highest if metric.higher_is_better else -metric.lowest
-    everyone, floor = [f"model/{model}" for model in sorted(merits)], merits[NO_SKILL].value
+    inputs, no_skill_score = [f"model/{model}" for model in sorted(merits)], merits[NO_SKILL].value
     standing, choice = Table("standing", _standing(primary)), Table("leader", CHOICE)
-    for name, own in merits.items():
-        cells = {"model": name, "leader": leader, "gap": merits[leader].value - own.value}
+    for name, estimate in merits.items():
+        cells = {"model": name, "leader": leader, "gap": merits[leader].value - estimate.value}
         cells["least"], cells["most"] = gap_to_best(merits, name)
-        cells |= {"skill": (own.value - floor) / (perfect - floor)}
+        cells |= {"skill": (estimate.value - no_skill_score) / (perfect - no_skill_score)}
         cells["verdict"] = "could be the best" if name in contenders else "clearly behind"
         if name != NO_SKILL:
-            cells["gain"] = own.value - floor
-            cells |= ends("gain", *adjusted_interval(own, merits[NO_SKILL], len(merits) - 1))
+            cells["gain"] = estimate.value - no_skill_score
+            cells |= ends("gain", *adjusted_interval(estimate, merits[NO_SKILL], len(merits) - 1))
             cells["useful"] = "clearly better" if name in skilled else "not clearly better"
-        uses = [f"{study}.{one}.{primary}" for one in (name, leader, NO_SKILL)]
-        standing.add(f"{study}.{name}.behind", cells, everyone, uses)
+        uses = [f"{study}.{compared}.{primary}" for compared in (name, leader, NO_SKILL)]
+        standing.add(f"{study}.{name}.behind", cells, inputs, uses)
     complexity = {name: model.complexity(attributes) for name, model in models.items()}
     cells = {"score": metric.label, "metric": primary, "model": leader, "models": len(merits) - 1}
     cells |= {"contenders": len({*contenders} - {NO_SKILL}), "skilled": len(skilled)}
@@ -130,7 +139,7 @@ def choice_tables(
     ahead = {row["model"].value for row in gains if row["verdict"].value == "clearly better"}
     cells["ahead"] = len(ahead.intersection(skilled)) if gains else None
     cells["recommended"] = recommended(merits, complexity, ahead)
-    choice.add(f"{study}.leader", cells, everyone, [row["verdict"].id for row in gains])
+    choice.add(f"{study}.leader", cells, inputs, [row["verdict"].id for row in gains])
     described = Table("models", {"model": MODEL, "about": Column("What it is", "text")})
     for name, model in models.items():
         described.add(

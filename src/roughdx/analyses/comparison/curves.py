@@ -11,8 +11,10 @@ from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Column, Table
 
 # Fixed grids, finest where diagnostic tests work. A curve's own corners would be single patients.
-ALARMS = np.array([0, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100]) / 100
-FOUND = np.array([10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 98, 100]) / 100
+FALSE_POSITIVE_RATES = (
+    np.array([0, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100]) / 100
+)
+SENSITIVITIES = np.array([10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 98, 100]) / 100
 AVERAGED = "averaged over repeats and, if more than two, over classes."
 ROC = {
     "model": MODEL,
@@ -50,12 +52,12 @@ RISKS = {"model": MODEL, "truth": Column("True class", "name"), "of": Column("Ri
 def curve_tables(study: str, predictions: Mapping[str, Predictions]) -> list[Table]:
     tables = []
     for name, columns, curve, grid in (
-        ("roc", ROC, roc, ALARMS),
-        ("precision_recall", PRECISION_RECALL, precision_at, FOUND),
+        ("roc", ROC, roc, FALSE_POSITIVE_RATES),
+        ("precision_recall", PRECISION_RECALL, precision_at, SENSITIVITIES),
     ):
         tables.append(table := Table(name, columns))
-        for model, made in predictions.items():
-            heights = np.mean([curve(part.arrays, grid) for part in made.by("repeat")], axis=0)
+        for model, held_out in predictions.items():
+            heights = np.mean([curve(part.arrays, grid) for part in held_out.by("repeat")], axis=0)
             for point, place in enumerate(zip(grid, heights, strict=True), 1):
                 cells = dict(zip(columns, (model, *place), strict=True))
                 table.add(f"{study}.{model}.{name}.{point}", cells, [f"model/{model}"])
@@ -63,12 +65,17 @@ def curve_tables(study: str, predictions: Mapping[str, Predictions]) -> list[Tab
 
 
 def risk_table(study: str, classes: list[str], predictions: Mapping[str, Predictions]) -> Table:
-    """The risk of the positive class or, with more classes, of each case's own."""
+    """Give quantiles of the predicted risk within each true class.
+
+    The risk is that of the positive class or, with more than two classes, of the true class.
+    """
     table = Table("risks", RISKS)
-    for (model, made), label in product(predictions.items(), range(len(classes))):
-        of = 1 if len(classes) == 2 else label
-        found = np.quantile(made.scores[made.truth == label, of], list(QUANTILES.values()))
-        cells = {"model": model, "truth": classes[label], "of": classes[of]}
-        cells |= dict(zip(QUANTILES, found, strict=True))
+    for (model, held_out), label in product(predictions.items(), range(len(classes))):
+        scored_class = 1 if len(classes) == 2 else label
+        quantiles = np.quantile(
+            held_out.scores[held_out.truth == label, scored_class], list(QUANTILES.values())
+        )
+        cells = {"model": model, "truth": classes[label], "of": classes[scored_class]}
+        cells |= dict(zip(QUANTILES, quantiles, strict=True))
         table.add(f"{study}.{model}.risks.{label + 1}", cells, [f"model/{model}"])
     return table

@@ -11,7 +11,7 @@ from roughdx.evaluation.predictions import Predictions
 def named_predictions(classes: list[str], predictions: Mapping[str, Predictions]) -> pl.DataFrame:
     names = dict(enumerate(map(as_text, classes)))
     frames = (
-        made.frame.select(
+        held_out.frame.select(
             pl.lit(model).alias("model"),
             "repeat",
             "fold",
@@ -23,6 +23,6 @@ def named_predictions(classes: list[str], predictions: Mapping[str, Predictions]
             ),
             "^threshold$",
         )
-        for model, made in predictions.items()
+        for model, held_out in predictions.items()
     )
     return pl.concat(frames, how="diagonal")

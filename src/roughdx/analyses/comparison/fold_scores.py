@@ -61,21 +61,21 @@ def fold_tables(study: str, estimated: Estimates, cases: Cases) -> list[Table]:
     influence, bases = Table("influence", INFLUENCE), Table("fold_basis", BASIS)
     blocks = patient_blocks(cases)
     for model, scores in estimated.items():
-        inputs, home, brier = [f"model/{model}"], f"{study}.{model}", scores["brier"]
-        for at in range(len(brier.folds)):
-            repeat, fold = divmod(at, brier.fold_count)
-            cells = {"model": model} | {name: scores[name].folds[at] for name in PRIMARIES}
-            folds.add(f"{home}.fold.{repeat + 1}.{fold + 1}", cells, inputs)
-        for at in range(len(brier.repeats)):
-            cells = {"model": model} | {name: scores[name].repeats[at] for name in PRIMARIES}
-            repeats.add(f"{home}.repeat.{at + 1}", cells, inputs)
+        inputs, prefix, brier = [f"model/{model}"], f"{study}.{model}", scores["brier"]
+        for index in range(len(brier.folds)):
+            repeat, fold = divmod(index, brier.fold_count)
+            cells = {"model": model} | {name: scores[name].folds[index] for name in PRIMARIES}
+            folds.add(f"{prefix}.fold.{repeat + 1}.{fold + 1}", cells, inputs)
+        for index in range(len(brier.repeats)):
+            cells = {"model": model} | {name: scores[name].repeats[index] for name in PRIMARIES}
+            repeats.add(f"{prefix}.repeat.{index + 1}", cells, inputs)
         sums = {name: np.bincount(blocks, scores[name].influence) for name in PRIMARIES}
-        for at in range(blocks.max() + 1):
-            cells = {name: sums[name][at] for name in PRIMARIES}
-            influence.add(f"{home}.block.{at + 1}", cells, inputs)
+        for index in range(blocks.max() + 1):
+            cells = {name: sums[name][index] for name in PRIMARIES}
+            influence.add(f"{prefix}.block.{index + 1}", cells, inputs)
         for name in PRIMARIES:
             cells = {key: getattr(scores[name], key) for key in BASIS}
-            bases.add(f"{home}.basis.{name}", cells, inputs)
+            bases.add(f"{prefix}.basis.{name}", cells, inputs)
     return [folds, repeats, influence, bases]
 
 
@@ -101,6 +101,7 @@ def _column(facts: Facts, study: str, model: str, part: str, metric: str) -> np.
 
 
 def _from_blocks(facts: Facts, study: str, model: str, metric: str) -> Estimate:
+    """Rebuild an estimate from the published influence of blocks of patients."""
     influence = _column(facts, study, model, "block", metric)
     of_patients = facts[f"{study}.{model}.basis.{metric}.degrees_of_freedom"].value
     return replace(
@@ -112,7 +113,7 @@ def _from_blocks(facts: Facts, study: str, model: str, metric: str) -> Estimate:
 
 
 def _from_folds(facts: Facts, study: str, model: str, metric: str) -> Estimate:
-    """For a run that published no influence: each fold stands in for a block of patients."""
+    """Rebuild an estimate from a run that published no influence, with folds in place of blocks."""
     folds = _column(facts, study, model, "fold", metric)
     fold_count = facts[f"{study}.design.cv.folds"].value
     return Estimate(

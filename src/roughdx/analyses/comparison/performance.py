@@ -53,7 +53,7 @@ FOLD_BOUNDS = (
 
 
 def with_ends(name: str, column: Column, bounds: str) -> dict[str, Column]:
-    """A column, and the two ends of its interval. `bounds` says how that was made."""
+    """Return a column and two more for its interval. `bounds` describes the interval's method."""
     return {name: column} | {
         f"{name}_{end}": Column(
             f"{column.label}, {word} end",
@@ -65,6 +65,7 @@ def with_ends(name: str, column: Column, bounds: str) -> dict[str, Column]:
 
 
 def ends(name: str, low: float, high: float) -> dict[str, float]:
+    """Return the cells for the interval of the column `name`."""
     return {f"{name}_low": low, f"{name}_high": high}
 
 
@@ -79,23 +80,29 @@ LIKELIHOOD = {
 
 
 def likelihood_cells(cells: Mapping[str, Any], classes: list[str]) -> dict[str, float]:
-    """From the cells of sensitivity and specificity. A ratio over zero is undefined."""
+    """Compute the likelihood ratios from the cells of sensitivity and specificity.
+
+    A ratio over zero is undefined, and there are none with more than two classes.
+    """
     if len(classes) > 2:
         return {}
-    found, cleared = (
+    sensitivity, specificity = (
         np.array([cells[name + end] for end in ("", "_low", "_high")])
         for name in ("sensitivity", "specificity")
     )
-    missed, alarms = (1 - found)[[0, 2, 1]], (1 - cleared)[[0, 2, 1]]
+    miss_rate, false_alarm_rate = (1 - sensitivity)[[0, 2, 1]], (1 - specificity)[[0, 2, 1]]
     ratios: dict[str, float] = {}
-    for name, rates in (("lr_positive", (found, alarms)), ("lr_negative", (missed, cleared))):
+    for name, rates in (
+        ("lr_positive", (sensitivity, false_alarm_rate)),
+        ("lr_negative", (miss_rate, specificity)),
+    ):
         value, low, high = ratio(*rates)
         ratios |= {name: value} | (ends(name, low, high) if np.isfinite(high) else {})
     return ratios
 
 
 def metric_columns(classes: list[str], pooling: str, bounds: str) -> dict[str, Column]:
-    """`pooling` ends each metric's definition."""
+    """Return the columns of a table of metrics. `pooling` is appended to each definition."""
     columns = {"model": MODEL, **COUNTS}
     for name in METRICS:
         columns |= with_ends(name, metric_column(name, len(classes), pooling), bounds)
@@ -127,7 +134,7 @@ def metric_cells(estimated: Mapping[str, Estimate], classes: list[str]) -> dict[
 
 
 def scheme_names(study: str, external: bool) -> tuple[str, str]:
-    """What starts a table's name, and the pattern of a model's ids."""
+    """Return the prefix of a table's name, and a pattern that formats a model's row id."""
     return ("external_", f"{study}.{{}}.external") if external else ("", f"{study}.{{}}")
 
 
@@ -137,7 +144,10 @@ def performance_table(
     predictions: Mapping[str, Predictions],
     estimated: Estimates,
 ) -> Table:
-    """It is by the likeliest class, as `estimated` must be, whatever threshold a model has."""
+    """Tabulate each model's metrics, with cases called by the likeliest class.
+
+    A model's threshold plays no part here, and must have played none in `estimated`.
+    """
     table = Table("performance", metric_columns(classes, POOLED, FOLD_BOUNDS))
     for model in estimated:
         cells = {"model": model} | metric_cells(estimated[model], classes)
@@ -149,8 +159,9 @@ def performance_table(
 
 
 def ranked(estimated: Estimates, primary: str) -> list[str]:
+    """Return the models from the best `primary` score to the worst, with ties in order of name."""
     return sorted(
-        estimated, key=lambda one: (-round(merit(estimated[one], primary).value, 12), one)
+        estimated, key=lambda model: (-round(merit(estimated[model], primary).value, 12), model)
     )
 
 
@@ -191,11 +202,11 @@ def class_tables(
             ),
         },
     )
-    for model, made in predictions.items():
-        counts, repeats = made.arrays.counts, made.frame["repeat"].n_unique()
+    for model, held_out in predictions.items():
+        counts, repeats = held_out.arrays.counts, held_out.frame["repeat"].n_unique()
         for truth, call in product(range(len(classes)), repeat=2):
             cells = {"model": model, "truth": classes[truth], "predicted": classes[call]}
-            cells["rule"], count = call_rule(made), counts[truth, call]
+            cells["rule"], count = call_rule(held_out), counts[truth, call]
             matrix.add(
                 f"{study}.{model}.confusion.{truth + 1}.{call + 1}",
                 cells | {"count": count, "repeats": repeats, "cases": count / repeats},

@@ -14,7 +14,11 @@ from roughdx.provenance.facts import Row, Table
 
 @dataclass(frozen=True)
 class ComparedResults:
-    """`gains` are over the study's reference, and `reducts` those that its models share."""
+    """The results that the comparison reads.
+
+    `gains` are the models' gains over the study's reference. `reducts` has the reduct of each
+    training split, where models share one.
+    """
 
     estimates: Estimates
     notes: Notes

@@ -49,7 +49,7 @@ def sampled(steps: int, points: int = 18) -> np.ndarray:
 
 
 def curves_of(fits: list[dict[str, Any]], curve: str) -> np.ndarray:
-    """Tuning may train one fold for longer than another. A curve stays where it ended."""
+    """Stack the folds' curves, padding one that stopped early with its last value."""
     longest = max(len(fit[curve]) for fit in fits)
     return np.array([np.pad(fit[curve], (0, longest - len(fit[curve])), "edge") for fit in fits])
 
@@ -67,14 +67,15 @@ def curve_table(study: str, notes: Notes, curve: str, step: str) -> Table:
     )
     for model, fits in notes.items():
         if all("loss_curve" in fit and curve in fit for fit in fits):
-            middle = np.median(curves_of(fits, curve), axis=0)
-            for at in sampled(len(middle) - 1):
-                cells = {"model": model, "step": at, "error": middle[at]}
-                table.add(f"{study}.{model}.{curve}.{at}", cells, [f"model/{model}"])
+            median = np.median(curves_of(fits, curve), axis=0)
+            for step_number in sampled(len(median) - 1):
+                cells = {"model": model, "step": step_number, "error": median[step_number]}
+                table.add(f"{study}.{model}.{curve}.{step_number}", cells, [f"model/{model}"])
     return table
 
 
 def epochs_to(curves: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Return the first epoch at which each curve reaches its target."""
     return (curves <= targets[:, None]).argmax(axis=1)
 
 
@@ -89,7 +90,8 @@ def differ_in_start(started: Model, plain: Model) -> bool:
     (ours,), (theirs,) = started.candidates().values(), plain.candidates().values()
     return (
         not ours.is_calibrated
-        and tuple(one for one in ours.sections if not isinstance(one, GA)) == theirs.sections
+        and tuple(section for section in ours.sections if not isinstance(section, GA))
+        == theirs.sections
     )
 
 

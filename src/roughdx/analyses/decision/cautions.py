@@ -31,7 +31,11 @@ COLUMNS = {
 
 @dataclass(frozen=True)
 class Caution:
-    """`brief` stands beside a patient's result. `grounds` is the row whose facts raised it."""
+    """A warning about a model.
+
+    `brief` is the short form that is shown beside a patient's result. `grounds` is the row of facts
+    that gave rise to it.
+    """
 
     kind: str
     brief: str
@@ -44,7 +48,7 @@ Cautions = Iterator[Caution]
 
 
 def caution_table(evidence: Evidence) -> Table:
-    """For each model, the grave ones first."""
+    """List each model's cautions, the grave ones first."""
     table = Table("cautions", COLUMNS)
     for model in evidence.models:
         cautions = [
@@ -177,21 +181,21 @@ def _subgroups(evidence: Evidence, model: str) -> Cautions:
 
 
 def _calls(evidence: Evidence, model: str) -> Cautions:
-    calls, demand = evidence.calls(model), evidence.row("demand")
+    calls, target = evidence.calls(model), evidence.row("demand")
     if "positive" not in calls:
         return
-    if "final" in calls and demand and "sensitivity" in demand:
+    if "final" in calls and target and "sensitivity" in target:
         tests = [("In cross-validation", calls)]
         outside = evidence.rows("external_threshold", model=model)
         for where, row in tests + [("On the external cases", row) for row in outside]:
-            if "sensitivity_high" in row and row.get("sensitivity_high") < demand.get(
+            if "sensitivity_high" in row and row.get("sensitivity_high") < target.get(
                 "sensitivity"
             ):
                 yield Caution(
                     "target_missed",
                     f"{where}, it misses more than was allowed",
                     f"{where} its sensitivity is {quote_interval(row, 'sensitivity')}, clearly "
-                    f"below the {quote(demand, 'sensitivity')} that was asked for.",
+                    f"below the {quote(target, 'sensitivity')} that was asked for.",
                     row,
                 )
     if "final" not in calls and evidence.rows("threshold"):
@@ -253,7 +257,7 @@ def _filled_reference(evidence: Evidence) -> Cautions:
 
 
 def _shortcuts(evidence: Evidence, model: str) -> Cautions:
-    """What a model may have learnt in place of the disease."""
+    """Warn of what a model may have learnt in place of the disease."""
     is_useful = evidence.row("standing", model=model, useful="clearly better")
     for row in evidence.rows("dominance", model=model) if is_useful else ():
         yield Caution(
@@ -287,6 +291,7 @@ def _shortcuts(evidence: Evidence, model: str) -> Cautions:
 
 
 def _transport(evidence: Evidence) -> Caution:
+    """Say how far the models were tested on patients from elsewhere."""
     if outside := evidence.row("external_account"):
         text = f"There was one external set, of {quote(outside, 'cases')} cases. "
         text += "Other places may differ."

@@ -28,11 +28,12 @@ class Evidence:
         return row
 
     def having(self, table: str, column: str, **where: Any) -> list[Row]:
+        """Return the rows that have a value in `column`."""
         return [row for row in self.rows(table, **where) if column in row]
 
     @property
     def models(self) -> list[str]:
-        """From the best score to the worst."""
+        """The study's models, from the best score to the worst."""
         return [row["model"].value for row in self.rows("performance")]
 
     def calls(self, model: str, prefix: str = "") -> Row:
@@ -42,7 +43,7 @@ class Evidence:
 
 
 def quote(row: Row, column: str) -> str:
-    """What stands for a fact in a sentence. Users' text enters a sentence in no other way."""
+    """Return the placeholder `{id}` of a fact. Users' text enters a sentence in no other way."""
     return f"{{{row[column].id}}}"
 
 

@@ -70,7 +70,7 @@ def _reason(evidence: Evidence) -> str | None:
 
 
 def _shortfall(evidence: Evidence, model: str) -> str:
-    """The interval that the verdict rests on, since the AUC's may seem to say otherwise."""
+    """Quote the interval of the gain over no skill, since the AUC's may seem to say otherwise."""
     score = quote(evidence.only("leader"), "score")
     gain = quote_interval(evidence.only("standing", model=model), "gain")
     text = f"Its gain in {score} over no skill is {gain}, allowing for the number of models."
@@ -90,7 +90,9 @@ def _scores(evidence: Evidence, model: str) -> str:
 
 def _calls(evidence: Evidence, model: str) -> str:
     counts, rates = evidence.only("calls", model=model), evidence.calls(model)
-    sensitivity, specificity = (quote_interval(rates, r) for r in ("sensitivity", "specificity"))
+    sensitivity, specificity = (
+        quote_interval(rates, rate) for rate in ("sensitivity", "specificity")
+    )
     if "positive" not in counts:
         return (
             f"It is right in {quote_interval(rates, 'accuracy')} of cases, and wrong in "

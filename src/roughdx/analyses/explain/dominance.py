@@ -7,7 +7,7 @@ from roughdx.analyses.comparison.performance import MODEL
 from roughdx.analyses.explain.importance import importances
 from roughdx.provenance.facts import Column, Table
 
-MOST = 0.5
+DOMINANT_SHARE = 0.5
 COLUMNS = {
     "model": MODEL,
     "attribute": Column("Attribute", "name"),
@@ -27,17 +27,31 @@ def dominance_table(
     losses: Mapping[str, Mapping[str, Any]],
     briers: Mapping[str, float],
 ) -> Table:
-    """A row for each model that rests on one attribute. `briers` includes that of `no_skill`."""
+    """List each model that gets most of its skill from one attribute.
+
+    `losses` has each model's saved permutation losses. `briers` has each model's Brier score,
+    including that of `no_skill`.
+    """
     table = Table("dominance", COLUMNS)
     for model, saved in losses.items():
-        alone = {at: lost for at, lost in importances(saved, "brier").items() if at < len(features)}
+        single_attributes = {
+            index: lost
+            for index, lost in importances(saved, "brier").items()
+            if index < len(features)
+        }
         gain = briers["no_skill"] - briers[model]
-        if len(features) < 2 or not alone or gain <= 0:
+        if len(features) < 2 or not single_attributes or gain <= 0:
             continue
-        column, lost = next(iter(alone.items()))
+        column, lost = next(iter(single_attributes.items()))
         # A calibrated model that is given another patient's values loses its gain twice over.
-        whole = max(2 * gain, sum(loss.value for loss in alone.values()), lost.value)
-        if lost.value > MOST * whole and lost.ends()[0] > 0:
-            cells = {"model": model, "attribute": features[column], "share": lost.value / whole}
+        total_loss = max(
+            2 * gain, sum(loss.value for loss in single_attributes.values()), lost.value
+        )
+        if lost.value > DOMINANT_SHARE * total_loss and lost.ends()[0] > 0:
+            cells = {
+                "model": model,
+                "attribute": features[column],
+                "share": lost.value / total_loss,
+            }
             table.add(f"{study}.{model}.dominance", cells, [f"model/{model}", "scores"])
     return table

@@ -37,19 +37,22 @@ def effect_table(
     columns: Iterable[int],
     names: LevelNames,
 ) -> Table:
-    """`models` give probabilities."""
+    """Tabulate the partial dependence of each model's risk on each of `columns`.
+
+    Each of `models` is a function from rows of attributes to probabilities.
+    """
     table, sample = Table("effects", COLUMNS), cases.X[spread(len(cases.X), ROWS)]
     for column in columns:
         name, grid = cases.features[column], _grid(cases, column, names)
         for model, predict in models.items() if len(grid) > 1 else ():
-            for at, value in enumerate(grid, 1):
+            for point, value in enumerate(grid, 1):
                 changed = sample.copy()
                 changed[:, column] = value
                 risks = predict(changed).mean(axis=0)
                 about = names.cells(name, value) if cases.levels[column] else {"value": value}
                 for label in scored_classes(len(cases.classes)):
                     cells = {"model": model, "attribute": name, "truth": cases.classes[label]}
-                    id = f"{study}.{model}.effect.{column + 1}.{label + 1}.{at}"
+                    id = f"{study}.{model}.effect.{column + 1}.{label + 1}.{point}"
                     table.add(id, cells | about | {"risk": risks[label]}, [f"model/{model}"])
     return table
 

@@ -51,12 +51,17 @@ def explanation_tables(
     primary: str,
     show_levels: bool,
 ) -> list[Table]:
-    """Effects are drawn for the recommended and the leading model, which `choice` names."""
+    """Return the tables of importances, effects, formulas and dominant attributes.
+
+    Effects are computed only for the recommended and the leading model, which `choice` names.
+    """
     names, leader = LevelNames(cases, show_levels), choice["model"].value
     featured = choice.get("recommended") or leader
     losses = {name: model.losses() for name, model in models.items()}
     ranked = importances(losses[featured], primary).items()
-    leading = [at for at, lost in ranked if at < len(cases.features) and lost.value > 0][:LEADING]
+    leading = [
+        column for column, lost in ranked if column < len(cases.features) and lost.value > 0
+    ][:LEADING]
     drawn = dict.fromkeys([featured, leader] if len(cases.classes) == 2 else [featured])
     risks = {name: models[name].risks(cases) for name in drawn}
     formulas = FormulaTables(study, cases, names)

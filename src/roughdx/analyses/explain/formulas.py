@@ -97,11 +97,11 @@ class FormulaTables:
         self.tables = {name: Table(name, columns) for name, columns in TABLES.items()}
 
     def add(self, model: str, saved: Mapping[str, Any]) -> None:
-        """`saved` is a `Formula` as JSON, with each column's `reliance`."""
-        terms, form = (
-            [Term(**one) for one in saved["terms"]],
-            "card" if saved["risks"] else "equation",
-        )
+        """Add the facts of a model. `saved` is its `Formula` as JSON, with each column's
+        `reliance`.
+        """
+        terms = [Term(**fields) for fields in saved["terms"]]
+        form = "card" if saved["risks"] else "equation"
         cells = {"form": form, "terms": len(terms), "caveat": saved["caveat"]}
         self._add("formulas", model, "formula", cells | {"most_missing": MOST_MISSING})
         if len(terms) > MOST_TERMS:
@@ -114,23 +114,26 @@ class FormulaTables:
         for label, value in enumerate(saved["intercepts"], 1):
             cells = {"truth": self.cases.classes[label], "intercept": value}
             self._add("intercepts", model, f"equation.{label + 1}", cells)
-            for at, term in enumerate(terms, 1):
+            for number, term in enumerate(terms, 1):
                 cells = self._term(term) | self._odds(term, label)
-                self._add("equation", model, f"equation.{label + 1}.{at}", cells)
-        for at, term in enumerate(terms if saved["risks"] else (), 1):
+                self._add("equation", model, f"equation.{label + 1}.{number}", cells)
+        for number, term in enumerate(terms if saved["risks"] else (), 1):
             met = term.holds(saved["fill"][term.column])
             cells = {"points": term.weights[0], "unknown": term.weights[0] * met}
-            self._add("card", model, f"card.{at}", self._term(term) | cells)
+            self._add("card", model, f"card.{number}", self._term(term) | cells)
         for total, risk in enumerate(saved["risks"]):
             self._add("card_risks", model, f"total.{total}", {"total": total, "risk": risk})
 
     def add_cost(self, model: str, leader: str, estimated: Estimates) -> None:
+        """Add how much Brier score and AUC a point score gives up against the leading model."""
         cells: dict[str, Any] = {"model": model, "leader": leader}
         for name in ("brier", "auc"):
             lost = difference(merit(estimated[leader], name), merit(estimated[model], name))
             cells |= {METRICS[name].name: lost.value} | ends(name, *lost.ends())
         uses = [
-            f"{self.study}.{one}.{name}" for name in ("brier", "auc") for one in (leader, model)
+            f"{self.study}.{compared}.{name}"
+            for name in ("brier", "auc")
+            for compared in (leader, model)
         ]
         self.tables["card_cost"].add(f"{self.study}.{model}.cost", cells, ["scores"], uses)
 
@@ -170,11 +173,12 @@ class FormulaTables:
         cells = {"truth": self.cases.classes[label], "coefficient": slope}
         low, high = inner_range(*self._known(term.column))
         if term.test == "value" and low < high:
-            whole = (self.cases.X[:, term.column] % 1 > 0).sum() == 0
-            cells["step"] = units["stepped"] = max(round_step((high - low) / 2), whole * 1.0)
-        reach = ndtri(1 - ALPHA / 2) * (term.error or 0)
+            is_integer = (self.cases.X[:, term.column] % 1 > 0).sum() == 0
+            least_step = 1.0 if is_integer else 0.0
+            cells["step"] = units["stepped"] = max(round_step((high - low) / 2), least_step)
+        margin = ndtri(1 - ALPHA / 2) * (term.error or 0)
         for name, unit in units.items():
             with np.errstate(over="ignore"):
-                value, *bounds = np.exp(unit * (slope + np.array([0, -reach, reach])))
+                value, *bounds = np.exp(unit * (slope + np.array([0, -margin, margin])))
             cells |= {name: value} | (ends(name, *bounds) if term.error else {})
         return cells

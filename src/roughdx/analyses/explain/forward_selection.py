@@ -25,7 +25,7 @@ from roughdx.methods.numerics.platt import memberships
 from roughdx.models.preparation import Preparer
 from roughdx.provenance.facts import Column, Table
 
-SIZES, MOST, KEPT = (*range(11), 12, 15, 20, 30), 60, 0.95
+SIZES, MOST_FOR_FULL_MODEL, SHARE_OF_GAIN = (*range(11), 12, 15, 20, 30), 60, 0.95
 ENOUGH = {
     "size": Column(
         "Attributes that are enough",
@@ -38,50 +38,59 @@ ENOUGH = {
 }
 
 
-def _grown(cases: Cases, split: Split) -> Iterator[tuple[list[int], np.ndarray]]:
-    """At each size: the attributes, and the test rows' probabilities."""
+def _forward_path(cases: Cases, split: Split) -> Iterator[tuple[list[int], np.ndarray]]:
+    """Yield the chosen attributes and the test rows' probabilities, at each subset size."""
     rows, width = split.train[search_rows(cases.y[split.train])], len(cases.features)
     coder = Preparer(cases.categorical, form="codes").fit(cases.X[rows], cases.y[rows])
-    learnt = Terms.learn(inputs := coder.transform(cases.X[rows]))
-    tested = learnt(coder.transform(cases.X[split.test]))
-    sizes = sorted({*(one for one in SIZES if one < width), *[width] * (width <= MOST)})
+    terms = Terms.learn(inputs := coder.transform(cases.X[rows]))
+    test_terms = terms(coder.transform(cases.X[split.test]))
+    sizes = [size for size in SIZES if size < width]
+    if width <= MOST_FOR_FULL_MODEL:
+        sizes.append(width)
     members = memberships(cases.y[rows], len(cases.classes)).astype(float)
-    owners = coder.columns_[learnt.columns]
-    for chosen, fits in forward(learnt(inputs), owners, members, sizes):
-        each = np.array([chances(tested[:, np.isin(owners, chosen)], one) for one in fits]).T
-        yield chosen, np.c_[1 - each, each] if len(fits) == 1 else each / each.sum(axis=1)[:, None]
+    attribute_of_term = coder.columns_[terms.columns]
+    for chosen, fits in forward(terms(inputs), attribute_of_term, members, sizes):
+        per_class = np.array(
+            [chances(test_terms[:, np.isin(attribute_of_term, chosen)], fit) for fit in fits]
+        ).T
+        yield (
+            chosen,
+            np.c_[1 - per_class, per_class]
+            if len(fits) == 1
+            else per_class / per_class.sum(axis=1)[:, None],
+        )
 
 
 def fewer_tables(
     study: str, cases: Cases, splits: Iterable[Split], primary: str
 ) -> tuple[list[Table], pl.DataFrame]:
-    """The facts, and the calls behind them."""
+    """Score forward selection at each size. Return the tables and the predictions behind them."""
     lines, picked = dict[int, list[pl.DataFrame]](), dict[int, list[list[int]]]()
     for split in splits:
-        for chosen, scores in _grown(cases, split):
-            made = prediction_lines(cases, split, round_probabilities(scores), None)
-            lines.setdefault(len(chosen), []).append(made)
+        for chosen, scores in _forward_path(cases, split):
+            predictions = prediction_lines(cases, split, round_probabilities(scores), None)
+            lines.setdefault(len(chosen), []).append(predictions)
             picked.setdefault(len(chosen), []).append(chosen)
     table, metrics = Table("fewer", _columns(cases)), {name: METRICS[name] for name in PRIMARIES}
     before, merits, calls = list[int](), {}, []
-    for chosen, _ in _grown(cases, whole(cases)):
+    for chosen, _ in _forward_path(cases, whole(cases)):
         size, added, before = len(chosen), chosen[len(before) :], chosen
         frame = pl.concat(lines[size])
         estimated = estimates(Predictions(frame), cases, metrics)
         cells: dict[str, object] = {"size": size, "predictions": len(frame)}
         cells["correct"] = (frame["truth"] == frame["predicted"]).sum()
         cells["positive"] = cases.classes[-1]
-        for name, one in estimated.items():
-            cells |= {name: one.value} | ends(name, *interval(one))
+        for name, estimate in estimated.items():
+            cells |= {name: estimate.value} | ends(name, *interval(estimate))
         if added:
-            cells["added"] = ", ".join(cases.features[at] for at in added)
-            cells["agreed"] = np.mean([np.isin(chosen, one).mean() for one in picked[size]])
+            cells["added"] = ", ".join(cases.features[column] for column in added)
+            cells["agreed"] = np.mean([np.isin(chosen, in_fold).mean() for in_fold in picked[size]])
         table.add(f"{study}.data.fewer.{size}", cells, ["splits"], calls={"size": size})
         merits[size] = round(merit(estimated, primary).value, 9)
         calls.append(frame.select("repeat", "fold", "row", "truth", "predicted", size=pl.lit(size)))
     enough, gain = Table("enough", ENOUGH), max(merits.values()) - merits[0]
-    if size := next(one for one in merits if merits[one] - merits[0] >= KEPT * gain):
-        cells = {"size": size, "kept": KEPT, "score": METRICS[primary].label}
+    if size := next(count for count in merits if merits[count] - merits[0] >= SHARE_OF_GAIN * gain):
+        cells = {"size": size, "kept": SHARE_OF_GAIN, "score": METRICS[primary].label}
         enough.add(f"{study}.data.enough", cells, ["splits"])
     return [table, enough], pl.concat(calls)
 

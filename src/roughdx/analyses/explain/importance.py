@@ -46,23 +46,29 @@ DESIGN = {
 
 
 def importances(saved: Mapping[str, Any], primary: str) -> dict[int, Difference]:
-    """By the place of each set that any fold measured, the largest first."""
+    """Return the permutation importance of each set of attributes, the largest first.
+
+    `saved` holds the losses that a model's training job measured in each fold. The keys index
+    `saved["sets"]`, and a set that no fold measured is left out.
+    """
     folds = saved["folds"]
     lost = np.zeros((len(saved["sets"]), len(folds)))
-    for at, fold in enumerate(folds):
-        lost[fold["sets"] if fold[primary] is not None else slice(None), at] = (
+    for index, fold in enumerate(folds):
+        lost[fold["sets"] if fold[primary] is not None else slice(None), index] = (
             np.nan if fold[primary] is None else fold[primary]
         )
     # Where every attribute is measured, one that a model never reads has a place too.
-    everyone = saved["most"] == sum(len(one) == 1 for one in saved["sets"])
-    places = range(len(lost)) if everyone else {at for fold in folds for at in fold["sets"]}
+    all_measured = saved["most"] == sum(len(columns) == 1 for columns in saved["sets"])
+    places = (
+        range(len(lost)) if all_measured else {index for fold in folds for index in fold["sets"]}
+    )
     tested = ~np.isnan(lost).all(axis=0)
-    repeats, found = saved["repeats"], {}
-    for at in sorted(places) if tested.sum() > 1 else ():
-        own = lost[at, tested]
-        variance = own.var(ddof=1) * (repeats + _OVERLAP) / len(own)
-        found[at] = Difference(own.mean(), np.sqrt(variance), len(own) - 1)
-    return dict(sorted(found.items(), key=lambda pair: -round(pair[1].value, 9)))
+    repeats, by_set = saved["repeats"], {}
+    for index in sorted(places) if tested.sum() > 1 else ():
+        fold_losses = lost[index, tested]
+        variance = fold_losses.var(ddof=1) * (repeats + _OVERLAP) / len(fold_losses)
+        by_set[index] = Difference(fold_losses.mean(), np.sqrt(variance), len(fold_losses) - 1)
+    return dict(sorted(by_set.items(), key=lambda pair: -round(pair[1].value, 9)))
 
 
 def importance_tables(
@@ -70,12 +76,12 @@ def importance_tables(
 ) -> list[Table]:
     table, design = Table("importance", COLUMNS), Table("importance_design", DESIGN)
     for model, saved in losses.items():
-        for at, lost in importances(saved, primary).items():
-            names = [cases.features[column] for column in saved["sets"][at]]
+        for index, lost in importances(saved, primary).items():
+            names = [cases.features[column] for column in saved["sets"][index]]
             cells = {"model": model, "attribute": " + ".join(names), "attributes": len(names)}
             cells |= {"score": METRICS[primary].label, "importance": lost.value}
             cells |= ends("importance", *lost.ends())
-            table.add(f"{study}.{model}.importance.{at + 1}", cells, [f"model/{model}"])
+            table.add(f"{study}.{model}.importance.{index + 1}", cells, [f"model/{model}"])
     tested = sum(fold["cases"] for fold in saved["folds"]) // saved["repeats"]
     cells = {"cases": tested, "repeats": saved["repeats"], "most": saved["most"]}
     design.add(f"{study}.design.importance", cells | {"correlation": CORRELATED}, ["cases"])

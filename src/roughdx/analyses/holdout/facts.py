@@ -33,22 +33,19 @@ def holdout_tables(
     bounds = "Clopper and Pearson's exact interval."
     single = Table("holdout", metric_columns(classes, " On the first split alone.", bounds))
     spread, histogram = Table("holdout_spread", SPREAD), Table("holdout_histogram", HISTOGRAM)
-    for model, made in predictions.items():
-        parts, inputs, home = (
-            list(made.by("repeat")),
-            [f"model/{model}"],
-            f"{study}.holdout.{model}",
-        )
+    for model, held_out in predictions.items():
+        parts = list(held_out.by("repeat"))
+        inputs, prefix = [f"model/{model}"], f"{study}.holdout.{model}"
         first = parts[0]
         low, high = exact_interval(int((first.truth == first.predicted).sum()), len(first.truth))
         cells = measure(first.arrays) | {"accuracy_low": low, "accuracy_high": high}
-        single.add(home, {"model": model} | cells | count_cells(first, classes), inputs)
+        single.add(prefix, {"model": model} | cells | count_cells(first, classes), inputs)
 
         scores = np.array([(part.truth == part.predicted).mean() for part in parts])
         about = {"model": model, "splits": len(parts)}
         extremes = {"mean": scores.mean(), "worst": scores.min(), "best": scores.max()}
-        spread.add(f"{home}.spread", about | extremes, inputs)
+        spread.add(f"{prefix}.spread", about | extremes, inputs)
         for accuracy, count in zip(*np.unique(scores.round(4), return_counts=True), strict=True):
             cells = {"accuracy": accuracy, "count": count}
-            histogram.add(f"{home}.at.{round(accuracy * 10_000)}", about | cells, inputs)
+            histogram.add(f"{prefix}.at.{round(accuracy * 10_000)}", about | cells, inputs)
     return [single, spread, histogram]

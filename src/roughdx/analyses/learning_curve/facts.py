@@ -40,21 +40,21 @@ SUMMARY = ABOUT | {
 
 
 def learning_tables(study: str, about: dict[str, Any], calls: pl.DataFrame) -> list[Table]:
-    """`about` has the cells that describe the design."""
-    home = f"{study}.learning.{about['model']}.{about['features']}"
+    """Summarise one learning curve. `about` has the table cells that describe its design."""
+    prefix = f"{study}.learning.{about['model']}.{about['features']}"
     parts = calls.partition_by("size", maintain_order=True)
     sizes = np.array([part["size"][0] for part in parts])
-    drawn = np.array([fold_accuracies(part) for part in parts])
-    means = drawn.mean(axis=1)
+    accuracies = np.array([fold_accuracies(part) for part in parts])
+    means = accuracies.mean(axis=1)
     law = fit_power_law(sizes, means)
     points, summary = Table("learning_curve", POINTS), Table("learning", SUMMARY)
     for size, part, fitted in zip(sizes.tolist(), parts, law(sizes), strict=True):
         cells = about | accuracy_cells(part) | {"size": size, "fitted": fitted}
-        points.add(f"{home}.{size}", cells, ["cases"], calls={"size": size})
+        points.add(f"{prefix}.{size}", cells, ["cases"], calls={"size": size})
     half = len(sizes) // 2
-    cells = {"last": means[-1], "plateau_from": sizes[half], "plateau": drawn[half:].mean()}
-    cells["plateau_sd"] = drawn[half:].std(ddof=1)
+    cells = {"last": means[-1], "plateau_from": sizes[half], "plateau": accuracies[half:].mean()}
+    cells["plateau_sd"] = accuracies[half:].std(ddof=1)
     if np.ptp(means) > 0:
         cells["r2"] = 1 - ((means - law(sizes)) ** 2).mean() / means.var()
-    summary.add(home, about | cells | vars(law), ["cases"])
+    summary.add(prefix, about | cells | vars(law), ["cases"])
     return [summary, points]

@@ -19,8 +19,10 @@ def pool_and_test(cases: Cases, pool: int, test: int, in_file_order: bool, seed:
     """Take the first `pool` cases and the next `test`, of the file or of its shuffled groups."""
     order = np.arange(len(cases.y))
     if not in_file_order:
-        luck = np.random.default_rng(seed_for(seed, "learning")).permutation(cases.groups.max() + 1)
-        order = np.argsort(luck[cases.groups], kind="stable")
+        group_order = np.random.default_rng(seed_for(seed, "learning")).permutation(
+            cases.groups.max() + 1
+        )
+        order = np.argsort(group_order[cases.groups], kind="stable")
     train, rest = order[:pool], order[pool:]
     # Not even the paper's protocol may test a patient who is in the pool.
     rest = rest[~np.isin(cases.groups[rest], cases.groups[train])]
@@ -35,18 +37,21 @@ def pool_and_test(cases: Cases, pool: int, test: int, in_file_order: bool, seed:
 def predict_by_size(
     build: Callable[[str], Any],
     cases: Cases,
-    whole: Split,
+    pool_split: Split,
     sizes: Iterable[int],
     draws: int,
     seed: int,
 ) -> pl.DataFrame:
-    """Each draw is a `repeat`. All models get the same draws."""
+    """Predict the test cases from random training sets of each size.
+
+    The column `repeat` numbers the draws, which are the same for all models.
+    """
     frames = []
     for size in sizes:
         rng = np.random.default_rng(seed_for(seed, "learning", size))
         for draw in range(1, draws + 1):
             split = Split(
-                draw, 1, np.sort(rng.choice(whole.train, size, replace=False)), whole.test
+                draw, 1, np.sort(rng.choice(pool_split.train, size, replace=False)), pool_split.test
             )
             seen = np.unique(cases.y[split.train])
             if len(seen) == 1:  # A small draw can hold one class, and then that is all it knows.
@@ -71,7 +76,10 @@ class PowerLaw:
 
 
 def fit_power_law(sizes: np.ndarray, accuracies: np.ndarray) -> PowerLaw:
-    """Least squares. Given the exponent the rest is linear, so a grid cannot fail to converge."""
+    """Fit by least squares over a grid of exponents, which cannot fail to converge.
+
+    For a given exponent the scale and the limit have a closed form.
+    """
     exponents = -np.arange(10, 50_001) / 10_000
     powers = sizes.astype(float) ** exponents[:, None]
     centred = powers - powers.mean(axis=1, keepdims=True)

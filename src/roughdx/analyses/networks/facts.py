@@ -44,15 +44,20 @@ def network_tables(
     study: str, cases: Cases, baseline: str, predictions: Mapping[str, Predictions], notes: Notes
 ) -> list[Table]:
     # The papers compare accuracies by the likeliest class.
-    predictions = {model: by_likeliest_class(made) for model, made in predictions.items()}
-    accuracy = {model: estimates(made, cases)["accuracy"] for model, made in predictions.items()}
+    predictions = {model: by_likeliest_class(held_out) for model, held_out in predictions.items()}
+    accuracy = {
+        model: estimates(held_out, cases)["accuracy"] for model, held_out in predictions.items()
+    }
     work = {model: mean_note(fits, "work") for model, fits in notes.items()}
     others = [model for model in predictions if model != baseline]
     sizes, against = Table("networks", SIZES), Table("against_baseline", AGAINST)
     for model in (baseline, *others):
-        made = predictions[model]
+        held_out = predictions[model]
         cells = {"model": model, "accuracy": accuracy[model].value, "work": work[model] / 1e6}
-        cells |= {"correct": (made.truth == made.predicted).sum(), "predictions": len(made.frame)}
+        cells |= {
+            "correct": (held_out.truth == held_out.predicted).sum(),
+            "predictions": len(held_out.frame),
+        }
         cells |= ends("accuracy", *interval(accuracy[model]))
         cells["weights"] = mean_note(notes[model], "n_weights")
         sizes.add(f"{study}.networks.{model}", cells, [f"model/{model}"])
@@ -60,5 +65,7 @@ def network_tables(
     for model, test, p in zip(others, tests, holm([test.p for test in tests]), strict=True):
         cells = {"model": model, "baseline": baseline, "gap": test.value, "p": p}
         cells["speed"] = work[baseline] / work[model]
-        against.add(f"{study}.networks.{model}.against", cells, [f"model/{m}" for m in predictions])
+        against.add(
+            f"{study}.networks.{model}.against", cells, [f"model/{name}" for name in predictions]
+        )
     return [sizes, against]

@@ -70,27 +70,29 @@ def procedure_tables(
 ) -> list[Table]:
     results, curve = Table("ranking", RESULTS), Table("ranking_curve", CURVE)
     tests = {}
-    for model, made in calls.items():
+    for model, model_calls in calls.items():
         estimated, inputs = {}, [f"model/{model}"]
         for ranking, note in notes[model].items():
-            home = f"{study}.ranking.{model}.{ranking}"
+            prefix = f"{study}.ranking.{model}.{ranking}"
             about = {"model": model, "ranking": TITLES[ranking]}
             picked = {"ranking": ranking, "size": CHOSEN}
-            estimate = estimated[ranking] = accuracy_estimate(made.filter(**picked), cases)
-            cells = accuracy_cells(made.filter(**picked)) | ends("accuracy", *interval(estimate))
+            estimate = estimated[ranking] = accuracy_estimate(model_calls.filter(**picked), cases)
+            cells = accuracy_cells(model_calls.filter(**picked)) | ends(
+                "accuracy", *interval(estimate)
+            )
             cells |= {"sd": estimate.folds.std(ddof=1), "size": np.mean(note["sizes"])}
             cells["subset"] = " ".join(str(component + 1) for component in note["subset"])
-            results.add(home, about | cells, inputs, calls=picked)
+            results.add(prefix, about | cells, inputs, calls=picked)
             # Folds can differ in how many components vary; only the sizes that all have count.
             for size, training in enumerate(zip(*note["training"], strict=False), 1):
                 picked = {"ranking": ranking, "size": size}
                 cells = {"size": size, "training": np.mean(training)}
-                cells |= accuracy_cells(made.filter(**picked))
-                curve.add(f"{home}.{size}", about | cells, inputs, calls=picked)
+                cells |= accuracy_cells(model_calls.filter(**picked))
+                curve.add(f"{prefix}.{size}", about | cells, inputs, calls=picked)
         if estimated.keys() >= {"fisher", "variance"}:
             tests[model] = difference(estimated["fisher"], estimated["variance"])
-    gaps, everyone = Table("ranking_gaps", GAPS), [f"model/{model}" for model in calls]
+    gaps, all_inputs = Table("ranking_gaps", GAPS), [f"model/{model}" for model in calls]
     for model, p in zip(tests, holm([test.p for test in tests.values()]), strict=True):
         cells = {"model": model, "gap": tests[model].value, "p": p}
-        gaps.add(f"{study}.ranking.{model}", cells, everyone)
+        gaps.add(f"{study}.ranking.{model}", cells, all_inputs)
     return [results, curve, gaps]

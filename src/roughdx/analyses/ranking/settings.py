@@ -44,7 +44,10 @@ class Ranking(Analysis):
 
 
 def search(study: Study, model: str) -> KeyedSettings[tuple[Ranking, Training]]:
-    """The settings for one classifier. Its inputs are components, so none is the end of a range."""
+    """Return the settings of the component search for one classifier.
+
+    The model's own list of columns is dropped, since its inputs here are principal components.
+    """
     settings = study.setting("ranking", without=("models",))
     training = study.training(study.known[model].with_columns([]).untuned())
     alone = settings.value.model_copy(update={"models": [model]})

@@ -10,7 +10,7 @@ SHOWN = 40
 def selection_tables(study: str, features: list[str], reducts: list[list[int]]) -> list[Table]:
     splits = Column("Training splits", "count")
     counts = np.bincount(np.concatenate(reducts), minlength=len(features))
-    each = Table(
+    per_attribute = Table(
         "selection",
         {
             "name": Column("Attribute", "name"),
@@ -22,7 +22,7 @@ def selection_tables(study: str, features: list[str], reducts: list[list[int]]) 
     for column in np.argsort(-counts, kind="stable")[:SHOWN]:
         cells = {"name": features[column], "count": counts[column], "splits": len(reducts)}
         share = {"share": counts[column] / len(reducts)}
-        each.add(f"{study}.reduct.attribute.{column + 1}", cells | share, ["reducts"])
+        per_attribute.add(f"{study}.reduct.attribute.{column + 1}", cells | share, ["reducts"])
     sizes = Table(
         "reduct_sizes",
         {
@@ -31,6 +31,10 @@ def selection_tables(study: str, features: list[str], reducts: list[list[int]]) 
             "shown": Column("Attributes charted", "count", "The most often selected."),
         },
     )
-    cells = {"splits": len(reducts), "mean": counts.sum() / len(reducts), "shown": len(each.rows)}
+    cells = {
+        "splits": len(reducts),
+        "mean": counts.sum() / len(reducts),
+        "shown": len(per_attribute.rows),
+    }
     sizes.add(f"{study}.reduct.folds", cells, ["reducts"])
-    return [each, sizes]
+    return [per_attribute, sizes]

@@ -45,7 +45,10 @@ COUNTS = {
 def rule_tables(
     study: str, model: str, cases: Cases, estimator: Any, names: LevelNames
 ) -> list[Table]:
-    """The rules are induced from a rounded table, since cuts follow from a column's extremes."""
+    """List the best supported rules of a rule network fitted on all cases.
+
+    They are induced from a rounded table, since exact cuts could reveal a column's extremes.
+    """
     cases, grids = coarsened(cases)
     fitted = fit_all(estimator, cases)
     picked = fitted.picked_ if isinstance(fitted, Nested) else fitted
@@ -66,7 +69,10 @@ def rule_tables(
         return ("" if math.isinf(low) else f"{above} < ") + f"{name} ≤ {below}"
 
     def bounded(rule: dict[str, Any]) -> dict[str, Any] | None:
-        """Rules overlap each other and Table 1, so exact counts could be subtracted."""
+        """Return the rule with rounded support and confidence, or None if few patients meet it.
+
+        Rules overlap each other and Table 1, so exact counts could be subtracted from one another.
+        """
         met = np.ones(len(inputs), dtype=bool)
         for input, low, high in rule["conditions"]:
             met &= (inputs[:, input] > low) & (inputs[:, input] <= high)

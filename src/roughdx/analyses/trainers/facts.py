@@ -47,14 +47,16 @@ RESULTS = (
 
 
 def trainer_tables(study: str, model: str, calls: pl.DataFrame, fits: Fits) -> list[Table]:
-    losses = {key: np.array([fit.loss_curve_ for fit in of]) for key, of in fits.items()}
+    losses = {
+        key: np.array([fit.loss_curve_ for fit in networks]) for key, networks in fits.items()
+    }
     started = [key for key in fits if key[1] == "ga"]
     gaps = (losses[key][:, -1] - losses[key[0], "random"][:, -1] for key in started)
     tests = [training_difference(gap, calls["fold"].n_unique()).p for gap in gaps]
     adjusted = dict(zip(started, holm(tests), strict=True))
     results, curves = Table("trainers", RESULTS), Table("trainer_curves", CURVES)
     for (trainer, start), loss in losses.items():
-        home, picked = f"{study}.trainers.{trainer}.{start}", {"trainer": trainer, "start": start}
+        prefix, picked = f"{study}.trainers.{trainer}.{start}", {"trainer": trainer, "start": start}
         about = {"trainer": TITLES[trainer], "start": TITLES[start]}
         cells = accuracy_cells(calls.filter(**picked)) | {
             "model": model,
@@ -63,8 +65,8 @@ def trainer_tables(study: str, model: str, calls: pl.DataFrame, fits: Fits) -> l
             "p": adjusted.get((trainer, start)),
             "work": np.mean([fit.work_ for fit in fits[trainer, start]]) / 1e6,
         }
-        results.add(home, about | cells, ["cases", "splits"], calls=picked)
+        results.add(prefix, about | cells, ["cases", "splits"], calls=picked)
         for step in sampled(loss.shape[1] - 1):
             cells = {"step": step, "error": np.median(loss[:, step])}
-            curves.add(f"{home}.{step}", about | cells, ["cases", "splits"])
+            curves.add(f"{prefix}.{step}", about | cells, ["cases", "splits"])
     return [results, curves]

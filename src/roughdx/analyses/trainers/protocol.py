@@ -23,13 +23,13 @@ def predict_by_trainer(
     training: Training, cases: Cases, splits: Iterable[Split]
 ) -> tuple[pl.DataFrame, Fits]:
     frames, fits = [], defaultdict(list)
-    (own,) = training.model.candidates().values()
+    (candidate,) = training.model.candidates().values()
     for split in splits:
         for trainer in get_args(PaperTrainer):
-            one = own.changed(Network, trainer=trainer)
-            started = fit_split(training.pipeline(one, cases, split.name), cases, split)
+            with_trainer = candidate.changed(Network, trainer=trainer)
+            started = fit_split(training.pipeline(with_trainer, cases, split.name), cases, split)
             # The twin has as many hidden nodes as the GA picked, so only the start differs.
-            plain = replace(one, kind=KINDS["bp"]).changed(
+            plain = replace(with_trainer, kind=KINDS["bp"]).changed(
                 Network, hidden=started.classifier_.n_hidden_
             )
             twin = training.pipeline(plain, cases, split.name)

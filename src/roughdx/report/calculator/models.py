@@ -16,9 +16,11 @@ RESEARCH = (
 
 @dataclass(frozen=True)
 class Input:
-    """A category has `levels`. `fill` stands in for a missing value, which `codes` also mean.
+    """One attribute that the calculator asks for.
 
-    In a column that the study ticked or left blank, an empty field is the level `blank`.
+    A category has `levels`. `fill` replaces a missing value, and `codes` are numbers that mean a
+    missing value. If the study's column was ticked or left blank, an empty field is the level
+    `blank`.
     """
 
     name: str
@@ -34,7 +36,7 @@ class Input:
 
 @dataclass(frozen=True)
 class Part:
-    """One term. `weights` are its points, or a coefficient for each class but the first."""
+    """One term of a formula. `weights` are its points, or a coefficient per class but the first."""
 
     name: str
     test: str
@@ -44,9 +46,10 @@ class Part:
 
 @dataclass(frozen=True)
 class Calculator:
-    """The parts add up from `starts` to log odds or, on a card, to a place in `risks`.
+    """One model, as the page and the workbook compute it.
 
-    `briefs` has each of the `cautions` in a few words, to stand beside a result.
+    The `parts` are added to the intercepts in `starts`. That gives log odds or, for a point score,
+    an index into `risks`. `briefs` has each of the `cautions` in a few words.
     """
 
     title: str
@@ -109,7 +112,7 @@ def _calculator(view: View, formula: Row) -> Calculator:
         formula["model"].text,
         [row["name"].value for row in facts.table(study, "classes")],
         inputs,
-        [Part(*term, own) for term, own in weights.items()],
+        [Part(*term, term_weights) for term, term_weights in weights.items()],
         [row["intercept"].value for row in rows("intercepts")] or [0],
         [row["risk"].value for row in rows("card_risks")],
         calls.get("threshold"),
@@ -135,23 +138,21 @@ def _validation(facts: Facts, study: str, model: str) -> list[str]:
         )
 
     def scores(prefix: str) -> str:
-        row, lines = (
-            first(f"{prefix}performance"),
-            facts.table(study, f"{prefix}calibration", model=model),
-        )
+        row = first(f"{prefix}performance")
+        lines = facts.table(study, f"{prefix}calibration", model=model)
         assert row
-        said = f"AUC {row.with_interval('auc')}, Brier score {row.with_interval('brier')}"
-        slopes = " and ".join(one.with_interval("slope") for one in lines if "slope" in one)
-        return said + f", calibration slope {slopes}" * bool(slopes)
+        text = f"AUC {row.with_interval('auc')}, Brier score {row.with_interval('brier')}"
+        slopes = " and ".join(line.with_interval("slope") for line in lines if "slope" in line)
+        return f"{text}, calibration slope {slopes}" if slopes else text
 
     (design,) = facts.table(study, "cv_design")
     use = Decision(facts, study).use(model)
-    said = [
+    sentences = [
         f"It was fitted on {cases('')}. In {design['folds'].text}-fold cross-validation on those "
         f"cases, with {design['level'].text} intervals: {scores('')}.",
         facts.spelt(use["calls"]),
     ]
     if "external" in use:
-        said.append(facts.spelt(use["external"]))
-        said.append(f"That set had {cases('external_')}: {scores('external_')}.")
-    return [*said, f"To trace these figures: roughdx trace {study}.{model}.auc"]
+        sentences.append(facts.spelt(use["external"]))
+        sentences.append(f"That set had {cases('external_')}: {scores('external_')}.")
+    return [*sentences, f"To trace these figures: roughdx trace {study}.{model}.auc"]

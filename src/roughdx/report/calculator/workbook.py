@@ -31,14 +31,17 @@ _LOOKS["level"] = _LOOKS["entry"] | {"num_format": "@"}
 
 
 def calculator_workbook(title: str, models: list[Calculator]) -> bytes:
-    """Users' text is only ever written as a string, and formulas reach it by its cell."""
+    """Return the workbook as the bytes of an .xlsx file.
+
+    Users' text is only ever written as a string, and formulas refer to it by its cell.
+    """
     with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
         book.set_properties({"title": "Risk calculator", "created": UNDATED})
         looks = {name: book.add_format(look) for name, look in _LOOKS.items()}
         form, about, lists = map(book.add_worksheet, ("Patients", "About", "Levels"))
-        inputs = list({one.name: one for model in models for one in model.inputs}.values())
+        inputs = list({entry.name: entry for model in models for entry in model.inputs}.values())
         top = sum(len(_results(model)) + 1 for model in models) + 3
-        rows = {one.name: top + place for place, one in enumerate(inputs)}
+        rows = {entry.name: top + place for place, entry in enumerate(inputs)}
         options = _write_form(form, lists, inputs, top, looks)
         _write_banner(form, title, models, looks)
         form.write_row(
@@ -69,8 +72,10 @@ def calculator_workbook(title: str, models: list[Calculator]) -> bytes:
 
 
 def _write_banner(form: Any, title: str, models: list[Calculator], looks: dict[str, Any]) -> None:
-    """Every caution, above the results. One that holds for all the models stands once."""
-    shared = [text for text in models[0].cautions if all(text in m.cautions for m in models)]
+    """Write the cautions above the results. One that holds for all the models is written once."""
+    shared = [
+        text for text in models[0].cautions if all(text in other.cautions for other in models)
+    ]
     lines = [f"{title}: a research tool, not a medical device. See the sheet About."]
     for model in models:
         if particular := [text for text in model.cautions if text not in shared]:
@@ -84,18 +89,21 @@ def _write_banner(form: Any, title: str, models: list[Calculator], looks: dict[s
 def _results(model: Calculator) -> list[tuple[str, int, str]]:
     """Each result's label, its row among the workings' results, and its look."""
     first = 1 if len(model.classes) == 2 else 0
-    found = [(f"Risk of {name}", at, "risk") for at, name in enumerate(model.classes)][first:]
-    found += [("Total points", len(model.classes), "right")] * bool(model.risks)
+    results = [(f"Risk of {name}", label, "risk") for label, name in enumerate(model.classes)][
+        first:
+    ]
+    if model.risks:
+        results.append(("Total points", len(model.classes), "right"))
     if model.threshold:
         label = f"At or above the threshold of {model.threshold_text}"
-        found.append((label, len(model.classes) + 1, "right"))
-    return found
+        results.append((label, len(model.classes) + 1, "right"))
+    return results
 
 
 def _write_form(
     form: Any, lists: Any, inputs: list[Input], top: int, looks: dict[str, Any]
 ) -> dict[str, str]:
-    """Return the range that lists each category's levels."""
+    """Write the rows that patients are typed into. Return the range of each category's levels."""
     form.set_column(0, 1, 33)
     form.set_column(_LABELS, _LABELS + PATIENTS - 1, 15)
     form.freeze_panes(top, _LABELS)
@@ -103,20 +111,20 @@ def _write_form(
         top - 1, 0, ["Attribute", "Leave empty if unknown", *[""] * PATIENTS], looks["head"]
     )
     options = {}
-    for place, one in enumerate(inputs):
+    for place, entry in enumerate(inputs):
         row = top + place
         cells, first = (row, _LABELS, row, _LABELS + PATIENTS - 1), xl_rowcol_to_cell(row, _LABELS)
-        form.write_string(row, 0, one.name)
-        form.write_row(row, _LABELS, [None] * PATIENTS, looks["level" if one.levels else "entry"])
-        if one.levels:
-            for column, level in enumerate(one.levels):
+        form.write_string(row, 0, entry.name)
+        form.write_row(row, _LABELS, [None] * PATIENTS, looks["level" if entry.levels else "entry"])
+        if entry.levels:
+            for column, level in enumerate(entry.levels):
                 lists.write_string(place, column, level)
-            last = xl_col_to_name(len(one.levels) - 1)
-            options[one.name] = f"Levels!$A${place + 1}:${last}${place + 1}"
-            hint = f"Empty is read as {one.blank}" if one.blank else None
+            last = xl_col_to_name(len(entry.levels) - 1)
+            options[entry.name] = f"Levels!$A${place + 1}:${last}${place + 1}"
+            hint = f"Empty is read as {entry.blank}" if entry.blank else None
             form.write_string(row, 1, hint or "From the list; another counts as unknown")
-            form.data_validation(*cells, {"validate": "list", "source": f"={options[one.name]}"})
-            doubted = f'AND(TRIM({first})<>"",{_place(first, options[one.name])}=0)'
+            form.data_validation(*cells, {"validate": "list", "source": f"={options[entry.name]}"})
+            doubted = f'AND(TRIM({first})<>"",{_level_position(first, options[entry.name])}=0)'
         else:
             number = {
                 "validate": "decimal",
@@ -125,28 +133,31 @@ def _write_form(
                 "maximum": 1e99,
             }
             form.data_validation(*cells, number | {"error_message": "Type a number, with no unit."})
-            if one.low is None:
-                form.write_string(row, 1, f"In {one.unit}" if one.unit else "")
+            if entry.low is None:
+                form.write_string(row, 1, f"In {entry.unit}" if entry.unit else "")
                 continue
             form.write_string(
-                row, 1, f"Usually {one.low:g} to {one.high:g} {one.unit or ''}".strip()
+                row, 1, f"Usually {entry.low:g} to {entry.high:g} {entry.unit or ''}".strip()
             )
-            doubted = f"AND(ISNUMBER({first}),OR({first}<{one.low!r},{first}>{one.high!r}))"
+            doubted = f"AND(ISNUMBER({first}),OR({first}<{entry.low!r},{first}>{entry.high!r}))"
         form.conditional_format(
             *cells, {"type": "formula", "criteria": f"={doubted}", "format": looks["doubt"]}
         )
     return options
 
 
-def _place(typed: str, levels: str) -> str:
-    """Of the level in its list, or 0. Unlike MATCH, this takes no character for a wildcard."""
+def _level_position(typed: str, levels: str) -> str:
+    """Return a formula for the position of the cell `typed` in the range `levels`, or 0.
+
+    Unlike MATCH, it takes no character for a wildcard.
+    """
     return f"SUMPRODUCT(MAX((LOWER({levels})=LOWER(TRIM({typed})))*COLUMN({levels})))"
 
 
 def _known(entry: Input, typed: str, options: dict[str, str]) -> str:
-    """Whether the cell `typed` holds a value of the attribute, by the study's reading."""
+    """Return a formula that is true if the cell `typed` holds a known value of the attribute."""
     if entry.levels:
-        listed = f"{_place(typed, options[entry.name])}>0"
+        listed = f"{_level_position(typed, options[entry.name])}>0"
         return f'OR({listed},TRIM({typed})="")' if entry.blank else listed
     return (
         f"AND({','.join([f'ISNUMBER({typed})', *(f'{typed}<>{code!r}' for code in entry.codes)])})"
@@ -164,27 +175,35 @@ def _write_workings(
     lines: list[tuple[list[Any], str]] = []
 
     def add(formula: str, *constants: Any) -> int:
-        """In `formula`, @ is the patient's column here, ~ that in the form, and # this row."""
+        """Add a row of workings, and return its number.
+
+        In `formula`, @ stands for the patient's column on this sheet, ~ for that in the form, and #
+        for this row.
+        """
         lines.append((list(constants), formula.replace("#", str(len(lines) + 1))))
         return len(lines)
 
     add("", model.title, "", "", "")
     used, gaps, sums = {}, [], []
-    for one in model.inputs:
-        typed = f"Patients!~{rows[one.name] + 1}"
-        known = _known(one, typed, options)
+    for entry in model.inputs:
+        typed = f"Patients!~{rows[entry.name] + 1}"
+        known = _known(entry, typed, options)
         # Reliances add up to one, so a sum of two or more means text in place of a number.
-        text = "" if one.levels else f'+(1-ISNUMBER({typed}))*(TRIM({typed})<>"")*2'
-        gaps.append(add(f"IF({known},0,$C#{text})", one.name, "reliance, if unknown", one.reliance))
-    for one in model.inputs:
-        typed = f"Patients!~{rows[one.name] + 1}"
-        value = f"IF({_known(one, typed, options)},{typed},$C#)"
-        if one.levels:
-            place = _place(typed, options[one.name])
-            value = f"IF({place}>0,INDEX({options[one.name]},1,{place}),$C#)"
-        if one.blank:
+        text = "" if entry.levels else f'+(1-ISNUMBER({typed}))*(TRIM({typed})<>"")*2'
+        gaps.append(
+            add(f"IF({known},0,$C#{text})", entry.name, "reliance, if unknown", entry.reliance)
+        )
+    for entry in model.inputs:
+        typed = f"Patients!~{rows[entry.name] + 1}"
+        value = f"IF({_known(entry, typed, options)},{typed},$C#)"
+        if entry.levels:
+            place = _level_position(typed, options[entry.name])
+            value = f"IF({place}>0,INDEX({options[entry.name]},1,{place}),$C#)"
+        if entry.blank:
             value = f'IF(TRIM({typed})="",$D#,{value})'
-        used[one.name] = add(value, one.name, "value used; if unknown:", one.fill, one.blank)
+        used[entry.name] = add(
+            value, entry.name, "value used; if unknown:", entry.fill, entry.blank
+        )
     for label, start in enumerate(model.starts):
         first = add("$D#", "Start", "", "", start)
         for part in model.parts:
@@ -208,9 +227,14 @@ def _write_workings(
         shares = [f"1-{risk}", risk]
     else:
         peak = f"MAX(0,{','.join(f'@{row}' for row in sums)})"
-        odds = [f"EXP(MAX({one}-{peak},-700))" for one in ("0", *(f"@{row}" for row in sums))]
-        each = [add(one, "Odds of", name) for one, name in zip(odds, model.classes, strict=True)]
-        shares = [f"@{row}/SUM(@{each[0]}:@{each[-1]})" for row in each]
+        odds = [
+            f"EXP(MAX({log_odds}-{peak},-700))" for log_odds in ("0", *(f"@{row}" for row in sums))
+        ]
+        odds_rows = [
+            add(expression, "Odds of", name)
+            for expression, name in zip(odds, model.classes, strict=True)
+        ]
+        shares = [f"@{row}/SUM(@{odds_rows[0]}:@{odds_rows[-1]})" for row in odds_rows]
     start, unless = len(lines), f'IF(@{fault}="",{{}},@{fault})'.format
     for share, name in zip(shares, model.classes, strict=True):
         add(unless(share), "Risk of", name)
@@ -219,12 +243,12 @@ def _write_workings(
         add(unless(f'IF(@{start + 2}>=$C#-1E-7,"yes","no")'), "Threshold", "", model.threshold)
     sheet.set_column(0, 1, 26)
     for row, (constants, formula) in enumerate(lines):
-        for column, one in enumerate(constants):
-            write = sheet.write_string if isinstance(one, str) else sheet.write
-            write(row, column, one, None if row else looks["head"])
+        for column, constant in enumerate(constants):
+            write = sheet.write_string if isinstance(constant, str) else sheet.write
+            write(row, column, constant, None if row else looks["head"])
         for patient in range(PATIENTS) if formula else ():
-            here, there = (xl_col_to_name(patient + one) for one in (_CONSTANTS, _LABELS))
-            own = formula.replace("@", here).replace("~", there)
-            sheet.write_formula(row, _CONSTANTS + patient, f"={own}", None, "")
+            here, there = (xl_col_to_name(patient + offset) for offset in (_CONSTANTS, _LABELS))
+            cell_formula = formula.replace("@", here).replace("~", there)
+            sheet.write_formula(row, _CONSTANTS + patient, f"={cell_formula}", None, "")
     sheet.protect()
     return start

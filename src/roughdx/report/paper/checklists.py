@@ -69,6 +69,6 @@ def tripod(view: View) -> Iterator[tuple[str, str, str | None, str]]:
         item, subject, place, left, *_ = (*line.split(" | "), "", "")
         needs, _, heading = place.rpartition(": ")
         if not heading or (needs and not view.rows(needs)):
-            yield item, subject, None, AUTHORS + ": not done in this analysis" * bool(needs)
+            yield item, subject, None, f"{AUTHORS}: not done in this analysis" if needs else AUTHORS
         else:
-            yield item, subject, heading, f"{AUTHORS}: {left}" * bool(left)
+            yield item, subject, heading, f"{AUTHORS}: {left}" if left else ""

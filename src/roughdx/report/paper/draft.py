@@ -12,11 +12,14 @@ from roughdx.report.view import View, name
 
 
 def draft(view: View, drawn: bool = True) -> str:
-    """The report needs its facts, so that each link finds a trace, but not its charts."""
+    """Return the draft as HTML, with its charts if `drawn`.
+
+    The report renders it without charts, so that each fact which the draft links to has a trace.
+    """
     counts = Counter[str]()
 
     def label(kind: str, new: bool = False) -> Markup:
-        """The number of the next table or figure. Its caption says that it is `new`."""
+        """Return the label of the next table or figure. A caption passes `new`, to use it up."""
         counts[kind] += new
         return name(f"{kind} {counts[kind] + (not new)}")
 

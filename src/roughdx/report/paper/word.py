@@ -25,7 +25,9 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def _element(tag: str, **attributes: object) -> Any:
-    return OxmlElement(f"w:{tag}", {qn(f"w:{key}"): str(one) for key, one in attributes.items()})
+    return OxmlElement(
+        f"w:{tag}", {qn(f"w:{key}"): str(value) for key, value in attributes.items()}
+    )
 
 
 def anchor(heading: str) -> str:
@@ -37,7 +39,10 @@ def _longest_word(text: str) -> int:
 
 
 def _widths(columns: list[list[str]]) -> list[float]:
-    """In cm. Each column's longest word gets room first; the rest goes to intervals and prose."""
+    """Return the widths of a table's columns in cm, from the texts of their cells.
+
+    Each column's longest word gets room first, and the rest goes to intervals and prose.
+    """
     least, wanted = [], []
     for texts in columns:
         text = " ".join(texts)
@@ -47,12 +52,16 @@ def _widths(columns: list[list[str]]) -> list[float]:
     least[0] += _INDENT
     spare, shrink = max(_WIDTH - sum(least), 0), min(_WIDTH / sum(least), 1)
     return [
-        one * shrink + spare * more / sum(wanted) for one, more in zip(least, wanted, strict=True)
+        minimum * shrink + spare * more / sum(wanted)
+        for minimum, more in zip(least, wanted, strict=True)
     ]
 
 
 class Word:
-    """`picture` gives the PNG of a chart, by its number, if it can be drawn."""
+    """Converts the draft's HTML to a Word file.
+
+    `picture` returns the PNG of the chart with a given number, or None if it cannot be drawn.
+    """
 
     def __init__(self, picture: Callable[[int], bytes | None]):
         self.picture, self.document = picture, Document()
@@ -129,28 +138,25 @@ class Word:
         widths = list(map(Cm, [_WIDTH / len(texts)] * len(texts) if is_flow else _widths(texts)))
         for column, width in zip(table.columns, widths, strict=True):
             column.width = width
-        for at, (line, row) in enumerate(zip(lines, table.rows, strict=True)):
+        for row_index, (line, row) in enumerate(zip(lines, table.rows, strict=True)):
             is_head = line.getparent().tag == "thead"
-            row._tr.get_or_add_trPr().extend(map(_element, ["cantSplit", *["tblHeader"] * is_head]))
-            for own, cell, width in zip(line, row.cells, widths, strict=True):
+            properties = ["cantSplit", "tblHeader"] if is_head else ["cantSplit"]
+            row._tr.get_or_add_trPr().extend(map(_element, properties))
+            for html_cell, cell, width in zip(line, row.cells, widths, strict=True):
                 cell.width, (paragraph,) = width, cell.paragraphs
-                self._fill(paragraph, own, "Cell", bold=is_head)
+                self._fill(paragraph, html_cell, "Cell", bold=is_head)
                 layout = paragraph.paragraph_format
                 # A short table stays whole, and a long one keeps its first lines with its caption.
-                layout.keep_with_next = at < (len(lines) - 1 if len(lines) < 20 else 3)
-                layout.left_indent = Cm(_INDENT) if "under" in own.classes else None
+                layout.keep_with_next = row_index < (len(lines) - 1 if len(lines) < 20 else 3)
+                layout.left_indent = Cm(_INDENT) if "under" in html_cell.classes else None
                 if is_flow:
                     layout.alignment = WD_ALIGN_PARAGRAPH.CENTER
                     layout.space_before = layout.space_after = Pt(5)
-                sides = (
-                    ("top", "left", "bottom", "right")
-                    if "box" in own.classes
-                    else ("bottom",) * (not is_flow)
-                )
-                borders, colour = (
-                    _element("tcBorders"),
-                    "000000" if is_head or is_flow else "CCCCCC",
-                )
+                sides = [] if is_flow else ["bottom"]
+                if "box" in html_cell.classes:
+                    sides = ["top", "left", "bottom", "right"]
+                borders = _element("tcBorders")
+                colour = "000000" if is_head or is_flow else "CCCCCC"
                 borders.extend(_element(side, val="single", sz=4, color=colour) for side in sides)
                 cell._tc.get_or_add_tcPr().append(borders)
 
@@ -161,7 +167,7 @@ class Word:
             if not (words := words.lstrip(" ") if after_space else words):
                 continue
             owner = text.getparent().getparent() if text.is_tail else text.getparent()
-            around = {one.tag: one for one in (owner, *owner.iterancestors())}
+            around = {ancestor.tag: ancestor for ancestor in (owner, *owner.iterancestors())}
             if not text.is_tail and owner.xpath(
                 "self::*[not(preceding-sibling::*)]/parent::*[@class='ends']"
             ):
@@ -182,7 +188,7 @@ class Word:
                 link.append(run._r)
 
     def _address(self, target: str) -> str:
-        """`relate_to` would search all earlier links for each new one."""
+        """Add an external link and return its id. `relate_to` would search all earlier links."""
         links = self.document.part.rels
         id = f"link{len(links)}"
         links.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, target, id, is_external=True)

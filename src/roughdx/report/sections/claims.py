@@ -22,11 +22,14 @@ _SHOWN_IN = {
 
 
 def evidence(view: View, claim: Row) -> str | None:
+    """Return the anchor of the section that shows the results which a claim rests on."""
     used = [view.page.facts[id].row.table["name"] for id in claim.saved.get("uses", ())]
-    found = (
-        one for start, one in _SHOWN_IN.items() if any(name.startswith(start) for name in used)
+    anchors = (
+        anchor
+        for start, anchor in _SHOWN_IN.items()
+        if any(name.startswith(start) for name in used)
     )
-    return next(found, None)
+    return next(anchors, None)
 
 
 def scores(view: View, claims: list[Row]) -> list[Fact]:

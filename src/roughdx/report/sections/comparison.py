@@ -19,14 +19,14 @@ def ranks_without_skill(view: View) -> list[Row]:
 
 
 def overview(view: View) -> Markup:
-    """The one chart of the first screen."""
-    return dots(view, view.rows("leader")[0]["metric"].value, floor=True)
+    """Draw the summary's chart: each model's score by the metric that ranks them."""
+    return dots(view, view.rows("leader")[0]["metric"].value, with_no_skill=True)
 
 
-def dots(view: View, metric: str, floor: bool = False) -> Markup:
-    """With the `floor`, it also has the model with no skill, where that has an interval."""
+def dots(view: View, metric: str, with_no_skill: bool = False) -> Markup:
+    """Draw each model's metric with its interval. No skill is drawn only if it has one."""
     rows = [row for row in view.rows("performance") if f"{metric}_low" in row]
-    rows = [row for row in rows if floor or row["model"].value != "no_skill"]
+    rows = [row for row in rows if with_no_skill or row["model"].value != "no_skill"]
     chart, height = intervals(view, rows, metric), min(30 * len(rows), max(20 * len(rows), 280))
     return view.figure(
         chart, f"Each model's {rows[0][metric].about['label']}, with its interval", height

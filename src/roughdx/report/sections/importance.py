@@ -20,18 +20,19 @@ LEVELS = Markup(
 
 
 def numbered(rows: list[Row]) -> bool:
+    """Whether any of these rows calls a level by its number instead of its name."""
     return any(row.get("level") == f"level {row.get('code')}" for row in rows)
 
 
 def leading(view: View, model: str) -> list[Row]:
-    """An attribute that the model never reads has no interval to speak of."""
+    """Return the model's most important attributes, leaving out those that it never reads."""
     rows = view.rows("importance", model=model)
     return [row for row in rows if row.get("importance_high") or row.get("importance")][:SHOWN]
 
 
-def ranked(view: View, own: list[Row]) -> Markup:
-    """The attributes of these rows, for every model."""
-    place = {row["attribute"].value: at for at, row in enumerate(own)}
+def ranked(view: View, leading_rows: list[Row]) -> Markup:
+    """Draw every model's importance for the attributes of `leading_rows`, in that order."""
+    place = {row["attribute"].value: position for position, row in enumerate(leading_rows)}
     rows = [
         row
         for row in view.rows("importance")
@@ -39,7 +40,7 @@ def ranked(view: View, own: list[Row]) -> Markup:
     ]
     rows.sort(key=lambda row: place[row["attribute"].value])
     chart = intervals(view, rows, "importance", "attribute")
-    return view.figure(chart, "Importance of attributes", 30 * len(own))
+    return view.figure(chart, "Importance of attributes", 30 * len(leading_rows))
 
 
 def effects(view: View) -> Markup:
@@ -64,7 +65,7 @@ def _effect(view: View, rows: list[Row]) -> Any:
     by = "truth" if many else "model"
     if "value" in rows[0]:
         x = alt.X("value:Q", title=name).scale(zero=False, nice=False).axis(tickCount=5)
-        return lines(view, rows, x, alt.Y("risk:Q", **risk), by, everyone=True)
+        return lines(view, rows, x, alt.Y("risk:Q", **risk), by, all_models=True)
     return (
         view.marks(rows, "risk", "level", by)
         .mark_circle(size=80, opacity=1)

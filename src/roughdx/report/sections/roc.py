@@ -33,4 +33,4 @@ def roc(view: View, corner: bool) -> Markup:
         alt.X("false_positive_rate:Q", title="False positive rate", axis=axis),
         alt.Y("sensitivity:Q", title="Sensitivity", axis=axis, scale=scale),
     )
-    return view.figure(chart, "ROC curves" + ", enlarged" * corner, 260)
+    return view.figure(chart, "ROC curves, enlarged" if corner else "ROC curves", 260)

@@ -21,13 +21,12 @@ def forest(view: View, metric: str) -> Markup:
         (spread, metric, "Mean"),
         (spread, f"next_{metric}", "A new site"),
     ]
-    layers, order = (
-        [],
-        [*(row["group"].value for row in sites), *["Mean", "A new site"] * len(spread)],
-    )
+    layers, order = [], [row["group"].value for row in sites]
+    if spread:
+        order += ["Mean", "A new site"]
     for rows, column, name in (part for part in parts if part[0]):
         low, high = f"{column}_low", f"{column}_high"
-        base = view.marks(rows, column, low, high, *["group"] * (name is None))
+        base = view.marks(rows, column, low, high, *([] if name else ["group"]))
         base = base.transform_calculate(group=f"'{name}'") if name else base
         base = base.encode(
             y=alt.Y("group:N", scale=alt.Scale(domain=order), title="Site"),

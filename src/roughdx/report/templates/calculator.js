@@ -1,5 +1,5 @@
 const models = JSON.parse(document.getElementById("models").textContent);
-const [picker, form, output] = ["#model", "form", "output"].map((one) => document.querySelector(one));
+const [picker, form, output] = ["#model", "form", "output"].map((selector) => document.querySelector(selector));
 const TESTS = {
   value: (value) => value,
   "≥": (value, cut) => value >= cut,
@@ -41,7 +41,7 @@ function read({ levels, low, high, fill, unit, blank, codes }, typed) {
 function risks(model, sums) {
   if (model.risks.length) return [1 - model.risks[sums[0]], model.risks[sums[0]]];
   const odds = [0, ...sums].map((sum) => Math.exp(sum - Math.max(0, ...sums)));
-  return odds.map((one) => one / odds.reduce((a, b) => a + b));
+  return odds.map((ofClass) => ofClass / odds.reduce((a, b) => a + b));
 }
 
 const percent = (risk) => (risk < 0.001 ? "below 0.1%" : risk > 0.999 ? "above 99.9%" : `${(100 * risk).toFixed(1)}%`);
@@ -53,16 +53,16 @@ function result(model, entries) {
   if (missing.reduce((sum, { reliance }) => sum + reliance, 0) > model.most_missing + 1e-9) return ["Enter more values to see the risk."];
   const sums = model.starts.map((start, label) =>
     model.parts.reduce((sum, { name, test, against, weights }) => sum + weights[label] * TESTS[test](entries.get(name).value, against), start));
-  const found = risks(model, sums);
+  const classRisks = risks(model, sums);
   const lines = model.classes.map((name, label) => {
-    const line = make("strong", `Risk of ${name}: ${percent(found[label])}`);
-    line.dataset.risk = found[label];
+    const line = make("strong", `Risk of ${name}: ${percent(classRisks[label])}`);
+    line.dataset.risk = classRisks[label];
     return line;
   });
   return [
     ...lines.slice(model.classes.length === 2 ? 1 : 0),
     model.risks.length ? `Total points: ${sums[0]}. ` : "",
-    model.threshold === null ? "" : `${found[1] >= model.threshold - 1e-7 ? "At or above" : "Below"} the threshold of ${model.threshold_text}. `,
+    model.threshold === null ? "" : `${classRisks[1] >= model.threshold - 1e-7 ? "At or above" : "Below"} the threshold of ${model.threshold_text}. `,
     missing.length ? `Unknown values filled in: ${missing.length}. ` : "",
     doubted.length ? `Unusual values: ${doubted.length}.` : "",
     make("small", `Cautions: ${model.briefs.join(". ")}.`),

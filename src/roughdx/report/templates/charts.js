@@ -5,7 +5,7 @@ const PRINTED_WIDTH = 340;
 const drawn = new Map();
 const near = new Set();
 
-const picks = (study) => new Map([...study.querySelectorAll(".picker input")].map((one) => [one.value, one]));
+const picks = (study) => new Map([...study.querySelectorAll(".picker input")].map((input) => [input.value, input]));
 
 // What stands in place of a chart that has none of the ticked models.
 function offer(inputs) {
@@ -30,7 +30,7 @@ function storage(use) {
 async function draw(box, width = box.clientWidth) {
   const spec = specs[box.dataset.chart];
   const models = picks(box.closest(".study"));
-  const shown = spec.usermeta?.models.filter((one) => models.get(one).checked);
+  const shown = spec.usermeta?.models.filter((title) => models.get(title).checked);
   const state = JSON.stringify([width, shown]);
   if (!width || !window.vegaEmbed || drawn.get(box)?.state === state) return;
   drawn.get(box)?.view?.finalize();
@@ -39,7 +39,7 @@ async function draw(box, width = box.clientWidth) {
   const isEmpty = shown?.length === 0 && spec.usermeta.filtered;
   box.classList.toggle("empty", isEmpty);
   if (isEmpty) return box.replaceChildren(offer(spec.usermeta.models.map((title) => models.get(title))));
-  const params = shown && [{ name: "shown", value: shown }, { name: "shades", value: shown.map((one) => models.get(one).dataset.shade) }];
+  const params = shown && [{ name: "shown", value: shown }, { name: "shades", value: shown.map((title) => models.get(title).dataset.shade) }];
   const sized = structuredClone({ ...spec, width, ...(params && { params }) });
   now.view = (await vegaEmbed(box, sized, { renderer: "svg", actions: false, tooltip: () => {}, defaultStyle: false })).view;
   makeTraceable(box);
@@ -78,7 +78,7 @@ for (const picker of document.querySelectorAll(".picker")) {
   picker.addEventListener("change", update);
   picker.addEventListener("click", ({ target }) => {
     if (!target.matches("button")) return;
-    for (const one of picks(study).values()) one.checked = target.value === "all" || one.defaultChecked;
+    for (const input of picks(study).values()) input.checked = target.value === "all" || input.defaultChecked;
     update();
   });
 }
@@ -86,7 +86,7 @@ for (const picker of document.querySelectorAll(".picker")) {
 // Tab must not pass over a chart that is not drawn yet.
 document.addEventListener("focusin", ({ target }) => {
   const section = target.closest(".section");
-  for (const one of section ? [section, section.nextElementSibling] : []) one?.querySelectorAll("[data-chart]").forEach((box) => draw(box));
+  for (const nearby of section ? [section, section.nextElementSibling] : []) nearby?.querySelectorAll("[data-chart]").forEach((box) => draw(box));
 });
 addEventListener("resize", drawNear);
 // Drawing waits for nothing but its own promises, so it is done before the browser prints.

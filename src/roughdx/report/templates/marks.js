@@ -33,7 +33,7 @@ function showTip({ target }) {
 function neighbour(mark, key) {
   const all = [...mark.closest(".chart").querySelectorAll("[tabindex]")];
   const curveOf = ({ __data__: { datum } }) => JSON.stringify([datum.model, datum.truth, datum.ranking, datum.trainer, datum.trainer && datum.start]);
-  const curves = [...new Set(all.map(curveOf))].map((curve) => all.filter((one) => curveOf(one) === curve));
+  const curves = [...new Set(all.map(curveOf))].map((curve) => all.filter((point) => curveOf(point) === curve));
   const at = curves.findIndex((curve) => curve.includes(mark));
   const step = key === "ArrowLeft" || key === "ArrowUp" ? -1 : 1;
   if (key === "Home" || key === "End") return curves[at].at(key === "Home" ? 0 : -1);

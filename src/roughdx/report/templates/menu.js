@@ -6,8 +6,8 @@
   function follow() {
     const id = location.hash.slice(1);
     const target = document.getElementById(id);
-    const study = target?.closest(".study") ?? studies.find((one) => one.id === id.split(".")[0]) ?? studies[0];
-    for (const one of studies) one.hidden = one !== study;
+    const study = target?.closest(".study") ?? studies.find((article) => article.id === id.split(".")[0]) ?? studies[0];
+    for (const article of studies) article.hidden = article !== study;
     for (let fold = target?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
     if (target === study) scrollTo(0, 0);
     else target?.scrollIntoView();
@@ -24,7 +24,7 @@
       link.parentElement.classList.toggle("here", isIntersecting);
     }
   }, { rootMargin: "-25% 0px -74% 0px" });
-  document.querySelectorAll(".chapter, .summary").forEach((one) => reading.observe(one));
+  document.querySelectorAll(".chapter, .summary").forEach((chapter) => reading.observe(chapter));
 
   document.addEventListener("click", ({ target }) => {
     const link = target.closest('a[href^="#"]:not([data-fact])');

@@ -23,7 +23,7 @@ function describe(id) {
   const row = rowOf(id);
   const [step, table, chain, uses, , position] = traces.rows[row];
   const steps = traces.chains[chain].steps.map((name) => traces.steps[name]).reverse();
-  const sources = [...new Map(steps.flatMap((one) => one.sources).map((raw) => [raw.path, raw])).values()];
+  const sources = [...new Map(steps.flatMap((earlier) => earlier.sources).map((raw) => [raw.path, raw])).values()];
   const artifact = traces.artifacts[step];
   const ends = ["_low", "_high"].map((end) => traces.facts[id + end]);
   const copy = make("button", "Copy link");
