@@ -15,7 +15,11 @@ from roughdx.report.view import Levels, Page, View
 
 
 def documents(facts: Facts, study: str, levels: Levels, drawn: Path) -> dict[str, bytes | None]:
-    """The content of each file by its name, or None for a picture that cannot be drawn here."""
+    """Return the draft, Table 1, the calculators and the charts of a study, by file name.
+
+    The content is None for a chart that cannot be drawn here. The folder `drawn` keeps earlier
+    pictures for reuse.
+    """
     view = View(Page(facts, levels), study)
     word = Word(lambda chart: png(view.page.charts[chart], drawn))
     files = {"paper.docx": word.written(draft(view)), "table1.csv": _table_one(view).encode()}
@@ -26,6 +30,8 @@ def documents(facts: Facts, study: str, levels: Levels, drawn: Path) -> dict[str
 
 
 def _table_one(view: View) -> str:
+    """Return Table 1 as the text of a CSV file."""
+
     def text(cell: table_one.Cell) -> str:
         parts = (part if isinstance(part, str) else view.page.text(part) for part in cell)
         return "".join(parts).replace("\N{NO-BREAK SPACE}", " ")

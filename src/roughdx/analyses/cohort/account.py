@@ -61,8 +61,9 @@ COUNTS = {
 
 
 def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
+    """Count the records, the classes and the missing cells, and say how rows were grouped."""
     missing = np.isnan(cases.X).sum(axis=0)
-    mixed = cases.positions(account.flags.filter("mixed_id")["row"].to_numpy())
+    in_mixed_groups = cases.positions(account.flags.filter("mixed_id")["row"].to_numpy())
     counts = Table("account", COUNTS)
     counts.add(
         f"{study}.data",
@@ -73,7 +74,7 @@ def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
             "features": len(cases.features),
             "missing": missing.sum(),
             "groups": len(np.unique(cases.groups)),
-            "mixed_groups": len(np.unique(cases.groups[mixed])),
+            "mixed_groups": len(np.unique(cases.groups[in_mixed_groups])),
             "distinct": pl.DataFrame(cases.X, orient="row").n_unique(),
         },
         [],
@@ -114,11 +115,11 @@ def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
             ),
         },
     )
-    words = grouping_in_words(account.grouping, account.flags["shared_id"].any())
-    copied = account.grouping.by == "equal rows" or account.grouping.copies
-    many = copied and account.flags["exact_repeat"].sum() >= len(cases.y) / 20
-    copies = "copies of other cases" if many else None
-    grouping.add(f"{study}.data.grouping", {"text": words, "copies": copies}, [])
+    description = grouping_in_words(account.grouping, account.flags["shared_id"].any())
+    has_copies = account.grouping.by == "equal rows" or account.grouping.copies
+    has_many_copies = has_copies and account.flags["exact_repeat"].sum() >= len(cases.y) / 20
+    copies = "copies of other cases" if has_many_copies else None
+    grouping.add(f"{study}.data.grouping", {"text": description, "copies": copies}, [])
     return [counts, grouping, classes, gaps, remarks_table(study, account, cases.groups)]
 
 
@@ -172,17 +173,23 @@ def remarks_table(study: str, account: Account, patients: np.ndarray) -> Table:
         }
         if column.role in ("id", "set aside") or column.reason or any(remarks.values()):
             cells = {"name": column.name, "role": column.role, "reason": column.reason} | remarks
-            table.add(f"{study}.data.column.{place}", {k: v or None for k, v in cells.items()}, [])
+            table.add(
+                f"{study}.data.column.{place}",
+                {name: value or None for name, value in cells.items()},
+                [],
+            )
     return table
 
 
 def about_table(study: str, title: str | None, label: str | None) -> Table:
+    """State the study's title and its outcome, whose column is `label`."""
     table = Table("about", {"title": Column("Title", "name"), "outcome": Column("Outcome", "name")})
     table.add(f"{study}.data.about", {"title": title, "outcome": label or "the class"}, ["cases"])
     return table
 
 
 def design_table(study: str, scheme: str, splits: pl.DataFrame) -> Table:
+    """Count the repeats, folds and cases of a way of splitting, such as "cv" or "holdout"."""
     table = Table(
         f"{scheme}_design",
         {

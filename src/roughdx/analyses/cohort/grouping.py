@@ -2,7 +2,7 @@
 
 from roughdx.data.tables.account import Grouping
 
-_EACH = "so each row was taken to be another patient"
+_ROWS_AS_PATIENTS = "so each row was taken to be another patient"
 
 
 def grouping_in_words(grouping: Grouping, repeats: bool) -> str:
@@ -16,7 +16,7 @@ def grouping_in_words(grouping: Grouping, repeats: bool) -> str:
     if grouping.by == "image" and repeats:
         return "No patient id was given. Only copies of one image were kept in one fold."
     return {
-        "nothing": f"No patient id was given or found, {_EACH}.",
+        "nothing": f"No patient id was given or found, {_ROWS_AS_PATIENTS}.",
         "declared none": "The settings declare that each row is another patient.",
         "equal rows": "No patient id was given or found. Only rows that are equal in every "
         "attribute were kept in one fold.",
@@ -26,13 +26,14 @@ def grouping_in_words(grouping: Grouping, repeats: bool) -> str:
 
 
 def _by_column(grouping: Grouping, repeats: bool) -> str:
+    """Describe a grouping by an id column."""
     part = f"the part that matches {grouping.pattern} of " if grouping.pattern else ""
-    id = f"The id was {part}the column “{grouping.column}”"
+    about_id = f"The id was {part}the column “{grouping.column}”"
     if grouping.by == "behaviour":
-        id += ", which behaves like one"
+        about_id += ", which behaves like one"
     if not repeats:
-        return f"{id}. No id repeats, {_EACH}."
-    text = f"{id}, and rows with the same id were kept in one fold."
+        return f"{about_id}. No id repeats, {_ROWS_AS_PATIENTS}."
+    text = f"{about_id}, and rows with the same id were kept in one fold."
     if grouping.filled_down:
         return f"{text} A row with a blank id was given the id above it."
     if grouping.blank:

@@ -49,45 +49,50 @@ Group = tuple[np.ndarray, np.ndarray]
 
 
 def table_one(study: str, cases: Cases, external: Cases | None, names: LevelNames) -> list[Table]:
+    """Return Table 1's headings, its cells, and its standardised mean differences.
+
+    Its columns are numbered groups: 0 is all the study's cases, then come the classes, and last any
+    external set.
+    """
+    # Each group's name, the cases that it is drawn from, and a mask of its rows.
     parts = [("All", cases, cases.y >= 0)]
     parts += [(name, cases, cases.y == label) for label, name in enumerate(cases.classes)]
     parts += [("External", external, external.y >= 0)] if external else []
-    heads, cells = Table("cohort_groups", GROUPS), Table("cohort", CELLS)
+    headings, cells = Table("cohort_groups", GROUPS), Table("cohort", CELLS)
     differences = Table("cohort_differences", DIFFERENCES)
     inputs = ["cases", "external"] if external else ["cases"]
-    origins = [
-        ["cases" if described_cells is cases else "external"] for _, described_cells, _ in parts
-    ]
-    for group, (name, _, inside) in enumerate(parts):
-        heads.add(
-            f"{study}.data.cohort.{group}", {"name": name, "cases": inside.sum()}, origins[group]
+    origins = [["cases" if source is cases else "external"] for _, source, _ in parts]
+    for group, (name, _, in_group) in enumerate(parts):
+        headings.add(
+            f"{study}.data.cohort.{group}", {"name": name, "cases": in_group.sum()}, origins[group]
         )
     classes = range(1, len(cases.classes) + 1)
+    # The pairs of groups that each column of differences takes its largest from.
     pairs = {
         "outcome": list(combinations(classes, 2)),
         "external": [(0, classes.stop)] if external else [],
     }
     gates = [CountGate(cases.X[:, :MOST_ATTRIBUTES], cases.y, cases.groups)]
     if external:
-        outside = external.X[:, :MOST_ATTRIBUTES]
-        gates.append(CountGate(outside, np.zeros_like(external.y), external.groups))
+        external_values = external.X[:, :MOST_ATTRIBUTES]
+        gates.append(CountGate(external_values, np.zeros_like(external.y), external.groups))
     for column, name in enumerate(cases.features[:MOST_ATTRIBUTES]):
-        groups = [(source.X[inside, column], source.groups[inside]) for _, source, inside in parts]
-        prefix, levels = (
-            f"{study}.data.cohort.attribute.{column + 1}",
-            _levels(cases, column, names),
-        )
+        groups = [
+            (source.X[in_group, column], source.groups[in_group]) for _, source, in_group in parts
+        ]
+        prefix = f"{study}.data.cohort.attribute.{column + 1}"
+        levels = _levels(cases, column, names)
         described = Numbers(groups) if levels is None else Categories(groups, levels, column, gates)
-        for line, group, source in described.cells():
+        for line, group, figures in described.cells():
             about = {"attribute": name, "line": line, "group": group}
-            cells.add(f"{prefix}.{line}.{group}", about | source, origins[group])
+            cells.add(f"{prefix}.{line}.{group}", about | figures, origins[group])
         smds = {
             key: np.max([described.difference(*pair) for pair in group_pairs])
             for key, group_pairs in pairs.items()
             if group_pairs
         }
         differences.add(prefix, {"attribute": name} | smds, inputs)
-    return [heads, cells, differences]
+    return [headings, cells, differences]
 
 
 def _levels(cases: Cases, column: int, names: LevelNames) -> dict[float, dict[str, Any]] | None:
@@ -120,6 +125,7 @@ class Numbers:
         ]
 
     def cells(self) -> Iterator[tuple[str, int, dict[str, Any]]]:
+        """Yield the line, the group and the figures of each cell. Too rare a quantile is left out."""
         for group, (known, patients) in enumerate(self.known):
             low, high = inner_range(known, patients)
             lower, median, upper = np.quantile(known, [0.25, 0.5, 0.75]) if len(known) else [0] * 3
@@ -171,6 +177,7 @@ class Categories:
         self.marks += [gate.suppression(column, lines[-1], size).marks for gate in gates[1:]]
 
     def cells(self) -> Iterator[tuple[str, int, dict[str, Any]]]:
+        """Yield the line, the group and the figures of each cell, or the mark that hides them."""
         known = self.counts.sum(axis=0)
         for line, about in enumerate(self.about):
             for group, count in enumerate(self.counts[line]):
@@ -184,6 +191,7 @@ class Categories:
         counts = self.counts[:, [first, second]]
         if any(self.marks[first] + self.marks[second]) or not counts.sum(axis=0).all():
             return np.nan
+        # The shares add up to one, so the first level is dropped to make the covariance regular.
         shares = (counts / counts.sum(axis=0))[counts.any(axis=1)][1:].T
         covariance = sum(np.diag(share) - np.outer(share, share) for share in shares) / 2
         if np.linalg.eigvalsh(covariance).min(initial=1) < 1e-12:

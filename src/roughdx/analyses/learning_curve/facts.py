@@ -40,16 +40,20 @@ SUMMARY = ABOUT | {
 
 
 def learning_tables(study: str, about: dict[str, Any], calls: pl.DataFrame) -> list[Table]:
-    """Summarise one learning curve. `about` has the table cells that describe its design."""
+    """Summarise one learning curve, and fit a power law to it.
+
+    `about` has the table cells that describe its design. `calls` has the predicted and the true
+    class of each test case, for each training size and draw.
+    """
     prefix = f"{study}.learning.{about['model']}.{about['features']}"
-    parts = calls.partition_by("size", maintain_order=True)
-    sizes = np.array([part["size"][0] for part in parts])
-    accuracies = np.array([fold_accuracies(part) for part in parts])
+    by_size = calls.partition_by("size", maintain_order=True)
+    sizes = np.array([at_size["size"][0] for at_size in by_size])
+    accuracies = np.array([fold_accuracies(at_size) for at_size in by_size])
     means = accuracies.mean(axis=1)
     law = fit_power_law(sizes, means)
     points, summary = Table("learning_curve", POINTS), Table("learning", SUMMARY)
-    for size, part, fitted in zip(sizes.tolist(), parts, law(sizes), strict=True):
-        cells = about | accuracy_cells(part) | {"size": size, "fitted": fitted}
+    for size, at_size, fitted in zip(sizes.tolist(), by_size, law(sizes), strict=True):
+        cells = about | accuracy_cells(at_size) | {"size": size, "fitted": fitted}
         points.add(f"{prefix}.{size}", cells, ["cases"], calls={"size": size})
     half = len(sizes) // 2
     cells = {"last": means[-1], "plateau_from": sizes[half], "plateau": accuracies[half:].mean()}
