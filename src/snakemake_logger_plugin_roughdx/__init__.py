@@ -27,21 +27,22 @@ class Progress:
         self.left = Counter({rule: count for rule, count in planned.items() if rule != "total"})
         self.total, self.start = self.left.total(), now
         self.running: dict[int, tuple[str, str, float]] = {}
-        self.taken: dict[str, list[float]] = defaultdict(list)
+        self.durations: dict[str, list[float]] = defaultdict(list)
 
     def finish(self, job: int, now: float) -> None:
         if job in self.running:
             rule, _, start = self.running.pop(job)
-            self.taken[rule].append(now - start)
+            self.durations[rule].append(now - start)
             self.left[rule] -= 1
 
     def line(self, now: float) -> str:
-        times = [seconds for durations in self.taken.values() for seconds in durations]
+        times = [seconds for durations in self.durations.values() for seconds in durations]
         text = f"{len(times)} of {self.total} jobs done"
         if len(times) >= max(self.total / 10, 1) and now > self.start:
             usual = fmean(times)
             work = sum(
-                count * fmean(self.taken.get(rule, [usual])) for rule, count in self.left.items()
+                count * fmean(self.durations.get(rule, [usual]))
+                for rule, count in self.left.items()
             )
             under_way = sum(now - start for *_, start in self.running.values())
             pace = max((sum(times) + under_way) / (now - self.start), 1)
@@ -66,14 +67,17 @@ class LogHandler(LogHandlerBase):
             settings.dryrun or settings.verbose or settings.printshellcmds or settings.debug_dag
         )
         self.progress: Progress | None = None
-        self.said, self.failed = 0.0, set[int]()
+        self.last_printed, self.failed = 0.0, set[int]()
 
     def emit(self, record: logging.LogRecord) -> None:
         event, about = getattr(record, "event", None), vars(record)
         if self.lists_all:
             self._say(self.format(record))
         elif event == LogEvent.RUN_INFO and "stats" in about:
-            self.progress, self.said = Progress(about["stats"], record.created), record.created
+            self.progress, self.last_printed = (
+                Progress(about["stats"], record.created),
+                record.created,
+            )
         elif event == LogEvent.JOB_ERROR:
             if about["jobid"] not in self.failed:
                 self._say(about["rule_msg"])  # An executor's reason, such as a refused submission.
@@ -110,10 +114,10 @@ class LogHandler(LogHandlerBase):
         if self.stream.isatty():
             line = "" if is_over else progress.line(now)[: shutil.get_terminal_size().columns - 1]
             print(f"{_CLEAR}{line}\r", end="", file=self.stream, flush=True)
-        elif now - self.said >= QUIET_SECONDS and not is_over:
-            self.said = now
+        elif now - self.last_printed >= QUIET_SECONDS and not is_over:
+            self.last_printed = now
             self._say(progress.line(now))
 
     def _say(self, text: str | None) -> None:
         if text and text != "None":
-            print(_CLEAR * self.stream.isatty() + text, file=self.stream, flush=True)
+            print(_CLEAR + text if self.stream.isatty() else text, file=self.stream, flush=True)

@@ -73,7 +73,9 @@ class Rescored:
 
     def subgroups(self, row: Row) -> Cells:
         rates, by_class = self.performance(row), [self._line(row, label) for label in self.scored]
-        names = ["brier", "slope", *["intercept"] * (len(self.labels) == 2)]
+        names = ["brier", "slope"]
+        if len(self.labels) == 2:
+            names.append("intercept")
         kept = {name: rates[name] for name in ("auc", "sensitivity", "specificity")}
         return kept | {name: np.mean([cells[name] for cells in by_class]) for name in names}
 

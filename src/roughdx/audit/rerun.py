@@ -60,7 +60,7 @@ def compare(ledger: Ledger, folder: Path) -> str:
         cause = "" if same_libraries else " The library versions differ too."
         raise RoughdxError(f"{REPORTS / LEDGER} differs from a rebuild. {fault}{cause}")
     artifacts = "artifacts and the same " if same_libraries else ""
-    but = f", but for probabilities within {TOLERANCE:g} in {near} files" * bool(near)
+    but = f", but for probabilities within {TOLERANCE:g} in {near} files" if near else ""
     return f"a rebuild from the raw data gives the same {artifacts}{len(ledger.facts):,} facts{but}"
 
 
@@ -120,7 +120,7 @@ def rebuilt(params: bytes, links: dict[Path, Path], own_modules: bool) -> Iterat
             link.parent.mkdir(parents=True, exist_ok=True)
             if not link.exists():
                 link.symlink_to(raw.resolve())
-        modules = [os.environ.get("PYTHONPATH"), str(Path.cwd()) * own_modules]
+        modules = [os.environ.get("PYTHONPATH"), str(Path.cwd()) if own_modules else None]
         process = subprocess.run(
             [sys.executable, "-m", "snakemake", "-s", SNAKEFILE, "--cores", "all"],
             cwd=folder,

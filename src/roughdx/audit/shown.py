@@ -46,7 +46,7 @@ class _Shown(HTMLParser):
 
     def __init__(self) -> None:
         super().__init__()
-        self.found: list[tuple[str, str]] = []
+        self.figures: list[tuple[str, str]] = []
         self._id: str | None = None
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -57,7 +57,7 @@ class _Shown(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._id:
-            self.found.append((self._id, data))
+            self.figures.append((self._id, data))
 
 
 def report(ledger: Ledger, read: Read = Path.read_bytes, whole: bool = True) -> str:
@@ -65,11 +65,11 @@ def report(ledger: Ledger, read: Read = Path.read_bytes, whole: bool = True) -> 
     path, shown = REPORTS / "report.html", _Shown()
     page = read(path).decode(errors="replace")
     shown.feed(page)
-    for id, text in shown.found:
+    for id, text in shown.figures:
         right = ledger.facts[id].text if id in ledger.facts else "no fact"
         if text != right:
             raise RoughdxError(f"{path} shows {text} for {id}, which is {right}.")
-    subject = f"the {len(shown.found):,} figures in {path}"
+    subject = f"the {len(shown.figures):,} figures in {path}"
     has_charts = '<script id="vega">' in page
     if not whole or (has_charts and not scripts()):
         return f"{subject} are those facts"

@@ -49,7 +49,7 @@ def _study(study: str, models: dict[str, Comparison], markdown: bool) -> Iterato
     def shown(value: float | None) -> str:
         return "" if value is None else display(value, metric.style)
 
-    yield f"{'### ' * markdown}{code(study)}: {metric.label}, {way} is better\n"
+    yield f"{'### ' if markdown else ''}{code(study)}: {metric.label}, {way} is better\n"
     changed = dict.fromkeys(
         _said(change) for model in models.values() for change in model.changes + model.other_changes
     )

@@ -92,7 +92,8 @@ def _since(moved: dict[str, Any]) -> Iterator[str]:
         old, new = _typed(change["old"]), _typed(change["new"])
         yield f"  {change['kind']} {change['name']}: {old} -> {new}"
     if not moved["changes"]:
-        yield "  Nothing upstream differs." + " Run `roughdx verify --rerun`." * (not same)
+        advice = "" if same else " Run `roughdx verify --rerun`."
+        yield f"  Nothing upstream differs.{advice}"
 
 
 def _rows(traced: dict[str, Any]) -> Iterator[str]:

@@ -83,7 +83,7 @@ class _Both:
     def write(self, text: str) -> None:
         for stream in self.streams:
             # On a terminal, it takes the place of the line of progress.
-            stream.write("\x1b[K" * stream.isatty() + text)
+            stream.write("\x1b[K" + text if stream.isatty() else text)
             stream.flush()
 
     def flush(self) -> None:

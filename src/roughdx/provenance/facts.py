@@ -106,7 +106,7 @@ def by_line(value: Any, depth: int = 0) -> str:
         items, ends = [by_line(item, depth + 1) for item in value], "[]"
     else:
         items, ends = [f"{json.dumps(k)}: {by_line(v, depth + 1)}" for k, v in value.items()], "{}"
-    closing = "\n" + " " * depth + ends[1] + "\n" * (depth == 0)
+    closing = "\n" + " " * depth + ends[1] + ("" if depth else "\n")
     return ends[0] + inner + f",{inner}".join(items) + closing
 
 
@@ -159,7 +159,7 @@ class Row:
 
     def with_interval(self, column: str) -> str:
         ends = [self[column + end].text for end in ("_low", "_high") if column + end in self]
-        return self[column].text + f" ({' to '.join(ends)})" * bool(ends)
+        return self[column].text + (f" ({' to '.join(ends)})" if ends else "")
 
     def facts(self) -> Iterator["Fact"]:
         return (Fact(self, column) for column in self.saved["cells"])

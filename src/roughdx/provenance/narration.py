@@ -147,9 +147,8 @@ class _Count:
     def __format__(self, noun: str) -> str:
         if not self.value:
             raise KeyError(noun)
-        return f"{display(self.value, 'count')} {noun}".strip() + "s" * bool(
-            noun and self.value != 1
-        )
+        plural = "s" if noun and self.value != 1 else ""
+        return f"{display(self.value, 'count')} {noun}".strip() + plural
 
 
 @dataclass(frozen=True)

@@ -87,13 +87,17 @@ def lacking(ledger: Ledger, data: dict[str, Path]) -> dict[str, list[dict[str, s
 def differences(bundle: Bundle) -> str:
     """How the installed software differs from that of the run, and how to get that."""
     now, ledger = software(), bundle.ledger
-    differing = ["the code of roughdx"] * (now["code"] != ledger.code) + [
+    differing = ["the code of roughdx"] if now["code"] != ledger.code else []
+    differing += [
         f"{name} ({now['libraries'].get(name, 'absent')} here, {then} then)"
         for name, then in ledger.libraries.items()
         if now["libraries"].get(name) != then
     ]
-    differing += ["what draws the report"] * (not is_drawn_alike(bundle))
-    return bool(differing) * (
+    if not is_drawn_alike(bundle):
+        differing.append("what draws the report")
+    if not differing:
+        return ""
+    return (
         f"These differ from the run: {', '.join(differing)}. To get the recorded ones, unpack the "
         f"bundle, review its folder code/, and with Python {ledger.libraries.get('python')} run "
         "`pip install -r requirements.txt` there, in a new environment."

@@ -104,7 +104,7 @@ def examine(
         why = "behaves like an id" if patients.grouping.by == "behaviour" else "looks like an id"
         was = accounts[id_name]
         accounts[id_name] = ColumnAccount(
-            id_name, was.type, "id", why * ("id" not in column_for), was.missing
+            id_name, was.type, "id", "" if "id" in column_for else why, was.missing
         )
     features = _features([accounts[name] for name in order], spec)
     whole = np.full((len(labels), len(features)), np.nan)

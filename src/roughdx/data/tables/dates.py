@@ -72,7 +72,8 @@ def _short_dates(cells: pl.Series) -> int:
     # A count out of a total never passes the total.
     unordered = (first > second).any() and (first < second).any()
     orders = ((first, second), (second, first))
-    return len(parts) * bool(unordered and any(are_months(m) and are_days(d) for m, d in orders))
+    are_dates = unordered and any(are_months(month) and are_days(day) for month, day in orders)
+    return len(parts) if are_dates else 0
 
 
 def are_dates_as_digits(values: np.ndarray) -> bool:

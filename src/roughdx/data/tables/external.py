@@ -88,7 +88,9 @@ def read_external(data: Data, external: External) -> ExternalSet:
     if study_ids is not None and external_ids is not None:
         require_other_ids(study, study_ids, cases, external_ids, spec.path)
         blank = study_ids.null_count() + external_ids.null_count()
-        overlap = "no id is on both sides" + ", but some cases have none" * bool(blank)
+        overlap = "no id is on both sides"
+        if blank:
+            overlap += ", but some cases have none"
     require_other_values(study, cases, spec.path)
     return ExternalSet(cases, records, int(new.unseen.sum()), overlap, _strange(study, schema, new))
 

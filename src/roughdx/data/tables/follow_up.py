@@ -100,7 +100,8 @@ def _follows(name: str, values: np.ndarray, label: str, y: np.ndarray, tried: in
         if kind == TimeName.BARE or (kind and even and shorter >= 0.65):
             return True
         early, cut_off = np.median(ended) / middle, cut_off and not _shifted(ended, followed)
-        if even and shorter >= 0.75 and early < (0.6 if cut_off else 0.4 * names_event(label)):
+        early_limit = 0.6 if cut_off else 0.4 if names_event(label) else 0
+        if even and shorter >= 0.75 and early < early_limit:
             return True
     return False
 

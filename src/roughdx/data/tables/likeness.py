@@ -69,8 +69,8 @@ class Likeness:
             self._sorted[column], self._chance[column] = known, 1 - (shares**2).sum()
             if is_number[column]:
                 self._chance[column] = (1 - (shares**3).sum()) / 6
-                varied = len(shares) > min(COARSE, len(X) / 8) and shares.max() <= 0.25
-                self.fine += [column] * bool(varied)
+                if len(shares) > min(COARSE, len(X) / 8) and shares.max() <= 0.25:
+                    self.fine.append(column)
 
     def ranks(self, column: int, rows: np.ndarray) -> np.ndarray:
         if len(self.X) > _SAMPLE:

@@ -137,11 +137,13 @@ class NumberReader:
     def note(self, cells: pl.Series, where: np.ndarray, reason: str) -> None:
         """Keep a fault, with the column's other faulty values, for `refuse_faults`."""
         _, *others = cells.filter(where).unique(maintain_order=True)
-        listed = ", ".join(map(quoted, others[:_MOST_LISTED])) + ", …" * (
-            len(others) > _MOST_LISTED
-        )
         fault = str(self.fault(cells, where, reason))
-        self._faults[fault + f" Its other values of that kind: {listed}." * bool(others)] = None
+        if others:
+            listed = ", ".join(map(quoted, others[:_MOST_LISTED]))
+            if len(others) > _MOST_LISTED:
+                listed += ", …"
+            fault += f" Its other values of that kind: {listed}."
+        self._faults[fault] = None
 
     def refuse_faults(self, remedy: str = "") -> None:
         """Raise one error that lists all noted faults, so that the user can mend them at once."""

@@ -51,7 +51,7 @@ def _refuse(
     """
     size = len(study.y)
     if len(at := np.flatnonzero(firsts[size:] < size)):
-        listed = ", ".join(map(str, cases.rows[at[:50]])) + ", …" * (len(at) > 50)
+        listed = ", ".join(map(str, cases.rows[at[:50]])) + (", …" if len(at) > 50 else "")
         raise RoughdxError(
             f"External cases share {what} with cases that the models are trained on: "
             f"{len(at):,} in all, in data rows {listed} of {path}. The first is like the study's "
