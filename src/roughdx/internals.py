@@ -22,9 +22,3 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return resolve_name(_HOMES[name])
-
-
-def boosted_trees(fitted: Any) -> tuple[Any, list[list[Any]]]:
-    """The starting log odds of histogram boosting, and the nodes of each round's tree per class."""
-    rounds = [[tree.nodes for tree in trees] for trees in fitted._predictors]
-    return fitted._baseline_prediction.ravel(), rounds

@@ -1,7 +1,4 @@
-"""A fitted model as an ONNX graph, from the table's own values to probabilities and a call.
-
-Only attributes of the fitted objects are read, so the arrays of an old file can stand in for them.
-"""
+"""A fitted model as an ONNX graph, from the table's own values to probabilities and a call."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -13,25 +10,26 @@ from roughdx.models.graph import Graph, Value
 from roughdx.models.parts import pipelines
 
 Export = Callable[[Any, Value], Value]
+Blend = Callable[[list[float], Iterable[Value]], Value]
 
 
-def as_onnx(fitted: Any, exports: Mapping[str, Export], columns: int) -> ModelProto:
-    """`exports` has the `Kind.export` of each of its pipelines."""
+def as_onnx(
+    fitted: Any, exports: Mapping[str, Export], columns: int, blend: Blend | None = None
+) -> ModelProto:
+    """`exports` has the `Kind.export` of each of the model's pipelines, by label.
+
+    `blend` combines the pipelines' probabilities. By default, a blend pools their log odds.
+    """
     graph, classes = Graph(columns), len(fitted.classes_)
     parts = {
-        label: exports[label](one.classifier_, _prepared(one.preparer_, graph.input))
-        for label, one in pipelines(fitted).items()
+        label: exports[label](pipeline.classifier_, _prepared(pipeline.preparer_, graph.input))
+        for label, pipeline in pipelines(fitted).items()
     }
-    first, *rest = (_round_probabilities(one, classes) for one in parts.values())
-    weights = [getattr(fitted, "weights_", {}).get(label, 1) for label in parts]
-    if getattr(fitted, "pools_", False):
-        from roughdx.models.weighting import LEAST
-
-        logs = (one.at_least(LEAST).apply("Log") for one in (first, *rest))
-        first = _round_probabilities(_weighted_sum(weights, logs).softmax(), classes)
-    elif rest:  # The blends of format 1 are means of probabilities.
-        first = _round_probabilities(_weighted_sum(weights, (first, *rest)), classes)
-    probabilities = first
+    rounded = [_round_probabilities(part, classes) for part in parts.values()]
+    probabilities = rounded[0]
+    if blend := blend or (_pooled if getattr(fitted, "pools_", False) else None):
+        weights = [fitted.weights_[label] for label in parts]
+        probabilities = _round_probabilities(blend(weights, rounded), classes)
     if (threshold := getattr(fitted, "threshold_", None)) is None:
         predicted = probabilities.apply("ArgMax", axis=1, keepdims=0)
     else:
@@ -39,7 +37,13 @@ def as_onnx(fitted: Any, exports: Mapping[str, Export], columns: int) -> ModelPr
     return graph.finish(probabilities, predicted, classes)
 
 
-def _weighted_sum(weights: list[float], parts: Iterable[Value]) -> Value:
+def _pooled(weights: list[float], parts: Iterable[Value]) -> Value:
+    from roughdx.models.weighting import LEAST
+
+    return weighted_sum(weights, (part.at_least(LEAST).apply("Log") for part in parts)).softmax()
+
+
+def weighted_sum(weights: list[float], parts: Iterable[Value]) -> Value:
     first, *rest = (part * weight for weight, part in zip(weights, parts, strict=True))
     return sum(rest, first)
 
@@ -49,7 +53,7 @@ def _prepared(preparer: Any, cases: Value) -> Value:
     values = cases.columns(preparer.columns_)
     if preparer.form not in ("gaps", "codes"):
         values = values.filled(preparer.typical_[preparer.columns_])
-    for levels in getattr(preparer, "rare_", ()):
+    for levels in preparer.rare_:
         values = values.equals(levels).apply("Where", preparer.typical_[preparer.columns_], values)
     if (is_level := ~np.isnan(preparer.levels_)).any():
         kept = values.apply("IsNaN").apply("Or", ~is_level)

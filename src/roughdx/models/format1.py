@@ -2,10 +2,13 @@
 
 Such a file is a skops archive: a zip of one JSON tree and NumPy arrays. Its objects are read as
 plain attributes, so no class that it names is imported or built, whichever release made it.
+Each is then given the attributes that today's estimator of its kind has, and is exported like one.
 """
 
 import io
 import json
+from collections.abc import Iterator
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 from zipfile import ZipFile
@@ -16,10 +19,9 @@ from roughdx.data.tables.cases import Conventions
 from roughdx.data.tables.new_cases import Schema
 from roughdx.data.tables.spec import EVERY_COLUMN
 from roughdx.models.catalog import KINDS
-from roughdx.models.export import as_onnx
-from roughdx.models.parts import pipelines
-from roughdx.models.saved import About, sealed
-from roughdx.models.saving import baseline, reliance
+from roughdx.models.export import as_onnx, weighted_sum
+from roughdx.models.metadata import About, sealed
+from roughdx.models.parts import baseline, columns_read, pipelines
 from roughdx.settings import plain
 
 _KIND_OF_CLASS = {
@@ -52,7 +54,10 @@ def migrated(content: bytes) -> bytes:
     marks = {EVERY_COLUMN: cleaning.get("missing", [])}
     usual = Conventions(cleaning.get("decimal"), marks, has_units=False)
     schema = Schema(saved["features"], saved["levels"], saved["lowest"], saved["highest"], usual)
-    threshold, shares = getattr(fitted, "threshold_", None), reliance(fitted, None, width)
+    threshold = getattr(fitted, "threshold_", None)
+    # The file has no training rows to measure reliance on, so the columns read count alike.
+    is_read = np.isin(np.arange(width), columns_read(fitted))
+    shares = is_read / max(is_read.sum(), 1)
     about = About(
         schema,
         saved["classes"],
@@ -64,7 +69,9 @@ def migrated(content: bytes) -> bytes:
         **baseline(fitted),
     )
     exports = {label: kind.export for label, kind in kinds.items() if kind.export}
-    return sealed(as_onnx(fitted, exports, width), about)
+    # A blend of this format is a weighted mean of probabilities.
+    blend = weighted_sum if len(kinds) > 1 else None
+    return sealed(as_onnx(fitted, exports, width, blend), about)
 
 
 def _read(node: dict[str, Any], archive: ZipFile) -> Any:
@@ -86,12 +93,35 @@ def _read(node: dict[str, Any], archive: ZipFile) -> Any:
 
 
 def _standing_in(name: str, state: dict[str, Any]) -> SimpleNamespace:
-    """With the public attributes that scikit-learn derives from what it stores."""
-    if name == "Tree":
-        nodes = state["nodes"]
-        state |= {"feature": nodes["feature"], "threshold": nodes["threshold"]}
-        state |= {"children_left": nodes["left_child"], "children_right": nodes["right_child"]}
-        state["value"] = state["values"]
-    if name == "SVC":
-        state["n_support_"] = state["_n_support"]
-    return SimpleNamespace(**state, made_by=name)
+    """An object of the class `name`, with the attributes that today's exports read."""
+    is_fitted = "classes_" in state
+    match name:
+        case "Preparer":
+            state["rare_"] = ()
+        case "Tree":
+            nodes = state["nodes"]
+            state |= {"feature": nodes["feature"], "threshold": nodes["threshold"]}
+            state |= {"children_left": nodes["left_child"], "children_right": nodes["right_child"]}
+            state["value"] = state["values"]
+        case "SVC":
+            state["n_support_"] = state["_n_support"]
+        case "GaussianNB" if is_fitted:
+            state |= {"measures_": np.arange(state["theta_"].shape[1]), "findings_": ()}
+        case "BinnedBayes" if is_fitted:
+            log_shares = state["bayes_"].feature_log_prob_
+            state["log_shares_"] = np.hstack(log_shares).T
+            state["starts_"] = np.cumsum([0, *(column.shape[1] for column in log_shares[:-1])])
+            state["log_prior_"] = state["bayes_"].class_log_prior_
+        case "HistGradientBoostingClassifier" if is_fitted:
+            state["start_"] = state["_baseline_prediction"].ravel()
+            state["trees"] = partial(_boosted_trees, state["_predictors"])
+    # No network of this format was a calibrated committee, so none has members.
+    return SimpleNamespace(**{"members_": None} | state, made_by=name)
+
+
+def _boosted_trees(rounds: list[list[Any]]) -> Iterator[tuple[int, list[np.ndarray]]]:
+    """scikit-learn's boosted trees, in the form of `BoostedTrees.trees`."""
+    fields = ("feature_idx", "num_threshold", "left", "right", "value")
+    for trees in rounds:
+        for output, tree in enumerate(trees):
+            yield output, [*(tree.nodes[field] for field in fields), tree.nodes["is_leaf"] > 0]

@@ -1,4 +1,4 @@
-"""What a fitted model is made of. Only attributes are read, so an old file's arrays will do."""
+"""The pipelines that a fitted model is made of, and the columns that they read."""
 
 from typing import Any
 
@@ -17,3 +17,9 @@ def columns_read(fitted: Any) -> np.ndarray:
         for one in pipelines(fitted).values()
     ]
     return np.unique(np.concatenate(read))
+
+
+def baseline(fitted: Any) -> dict[str, np.ndarray]:
+    """What an explanation needs: the typical patient, and the columns that can matter."""
+    first, *_ = pipelines(fitted).values()
+    return {"typical": first.preparer_.typical_, "read": columns_read(fitted)}

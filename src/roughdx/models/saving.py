@@ -10,9 +10,9 @@ from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.likeness import spread
 from roughdx.data.tables.new_cases import Schema
 from roughdx.models.export import as_onnx
+from roughdx.models.metadata import About, sealed
 from roughdx.models.model import Model
-from roughdx.models.parts import columns_read, pipelines
-from roughdx.models.saved import About, sealed
+from roughdx.models.parts import baseline, columns_read, pipelines
 
 _ROWS, _WIDEST = 100, 200
 
@@ -25,7 +25,7 @@ def graph_of(fitted: Any, model: Model, cases: Cases) -> Any:
 
 
 def model_file(fitted: Any, model: Model, cases: Cases, provenance: dict[str, Any]) -> bytes:
-    shares = reliance(fitted, cases.X, len(cases.features))
+    shares = reliance(fitted, cases.X)
     threshold = getattr(fitted, "threshold_", None)
     about = About(
         Schema.of(cases),
@@ -51,30 +51,24 @@ def rare_values(fitted: Any, features: list[str]) -> dict[str, list[float]]:
     return {name: sorted(values) for name, values in rare.items()}
 
 
-def baseline(fitted: Any) -> dict[str, np.ndarray]:
-    """What an explanation needs: the typical patient, and the columns that can matter."""
-    first, *_ = pipelines(fitted).values()
-    return {"typical": first.preparer_.typical_, "read": columns_read(fitted)}
-
-
 def formula_of(fitted: Any, model: Model, cases: Cases) -> dict[str, Any]:
     assert model.kind.formula
     (only,) = pipelines(fitted).values()
     written = model.kind.formula(only, cases, model.is_tuned or model.selects)
-    shares = reliance(fitted, cases.X, len(cases.features))
+    shares = reliance(fitted, cases.X)
     # Without the last digits, in which CPUs differ.
     text = json.dumps(asdict(written) | {"reliance": shares.round(6).tolist()})
     return json.loads(text, parse_float=lambda number: float(f"{float(number):.9g}"))
 
 
-def reliance(fitted: Any, X: np.ndarray | None, width: int) -> np.ndarray:
+def reliance(fitted: Any, X: np.ndarray) -> np.ndarray:
     """Shares that add up to one: how far the probabilities move when an attribute is left out.
 
-    Without training rows, or with very many attributes, all that the model reads count alike.
+    With very many attributes, all that the model reads count alike.
     """
-    used = columns_read(fitted)
+    used, width = columns_read(fitted), X.shape[1]
     moved = np.zeros(width)
-    if X is not None and len(used) <= _WIDEST:
+    if len(used) <= _WIDEST:
         rows = X[spread(len(X), _ROWS)]
         blanked = np.repeat(rows[None], len(used) + 1, axis=0)
         blanked[np.arange(len(used)), :, used] = np.nan

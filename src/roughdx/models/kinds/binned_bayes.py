@@ -21,10 +21,7 @@ class BinnedBayes(Section):
 
 def export(fitted: Any, inputs: Value) -> Value:
     """Each cut that a value passes adds the step from one bin's log probability to the next's."""
-    if hasattr(fitted, "bayes_"):  # Format 1 has scikit-learn's CategoricalNB.
-        logs, prior = fitted.bayes_.feature_log_prob_, fitted.bayes_.class_log_prior_
-    else:
-        logs, prior = np.split(fitted.log_shares_.T, fitted.starts_[1:], axis=1), fitted.log_prior_
+    logs, prior = np.split(fitted.log_shares_.T, fitted.starts_[1:], axis=1), fitted.log_prior_
     columns = np.repeat(np.arange(len(logs)), [len(cuts) for cuts in fitted.cuts_])
     lowest = prior + sum(one[:, 0] for one in logs)
     steps = np.hstack([np.diff(one) for one in logs])

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from roughdx.internals import boosted_trees
 from roughdx.models.kind import Candidate, Kind, estimator
 from roughdx.models.shape import Shape
 from roughdx.settings import Section
@@ -25,18 +24,8 @@ class Boosting(Section):
 
 
 def export(fitted: Any, inputs: Value) -> Value:
-    if hasattr(fitted, "nodes_"):
-        outputs = len(fitted.start_)
-        return (inputs.trees(fitted.trees(), outputs) + fitted.start_).from_log_odds(outputs)
-    # Format 1 has scikit-learn's HistGradientBoostingClassifier.
-    start, rounds = boosted_trees(fitted)
-    fields = ("feature_idx", "num_threshold", "left", "right", "value")
-    trees = (
-        (output, [*(nodes[field] for field in fields), nodes["is_leaf"] > 0])
-        for one in rounds
-        for output, nodes in enumerate(one)
-    )
-    return (inputs.trees(trees, len(start)) + start).from_log_odds(len(start))
+    outputs = len(fitted.start_)
+    return (inputs.trees(fitted.trees(), outputs) + fitted.start_).from_log_odds(outputs)
 
 
 def seconds(one: Candidate, shape: Shape) -> float:

@@ -50,7 +50,7 @@ def from_outputs(fitted: Any, net: Value) -> Value:
 
 
 def is_calibrated(fitted: Any) -> bool:
-    return bool(getattr(fitted, "members_", None))
+    return bool(fitted.members_)
 
 
 def robust_values(scale: Any, inputs: Value) -> Value:

@@ -25,8 +25,6 @@ def _gaussian(fitted: Any, inputs: Value) -> Value:
 
 
 def export(fitted: Any, inputs: Value) -> Value:
-    if not hasattr(fitted, "findings_"):  # Format 1 has a plain GaussianNB.
-        return _gaussian(fitted, inputs).softmax()
     joint = inputs.columns([0]) * 0 + np.log(fitted.class_prior_)
     if len(fitted.measures_):
         joint = _gaussian(fitted, inputs.columns(fitted.measures_))
