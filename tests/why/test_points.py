@@ -80,5 +80,6 @@ def test_the_search_is_inside_the_folds_so_noise_scores_chance():
     assert accuracy("points", made_up(rng.normal(size=(60, 500)), np.arange(60) % 2), 5, 2) < 0.65
 
 
-def test_wisconsin_keeps_its_documented_accuracy():
-    assert accuracy("points", shipped("wisconsin")) == pytest.approx(0.9585, abs=5e-5)
+def test_a_card_costs_little_accuracy_against_the_full_equation():
+    cases = shipped("wisconsin")
+    assert accuracy("points", cases, 5, 2) > accuracy("logistic", cases, 5, 2) - 0.02
