@@ -23,6 +23,7 @@ LIBRARIES = (
     "fastexcel",
     "joblib",
     "llvmlite",
+    "narwhals",
     "numba",
     "numpy",
     "onnx",

@@ -30,6 +30,7 @@ DISTRIBUTIONS = {
     "llvmlite": ("llvmlite",),
     "lxml": ("lxml",),
     "markupsafe": ("markupsafe",),
+    "narwhals": ("narwhals",),
     "numba": ("numba", "llvmlite", "numpy", "scipy"),
     "numpy": ("numpy",),
     "onnx": ("onnx",),
