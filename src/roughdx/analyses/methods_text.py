@@ -219,11 +219,11 @@ def _nesting(run: RunSummary) -> Sentences:
         score = _SCORES[run.settings(tuned[0])["score"]]
         text = f"Alternative settings were chosen by {score} in {inner(tuned[0])}."
         yield "tuning", text, [f"model/{model}" for model in tuned]
-    for model in (candidate for candidate in run.finals if run.model(candidate).kind.members):
+    for model in (name for name in run.finals if run.model(name).kind.members):
         tried: dict[str, None] = {}
-        for name in run.model(model).candidates(run.fact("data.cases")).values():
-            arguments = "" if name.kind.is_network else f" ({_settings(name.arguments)})"
-            tried[name.kind.title + arguments] = None
+        for member in run.model(model).candidates(run.fact("data.cases")).values():
+            arguments = "" if member.kind.is_network else f" ({_settings(member.arguments)})"
+            tried[member.kind.title + arguments] = None
         text = f"{title(model)} was a weighted sum of the log odds of {_listed(list(tried))}. "
         text += f"The weights minimised a penalised log loss in {inner(model)}."
         yield f"blend.{model}", text, [f"model/{model}"]

@@ -125,7 +125,7 @@ class Numbers:
         ]
 
     def cells(self) -> Iterator[tuple[str, int, dict[str, Any]]]:
-        """Yield the line, the group and the figures of each cell. Too rare a quantile is left out."""
+        """Yield each cell's line, group and figures. A quantile near the extremes is left out."""
         for group, (known, patients) in enumerate(self.known):
             low, high = inner_range(known, patients)
             lower, median, upper = np.quantile(known, [0.25, 0.5, 0.75]) if len(known) else [0] * 3
