@@ -23,7 +23,8 @@ NOT_RUN = (
 )
 
 
-def checked(step: dict[str, Any], name: str) -> Path:
+def checked_output(step: dict[str, Any], name: str) -> Path:
+    """The path of a step's output, once its hash is seen to match the ledger's."""
     path = Path(step["folder"], name)
     if not path.is_file():
         raise RoughdxError(f"{path} is missing. Run `snakemake --cores all` to rebuild it.")
@@ -36,14 +37,19 @@ def has_run(ledger: Ledger) -> bool:
     return any(Path(step["folder"]).exists() for step in ledger.steps.values())
 
 
-def cleaning(ledger: Ledger, study: str) -> dict[str, Any]:
+def cleaning_step(ledger: Ledger, study: str) -> dict[str, Any]:
+    """The step that made a study's cases, from a table or from images."""
     return ledger.steps.get(f"{study}/clean/all") or ledger.steps[f"{study}/measure_cells/all"]
 
 
 def survey_of(ledger: Ledger, study: str) -> pl.DataFrame | None:
     """The measurements of each image, if the study is of images."""
-    step = cleaning(ledger, study)
-    return pl.read_parquet(checked(step, SURVEY), glob=False) if SURVEY in step["outputs"] else None
+    step = cleaning_step(ledger, study)
+    return (
+        pl.read_parquet(checked_output(step, SURVEY), glob=False)
+        if SURVEY in step["outputs"]
+        else None
+    )
 
 
 def classes_path(ledger: Ledger, row: Row) -> Path:
@@ -54,7 +60,7 @@ def classes_path(ledger: Ledger, row: Row) -> Path:
         if PREDICTED_CLASSES in row_step["outputs"]
         else ledger.input_of(row, row.saved["from"][0])
     )
-    return checked(step, PREDICTED_CLASSES)
+    return checked_output(step, PREDICTED_CLASSES)
 
 
 def is_external(row: Row) -> bool:
@@ -62,17 +68,17 @@ def is_external(row: Row) -> bool:
     return row.table["name"].startswith("external_") or row.saved["from"] == ["external"]
 
 
-def reading(ledger: Ledger, row: Row) -> dict[str, Any]:
+def reading_step(ledger: Ledger, row: Row) -> dict[str, Any]:
     """The step that read the cases which a row of facts is about."""
     study = row.id.partition(".")[0]
     if is_external(row):
         return ledger.steps[f"{study}/read_external/all"]
-    return cleaning(ledger, study)
+    return cleaning_step(ledger, study)
 
 
 def cases_of(ledger: Ledger, row: Row) -> Cases:
-    checked(reading(ledger, row), "names.json")
-    return Cases.load(checked(reading(ledger, row), "cases.parquet").parent)
+    checked_output(reading_step(ledger, row), "names.json")
+    return Cases.load(checked_output(reading_step(ledger, row), "cases.parquet").parent)
 
 
 def predictions_path(ledger: Ledger, row: Row) -> Path | None:
@@ -81,7 +87,7 @@ def predictions_path(ledger: Ledger, row: Row) -> Path | None:
     step = ledger.input_of(row, roles[0]) if len(roles) == 1 else None
     if step is None or "predictions.csv" not in step["outputs"]:
         return None
-    return checked(step, "predictions.csv")
+    return checked_output(step, "predictions.csv")
 
 
 def predictions_of(ledger: Ledger, row: Row) -> Predictions | None:
@@ -92,7 +98,7 @@ def predictions_of(ledger: Ledger, row: Row) -> Predictions | None:
 def group_rows(ledger: Ledger, row: Row) -> list[int]:
     """The rows of the subgroup or site whose two numbers end the id of a row of facts."""
     column, code = (int(number) - 1 for number in row.id.split(".")[-2:])
-    columns = load_subgroups(checked(ledger.input_of(row, "groups"), SUBGROUPS).parent)
+    columns = load_subgroups(checked_output(ledger.input_of(row, "groups"), SUBGROUPS).parent)
     return cases_of(ledger, row).rows[columns[column].codes == code].tolist()
 
 

@@ -62,7 +62,7 @@ def compare(old: Ledger, new: Ledger) -> dict[str, dict[str, Comparison]]:
         for model in sorted(before | after):
             scores = (_value(ledger, f"{study}.{model}.{score}") for ledger in (old, new))
             comparisons[study][model] = comparison = Comparison(score, *scores)
-            if gap := _pair(comparison, old, new, study, model):
+            if gap := _paired_difference(comparison, old, new, study, model):
                 paired.append((comparison, gap, _margin(new, study, score)))
             comparison.other_changes = [c for c in of_study if c not in comparison.changes]
             comparison.calls = _figures(old, new, f"{study}.{model}", RATES)
@@ -150,7 +150,7 @@ def _margin(ledger: Ledger, study: str, score: str) -> float:
     return MARGIN * abs(perfect - _value(ledger, f"{study}.{NO_SKILL}.{score}"))
 
 
-def _pair(
+def _paired_difference(
     comparison: Comparison, old: Ledger, new: Ledger, study: str, model: str
 ) -> Difference | None:
     """Return the paired difference of a model's scores, or note in `comparison` why not."""
@@ -160,7 +160,7 @@ def _pair(
         return None
     bases = (basis(ledger, _upstream(ledger, study, model)) for ledger in (old, new))
     comparison.changes = list(map(asdict, changes(*bases)))
-    before, after = (_made_from(ledger, study, model) for ledger in (old, new))
+    before, after = (_input_hashes(ledger, study, model) for ledger in (old, new))
     for part in (part for part in ("data", "classes", "folds") if before[part] != after[part]):
         comparison.reason = f"the {part} differ"
         return None
@@ -173,7 +173,7 @@ def _pair(
     return gap
 
 
-def _made_from(ledger: Ledger, study: str, model: str) -> dict[str, Any]:
+def _input_hashes(ledger: Ledger, study: str, model: str) -> dict[str, Any]:
     trained = ledger.input_of(ledger.facts[f"{study}.{model}.accuracy"].row, f"model/{model}")
     cases, splits = (ledger.steps[trained["inputs"][role]] for role in ("cases", "splits"))
     labels = [cases["params"].get(f"studies.{study}.data.{key}") for key in ("label", "classes")]

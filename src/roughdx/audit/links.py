@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from roughdx.audit.artifacts import checked
+from roughdx.audit.artifacts import checked_output
 from roughdx.audit.changes import basis, changes, current_basis
 from roughdx.errors import RoughdxError
 from roughdx.jobs.keys import RunKeys
@@ -58,10 +58,10 @@ def settings(ledger: Ledger, keys: RunKeys, same_libraries: bool = True) -> str:
 
 def artifacts(ledger: Ledger, keys: RunKeys) -> str:
     records = intact_lineage(keys.report_folders())
-    _same(REPORTS / LEDGER, published_files(records)[LEDGER])
+    _require_same(REPORTS / LEDGER, published_files(records)[LEDGER])
     for step in ledger.steps.values():
         for name in step["outputs"]:
-            checked(step, name)
+            checked_output(step, name)
     files = sum(len(record["outputs"]) for record in records)
     return f"{files} artifacts have their recorded hashes, and were made from the recorded inputs"
 
@@ -71,11 +71,11 @@ def copies(keys: RunKeys) -> str:
     files = {REPORTS / name: origin for name, origin in published_files(records).items()}
     files |= {Path(MODELS, name): path for name, path in published_files(records, MODELS).items()}
     for copy, origin in files.items():
-        _same(copy, origin)
+        _require_same(copy, origin)
     return f"the {len(files)} files in reports/ and models/ are the ones that the run wrote"
 
 
-def _same(copy: Path, origin: Path) -> None:
+def _require_same(copy: Path, origin: Path) -> None:
     if not copy.is_file() or file_hash(copy) != file_hash(origin):
         fault = "was changed after the run" if copy.is_file() else "is missing"
         raise RoughdxError(f"{copy} {fault}. Run `snakemake --cores all` to publish it again.")

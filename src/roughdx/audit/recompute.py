@@ -50,10 +50,10 @@ class Rescored:
     def _counts(matrix: np.ndarray) -> Cells:
         cells = {"predictions": matrix.sum(), "correct": matrix.trace()}
         if len(matrix) == 2:
-            (tn, alarms), (missed, tp) = matrix
-            cells |= {"cleared": tn, "false_alarms": alarms, "missed": missed, "found": tp}
-            cells |= {"positives": tp + missed, "negatives": tn + alarms}
-            cells["called"] = tp + alarms
+            (tn, false_positives), (missed, tp) = matrix
+            cells |= {"cleared": tn, "false_alarms": false_positives, "missed": missed, "found": tp}
+            cells |= {"positives": tp + missed, "negatives": tn + false_positives}
+            cells["called"] = tp + false_positives
         return cells
 
     def performance(self, row: Row) -> Cells:
@@ -116,10 +116,10 @@ class Rescored:
 
     def per_class(self, row: Row) -> Cells:
         label = int(row.id.rpartition(".")[2]) - 1
-        ill, called = self.all.truth == label, self.all.predicted == label
+        positive, called = self.all.truth == label, self.all.predicted == label
         return {
-            "sensitivity": metrics.recall_score(ill, called),
-            "specificity": metrics.recall_score(~ill, ~called),
+            "sensitivity": metrics.recall_score(positive, called),
+            "specificity": metrics.recall_score(~positive, ~called),
         }
 
     @cached_property
@@ -166,7 +166,8 @@ class Rescored:
         missed, false_alarms = whole(mean[1, 0], positives), whole(mean[0, 1], negatives)
         least = row["benchmark"].value - 1e-9
         alarm_rates = [
-            alarms[np.argmax(sensitivity >= least)] for alarms, sensitivity in self._curves
+            false_positives[np.argmax(sensitivity >= least)]
+            for false_positives, sensitivity in self._curves
         ]
         return {
             "cases": positives + negatives,
@@ -194,30 +195,30 @@ class Rescored:
     def _line(self, row: Row, label: int) -> Cells:
         by_repeat = []
         for repeat in self.repeats:
-            ill, chance = repeat.truth == label, repeat.scores[:, label]
-            odds = logit(chance.clip(SUREST, 1 - SUREST))
+            positive, probability = repeat.truth == label, repeat.scores[:, label]
+            odds = logit(probability.clip(SUREST, 1 - SUREST))
             fit = newton_logistic(np.inf, tol=1e-12).set_params(max_iter=1000)
-            slope = fit.fit(odds[:, None], ill).coef_.item() if "slope" in row else np.nan
-            shift = bisect(lambda a, x, y: (y - expit(a + x)).sum(), -60, 60, args=(odds, ill))
-            by_repeat.append((metrics.brier_score_loss(ill, chance), slope, shift))
+            slope = fit.fit(odds[:, None], positive).coef_.item() if "slope" in row else np.nan
+            shift = bisect(lambda a, x, y: (y - expit(a + x)).sum(), -60, 60, args=(odds, positive))
+            by_repeat.append((metrics.brier_score_loss(positive, probability), slope, shift))
         return dict(zip(("brier", "slope", "intercept"), np.mean(by_repeat, axis=0), strict=True))
 
     def calibration_curve(self, row: Row) -> Cells:
         label, end = int(row.id.split(".")[-3]) - 1, row["end"].value
-        ill, chance = self.all.truth == label, self.all.scores[:, label]
-        inside = (chance >= row["start"].value) & ((chance < end) | (end == 1))
+        positive, probability = self.all.truth == label, self.all.scores[:, label]
+        inside = (probability >= row["start"].value) & ((probability < end) | (end == 1))
         (observed,), (expected,) = calibration_curve(
-            ill[inside], chance[inside], n_bins=1, pos_label=True
+            positive[inside], probability[inside], n_bins=1, pos_label=True
         )
         return {"count": inside.sum(), "observed": observed, "expected": expected}
 
     def decision(self, row: Row) -> Cells:
         risk = row["risk"].value
         treated = self.all.scores[:, 1] >= risk
-        (_, alarms), (_, true_positives) = metrics.confusion_matrix(
+        (_, false_positives), (_, true_positives) = metrics.confusion_matrix(
             self.all.truth, treated, normalize="all"
         )
-        return {"benefit": true_positives - alarms * risk / (1 - risk)}
+        return {"benefit": true_positives - false_positives * risk / (1 - risk)}
 
 
 def rescored_classes(calls: pl.DataFrame) -> Cells:

@@ -48,53 +48,55 @@ def compare(ledger: Ledger, folder: Path) -> str:
     again = Ledger.load(folder / REPORTS / LEDGER)
     # Other library versions may write other bytes for the same numbers.
     same_libraries = again.libraries == ledger.libraries
-    fault, near = moved(ledger, again), 0
+    fault, near = first_changed_fact(ledger, again), 0
     for id, step in again.steps.items() if same_libraries else ():
         recorded = ledger.steps[id]
         for name, expected in step["outputs"].items():
             if name != FACTS and recorded["outputs"].get(name) != expected:
                 path, near = Path(recorded["folder"], name), near + 1
-                if not _alike(path, folder / step["folder"] / name):
+                if not _files_agree(path, folder / step["folder"] / name):
                     raise RoughdxError(f"{path} differs from a rebuild. {fault}")
     if fault:
         cause = "" if same_libraries else " The library versions differ too."
         raise RoughdxError(f"{REPORTS / LEDGER} differs from a rebuild. {fault}{cause}")
     artifacts = "artifacts and the same " if same_libraries else ""
-    but = f", but for probabilities within {TOLERANCE:g} in {near} files" if near else ""
-    return f"a rebuild from the raw data gives the same {artifacts}{len(ledger.facts):,} facts{but}"
+    caveat = f", but for probabilities within {TOLERANCE:g} in {near} files" if near else ""
+    return (
+        f"a rebuild from the raw data gives the same {artifacts}{len(ledger.facts):,} facts{caveat}"
+    )
 
 
-def _alike(original: Path, rebuild: Path) -> bool:
+def _files_agree(original: Path, rebuild: Path) -> bool:
     if not original.name.endswith(PROBABILITIES):
         return False
     if not original.exists():  # A clone that has not been run has only the facts.
         return True
     if original.suffix == ".json":
-        return _near(read_json(original), read_json(rebuild))
+        return _are_close(read_json(original), read_json(rebuild))
     old, new = (
         pl.read_csv(path, glob=False, infer_schema_length=None) for path in (original, rebuild)
     )
-    return _near(old.to_dict(as_series=False), new.to_dict(as_series=False))
+    return _are_close(old.to_dict(as_series=False), new.to_dict(as_series=False))
 
 
-def _near(old: Any, new: Any) -> bool:
+def _are_close(old: Any, new: Any) -> bool:
     if isinstance(old, dict) and isinstance(new, dict):
-        return _near(list(old.items()), list(new.items()))
+        return _are_close(list(old.items()), list(new.items()))
     if isinstance(old, list | tuple) and isinstance(new, list | tuple):
-        return old == new or (len(old) == len(new) and all(map(_near, old, new)))
+        return old == new or (len(old) == len(new) and all(map(_are_close, old, new)))
     if isinstance(old, float) and isinstance(new, float):
         return math.isclose(old, new, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
     return old == new
 
 
-def moved(ledger: Ledger, again: Ledger) -> str:
+def first_changed_fact(ledger: Ledger, again: Ledger) -> str:
     """Describe the first fact that differs in a rebuild, or return "" if none does."""
     old, new = ({id: fact.value for id, fact in run.facts.items()} for run in (ledger, again))
     for id, fact in (again.facts | ledger.facts).items():
         was, now = old.get(id), new.get(id)
         tolerated = TOLERATED.fullmatch(f"{fact.row.table['name']}.{fact.column}")
         versions = id.endswith(".methods.software.text") and again.libraries != ledger.libraries
-        if not (was == now or versions or (tolerated and _near(was, now))):
+        if not (was == now or versions or (tolerated and _are_close(was, now))):
             return f"{id} is reported as {was}, but is {now}."
     return ""
 

@@ -10,14 +10,14 @@ from roughdx.analyses.cohort.images import image_outcomes
 from roughdx.audit.artifacts import (
     NOT_RUN,
     cases_of,
-    checked,
+    checked_output,
     classes_path,
-    cleaning,
+    cleaning_step,
     group_rows,
     has_run,
     is_external,
     predictions_of,
-    reading,
+    reading_step,
     survey_of,
 )
 from roughdx.data.tables.cases import Cases
@@ -61,7 +61,7 @@ def raw_rows(ledger: Ledger, fact: Fact) -> list[dict[str, Any]]:
         return []
     if not has_run(ledger):
         raise RoughdxError(f"{NOT_RUN}.")
-    *_, raw = reading(ledger, fact.row)["sources"].values()
+    *_, raw = reading_step(ledger, fact.row)["sources"].values()
     groups: list[dict[str, Any]] = [
         {"about": about, "file": raw["path"], "rows": rows} for about, rows in _groups(ledger, fact)
     ]
@@ -74,7 +74,7 @@ def raw_rows(ledger: Ledger, fact: Fact) -> list[dict[str, Any]]:
 def _groups(ledger: Ledger, fact: Fact) -> Groups:
     row, study = fact.row, fact.id.partition(".")[0]
     cases, table, last = cases_of(ledger, row), row.table["name"], row.id.rpartition(".")[2]
-    flags = pl.read_csv(checked(cleaning(ledger, study), "account.csv"), glob=False)
+    flags = pl.read_csv(checked_output(cleaning_step(ledger, study), "account.csv"), glob=False)
     flag = FLAGS.get(fact.column, fact.column)
     if table == "account" and flag in flags.columns:
         yield fact.about["label"], flags.filter(flag)["row"].to_list()
@@ -117,12 +117,12 @@ def _by_probability(fact: Fact, cases: Cases) -> list[tuple[str, pl.Expr]]:
     """The cases in a calibration bin, or those that a decision curve would treat."""
     row = fact.row
     label = cases.classes.index(row["truth"].value) if "truth" in row else 1
-    chance, name = pl.col(f"score_{label}"), cases.classes[label]
+    probability, name = pl.col(f"score_{label}"), cases.classes[label]
     if "risk" in row:
-        what, inside = "treated", chance >= row["risk"].value
+        what, inside = "treated", probability >= row["risk"].value
     else:
         start, end = row["start"].value, row["end"].value
-        what, inside = "in the bin", (chance >= start) & ((chance < end) | (end == 1))
+        what, inside = "in the bin", (probability >= start) & ((probability < end) | (end == 1))
     return [
         (f"Other cases {what}", inside & TRUTH.ne(label)),
         (f"{name} cases {what}", inside & TRUTH.eq(label)),
@@ -136,12 +136,12 @@ def _outcomes(fact: Fact, cases: Cases) -> list[tuple[str, pl.Expr]]:
         cell = TRUTH.eq(names.index(truth)) & CALL.eq(names.index(call))
         return [(f"{truth} cases called {call}", cell)]
     label = names.index(row["truth"].value) if "truth" in row else 1
-    ill, called, name = TRUTH.eq(label), CALL.eq(label), names[label]
+    positive, called, name = TRUTH.eq(label), CALL.eq(label), names[label]
     outcomes = {
-        "missed": (f"{name} cases missed", ill & ~called),
-        "found": (f"{name} cases found", ill & called),
-        "false_alarms": (f"Other cases called {name}", ~ill & called),
-        "cleared": ("Other cases cleared", ~ill & ~called),
+        "missed": (f"{name} cases missed", positive & ~called),
+        "found": (f"{name} cases found", positive & called),
+        "false_alarms": (f"Other cases called {name}", ~positive & called),
+        "cleared": ("Other cases cleared", ~positive & ~called),
         "wrong": ("Wrong", TRUTH != CALL),
         "correct": ("Correct", TRUTH == CALL),
     }

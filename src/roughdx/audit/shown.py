@@ -18,10 +18,10 @@ Read = Callable[[Path], bytes]
 def metrics_file(ledger: Ledger, read: Read = Path.read_bytes) -> str:
     path = REPORTS / "metrics.json"
     try:
-        shown = _flat(json.loads(read(path)))
+        shown = _flattened(json.loads(read(path)))
     except ValueError:
         raise RoughdxError(f"{path} is not valid JSON.") from None
-    facts = _flat(headline_metrics(ledger))
+    facts = _flattened(headline_metrics(ledger))
     for id in (id for id in facts | shown if shown.get(id) != facts.get(id)):
         raise RoughdxError(f"{path} has {shown.get(id)} for {id}, which is {facts.get(id)}.")
     return f"the {len(facts)} values in {path} are those facts"
@@ -35,13 +35,15 @@ def plots(ledger: Ledger, read: Read = Path.read_bytes) -> str:
     return f"the {len(files)} files in {REPORTS}/plots are those facts"
 
 
-def _flat(value: Any, home: str = "") -> dict[str, Any]:
+def _flattened(value: Any, home: str = "") -> dict[str, Any]:
     if not isinstance(value, dict):
         return {home[1:]: value}
-    return {id: v for key, part in value.items() for id, v in _flat(part, f"{home}.{key}").items()}
+    return {
+        id: v for key, part in value.items() for id, v in _flattened(part, f"{home}.{key}").items()
+    }
 
 
-class _Shown(HTMLParser):
+class _FigureParser(HTMLParser):
     """The id and text of each `data-fact` element."""
 
     def __init__(self) -> None:
@@ -62,7 +64,7 @@ class _Shown(HTMLParser):
 
 def report(ledger: Ledger, read: Read = Path.read_bytes, whole: bool = True) -> str:
     """Check the figures in the report and, with `whole`, that drawing it again gives that page."""
-    path, shown = REPORTS / "report.html", _Shown()
+    path, shown = REPORTS / "report.html", _FigureParser()
     page = read(path).decode(errors="replace")
     shown.feed(page)
     for id, text in shown.figures:

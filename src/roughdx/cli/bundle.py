@@ -1,3 +1,5 @@
+"""`roughdx bundle`: pack a run into one file for an auditor."""
+
 from argparse import Namespace
 from hashlib import sha256
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""`roughdx compare`: say whether each model got better or worse between two runs."""
+
 import json
 import sys
 from argparse import Namespace
@@ -19,7 +21,7 @@ from roughdx.provenance.ledger import Ledger
 def run(options: Namespace) -> None:
     old = ledger_at(options.old)
     new = ledger_at(options.new) if options.new else Ledger.load()
-    if not options.new and (stale := _stale(new)):
+    if not options.new and (stale := _stale_inputs(new)):
         print(f"OUT OF DATE: reports/ was made before these changed: {stale}", file=sys.stderr)
     comparisons = compare(old, new)
     if options.json:
@@ -30,7 +32,7 @@ def run(options: Namespace) -> None:
     print("The intervals hold together at 95%, over all the models that changed.")
 
 
-def _stale(ledger: Ledger) -> str:
+def _stale_inputs(ledger: Ledger) -> str:
     """List what has changed since the reports were made. Without the data, nothing is listed."""
     raws = (raw["path"] for step in ledger.steps.values() for raw in step["sources"].values())
     if not all(Path(path).exists() for path in raws):
@@ -51,7 +53,9 @@ def _study(study: str, models: dict[str, Comparison], markdown: bool) -> Iterato
 
     yield f"{'### ' if markdown else ''}{code(study)}: {metric.label}, {way} is better\n"
     changed = dict.fromkeys(
-        _said(change) for model in models.values() for change in model.changes + model.other_changes
+        _describe_change(change)
+        for model in models.values()
+        for change in model.changes + model.other_changes
     )
     yield from (f"- {code(change)}" for change in changed)
     is_same = not changed and all(model.verdict == "identical" for model in models.values())
@@ -76,12 +80,14 @@ def _study(study: str, models: dict[str, Comparison], markdown: bool) -> Iterato
             if None not in (model.old, model.new)
         }
         if moved := [
-            f"- {code(name)}: {_moves(pairs)}" for name, pairs in figures.items() if differ(pairs)
+            f"- {code(name)}: {_describe_figures(pairs)}"
+            for name, pairs in figures.items()
+            if differ(pairs)
         ]:
             yield from (f"\n{title}, before and after:\n", *moved)
 
 
-def _moves(figures: Figures) -> str:
+def _describe_figures(figures: Figures) -> str:
     def shown(name: str, value: float | None) -> str:
         return "none" if value is None else display(value, METRICS[name].style)
 
@@ -91,7 +97,7 @@ def _moves(figures: Figures) -> str:
     )
 
 
-def _said(change: dict[str, Any]) -> str:
+def _describe_change(change: dict[str, Any]) -> str:
     if change["kind"] in ("code", "data"):
         return (
             "the code changed"

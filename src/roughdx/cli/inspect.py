@@ -105,10 +105,10 @@ def describe(cases: Cases, account: Account) -> str:
 def _shown(levels: Sequence[str] = (), range: Sequence[float] = ()) -> str:
     if range:
         return f"{range[0]:.6g} to {range[1]:.6g}"
-    return _some(levels)
+    return _first_few(levels)
 
 
-def _some(items: Sequence[object]) -> str:
+def _first_few(items: Sequence[object]) -> str:
     more = f" and {len(items) - _SHOWN} more" if len(items) > _SHOWN else ""
     return ", ".join(map(str, items[:_SHOWN])) + more
 
@@ -131,7 +131,7 @@ def _note(column: ColumnAccount) -> str:
         f"{column.censored} censored, read as the bound": column.censored,
         f"{column.coded} cells of {codes} read as missing": column.coded,
         f"{column.odd_zeros} zeros, far below the other values": column.odd_zeros,
-        f"wild outlier in data row {_some(column.outliers)}": column.outliers,
+        f"wild outlier in data row {_first_few(column.outliers)}": column.outliers,
         "being missing predicts the label": column.gaps_predict,
         "gives the label away": column.gives_away,
     }

@@ -1,3 +1,5 @@
+"""`roughdx trace`: show where a reported number came from."""
+
 import json
 import shlex
 from argparse import Namespace

@@ -1,3 +1,5 @@
+"""`roughdx verify`: check a study's reported numbers, or a bundle."""
+
 from argparse import Namespace
 from pathlib import Path
 

@@ -25,8 +25,8 @@ def critical_value(rivals: int, degrees_of_freedom: float) -> float:
     """
     shared, weights = roots_hermitenorm(40)
 
-    def missed(reach: float) -> float:
-        return 1 - np.average(ndtr(reach * np.sqrt(2) + shared) ** rivals, weights=weights) - ALPHA
+    def missed(margin: float) -> float:
+        return 1 - np.average(ndtr(margin * np.sqrt(2) + shared) ** rivals, weights=weights) - ALPHA
 
     return float(stdtrit(degrees_of_freedom, ndtr(brentq(missed, 1, 6, xtol=1e-14))))
 
@@ -37,8 +37,8 @@ def adjusted_interval(first: Estimate, second: Estimate, rivals: int) -> tuple[f
     Each end is a one-sided bound that holds for all those comparisons together.
     """
     gap = difference(first, second)
-    reach = critical_value(rivals, gap.degrees_of_freedom) * gap.error
-    return gap.value - reach, gap.value + reach
+    margin = critical_value(rivals, gap.degrees_of_freedom) * gap.error
+    return gap.value - margin, gap.value + margin
 
 
 def is_clearly_above(first: Estimate, second: Estimate, rivals: int) -> bool:

@@ -10,30 +10,30 @@ from roughdx.methods.numerics.platt import fit_sigmoid
 SUREST = 1e-6
 
 
-def log_odds(chance: np.ndarray) -> np.ndarray:
-    return logit(np.clip(chance, SUREST, 1 - SUREST))
+def log_odds(probability: np.ndarray) -> np.ndarray:
+    return logit(np.clip(probability, SUREST, 1 - SUREST))
 
 
-def calibration_line(positive: np.ndarray, chance: np.ndarray) -> tuple[float, float]:
+def calibration_line(positive: np.ndarray, probability: np.ndarray) -> tuple[float, float]:
     """The slope and offset of a logistic regression on the log odds, if the classes overlap."""
-    odds = log_odds(chance)
-    ill, well = odds[positive], odds[~positive]
-    if ill.min() >= well.max() or well.min() >= ill.max():
+    odds = log_odds(probability)
+    positives, negatives = odds[positive], odds[~positive]
+    if positives.min() >= negatives.max() or negatives.min() >= positives.max():
         return np.nan, np.nan
     return fit_sigmoid(odds, positive.astype(float))
 
 
-def slope(positive: np.ndarray, chance: np.ndarray) -> float:
-    return float(calibration_line(positive, chance)[0])
+def slope(positive: np.ndarray, probability: np.ndarray) -> float:
+    return float(calibration_line(positive, probability)[0])
 
 
-def intercept(positive: np.ndarray, chance: np.ndarray) -> float:
+def intercept(positive: np.ndarray, probability: np.ndarray) -> float:
     """The shift of the log odds that makes the mean probability right, at a slope of 1."""
-    odds, share = log_odds(chance), positive.mean()
+    odds, share = log_odds(probability), positive.mean()
     return float(brentq(lambda shift: expit(odds + shift).mean() - share, -50, 50, xtol=1e-13))
 
 
-def bin_edges(chance: np.ndarray, least: int) -> list[float]:
+def bin_edges(probability: np.ndarray, least: int) -> list[float]:
     """The edges of calibration bins: tenths, merged until each bin has `least` values.
 
     >>> bin_edges(np.array([0.0, 0.05, 0.3, 0.55, 0.6, 1.0]), 2)
@@ -41,6 +41,12 @@ def bin_edges(chance: np.ndarray, least: int) -> list[float]:
     """
     edges = [0.0]
     for edge in (tenth / 10 for tenth in range(1, 10)):
-        if min(((chance >= edges[-1]) & (chance < edge)).sum(), (chance >= edge).sum()) >= least:
+        if (
+            min(
+                ((probability >= edges[-1]) & (probability < edge)).sum(),
+                (probability >= edge).sum(),
+            )
+            >= least
+        ):
             edges.append(edge)
     return [*edges, 1.0]

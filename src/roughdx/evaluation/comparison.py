@@ -30,8 +30,8 @@ class Difference:
     degrees_of_freedom: float
 
     def ends(self, alpha: float = ALPHA) -> tuple[float, float]:
-        reach = float(stdtrit(self.degrees_of_freedom, 1 - alpha / 2) * self.error)
-        return self.value - reach, self.value + reach
+        half_width = float(stdtrit(self.degrees_of_freedom, 1 - alpha / 2) * self.error)
+        return self.value - half_width, self.value + half_width
 
     @property
     def low(self) -> float:
@@ -93,9 +93,11 @@ def wilson(
         cases *= (cases * spread + PRIOR_CASES) / (cases**2 * variance + PRIOR_CASES)
     elif variance > 0 < spread:
         cases = min(cases, spread / variance)
-    pull = quantile**2 / cases
-    reach = np.sqrt(pull * spread + pull**2 / 4)
-    low, high = np.clip((share + pull / 2 + np.array([-reach, reach])) / (1 + pull), 0, 1)
+    shrinkage = quantile**2 / cases
+    half_width = np.sqrt(shrinkage * spread + shrinkage**2 / 4)
+    low, high = np.clip(
+        (share + shrinkage / 2 + np.array([-half_width, half_width])) / (1 + shrinkage), 0, 1
+    )
     return float(np.minimum(low, share)), float(np.maximum(high, share))
 
 

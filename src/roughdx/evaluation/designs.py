@@ -7,11 +7,14 @@ from pydantic import Field
 
 from roughdx.settings import Section
 
+# The scores that may rank the models.
 Primary = Literal["brier", "auc", "accuracy"]
 PRIMARIES = get_args(Primary)
 
 
 class Evaluation(Section):
+    """The section `evaluation` of params.yaml: the folds, and the score that ranks models."""
+
     folds: int = Field(10, ge=2, le=100)
     repeats: int = Field(5, ge=1, le=1000)
     primary: Primary = "brier"
@@ -19,6 +22,8 @@ class Evaluation(Section):
 
 @dataclass(frozen=True)
 class CrossValidation:
+    """Repeated, stratified cross-validation that keeps each patient in one fold."""
+
     folds: int
     repeats: int
     seed: int
@@ -37,6 +42,8 @@ class BySite:
 
 @dataclass(frozen=True)
 class RandomSplits:
+    """Repeated hold-out splits. With `grouped`, a patient's rows stay on one side."""
+
     test_share: float
     repeats: int
     complete_rows: bool

@@ -19,7 +19,7 @@ def measure(arrays: PredictionArrays) -> dict[str, float]:
     return {name: float(metric.measure(arrays)) for name, metric in METRICS.items()}
 
 
-def _lines(predictions: Predictions, *columns: str) -> list[np.ndarray]:
+def _line_groups(predictions: Predictions, *columns: str) -> list[np.ndarray]:
     """The line numbers of each group of predictions, for slicing their arrays cheaply."""
     parts = predictions.frame.with_row_index("at").group_by(columns, maintain_order=True).agg("at")
     return [part.to_numpy() for part in parts["at"]]
@@ -72,7 +72,7 @@ def estimates(
     `cases` tells which rows belong to one patient. Without it, every row counts as a patient.
     """
     arrays = predictions.arrays
-    folds = [arrays[lines] for lines in _lines(predictions, "repeat", "fold")]
+    folds = [arrays[lines] for lines in _line_groups(predictions, "repeat", "fold")]
     estimated = {
         name: replace(
             estimate,
@@ -131,7 +131,7 @@ def over_repeats(
     and repeats are added up, so neither counts as new evidence. Undefined repeats are left out.
     """
     arrays, values, influence = predictions.arrays, [], np.zeros(patients.max() + 1)
-    for lines in _lines(predictions, "repeat"):
+    for lines in _line_groups(predictions, "repeat"):
         with np.errstate(all="ignore"):
             value, of_cases = statistic(arrays[lines])
         values.append(float(value))

@@ -31,19 +31,19 @@ STATISTICS = ("auc", "brier", "sensitivity", "specificity", "slope", "intercept"
 Linearized = tuple[float, np.ndarray]
 
 
-def _intercept(ill: np.ndarray, chance: np.ndarray) -> Linearized:
-    shift = intercept(ill, chance)
-    fitted = expit(log_odds(chance) + shift)
-    return shift, (ill - fitted) / (fitted * (1 - fitted)).sum()
+def _intercept(positive: np.ndarray, probability: np.ndarray) -> Linearized:
+    shift = intercept(positive, probability)
+    fitted = expit(log_odds(probability) + shift)
+    return shift, (positive - fitted) / (fitted * (1 - fitted)).sum()
 
 
-def _slope(ill: np.ndarray, chance: np.ndarray) -> Linearized:
-    value, offset = calibration_line(ill, chance)
-    odds = log_odds(chance)
+def _slope(positive: np.ndarray, probability: np.ndarray) -> Linearized:
+    value, offset = calibration_line(positive, probability)
+    odds = log_odds(probability)
     fitted = expit(value * odds + offset)
     weight = fitted * (1 - fitted)
     centred = odds - (weight * odds).sum() / weight.sum()
-    return value, centred * (ill - fitted) / (weight * centred**2).sum()
+    return value, centred * (positive - fitted) / (weight * centred**2).sum()
 
 
 _CALIBRATION = {"slope": _slope, "intercept": _intercept}

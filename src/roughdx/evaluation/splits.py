@@ -37,8 +37,8 @@ class Split:
 
 
 def draw(cases: Cases, design: CrossValidation | RandomSplits) -> pl.DataFrame:
-    how = cross_validation if isinstance(design, CrossValidation) else holdouts
-    return how(cases, **asdict(design))
+    draw_splits = cross_validation if isinstance(design, CrossValidation) else holdouts
+    return draw_splits(cases, **asdict(design))
 
 
 def cross_validation(cases: Cases, folds: int, repeats: int, seed: int) -> pl.DataFrame:

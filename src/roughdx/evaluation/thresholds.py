@@ -6,6 +6,7 @@ import numpy as np
 
 from roughdx.evaluation.predictions import Predictions
 
+# What the facts say of calls that were made at a model's threshold.
 AT_THRESHOLD = "its threshold"
 
 
@@ -21,9 +22,9 @@ def for_sensitivity(positive: np.ndarray, score: np.ndarray, sensitivity: float)
     """
     scores = np.sort(score[positive])
     rank = min(max(round((len(scores) + 1) * (1 - sensitivity), 9), 1), len(scores))
-    low, high, part = scores[math.floor(rank) - 1], scores[math.ceil(rank) - 1], rank % 1
+    low, high, fraction = scores[math.floor(rank) - 1], scores[math.ceil(rank) - 1], rank % 1
     # On a log scale, as low scores are spread, and without the bits in which CPUs differ.
-    return float(np.clip(float(np.float32(low ** (1 - part) * high**part)), low, high))
+    return float(np.clip(float(np.float32(low ** (1 - fraction) * high**fraction)), low, high))
 
 
 def for_cost(
@@ -31,7 +32,8 @@ def for_cost(
 ) -> float:
     """The threshold of least cost, where a false alarm costs 1.
 
-    Of equally good ones, it is the nearest to 1 / (1 + `miss_cost`), the best for true chances.
+    Of equally good ones, it is the nearest to 1 / (1 + `miss_cost`), which is the best threshold
+    for calibrated probabilities.
 
     >>> for_cost(np.array([False, True, False, True]), np.array([0.1, 0.3, 0.6, 0.9]), 4)
     0.2
@@ -39,11 +41,12 @@ def for_cost(
     if prevalence:  # Each positive case here then stands for more, or fewer, of those to come.
         miss_cost *= prevalence / (1 - prevalence) * (~positive).sum() / positive.sum()
     levels, rank = np.unique(score, return_inverse=True)
-    missed, true_negatives = (
+    false_negatives, true_negatives = (
         np.r_[0, np.bincount(rank[side], minlength=len(levels)).cumsum()]
         for side in (positive, ~positive)
     )
-    cost = np.round(miss_cost * missed - true_negatives, 9)
+    # False alarms are the negatives less the true negatives; the constant moves no minimum.
+    cost = np.round(miss_cost * false_negatives - true_negatives, 9)
     ideal = 1 / (1 + miss_cost)
     # Any threshold above one level, and up to the next, makes the same calls.
     nearest = np.clip(ideal, np.r_[0, np.nextafter(levels, 2)], np.r_[levels, 2])
@@ -52,10 +55,12 @@ def for_cost(
 
 
 def has_threshold(predictions: Predictions) -> bool:
+    """Whether the model chose a threshold, and does not just call the likeliest class."""
     return "threshold" in predictions.frame.columns
 
 
 def call_rule(predictions: Predictions) -> str:
+    """Name the rule by which the model calls a class, as the facts state it."""
     return AT_THRESHOLD if has_threshold(predictions) else "the likeliest class"
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def net_benefit(positive: np.ndarray, chance: np.ndarray, risk: float) -> float:
+def net_benefit(positive: np.ndarray, probability: np.ndarray, risk: float) -> float:
     """True positives less false positives, per case, with the latter weighted by the odds of
     `risk`.
 
@@ -12,27 +12,27 @@ def net_benefit(positive: np.ndarray, chance: np.ndarray, risk: float) -> float:
     >>> net_benefit(np.array([True, True, False, False]), np.array([0.9, 0.2, 0.3, 0.1]), 0.2)
     0.4375
     """
-    return float(benefits(positive, chance, risk).mean())
+    return float(benefits(positive, probability, risk).mean())
 
 
-def benefits(positive: np.ndarray, chance: np.ndarray, risk: float) -> np.ndarray:
-    return (chance >= risk) * np.where(positive, 1, -risk / (1 - risk))
+def benefits(positive: np.ndarray, probability: np.ndarray, risk: float) -> np.ndarray:
+    return (probability >= risk) * np.where(positive, 1, -risk / (1 - risk))
 
 
-def ratio(above: np.ndarray, below: np.ndarray) -> tuple[float, float, float]:
+def ratio(numerator: np.ndarray, denominator: np.ndarray) -> tuple[float, float, float]:
     """The ratio of two independent rates and its interval. Each rate is (value, low, high).
 
     Its ends are recovered from theirs, on a log scale (MOVER).
 
-    >>> [round(one, 2) for one in ratio(np.array([0.8, 0.4, 1]), np.full(3, 0.2))]
+    >>> [round(value, 2) for value in ratio(np.array([0.8, 0.4, 1]), np.full(3, 0.2))]
     [4.0, 2.0, 5.0]
     """
     with np.errstate(all="ignore"):
-        (top, *top_ends), (bottom, *bottom_ends) = np.log(above), np.log(below)
-        reach = np.hypot(np.subtract(top_ends, top), np.subtract(bottom_ends[::-1], bottom))
-        value, low, high = np.exp(top - bottom + np.r_[0, reach] * [0, -1, 1])
-        if not above[0]:
-            low, high = 0, above[2] / below[0]
+        (top, *top_ends), (bottom, *bottom_ends) = np.log(numerator), np.log(denominator)
+        log_margins = np.hypot(np.subtract(top_ends, top), np.subtract(bottom_ends[::-1], bottom))
+        value, low, high = np.exp(top - bottom + np.r_[0, log_margins] * [0, -1, 1])
+        if not numerator[0]:
+            low, high = 0, numerator[2] / denominator[0]
     return float(value), float(low), float(high)
 
 

@@ -147,7 +147,7 @@ class Graph:
         unknown = keys.keys() - (self.keys.studies[study].keys if study else {}).keys()
         assert not unknown, f"the run's key does not cover {unknown}: see `Analysis.models_used`"
         modules = {"roughdx.jobs.runner"}
-        values = _described({role: setting.value for role, setting in settings.items()}, modules)
+        values = _as_key_json({role: setting.value for role, setting in settings.items()}, modules)
         reach = reach_of(script := _script_of(name), *sorted(modules))
         key = key_of(list(inputs.items()), sources, keys, values, reach.software)
         upstream = (self._by_folder[result_folder(paths[0])].covered for paths in inputs.values())
@@ -161,19 +161,21 @@ def _script_of(rule: str) -> str:
     return f"{SCRIPTS}/{SHARED_SCRIPTS.get(rule, rule)}.py"
 
 
-def _described(value: Any, modules: set[str]) -> Any:
+def _as_key_json(value: Any, modules: set[str]) -> Any:
     """Convert typed settings to JSON for a key, adding their classes' modules to `modules`."""
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, list | tuple):
-        return [_described(item, modules) for item in value]
+        return [_as_key_json(item, modules) for item in value]
     if isinstance(value, dict):
-        return _described(list(value.items()), modules)
+        return _as_key_json(list(value.items()), modules)
     modules.add(type(value).__module__)
     if isinstance(value, Model):
         modules.update(value.kind_modules)
         return [value.name, value.keys]
     if isinstance(value, BaseModel):
-        return _described(dict(value), modules)
+        return _as_key_json(dict(value), modules)
     assert is_dataclass(value), f"a key cannot describe {value!r}"
-    return _described({field.name: getattr(value, field.name) for field in fields(value)}, modules)
+    return _as_key_json(
+        {field.name: getattr(value, field.name) for field in fields(value)}, modules
+    )

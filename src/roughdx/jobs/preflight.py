@@ -31,19 +31,19 @@ def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
             continue
         notes = keys.home(name) / f"preflight/all-{key_of(reach_of(*READERS).software)}"
         if not (notes / "shape.json").exists():
-            write_json(notes / "shape.json", asdict(_measured(study)))
+            write_json(notes / "shape.json", asdict(_read_shape(study)))
         shapes[name] = Shape(**read_json(notes / "shape.json"))
         external = key_of(study.setting("external").keys, keys.sources[name].get("external"))
-        tried = notes / f".readable-{external}"
-        if study.config.external and not tried.exists():
+        marker = notes / f".readable-{external}"
+        if study.config.external and not marker.exists():
             from roughdx.data.tables.external import read_external
 
             read_external(study.config.data, study.config.external)
-            write_json(tried, True)
+            write_json(marker, True)
         named = _named_columns(study)
-        if named and not (tried := notes / f".readable-{key_of(named)}").exists():
+        if named and not (marker := notes / f".readable-{key_of(named)}").exists():
             _require_columns(study)
-            write_json(tried, True)
+            write_json(marker, True)
     require_within_limits(keys.studies, shapes)
     return shapes
 
@@ -82,7 +82,7 @@ def require_within_limits(studies: dict[str, Study], shapes: dict[str, Shape]) -
         raise RoughdxError("\n".join(faults))
 
 
-def _measured(study: Study) -> Shape:
+def _read_shape(study: Study) -> Shape:
     """Read a study's data and return its shape.
 
     The readers are imported here, since a run with nothing to do needs none.

@@ -34,7 +34,7 @@ def run_script(script: Path, job: Job, log: Path) -> int:
     _make_room_for_socket()
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["roughdx.jobs.preloaded"])
-    process = context.Process(target=_work, args=(script, job, log))
+    process = context.Process(target=_run_in_child, args=(script, job, log))
     with _POLLING:
         process.start()
     wait([process.sentinel])
@@ -54,8 +54,8 @@ def _make_room_for_socket() -> None:
         tempfile.tempdir = usual
 
 
-def _work(script: Path, job: Job, log: Path) -> None:
-    sys.stdout = sys.stderr = _Both(log.open("w", encoding="utf-8"), sys.stderr)
+def _run_in_child(script: Path, job: Job, log: Path) -> None:
+    sys.stdout = sys.stderr = _Tee(log.open("w", encoding="utf-8"), sys.stderr)
     start = time.monotonic()
     running.append(job)
     with explained(), job.recorded():
@@ -74,7 +74,7 @@ def _work(script: Path, job: Job, log: Path) -> None:
     log.with_suffix(".tsv").write_text(f"s\tmax_rss\n{time.monotonic() - start:.2f}\t{peak:.0f}\n")
 
 
-class _Both:
+class _Tee:
     """A stream that writes to several others, such as a job's log and the terminal."""
 
     def __init__(self, *streams: TextIO):

@@ -41,5 +41,5 @@ def with_progress(
         yield item
         if (now := clock()) - last_report >= QUIET_SECONDS and count < total:
             left, last_report = (now - start) * (total - count) / count, now
-            said_now = f"{name}: {count} of {total} done, about {left:,.0f} s to go"
-            print(said_now, file=sys.stderr, flush=True)
+            message = f"{name}: {count} of {total} done, about {left:,.0f} s to go"
+            print(message, file=sys.stderr, flush=True)

@@ -34,23 +34,25 @@ def pins() -> list[str]:
 
 def requirements(roughdx_line: str | None = None) -> str:
     """The text of requirements.txt. `roughdx_line` replaces the line that installs roughdx."""
-    used = software()
-    lines = [f"# Python {used['libraries']['python']}, environment {_mark(used)}"]
-    return _HEADER + "\n".join([*lines, roughdx_line or _origin(used), *pins()]) + "\n"
+    versions = software()
+    lines = [
+        f"# Python {versions['libraries']['python']}, environment {_environment_hash(versions)}"
+    ]
+    return _HEADER + "\n".join([*lines, roughdx_line or _install_line(versions), *pins()]) + "\n"
 
 
 def refresh() -> None:
     """Update the requirements.txt that `init` wrote, if the environment has changed."""
     text = REQUIREMENTS.read_text(errors="replace") if REQUIREMENTS.is_file() else ""
-    if text.startswith(_HEADER) and _mark(software()) not in text:
+    if text.startswith(_HEADER) and _environment_hash(software()) not in text:
         write_whole(REQUIREMENTS, requirements().encode())
 
 
-def _mark(used: dict[str, Any]) -> str:
-    return digest(used)[:16]
+def _environment_hash(versions: dict[str, Any]) -> str:
+    return digest(versions)[:16]
 
 
-def _origin(used: dict[str, Any]) -> str:
+def _install_line(versions: dict[str, Any]) -> str:
     """The line that installs roughdx from its git commit, or else a comment on how to get it.
 
     It is never installed by name alone, since an index may have another package of that name.
@@ -67,6 +69,6 @@ def _origin(used: dict[str, Any]) -> str:
         commit = origin["vcs_info"]["commit_id"]
         return f"roughdx @ git+{address._replace(netloc=host).geturl()}@{commit}"
     return (
-        f"# Also install roughdx {used['libraries']['roughdx']}, from its wheel or folder.\n"
-        f"# Its code has the sha256 {used['code']}.\n# `roughdx bundle` saves a copy of it."
+        f"# Also install roughdx {versions['libraries']['roughdx']}, from its wheel or folder.\n"
+        f"# Its code has the sha256 {versions['code']}.\n# `roughdx bundle` saves a copy of it."
     )

@@ -32,8 +32,8 @@ class Ledger:
     """The steps and facts of a run, as provenance.json holds them.
 
     `code` and `libraries` identify all the software of the run, of which each step used a part.
-
-    `settings` has the key of each study's settings, which shows whether more has been asked for.
+    `steps` has the record of each job, and `tables` its facts, both by `<study>/<rule>/<name>`.
+    `settings` has the key of each study's settings, which changes if more results are asked for.
     """
 
     code: str
@@ -57,6 +57,7 @@ class Ledger:
 
     @classmethod
     def load(cls, path: Path = REPORTS / LEDGER) -> "Ledger":
+        """Read the ledger from a study's reports."""
         if not path.exists():
             raise RoughdxError(
                 f"There is no {path} here. Go to the folder that holds params.yaml, and run "
@@ -66,6 +67,7 @@ class Ledger:
 
     @classmethod
     def parse(cls, text: bytes, name: str) -> "Ledger":
+        """Read a ledger from its JSON text. `name` says in an error where it came from."""
         try:
             saved = json.loads(text)
             if saved["format"] > FORMAT:
@@ -86,10 +88,10 @@ class Ledger:
         """The fact with this id, or with this link from the report."""
         id = id.rpartition("#")[2]
         if id not in self.facts:
-            below = [known for known in self.facts if known.startswith(f"{id}.")]
-            near = below[:8] or get_close_matches(id, self.facts, n=5, cutoff=0.4)
-            hint = "Did you mean:" if near else "Ids look like:"
-            listed = "".join(f"\n  {known}" for known in near or list(self.facts)[:3])
+            children = [known for known in self.facts if known.startswith(f"{id}.")]
+            suggestions = children[:8] or get_close_matches(id, self.facts, n=5, cutoff=0.4)
+            hint = "Did you mean:" if suggestions else "Ids look like:"
+            listed = "".join(f"\n  {known}" for known in suggestions or list(self.facts)[:3])
             raise RoughdxError(f"No reported number has the id {id!r}. {hint}{listed}")
         return self.facts[id]
 
@@ -111,6 +113,7 @@ class Ledger:
         return list({str(raw): raw for raw in raws}.values())
 
     def text(self) -> str:
+        """The ledger as the text of provenance.json."""
         parts = {
             key: getattr(self, key) for key in ("code", "libraries", "settings", "steps", "tables")
         }

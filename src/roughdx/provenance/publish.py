@@ -121,13 +121,13 @@ def prune(published: list[dict[str, Any]]) -> None:
         _remove(manifest.parent, [*manifest.read_text().splitlines(), MANIFEST])
     for home in (home for home in list(RESULTS.glob(f"*/{_KEY}")) if home not in homes):
         for folder in list(home.glob("*/*/")):
-            _remove(folder, _made_in(folder))
+            _remove(folder, _files_written_in(folder))
     for log in list(LOGS.glob(f"*/{_KEY}/*/*")):
         if RESULTS.joinpath(*log.parts[1:3]) not in homes and log.suffix in (".log", ".tsv"):
             _remove(log.parent, [log.name])
 
 
-def _made_in(folder: Path) -> list[str]:
+def _files_written_in(folder: Path) -> list[str]:
     """The files that roughdx wrote in a result's folder, as opposed to any of the user's."""
     files = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
     try:

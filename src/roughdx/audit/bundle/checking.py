@@ -8,7 +8,7 @@ from typing import Any
 from roughdx.audit import shown
 from roughdx.audit.bundle.opening import CODE, Bundle
 from roughdx.audit.bundle.settings import rebuilding, require_recorded
-from roughdx.audit.rerun import moved, rebuilt
+from roughdx.audit.rerun import first_changed_fact, rebuilt
 from roughdx.errors import RoughdxError
 from roughdx.provenance.facts import FACTS, by_line
 from roughdx.provenance.keys import code_digest, software, source
@@ -22,7 +22,7 @@ def self_checks(bundle: Bundle) -> list[str]:
         [f"all {len(bundle.listed)} files have the hashes that the crate lists"],
     )
     try:
-        findings += _agreement(bundle)
+        findings += _consistency_checks(bundle)
     except RoughdxError as error:
         faults.append(str(error))
     except (LookupError, TypeError, ValueError, AttributeError):
@@ -48,7 +48,7 @@ def is_drawn_alike(bundle: Bundle) -> bool:
     return recorded == (installed["code"], software()["code"]) and set(libraries) <= set(pinned)
 
 
-def _agreement(bundle: Bundle) -> Iterator[str]:
+def _consistency_checks(bundle: Bundle) -> Iterator[str]:
     ledger = bundle.ledger
     yield shown.metrics_file(ledger, bundle.read)
     yield shown.plots(ledger, bundle.read)
@@ -118,7 +118,7 @@ def rebuild(bundle: Bundle, data: dict[str, Path], allow_custom: bool) -> str:
     params, links = rebuilding(bundle, places, allow_custom)
     with rebuilt(params, links, own_modules=allow_custom) as folder:
         again = Ledger.load(folder / REPORTS / LEDGER)
-    if fault := moved(ledger.of(studies), again):
+    if fault := first_changed_fact(ledger.of(studies), again):
         raise RoughdxError(f"A rebuild gives other numbers: {fault}")
     for id, fact in again.facts.items() if again.code == ledger.code else ():
         if ledger.facts[id].about != fact.about:

@@ -67,7 +67,7 @@ def bundle(with_patients: bool) -> bytes:
     custom = keys.custom_code
     for path in custom.modules + (custom.data if with_patients else []):  # Data may be patients'.
         paths[f"custom/{path.as_posix()}"] = path
-    paths |= _of_patients(ledger, keys) if with_patients else {}
+    paths |= _patient_files(ledger, keys) if with_patients else {}
     require_small("The bundle", [path.stat().st_size for path in paths.values()])
     files = {name: path.read_bytes() for name, path in paths.items()}
     files["code/pyproject.toml"] = PYPROJECT.format(ledger.libraries["roughdx"]).encode()
@@ -77,7 +77,7 @@ def bundle(with_patients: bool) -> bytes:
     return zipped({METADATA: metadata.encode()} | files)
 
 
-def _of_patients(ledger: Ledger, keys: RunKeys) -> dict[str, Path]:
+def _patient_files(ledger: Ledger, keys: RunKeys) -> dict[str, Path]:
     records = intact_lineage(keys.report_folders())
     paths = {f"{REPORTS}/{name}": path for name, path in published_files(records).items()}
     paths |= {f"{MODELS}/{name}": path for name, path in published_files(records, MODELS).items()}

@@ -16,7 +16,7 @@ from roughdx.settings import PARAMS
 _HOMES = {"table": "data", "external": "external"}
 
 
-def _given(bundle: Bundle) -> dict[str, Any]:
+def _bundled_params(bundle: Bundle) -> dict[str, Any]:
     try:
         params = YAML(typ="safe", pure=True).load(bundle.read(PARAMS))
     except (YAMLError, RecursionError):
@@ -29,7 +29,7 @@ def _given(bundle: Bundle) -> dict[str, Any]:
     return params
 
 
-def _custom(params: dict[str, Any]) -> list[str]:
+def _custom_models(params: dict[str, Any]) -> list[str]:
     models = params["models"].items()
     return [
         name
@@ -43,8 +43,8 @@ def require_recorded(bundle: Bundle) -> str:
 
     Custom models are skipped, because their settings can be checked only where they are installed.
     """
-    params = _given(bundle)
-    custom = _custom(params)
+    params = _bundled_params(bundle)
+    custom = _custom_models(params)
     params["models"] |= {name: {"kind": "no_skill"} for name in custom}
     studies, skipped = check_params(params).enabled(), tuple(f"models.{name}." for name in custom)
     if studies.keys() != set(bundle.ledger.studies):
@@ -66,7 +66,7 @@ def rebuilding(
 
     `places` has a file for each study that is to be rebuilt, and each of its roles.
     """
-    params, links = _given(bundle), {}
+    params, links = _bundled_params(bundle), {}
     params["studies"] = {study: params["studies"][study] for study, _ in places}
     recorded = {key for step in bundle.ledger.steps.values() for key in step["params"]}
     for study, study_settings in params["studies"].items():
@@ -88,7 +88,7 @@ def rebuilding(
         for step in bundle.ledger.of(list(params["studies"])).steps.values()
         for key in step["params"]
     }
-    for name in _custom(params):
+    for name in _custom_models(params):
         if f"models.{name}.kind" not in used:
             del params["models"][name]
         elif not allow_custom:

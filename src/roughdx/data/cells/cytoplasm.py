@@ -31,10 +31,10 @@ def best_ring(gain: np.ndarray) -> np.ndarray:
     overlap = rays // 4
     total, trail = np.zeros(steps), []
     for ray in range(-overlap, rays + overlap):
-        offers = total[sources] - JUMP_COST * jumps**2
-        best_jump = offers.argmax(axis=1)
+        candidates = total[sources] - JUMP_COST * jumps**2
+        best_jump = candidates.argmax(axis=1)
         trail.append(sources[all_steps, best_jump])
-        total = offers[all_steps, best_jump] + gain[ray % rays]
+        total = candidates[all_steps, best_jump] + gain[ray % rays]
     path = [total.argmax()]
     for came_from in trail[:0:-1]:
         path.append(came_from[path[-1]])

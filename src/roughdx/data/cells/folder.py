@@ -41,7 +41,7 @@ def list_images(folder: Path) -> list[CellImage]:
             f"{folder} holds no images. Put BMP, PNG, JPEG or TIFF files of one cell each "
             "in one subfolder per class."
         )
-    masks = _pair(files)
+    masks = _pair_masks(files)
     paired = set(masks.values())
     return [
         CellImage(
@@ -64,27 +64,27 @@ def mask_of(path: str | PurePosixPath) -> str | None:
     return named[1] if named else None
 
 
-def _files(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+def _files(folder: Path, ancestors: tuple[Path, ...]) -> Iterator[Path]:
     real = folder.resolve()
-    if real in above:
+    if real in ancestors:
         raise RoughdxError(f"{folder} links to a folder that holds it. Remove the link.")
     for path in folder.iterdir():
         if path.name.startswith(".") or path.name.lower() in _LITTER:
             continue
         if path.is_dir():
-            yield from _files(path, (*above, real))
+            yield from _files(path, (*ancestors, real))
         else:
             yield path
 
 
-def _pair(files: list[PurePosixPath]) -> dict[PurePosixPath, PurePosixPath]:
-    offered = defaultdict(list)
+def _pair_masks(files: list[PurePosixPath]) -> dict[PurePosixPath, PurePosixPath]:
+    masks_by_stem = defaultdict(list)
     for path in files:
         if stem := mask_of(path):
-            offered[path.parent, stem.casefold()].append(path)
+            masks_by_stem[path.parent, stem.casefold()].append(path)
     pairs = {}
     for path in files:
-        if not mask_of(path) and (masks := offered.get((path.parent, path.stem.casefold()))):
+        if not mask_of(path) and (masks := masks_by_stem.get((path.parent, path.stem.casefold()))):
             # Of several, a picture beats a sidecar file, and the same spelling beats another.
             pairs[path] = min(
                 masks,

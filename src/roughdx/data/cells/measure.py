@@ -34,11 +34,15 @@ def measure(grey: np.ndarray, regions: Regions) -> dict[str, float]:
     the area of the nucleus over that of the rest of the cell.
     """
     nucleus, cell = (np.count_nonzero(region) for region in regions)
-    values = [*_five(grey, regions.nucleus), *_five(grey, regions.cell), nucleus / (cell - nucleus)]
+    values = [
+        *_region_measures(grey, regions.nucleus),
+        *_region_measures(grey, regions.cell),
+        nucleus / (cell - nucleus),
+    ]
     return {name: float(f"{value:.7g}") for name, value in zip(FEATURES, values, strict=True)}
 
 
-def _five(grey: np.ndarray, region: np.ndarray) -> tuple[float, ...]:
+def _region_measures(grey: np.ndarray, region: np.ndarray) -> tuple[float, ...]:
     area = float(np.count_nonzero(region))
     perimeter = perimeter_crofton(region)
     return (

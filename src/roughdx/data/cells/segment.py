@@ -13,7 +13,9 @@ from roughdx.data.cells.nucleus import find_nucleus
 # Every image is scaled to the area of this square, so magnification changes no setting.
 WORKING_SIDE = 128
 SHORTEST_SIDE = 16
-LEAST_CONTRAST = 2  # grey levels
+# A nucleus must be darker than the pixels around it by each of these: in grey levels, in standard
+# errors of the difference, and in standard deviations of the pixels.
+LEAST_CONTRAST = 2
 LEAST_STANDARD_ERRORS = 20
 LEAST_DEVIATIONS = 0.5
 
@@ -50,6 +52,7 @@ def _stands_out(inside: np.ndarray, around: np.ndarray) -> bool:
 
 
 def _enlarge(region: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Scale a region of the working image back to the shape of the original."""
     # Without the blur, the steps of the working pixels would lengthen the perimeter.
     return _resize(_blur(region.astype(float), 1), shape) > 0.5
 

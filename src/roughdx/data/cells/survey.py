@@ -42,7 +42,7 @@ def survey(folder: Path, sheets: Path, use_masks: bool = True) -> pl.DataFrame:
 
 
 def _examine(folder: Path, image: CellImage, use_masks: bool) -> tuple[dict[str, Any], Image.Image]:
-    path, label = _text(image.path), image.label and _text(image.label)
+    path, label = _escaped_name(image.path), image.label and _escaped_name(image.label)
     line = {"row": image.row, "image": path, "label": label, "sha256": _hash(folder / image.path)}
     picture = None
     regions: Regions | str
@@ -70,6 +70,6 @@ def _hash(path: Path) -> str | None:
         return None
 
 
-def _text(name: str) -> str:
+def _escaped_name(name: str) -> str:
     """Escape the bytes of a file's name that are not UTF-8, so that a table can hold the name."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")

@@ -26,6 +26,7 @@ class Records:
 
 
 def assemble(records: Records, spec: Data, *, need_positive: bool = True) -> tuple[Cases, Account]:
+    """Keep the usable records as cases, and flag each row for the account."""
     flags = pl.DataFrame({"row": np.arange(1, len(records.X) + 1)})
     flags = flags.with_columns(unlabelled=records.labels.is_null())
     if records.failed is not None:
@@ -53,7 +54,7 @@ def assemble(records: Records, spec: Data, *, need_positive: bool = True) -> tup
     flags = flags.join(remarks, "row", "left", maintain_order="left").fill_null(False)
     cases = Cases(X, y, groups, rows, records.features, records.levels, classes)
     return cases, Account(
-        flags, _features(cases), None if records.ids is None else records.ids.filter(used)
+        flags, _feature_accounts(cases), None if records.ids is None else records.ids.filter(used)
     )
 
 
@@ -64,9 +65,9 @@ def group_numbers(rows: np.ndarray, keys: pl.Series | None) -> np.ndarray:
     return keys.replace_strict(keys.unique(maintain_order=True), range(keys.n_unique())).to_numpy()
 
 
-def _features(cases: Cases) -> list[ColumnAccount]:
+def _feature_accounts(cases: Cases) -> list[ColumnAccount]:
     independent = len(np.unique(cases.groups))
-    gappy = int(np.isnan(cases.X).any(axis=0).sum())
+    columns_with_gaps = int(np.isnan(cases.X).any(axis=0).sum())
     return [
         ColumnAccount(
             name,
@@ -76,7 +77,7 @@ def _features(cases: Cases) -> list[ColumnAccount]:
             gives_away=gives_away(
                 values, levels is None, cases.y, independent, len(cases.features)
             ),
-            gaps_predict=gaps_predict(np.isnan(values), cases.y, independent, gappy),
+            gaps_predict=gaps_predict(np.isnan(values), cases.y, independent, columns_with_gaps),
         )
         for name, levels, values in zip(cases.features, cases.levels, cases.X.T, strict=True)
     ]

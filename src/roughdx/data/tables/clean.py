@@ -58,10 +58,13 @@ def examine(
     cells = read_cells(spec)
     table = without_usual_marks(cells)
     declared, marks = declared_columns(table.columns, spec), marks_by_column(table.columns, spec)
-    column_for, kept = {key: name for name, key in declared.items()}, _kept(table.columns, spec)
+    column_for, kept = (
+        {key: name for name, key in declared.items()},
+        _kept_columns(table.columns, spec),
+    )
     declared = dict.fromkeys(partly_labelled(spec, table), "categorical") | declared
     marked = held_out(table, spec.path, external) if external and external.column else None
-    table = _unmarked(table, marks, column_for)
+    table = _without_user_marks(table, marks, column_for)
     label = table[column_for["label"]]
     written = {c.name: cells[c.name] for c in table if c.name == label.name or could_be_ticks(c)}
     del cells
@@ -82,8 +85,8 @@ def examine(
 
     # Rows without a label, such as units and totals, have no say in what a column holds.
     labelled = labels.is_not_null()
-    at, body = np.flatnonzero(labelled.to_numpy()), table.filter(labelled)
-    reader = NumberReader(body, at + 1, spec)
+    labelled_rows, body = np.flatnonzero(labelled.to_numpy()), table.filter(labelled)
+    reader = NumberReader(body, labelled_rows + 1, spec)
     written = {name: cells.filter(labelled) for name, cells in written.items()}
     columns = judge_all(body, reader, declared, kept, written)
     readings = {name: column.reading for name, column in columns.items()} | {labels.name: ticked}
@@ -91,30 +94,34 @@ def examine(
     order = sorted(readings, key=lambda name: places[readings[name].source or name])
     kept |= {name for name in order if (readings[name].source or name) in kept}
     used = [name for name, column in columns.items() if column.is_feature]
-    possible = (table[name] for name, column in columns.items() if could_be_id(column))
+    id_candidates = (table[name] for name, column in columns.items() if could_be_id(column))
     y = class_codes(labels, spec, classes).drop_nulls().to_numpy()
-    X = np.array([columns[name].values for name in used]).reshape(len(used), len(at)).T
-    sheet = Sheet(pl.DataFrame(list(possible)), at, columns, used, X, y)
+    X = np.array([columns[name].values for name in used]).reshape(len(used), len(labelled_rows)).T
+    sheet = Sheet(pl.DataFrame(list(id_candidates)), labelled_rows, columns, used, X, y)
     del table, body
     patients = find_patients(sheet, spec, column_for.get("id"))
 
     accounts = {name: column.account for name, column in columns.items()}
     accounts[labels.name] = ColumnAccount(labels.name, "category", "label")
     if (id_name := patients.grouping.column) is not None:
-        why = "behaves like an id" if patients.grouping.by == "behaviour" else "looks like an id"
-        was = accounts[id_name]
+        reason = "behaves like an id" if patients.grouping.by == "behaviour" else "looks like an id"
+        earlier = accounts[id_name]
         accounts[id_name] = ColumnAccount(
-            id_name, was.type, "id", "" if "id" in column_for else why, was.missing
+            id_name, earlier.type, "id", "" if "id" in column_for else reason, earlier.missing
         )
-    features = _features([accounts[name] for name in order], spec)
+    features = _feature_names([accounts[name] for name in order], spec)
     whole = np.full((len(labels), len(features)), np.nan)
-    whole[at] = X if features == used else X[:, [used.index(name) for name in features]]
+    whole[labelled_rows] = X if features == used else X[:, [used.index(name) for name in features]]
     keys = patients.groups
     if keys is not None:
-        keys = pl.Series([None], dtype=pl.String).new_from_index(0, len(labels)).scatter(at, keys)
+        keys = (
+            pl.Series([None], dtype=pl.String)
+            .new_from_index(0, len(labels))
+            .scatter(labelled_rows, keys)
+        )
     levels = [columns[name].levels for name in features]
     records = Records(whole, features, levels, labels, keys, external=marked)
-    naming = id_name or _naming(columns)
+    naming = id_name or _naming_column(columns)
     del sheet, columns, X
     cases, account = assemble(records, spec, need_positive=need_positive)
     for assembled in account.columns:
@@ -136,12 +143,12 @@ def examine(
     )
 
 
-def _kept(columns: list[str], spec: Data) -> set[str | None]:
+def _kept_columns(columns: list[str], spec: Data) -> set[str | None]:
     names = Names(columns)
     return {names.find(name) or names.find(whole_name(name)) for name in spec.keep}
 
 
-def _unmarked(
+def _without_user_marks(
     table: pl.DataFrame, marks: dict[str, list[str]], column_for: dict[str, str]
 ) -> pl.DataFrame:
     """Blank the cells that hold one of the user's marks for a missing value.
@@ -159,7 +166,7 @@ def _unmarked(
     return pl.DataFrame(columns)
 
 
-def _features(accounts: list[ColumnAccount], spec: Data) -> list[str]:
+def _feature_names(accounts: list[ColumnAccount], spec: Data) -> list[str]:
     if features := [account.name for account in accounts if account.role == "feature"]:
         return features
     reasons = "; ".join(
@@ -171,7 +178,7 @@ def _features(accounts: list[ColumnAccount], spec: Data) -> list[str]:
     )
 
 
-def _naming(columns: dict[str, Column]) -> str | None:
+def _naming_column(columns: dict[str, Column]) -> str | None:
     """Choose a column to identify the cases in files of predictions, when none groups the rows."""
     claims = {name: column.identifier for name, column in columns.items() if column.identifier}
     usable = (name for name in claims if claims[name] != Identifier.CODE)

@@ -26,22 +26,22 @@ def clustering(likeness: Likeness, data_rows: np.ndarray) -> str | None:
     if pair := _near_copies(likeness):
         first, second = sorted(data_rows[list(pair)])
         return f"Some rows, such as data rows {first} and {second}, are near copies of each other"
-    if _knotted(likeness):
+    if _has_tight_clusters(likeness):
         return "Rows come in small clusters of near-identical values"
     # An age or a height stays the same over a patient's visits, whatever else changes.
-    for column in _witnesses(likeness):
-        if _marked(likeness.by_key(likeness.X[:, column], ordered=True, without=column)):
+    for column in _tied_measurements(likeness):
+        if _shows_clusters(likeness.by_key(likeness.X[:, column], ordered=True, without=column)):
             return "Rows that are equal in one measurement are far more alike in others"
     return None
 
 
-def _marked(evidence: Evidence) -> bool:
+def _shows_clusters(evidence: Evidence) -> bool:
     return evidence.best_gain >= 0.3 and (
         evidence.best_t >= SURE + 1 or (evidence.t >= SURE and evidence.gain >= 0.25)
     )
 
 
-def _witnesses(likeness: Likeness) -> list[int]:
+def _tied_measurements(likeness: Likeness) -> list[int]:
     """Choose measurements that may be constant within a patient: many values, yet many ties."""
     sample = likeness.X[spread(len(likeness.y), _ROWS)]
     counts = {column: len(np.unique(sample[:, column])) for column in likeness.fine}
@@ -66,7 +66,9 @@ def _ranks(likeness: Likeness, rows: np.ndarray, columns: np.ndarray) -> np.ndar
     return np.nan_to_num(np.array([likeness.ranks(column, rows) for column in columns]).T, nan=0.5)
 
 
-def _independent(ranks: np.ndarray, tables: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+def _simulate_independent(
+    ranks: np.ndarray, tables: int, rng: np.random.Generator
+) -> Iterator[np.ndarray]:
     """Simulate tables of independent rows with the same values and correlations as `ranks`."""
     scores = ndtri(ranks.clip(1e-3, 1 - 1e-3))
     scores -= scores.mean(axis=0)
@@ -77,16 +79,18 @@ def _independent(ranks: np.ndarray, tables: int, rng: np.random.Generator) -> It
         yield np.take_along_axis(ordered, drawn.argsort(axis=0).argsort(axis=0), axis=0)
 
 
-def _knotted(likeness: Likeness) -> bool:
+def _has_tight_clusters(likeness: Likeness) -> bool:
     """Whether rows have a few close neighbours and then a gap, as independent rows would not."""
     rows, columns = _sample(likeness)
     if len(columns) < 2:
         return False
     ranks, probes = _ranks(likeness, rows, columns), spread(len(rows), _PROBES)
-    squares = _squares(ranks, probes)
-    real = _gaps(ranks, squares)
-    drawn = _independent(ranks, 1 + 150 // len(rows), likeness.rng)
-    null = np.concatenate([_gaps(table, _squares(table, probes)) for table in drawn])
+    squares = _squared_distances(ranks, probes)
+    real = _widest_steps(ranks, squares)
+    drawn = _simulate_independent(ranks, 1 + 150 // len(rows), likeness.rng)
+    null = np.concatenate(
+        [_widest_steps(table, _squared_distances(table, probes)) for table in drawn]
+    )
     excess, error = real.mean() - null.mean(), null.std() * np.sqrt(1 / len(real) + 1 / len(null))
     if excess > SURE * error and excess > 0.22:
         return True
@@ -112,9 +116,9 @@ def _near_copies(likeness: Likeness) -> tuple[int, int] | None:
     pairs = pairs[y[pairs[:, 0]] == y[pairs[:, 1]]]
     if len(pairs) < max(_FEWEST_COPIES, len(rows) / 50):
         return None
-    drawn = _independent(ranks, 5, likeness.rng)
+    drawn = _simulate_independent(ranks, 5, likeness.rng)
     by_chance = np.mean([len(_close_pairs(table, len(columns))) for table in drawn])
-    agreement = (y[_squares(ranks, np.arange(len(y))).argmin(axis=1)] == y).mean()
+    agreement = (y[_squared_distances(ranks, np.arange(len(y))).argmin(axis=1)] == y).mean()
     if pdtrc(len(pairs) - 1, 1.5 * agreement * by_chance + 0.5) >= 1e-4:
         return None
     return rows[pairs[0, 0]], rows[pairs[0, 1]]
@@ -126,9 +130,9 @@ def _close_pairs(points: np.ndarray, fine: int) -> np.ndarray:
     The first `fine` columns are measurements.
     """
     every, most = np.arange(len(points)), min(_NEIGHBOURS // 3, len(points) // 6)
-    squares = _squares(points, every)
+    squares = _squared_distances(points, every)
     nearest = squares.argmin(axis=1)
-    steps = _steps(points[:, :fine], squares, most)
+    steps = _neighbour_steps(points[:, :fine], squares, most)
     apart = steps[:, :3].max(axis=1) > _APART * max(np.quantile(steps, 0.6), 1e-3)
     distances = squares[every, nearest]
     close = np.flatnonzero(apart & (distances < _CLOSE**2 * fine))
@@ -136,7 +140,7 @@ def _close_pairs(points: np.ndarray, fine: int) -> np.ndarray:
     return pairs[np.sort(np.unique(pairs, axis=0, return_index=True)[1])]
 
 
-def _squares(points: np.ndarray, probes: np.ndarray) -> np.ndarray:
+def _squared_distances(points: np.ndarray, probes: np.ndarray) -> np.ndarray:
     """Squared distances from the rows `probes` to all others."""
     lengths = (points**2).sum(axis=1)
     squares = lengths[probes, None] + lengths - 2 * points[probes] @ points.T
@@ -144,7 +148,7 @@ def _squares(points: np.ndarray, probes: np.ndarray) -> np.ndarray:
     return squares
 
 
-def _steps(points: np.ndarray, squares: np.ndarray, most: int) -> np.ndarray:
+def _neighbour_steps(points: np.ndarray, squares: np.ndarray, most: int) -> np.ndarray:
     """For some rows, the steps from each neighbour's distance to the next one's.
 
     Among evenly scattered points, k times the logarithm of the k-th step has one law for all k.
@@ -155,7 +159,7 @@ def _steps(points: np.ndarray, squares: np.ndarray, most: int) -> np.ndarray:
     return np.diff(np.log(nearest.clip(0) + grain)) / 2 * np.arange(1, most + 1)
 
 
-def _gaps(points: np.ndarray, squares: np.ndarray) -> np.ndarray:
+def _widest_steps(points: np.ndarray, squares: np.ndarray) -> np.ndarray:
     """Each row's widest step between neighbours, relative to a usual step, on a log scale."""
-    steps = _steps(points, squares, min(_NEIGHBOURS, len(points) // 6))
+    steps = _neighbour_steps(points, squares, min(_NEIGHBOURS, len(points) // 6))
     return np.log1p(steps.max(axis=1) / max(np.quantile(steps, 0.6), 1e-3))

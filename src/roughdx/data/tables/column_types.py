@@ -73,17 +73,17 @@ def judge_all(
         if role == "label":
             continue
         if not cells.count():
-            column = _aside(cells, "empty", "has no values in the rows that have a label")
+            column = _set_aside(cells, "empty", "has no values in the rows that have a label")
         elif role is None and name == record:
-            column = _aside(cells, "text", _ID_REASONS[Identifier.PERSON], Identifier.PERSON)
+            column = _set_aside(cells, "text", _ID_REASONS[Identifier.PERSON], Identifier.PERSON)
         elif role is None and name in system:
-            column = _aside(cells, "bookkeeping", "REDCap's own bookkeeping")
+            column = _set_aside(cells, "bookkeeping", "REDCap's own bookkeeping")
         elif role is None and headed and is_unnamed(name) and cells.count() <= len(cells) / 10:
-            column = _aside(cells, "stray", "stray cells under no heading")
+            column = _set_aside(cells, "stray", "stray cells under no heading")
         else:
-            column = _judge(cells, reader, role, first=place == 0)
+            column = _judge_column(cells, reader, role, first=place == 0)
         if column.account.reason == _PAIRS:
-            halves = _halves(cells, reader, body.columns)
+            halves = _split_pair_column(cells, reader, body.columns)
             columns |= {half.account.name: replace(half, declared=role) for half in halves}
             continue
         if column.is_feature and role != "numeric":
@@ -96,18 +96,20 @@ def judge_all(
     return without_missing_codes(columns, body, reader, kept)
 
 
-def _judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: bool) -> Column:
+def _judge_column(
+    cells: pl.Series, reader: NumberReader, declared: str | None, first: bool
+) -> Column:
     if declared == "categorical":
         return _category(cells, reader)
     numbers = reader.read(cells)
-    values = _exact(numbers)
-    kind = "number" if declared == "numeric" else _type(cells, numbers, values)
+    values = _uncensored_values(numbers)
+    kind = "number" if declared == "numeric" else _column_type(cells, numbers, values)
     whole = kind == "number" and bool((values == np.round(values)).all())
     if declared in _ASIDE:
-        return replace(_aside(cells, kind, _ASIDE[declared]), whole=whole)
+        return replace(_set_aside(cells, kind, _ASIDE[declared]), whole=whole)
     if not declared:
         if kind == "date":
-            return _aside(cells, kind, _DATES)
+            return _set_aside(cells, kind, _DATES)
         id_kind = identifier(cells, values, first)
         # A date with a leading zero has the form of an id, and only the name tells them apart.
         by_form = id_kind == Identifier.RECORD and not is_named_id(cells.name)
@@ -116,27 +118,27 @@ def _judge(cells: pl.Series, reader: NumberReader, declared: str | None, first: 
             and (not id_kind or (by_form and values.max() > 1e7))
             and are_dates_as_digits(values)
         ):
-            return replace(_aside(cells, "date", _DATES), whole=whole)
+            return replace(_set_aside(cells, "date", _DATES), whole=whole)
         if id_kind:
             kind = "number" if kind == "number" else "text"
-            return _aside(cells, kind, _ID_REASONS[id_kind], id_kind)
+            return _set_aside(cells, kind, _ID_REASONS[id_kind], id_kind)
         name = "".join(words_of(cells.name))
         prose = holds_names(cells.name) or _PROSE_NAME.fullmatch(name)
         if _CONTACT_NAME.fullmatch(name) or (kind != "number" and prose):
-            return _aside(cells, "text", "holds names, addresses or notes")
+            return _set_aside(cells, "text", "holds names, addresses or notes")
     if cells.dtype == pl.String and numbers.wrong.any() and kind != "date":
         if holds_pairs(cells):
-            return _aside(cells, "text", _PAIRS)
-        if measured := _measured(cells, reader):
+            return _set_aside(cells, "text", _PAIRS)
+        if measured := _with_unit(cells, reader):
             return measured
     if kind == "number":
         return replace(_number(cells, numbers, reader), whole=whole and not declared)
     if kind == "text" and not declared:
-        return _aside(cells, kind, "free text, or too many different values for categories")
+        return _set_aside(cells, kind, "free text, or too many different values for categories")
     return _category(cells, reader)
 
 
-def _measured(cells: pl.Series, reader: NumberReader) -> Column | None:
+def _with_unit(cells: pl.Series, reader: NumberReader) -> Column | None:
     """Read a column of numbers that are typed with a unit, or return None if it has no unit."""
     if not (units := units_in(cells)):
         return None
@@ -146,10 +148,12 @@ def _measured(cells: pl.Series, reader: NumberReader) -> Column | None:
         return _number(cells, numbers, reader)
     reason = f"is not a number in {quoted(units[0])}, the column's usual unit."
     reader.note(cells, numbers.wrong, reason)
-    return _aside(cells, "text", "has several units")
+    return _set_aside(cells, "text", "has several units")
 
 
-def _halves(cells: pl.Series, reader: NumberReader, existing_names: Container[str]) -> list[Column]:
+def _split_pair_column(
+    cells: pl.Series, reader: NumberReader, existing_names: Container[str]
+) -> list[Column]:
     halves, wrong = split_pairs(cells)
     if wrong.any():
         reader.note(cells, wrong.to_numpy(), NO_PAIR)
@@ -183,11 +187,11 @@ def _ticked(cells: pl.Series, written: pl.Series) -> Column | None:
     return Column(account, values, levels, reading=ColumnReading(ticks=ticks, blanks=blanks))
 
 
-def _exact(numbers: Numbers) -> np.ndarray:
+def _uncensored_values(numbers: Numbers) -> np.ndarray:
     return numbers.values[~np.isnan(numbers.values) & ~numbers.censored]
 
 
-def _type(cells: pl.Series, numbers: Numbers, values: np.ndarray) -> Type:
+def _column_type(cells: pl.Series, numbers: Numbers, values: np.ndarray) -> Type:
     if is_named_date(words_of(cells.name)) and len(values) and values.min() > 5000:
         return "date"  # A spreadsheet's serial numbers, or 20240131.
     if cells.dtype != pl.String or (len(values) and not numbers.wrong.any()):
@@ -206,7 +210,9 @@ def _type(cells: pl.Series, numbers: Numbers, values: np.ndarray) -> Type:
     return "text" if levels > min(MAX_LEVELS, max(8, filled / 2)) else "category"
 
 
-def _aside(cells: pl.Series, kind: Type, reason: str, id_kind: Identifier | None = None) -> Column:
+def _set_aside(
+    cells: pl.Series, kind: Type, reason: str, id_kind: Identifier | None = None
+) -> Column:
     account = ColumnAccount(cells.name, kind, "set aside", reason, cells.null_count())
     return Column(account, identifier=id_kind)
 

@@ -38,5 +38,5 @@ class Column:
 def could_be_id(column: Column) -> bool:
     if column.identifier or column.declared == "id":
         return True
-    open_to_it = column.declared in (None, "ignore")
-    return open_to_it and (column.whole or column.account.type in ("category", "text"))
+    is_undeclared = column.declared in (None, "ignore")
+    return is_undeclared and (column.whole or column.account.type in ("category", "text"))

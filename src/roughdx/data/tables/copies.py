@@ -72,7 +72,9 @@ def _chance_of_ties(X: np.ndarray, firsts: np.ndarray) -> float:
     if counts.max() == 1 or len(rows) < COARSE:
         return 1.0
     distinct = X[rows]
-    codes = [np.unique(distinct[:, at], return_inverse=True)[1] for at in _underived(distinct)]
+    codes = [
+        np.unique(distinct[:, at], return_inverse=True)[1] for at in _independent_columns(distinct)
+    ]
     agreement = np.array([((np.bincount(code, counts) / len(firsts)) ** 2).sum() for code in codes])
     # Independent attributes would give this many near misses for a tie. Its root allows for the
     # correlated attributes of real patients, which tie more often.
@@ -95,7 +97,7 @@ def _chance_of_so_few_singles(firsts: np.ndarray, others: np.ndarray) -> float:
     return float(bdtr((counts == 1).sum(), len(counts), (usual == 1).mean() / 2))
 
 
-def _underived(distinct: np.ndarray) -> np.ndarray:
+def _independent_columns(distinct: np.ndarray) -> np.ndarray:
     """The columns that are not linear combinations of others.
 
     A total has to be left out, because with it no two rows could differ in just one column.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from roughdx.data.tables.pairs import whole_name
-from roughdx.data.tables.reading import advice
+from roughdx.data.tables.reading import missing_column_advice
 from roughdx.data.tables.spec import EVERY_COLUMN, Data, setting
 from roughdx.data.tables.spelling import Names, repeated, tidy
 from roughdx.errors import RoughdxError, choices
@@ -18,12 +18,12 @@ def declared_columns(columns: list[str], spec: Data) -> dict[str, str]:
     listed |= {"ignore": spec.ignore, "categorical": spec.categorical, "numeric": spec.numeric}
     declared: dict[str, str] = {}
     for key, name in [(role, name) for role in listed for name in listed[role]]:
-        column = _column(name, key, names, columns, spec)
+        column = _require_column(name, key, names, columns, spec)
         if declared.setdefault(column, key) != key:
-            raise _both(declared[column], key, column)
-    for column in (_column(name, "keep", names, columns, spec) for name in spec.keep):
+            raise _conflict_error(declared[column], key, column)
+    for column in (_require_column(name, "keep", names, columns, spec) for name in spec.keep):
         if declared.setdefault(column, "keep") in ("id", "ignore"):
-            raise _both(declared[column], "keep", column)
+            raise _conflict_error(declared[column], "keep", column)
     return declared
 
 
@@ -31,7 +31,9 @@ def marks_by_column(columns: list[str], spec: Data) -> dict[str, list[str]]:
     """The user's marks for a missing value, keyed by each column's name as the table spells it."""
     names, marks = Names(columns), dict[str, list[str]]()
     for name, column_marks in spec.marks.items():
-        column = name if name == EVERY_COLUMN else _column(name, "missing", names, columns, spec)
+        column = (
+            name if name == EVERY_COLUMN else _require_column(name, "missing", names, columns, spec)
+        )
         marks[column] = [*marks.get(column, ()), *column_marks]
     return marks
 
@@ -51,12 +53,12 @@ def grouping_column(
     return column
 
 
-def _column(name: str, key: str, names: Names, columns: list[str], spec: Data) -> str:
+def _require_column(name: str, key: str, names: Names, columns: list[str], spec: Data) -> str:
     column = names.find(name) or names.find(whole_name(name), by_number=False)
     if column is None:
         raise RoughdxError(
             f"{setting(key)}: {spec.path} has no column {tidy(name)!r}. "
-            f"{choices(name, columns)} {advice(columns)}".strip()
+            f"{choices(name, columns)} {missing_column_advice(columns)}".strip()
         )
     if (twin := repeated(column, 2)) in columns and names.find(name, by_number=False):
         raise RoughdxError(
@@ -66,5 +68,5 @@ def _column(name: str, key: str, names: Names, columns: list[str], spec: Data) -
     return column
 
 
-def _both(first: str, second: str, column: str) -> RoughdxError:
+def _conflict_error(first: str, second: str, column: str) -> RoughdxError:
     return RoughdxError(f"{setting(first)} and {setting(second)} both name the column {column!r}.")

@@ -47,8 +47,8 @@ def read_delimited(spec: Data) -> Grid:
     is_plain = quote.encode() not in raw and delimiter != " "
     del raw
     if is_plain:
-        return _gridded(_split(chain(start, lines), delimiter), spec.path)
-    return gridded(_rows(chain(start, lines), spec.path, delimiter, quote), spec.path)
+        return _grid_of_batches(_split(chain(start, lines), delimiter), spec.path)
+    return grid_of_rows(_rows(chain(start, lines), spec.path, delimiter, quote), spec.path)
 
 
 def lines_of(spec: Data) -> Iterator[str]:
@@ -130,11 +130,11 @@ def _batches(rows: Iterable[list[str]]) -> Iterator[Batch]:
     yield pl.Series(cells, dtype=pl.String), counts
 
 
-def gridded(rows: Iterable[list[str]], path: str) -> Grid:
-    return _gridded(_batches(rows), path)
+def grid_of_rows(rows: Iterable[list[str]], path: str) -> Grid:
+    return _grid_of_batches(_batches(rows), path)
 
 
-def _gridded(batches: Iterable[Batch], path: str) -> Grid:
+def _grid_of_batches(batches: Iterable[Batch], path: str) -> Grid:
     cells, counts = pl.Series(dtype=pl.String), list[int]()
     for batch, lengths in batches:
         cells.append(trimmed(batch))

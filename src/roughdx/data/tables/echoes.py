@@ -58,7 +58,9 @@ def exclusive_findings(cases: Cases, independent: int) -> list[str]:
     shares, apart = {}, 0
     for name, levels, values in zip(cases.features, cases.levels, cases.X.T, strict=True):
         findings = _findings(values, levels)
-        shares[name] = max((_exclusive(has, cases, independent) for has in findings), default=0)
+        shares[name] = max(
+            (_exclusive_share(has, cases, independent) for has in findings), default=0
+        )
         if levels is None and apart < 2 and not shares[name]:
             apart += _has_exclusive_range(values, cases.y)
     least = MOST if apart >= 2 or len(cases.classes) > 2 else MANY
@@ -94,14 +96,14 @@ def _says_absent(level: str) -> bool:
     return value_key(words[0]) in _ABSENT or value_key(words[-1]) in _ABSENT
 
 
-def _exclusive(has: np.ndarray, cases: Cases, independent: int) -> float:
+def _exclusive_share(has: np.ndarray, cases: Cases, independent: int) -> float:
     """The share of a class that has the finding, if the others lack it beyond chance; else 0."""
     sizes = np.bincount(cases.y)
     counts = np.bincount(cases.y[has], minlength=len(sizes))
     if len(sizes) > 2:  # The largest class is taken for the well.
-        well = sizes.argmax()
+        controls = sizes.argmax()
         sizes, counts = (
-            np.array([by_class[well], by_class.sum() - by_class[well]])
+            np.array([by_class[controls], by_class.sum() - by_class[controls]])
             for by_class in (sizes, counts)
         )
     shares = counts / sizes

@@ -41,7 +41,7 @@ class ExternalSet:
 
 def read_external(data: Data, external: External) -> ExternalSet:
     study, account = clean(data, external)
-    spec = _spec(data, external, study.id)
+    spec = _reading_settings(data, external, study.id)
     schema, marks = Schema.of(study), study.conventions.marks
     written = read_like(spec, schema) if external.path else read_cells(data)
     table = without_usual_marks(written)
@@ -67,11 +67,11 @@ def read_external(data: Data, external: External) -> ExternalSet:
         raise RoughdxError(f"The external test set has no case of {name!r}; it needs every class.")
     rows = np.flatnonzero(labels.is_not_null()) + 1
     new = as_new(written.filter(labels.is_not_null()), rows, spec, schema)
-    external_ids, how = None, account.grouping
+    external_ids, grouping = None, account.grouping
     if (column := names.find(spec.id or None)) and table[column][rows - 1].count():
         words = [mark for mark in marks.get(EVERY_COLUMN, ()) if not is_number(mark)]
         ids = without_marks(table[column], [*words, *marks.get(study.id or "", ())])
-        external_ids = id_keys(ids, how.pattern, how.filled_down)[rows - 1]
+        external_ids = id_keys(ids, grouping.pattern, grouping.filled_down)[rows - 1]
     if external_ids is None and spec.id is not None and (account.ids is not None or external.id):
         raise RoughdxError(
             f"external.id: {spec.path} has no ids in a column {spec.id!r}, so its patients cannot "
@@ -92,10 +92,12 @@ def read_external(data: Data, external: External) -> ExternalSet:
         if blank:
             overlap += ", but some cases have none"
     require_other_values(study, cases, spec.path)
-    return ExternalSet(cases, records, int(new.unseen.sum()), overlap, _strange(study, schema, new))
+    return ExternalSet(
+        cases, records, int(new.unseen.sum()), overlap, _shifted_attributes(study, schema, new)
+    )
 
 
-def _strange(study: Cases, schema: Schema, new: NewCases) -> dict[str, tuple[str, int]]:
+def _shifted_attributes(study: Cases, schema: Schema, new: NewCases) -> dict[str, tuple[str, int]]:
     """Find the attributes that are unlike the study's in most external cases, with how and how
     often.
 
@@ -114,7 +116,7 @@ def _strange(study: Cases, schema: Schema, new: NewCases) -> dict[str, tuple[str
     }
 
 
-def _spec(data: Data, external: External, id: str | None) -> Data:
+def _reading_settings(data: Data, external: External, id: str | None) -> Data:
     """The settings for reading the external set.
 
     A second file inherits what the study's columns mean, but not how the study's file was saved.

@@ -31,7 +31,11 @@ def later_columns(cases: Cases, label: str, aside: list[str]) -> tuple[list[str]
     numbers = (name for name, levels in zip(columns, cases.levels, strict=True) if levels is None)
     spans = {name: columns[name] for name in numbers if _could_be_time(columns[name])}
     flags = {name: values for name, values in columns.items() if 2 <= len(_distinct(values)) <= 3}
-    times = {name for name, values in spans.items() if _follows(name, values, label, y, len(spans))}
+    times = {
+        name
+        for name, values in spans.items()
+        if _is_follow_up_time(name, values, label, y, len(spans))
+    }
 
     outcomes = {name for name in flags if names_death(name)}
     subjects = {subject_of(name): name for name in flags}
@@ -43,13 +47,13 @@ def later_columns(cases: Cases, label: str, aside: list[str]) -> tuple[list[str]
             outcomes.add(flag)
     ignored = (name for name in aside if time_name(name) in (TimeName.FOLLOW_UP, TimeName.OTHER))
     outcomes.update(subjects[of] for of in map(subject_of, ignored) if of and of in subjects)
-    for time, event in _indexed(spans, flags | {label: y.astype(float)}, aside):
+    for time, event in _indexed_time_event_pairs(spans, flags | {label: y.astype(float)}, aside):
         times.add(time)
         outcomes.add(event)
     for late in [name for name in spans if name in times][:_MOST_TIMES]:
         times.update(name for name in spans if _falls_within(name, spans[name], spans[late]))
     for early, late in permutations(named[:_MOST_TIMES], 2):
-        if late in times and (ending := _ended_by(spans[early], spans[late], flags)):
+        if late in times and (ending := _ending_flags(spans[early], spans[late], flags)):
             times.add(early)
             outcomes.update(ending)
     if times or any(time_name(name) in (TimeName.FOLLOW_UP, TimeName.BARE) for name in aside):
@@ -66,7 +70,9 @@ def _could_be_time(values: np.ndarray) -> bool:
     return len(_distinct(values)) > 5 and (values < 0).mean() <= 0.01
 
 
-def _follows(name: str, values: np.ndarray, label: str, y: np.ndarray, tried: int) -> bool:
+def _is_follow_up_time(
+    name: str, values: np.ndarray, label: str, y: np.ndarray, tried: int
+) -> bool:
     """Whether a column seems to be the label's follow-up time.
 
     The less its name suggests that, the more its values must.
@@ -91,7 +97,7 @@ def _follows(name: str, values: np.ndarray, label: str, y: np.ndarray, tried: in
         ended, followed = values[y != censored], values[y == censored]
         if len(ended) < 2 * PER_VALUE or len(followed) < (2 if kind else 10) * PER_VALUE:
             continue
-        shorter, z = _shorter(ended, followed)
+        shorter, z = _share_shorter(ended, followed)
         if z < -ndtri(CHANCE / (1 if kind else tried)) or not _starts_at_zero(ended, followed):
             continue
         low, middle, high, top = np.quantile(followed, [0.05, 0.5, 0.9, 0.99])
@@ -120,7 +126,7 @@ def _like_ages(values: np.ndarray) -> bool:
     return bool(low >= 15 and low > 0.35 * middle and (middle < 100 or low > 0.9 * middle))
 
 
-def _shorter(events: np.ndarray, censored: np.ndarray) -> tuple[float, float]:
+def _share_shorter(events: np.ndarray, censored: np.ndarray) -> tuple[float, float]:
     """The probability that an event's time is shorter than a censored time, and its z score."""
     ordered = np.sort(events)
     below = ordered.searchsorted(censored) + ordered.searchsorted(censored, "right")
@@ -146,7 +152,7 @@ def _ends_early(times: np.ndarray, flag: np.ndarray) -> bool:
     times, marked = times[known], flag[known] > np.nanmin(flag)
     if min(marked.sum(), (~marked).sum()) < PER_VALUE:
         return False
-    return _shorter(times[marked], times[~marked])[1] > -ndtri(CHANCE)
+    return _share_shorter(times[marked], times[~marked])[1] > -ndtri(CHANCE)
 
 
 def _reaches_zero(times: np.ndarray) -> bool:
@@ -154,7 +160,7 @@ def _reaches_zero(times: np.ndarray) -> bool:
     return bool(low < 0.2 * high)
 
 
-def _indexed(
+def _indexed_time_event_pairs(
     spans: dict[str, np.ndarray], flags: dict[str, np.ndarray], aside: list[str]
 ) -> list[tuple[str, str]]:
     """Find the pairs of a time and an event that are named by an index, such as T1 and D1.
@@ -190,7 +196,7 @@ def _falls_within(name: str, values: np.ndarray, follow_up: np.ndarray) -> bool:
     return bool(bounded and _reaches_zero(values))
 
 
-def _ended_by(early: np.ndarray, late: np.ndarray, flags: dict[str, np.ndarray]) -> list[str]:
+def _ending_flags(early: np.ndarray, late: np.ndarray, flags: dict[str, np.ndarray]) -> list[str]:
     """The flags that say why one time stops before another, which it otherwise equals."""
     sooner, equal = early < late, early == late
     if sooner.sum() < 2 * PER_VALUE or equal.mean() < 0.2:

@@ -89,7 +89,9 @@ def _summaries(table: pl.DataFrame, cases: pl.DataFrame, label: str) -> list[int
     for at in range(max(FEWEST_CASES, len(table) - _MOST_SUMMARIES), len(table)):
         cells = {name: table[name][at : at + 1] for name in names}
         cells = {name: cell for name, cell in cells.items() if _numbers(cell).count()}
-        if len(cells) < 2 or not any(_is_new(cell, cases[name]) for name, cell in cells.items()):
+        if len(cells) < 2 or not any(
+            _is_unlike_any_case(cell, cases[name]) for name, cell in cells.items()
+        ):
             continue
         sums, means = True, True
         for name, cell in cells.items():
@@ -102,7 +104,7 @@ def _summaries(table: pl.DataFrame, cases: pl.DataFrame, label: str) -> list[int
     return summary_rows
 
 
-def _is_new(cell: pl.Series, column: pl.Series) -> bool:
+def _is_unlike_any_case(cell: pl.Series, column: pl.Series) -> bool:
     """Whether a number has more decimals than any in the column, or is larger than all."""
     return _decimals(cell) > _decimals(column) or _numbers(cell)[0] > _numbers(column).max()
 

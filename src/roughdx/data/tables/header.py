@@ -42,7 +42,7 @@ def with_header(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
                 f"names {len(spec.columns)}. Give the file a header row."
             )
         names = spec.columns or [None] * usual
-        return named(body[:, : len(names)], names)
+        return with_column_names(body[:, : len(names)], names)
 
     width = body.width if grid.fields is None else int(grid.fields[at])
     if used == usual == width + 1 and body.to_series().is_unique().all():
@@ -51,7 +51,7 @@ def with_header(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
     last_named = max(place for place, name in enumerate(names, 1) if name)
     require_fields(grid, start, last_named, width, spec)
     width = max(last_named, used)
-    return named(body[:, :width], names[:width])
+    return with_column_names(body[:, :width], names[:width])
 
 
 def _without_comments(grid: Grid, spec: Data, wanted: list[str]) -> Grid:
@@ -64,10 +64,10 @@ def _without_comments(grid: Grid, spec: Data, wanted: list[str]) -> Grid:
     if not count or marked[count:].sum() > (len(marked) - count) / 2:
         return grid  # There are none, or ids are written as #12.
     comments, rows = grid.cells[:count].rows(), grid.cells[count : count + TOP].rows()
-    words, data = _votes(rows[0], rows[1:], spec)
+    words, data = _header_evidence(rows[0], rows[1:], spec)
     start = count
-    if row_naming(rows, wanted) is None and (count == 1 or data or not words):
-        at = row_naming([*comments, *rows], wanted)
+    if find_header_row(rows, wanted) is None and (count == 1 or data or not words):
+        at = find_header_row([*comments, *rows], wanted)
         start = count - 1 if at is None else at
     fields = None if grid.fields is None else grid.fields[start:]
     return Grid(grid.cells[start:], grid.lines[start:], fields)
@@ -85,7 +85,7 @@ def _with_whole_notes(grid: Grid) -> Grid:
     return replace(grid, fields=np.r_[grid.fields[:end], np.full(len(grid.fields) - end, usual)])
 
 
-def named(body: pl.DataFrame, names: Row) -> pl.DataFrame:
+def with_column_names(body: pl.DataFrame, names: Row) -> pl.DataFrame:
     """Give the columns unique names. A name that repeats gets a number, as in `marker (2)`."""
     unique_names: dict[str, None] = {}
     seen = Counter[str]()
@@ -101,22 +101,24 @@ def named(body: pl.DataFrame, names: Row) -> pl.DataFrame:
 def _headings(grid: Grid, at: int, spec: Data, wanted: list[str]) -> tuple[Row, int]:
     """The names in the header at this row, with any second row of it, and where the cases start."""
     row, below = grid.cells.row(at), grid.cells[at + 1 : at + TOP].rows()
-    if len(below) > 1 and _continues(row, below[0], below[1:], spec):
-        return _joined(row, below[0], wanted), at + 2
+    if len(below) > 1 and _continues_header(row, below[0], below[1:], spec):
+        return _merge_header_rows(row, below[0], wanted), at + 2
     if at:
         above, filled = grid.cells.row(at - 1), [cell for cell in row if cell]
         gaps = any(upper and not lower for upper, lower in zip(above, row, strict=True))
-        is_title = not any(above[1:]) and not (gaps and row_naming([above], wanted) is not None)
+        is_title = not any(above[1:]) and not (
+            gaps and find_header_row([above], wanted) is not None
+        )
         if not is_title and (gaps or len(set(filled)) < len(filled)):
-            return _joined(above, row, wanted, lower_first=True), at + 1
+            return _merge_header_rows(above, row, wanted, lower_first=True), at + 1
     return row, at + 1
 
 
-def _continues(header: Row, row: Row, below: Sequence[Row], spec: Data) -> bool:
+def _continues_header(header: Row, row: Row, below: Sequence[Row], spec: Data) -> bool:
     """Whether a row names parts of the header's groups, or describes its columns."""
     if any(_is_number(cell) for cell in row if cell):
         return False
-    words, data = _votes(row, below, spec)
+    words, data = _header_evidence(row, below, spec)
     if data or not words:
         return False
     filled = [cell for cell in header if cell]
@@ -127,7 +129,7 @@ def _continues(header: Row, row: Row, below: Sequence[Row], spec: Data) -> bool:
     return len(words) > 1 and all(lower for upper, lower in zip(header, row, strict=True) if upper)
 
 
-def _joined(upper: Row, lower: Row, wanted: list[str], lower_first: bool = False) -> Row:
+def _merge_header_rows(upper: Row, lower: Row, wanted: list[str], lower_first: bool = False) -> Row:
     """Merge a header of two rows.
 
     A subheading that repeats is prefixed with its group's heading.
@@ -168,7 +170,7 @@ def require_fields(grid: Grid, start: int, fewest: int, most: int, spec: Data) -
         )
 
 
-def row_naming(rows: Sequence[Row], wanted: list[str]) -> int | None:
+def find_header_row(rows: Sequence[Row], wanted: list[str]) -> int | None:
     """The index of the first row that holds the most of the `wanted` column names, if any does."""
     keys = {name_key(name) for name in wanted if not _is_number(name)}
     filled = [[cell for cell in row if cell] for row in rows]
@@ -189,16 +191,16 @@ def _first_row(grid: Grid, spec: Data, wanted: list[str]) -> tuple[int, bool]:
             raise RoughdxError(f"{setting('header')}: row {spec.header} of {spec.path} is empty.")
         return int(np.searchsorted(grid.lines, spec.header)), True
     rows = grid.cells.head(TOP).rows()
-    at = row_naming(rows, wanted)
+    at = find_header_row(rows, wanted)
     if at is not None and (spec.header is None or spec.header):
         return at, True
-    at = _titles(rows)
+    at = _count_title_rows(rows)
     if spec.header is not None:
         return at, bool(spec.header)
     return at, _is_header(rows[at], rows[at + 1 :], int(grid.lines[at]), spec)
 
 
-def _titles(rows: Sequence[Row]) -> int:
+def _count_title_rows(rows: Sequence[Row]) -> int:
     """Count the leading rows that are mostly blank and hold nothing like the data below."""
     usual = median(sum(map(bool, row)) for row in rows[len(rows) // 2 :])
     for at, row in enumerate(rows[:-1]):
@@ -218,7 +220,7 @@ def _is_header(row: Row, below: Sequence[Row], line: int, spec: Data) -> bool:
     """Whether a row is a header: it has words above numbers, or no cell that looks like data."""
     if len(row) > 3 and list(row) == [str(place) for place in range(len(row))]:
         return True  # What pandas writes for columns without names.
-    words, data = _votes(row, below, spec)
+    words, data = _header_evidence(row, below, spec)
     if data and 0 < len(words) <= data:
         raise RoughdxError(
             f"{spec.path}, row {line} of the file, may be a header or a case: column {words[0][0]} "
@@ -228,7 +230,9 @@ def _is_header(row: Row, below: Sequence[Row], line: int, spec: Data) -> bool:
     return bool(words) or not data
 
 
-def _votes(row: Row, below: Sequence[Row], spec: Data) -> tuple[list[tuple[int, str]], int]:
+def _header_evidence(
+    row: Row, below: Sequence[Row], spec: Data
+) -> tuple[list[tuple[int, str]], int]:
     """The row's words above numbers, with their places, and how many of its cells are like data."""
     marks = {
         *MISSING,

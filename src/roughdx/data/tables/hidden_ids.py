@@ -7,7 +7,7 @@ import polars as pl
 from scipy.special import pdtrc
 
 from roughdx.data.tables.bands import holds_bands
-from roughdx.data.tables.identifiers import is_long, names_people, names_site, words_of
+from roughdx.data.tables.identifiers import are_long_numbers, names_people, names_site, words_of
 from roughdx.data.tables.likeness import LIKELY, MOST_ROWS, SURE, Evidence
 from roughdx.data.tables.sheet import Sheet, id_keys, runs_of, typed_once
 from roughdx.data.tables.spelling import is_unnamed
@@ -39,22 +39,24 @@ class Claim:
 
 
 def likeliest_id(sheet: Sheet, used: str | None) -> Claim | None:
-    open_to_it = (
+    """The column, other than `used`, that behaves most like a patient id, if any does."""
+    candidates = (
         name
         for name in sheet.cells.columns
         if name != used and sheet.columns[name].declared in (None, "ignore")
         if not names_site(name) and not holds_bands(sheet.columns[name].levels)
     )
-    return max(filter(None, (_claim(sheet, name) for name in open_to_it)), default=None)
+    return max(filter(None, (_claim(sheet, name) for name in candidates)), default=None)
 
 
 def _claim(sheet: Sheet, name: str) -> Claim | None:
+    """Weigh the evidence that a column is a patient id, or return None if there is none."""
     column, cells = sheet.columns[name], sheet.cells[name]
     is_text, values = column.account.type != "number", np.empty(0)
     if not is_text:
         values = cells[sheet.at].cast(pl.Float64, strict=False).to_numpy()
     distinct = np.unique(values[~np.isnan(values)])
-    long, run = is_long(distinct), _is_run(distinct)
+    long, run = are_long_numbers(distinct), _is_consecutive(distinct)
     if not (is_text or long or run):
         return None
     once = cells.null_count() >= len(cells) / 5 and typed_once(cells)
@@ -65,7 +67,7 @@ def _claim(sheet: Sheet, name: str) -> Claim | None:
     else:
         codes = _codes(id_keys(cells[sheet.at])) if is_text or distinct[-1] > 2**53 else values
     groups = len(np.unique(codes))
-    if _small_groups(codes):
+    if _has_small_groups(codes):
         place = sheet.features.index(name) if column.is_feature else None
         evidence = sheet.likeness.by_key(codes, ordered=once or not is_text, without=place)
         if column.declared == "ignore":
@@ -73,9 +75,9 @@ def _claim(sheet: Sheet, name: str) -> Claim | None:
         elif is_text and names_people(name) and groups >= len(codes) / 10:
             sure = True
         elif is_text and column.is_feature:
-            sure = _among_categories(evidence)
+            sure = _judge_category_as_id(evidence)
         elif run and not long:
-            sure = _among_counts(evidence)
+            sure = _judge_counter_as_id(evidence)
         elif evidence.alike(LIKELY) or evidence.one_label(LIKELY):
             many = len(distinct) <= 0.9 * np.isfinite(values).sum()
             many = many and (evidence.label_t >= 2 or evidence.distance <= 0.35)
@@ -84,12 +86,12 @@ def _claim(sheet: Sheet, name: str) -> Claim | None:
             sure = None
         if sure is not None:
             return Claim(sure, groups, name, _GROUPS)
-    if long and column.is_feature and (run or _handed_out(name, values, distinct, sheet)):
+    if long and column.is_feature and (run or _are_serial_numbers(name, values, distinct, sheet)):
         return Claim(False, groups, name, _SERIAL)
     return None
 
 
-def _among_categories(evidence: Evidence) -> bool | None:
+def _judge_category_as_id(evidence: Evidence) -> bool | None:
     """Judge a categorical column as an id: True if sure, False if possible, and None if not.
 
     A diagnosis code makes its rows somewhat alike too, so an id must make them nearly equal.
@@ -100,13 +102,14 @@ def _among_categories(evidence: Evidence) -> bool | None:
     return False if evidence.alike(SURE) or evidence.one_label(SURE) else None
 
 
-def _among_counts(evidence: Evidence) -> bool | None:
+def _judge_counter_as_id(evidence: Evidence) -> bool | None:
+    """Judge consecutive numbers as an id: True if sure, False if possible, None if not."""
     if evidence.one_label(LIKELY) or (evidence.alike(LIKELY) and evidence.distance <= 0.35):
         return True
     return False if evidence.alike(SURE) else None
 
 
-def _handed_out(name: str, values: np.ndarray, distinct: np.ndarray, sheet: Sheet) -> bool:
+def _are_serial_numbers(name: str, values: np.ndarray, distinct: np.ndarray, sheet: Sheet) -> bool:
     """Whether long numbers seem to be serial numbers.
 
     They do if the column has no name, orders the file, or has more ties than a measurement would.
@@ -122,7 +125,7 @@ def _handed_out(name: str, values: np.ndarray, distinct: np.ndarray, sheet: Shee
     return bool(is_unnamed(name) or rising or (ties and pdtrc(ties - 1, chance) < 1e-4))
 
 
-def _is_run(distinct: np.ndarray) -> bool:
+def _is_consecutive(distinct: np.ndarray) -> bool:
     """Whether the values count up from 0, 1, 101 or the like, with hardly one left out."""
     if len(distinct) < FEWEST_GROUPS:
         return False
@@ -144,7 +147,7 @@ def _codes(keys: pl.Series) -> np.ndarray:
     return keys.rank("dense").cast(pl.Float64).to_numpy()
 
 
-def _small_groups(codes: np.ndarray) -> bool:
+def _has_small_groups(codes: np.ndarray) -> bool:
     """Whether there are many groups, nearly all small, and more than a few rows share one."""
     sizes = np.unique(codes[~np.isnan(codes)], return_counts=True)[1]
     small = sizes[sizes <= MOST_ROWS]
@@ -166,7 +169,7 @@ def marked_repeats(sheet: Sheet) -> tuple[str, str] | None:
             continue
         for place, (pattern, lenient) in enumerate(_STEMS.items()):
             stems = cells.str.extract(pattern)
-            if not stems.count() or not _small_groups(codes := _codes(stems.fill_null(cells))):
+            if not stems.count() or not _has_small_groups(codes := _codes(stems.fill_null(cells))):
                 continue
             if _are_sites(codes, sheet):
                 continue

@@ -97,7 +97,7 @@ def says_id(name: str) -> bool:
     return "id" in words or any(pattern.fullmatch("".join(words)) for pattern in patterns)
 
 
-def is_long(values: np.ndarray) -> bool:
+def are_long_numbers(values: np.ndarray) -> bool:
     """Whether the values are whole, have five digits or more, and are mostly not rounded."""
     if not len(values) or (values != np.round(values)).any():
         return False
@@ -137,12 +137,16 @@ def identifier(cells: pl.Series, values: np.ndarray, first: bool) -> Identifier 
         return Identifier.RECORD
     if distinct < 10:
         return None
-    if cells.dtype == pl.String and _handed_out(cells.drop_nulls(), distinct, whole):
+    if cells.dtype == pl.String and _are_serial_codes(cells.drop_nulls(), distinct, whole):
         return Identifier.RECORD
-    return Identifier.RECORD if whole and _serial(values, distinct, unnamed, first) else None
+    return (
+        Identifier.RECORD
+        if whole and _are_serial_numbers(values, distinct, unnamed, first)
+        else None
+    )
 
 
-def _handed_out(cells: pl.Series, distinct: int, whole: bool) -> bool:
+def _are_serial_codes(cells: pl.Series, distinct: int, whole: bool) -> bool:
     """Whether the cells are serial codes such as P0042, and not categories such as HPV16."""
     if distinct <= len(cells) / 20 or (
         not whole and cells.str.contains(_CODE).sum() <= 0.9 * len(cells)
@@ -166,7 +170,7 @@ def _counts_rows(values: np.ndarray, expected: bool) -> bool:
     return bool(rows * (rows - 1) / 2 / span >= 15)
 
 
-def _serial(values: np.ndarray, distinct: int, unnamed: bool, first: bool) -> bool:
+def _are_serial_numbers(values: np.ndarray, distinct: int, unnamed: bool, first: bool) -> bool:
     """Whether a column without a meaningful name holds serial numbers."""
     if not unnamed:
         return False
@@ -174,4 +178,4 @@ def _serial(values: np.ndarray, distinct: int, unnamed: bool, first: bool) -> bo
     if first and values[0] in (0, 1) and distinct >= 20 and np.isin(steps, (0, 1)).all():
         return True
     in_order = distinct >= 30 and (steps > 0).sum() > 3 * (steps < 0).sum()
-    return distinct >= len(values) / 5 and is_long(values) and bool(first or in_order)
+    return distinct >= len(values) / 5 and are_long_numbers(values) and bool(first or in_order)

@@ -99,18 +99,18 @@ def classes_of(labels: pl.Series, spec: Data, need_positive: bool) -> list[str]:
 
 def class_codes(labels: pl.Series, spec: Data, classes: list[str]) -> pl.Series:
     """Each data row's place in `classes`, and null for a row without a label."""
-    return _known(_renamed(labels, spec), classes, spec, "one of the study's classes")
+    return _require_known(_renamed(labels, spec), classes, spec, "one of the study's classes")
 
 
 def _renamed(labels: pl.Series, spec: Data) -> pl.Series:
     labels = labels.cast(pl.String)
     if not spec.classes:
         return labels
-    codes = _known(labels, list(spec.classes), spec, "in data.classes")
+    codes = _require_known(labels, list(spec.classes), spec, "in data.classes")
     return pl.Series(list(spec.classes.values())).gather(codes)
 
 
-def _known(labels: pl.Series, allowed: list[str], spec: Data, where: str) -> pl.Series:
+def _require_known(labels: pl.Series, allowed: list[str], spec: Data, where: str) -> pl.Series:
     codes = codes_of(labels, allowed)
     unknown = codes.is_null() & labels.is_not_null()
     if unknown.any():

@@ -22,7 +22,7 @@ def gives_away(
     counts = np.bincount(level * k + y[~missing], minlength=len(distinct) * k).reshape(-1, k)
     rules = [(counts, 0.0), (counts.sum(axis=0, keepdims=True), 0.0)]
     if ordered and len(distinct) > k:
-        rules.append((_ranges(counts), (k - 1) * np.log(len(distinct))))
+        rules.append((_merge_into_ranges(counts), (k - 1) * np.log(len(distinct))))
     absent = np.bincount(y[missing], minlength=k)
     for parts, cost in rules:
         table = np.vstack([parts, absent]) if missing.any() else parts
@@ -59,7 +59,7 @@ def gaps_predict(missing: np.ndarray, y: np.ndarray, independent: int, features:
     return bool(np.ptp(shares) >= 0.1 and missing.sum() >= PER_VALUE and p < 0.01 / features)
 
 
-def _ranges(counts: np.ndarray) -> np.ndarray:
+def _merge_into_ranges(counts: np.ndarray) -> np.ndarray:
     """Merge sorted values into ranges, cut where neighbouring classes part best."""
     below = counts.cumsum(axis=0) / np.maximum(counts.sum(axis=0), 1)
     below = below[:, np.argsort(-below.sum(axis=0), kind="stable")]

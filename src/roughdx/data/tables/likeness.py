@@ -45,6 +45,7 @@ class Evidence:
         return in_one or (self.t >= errors and self.gain >= 0.3)
 
     def one_label(self, errors: float) -> bool:
+        """Whether grouped rows nearly always share a label, by `errors` standard errors."""
         return self.label_t >= errors and self.label_distance <= 0.1
 
 
@@ -125,12 +126,13 @@ class Likeness:
         return self.weigh((at, at + 1, at + far), self.fine)
 
     def weigh(self, triples: Triples, columns: list[int]) -> Evidence:
+        """Compare each row's distance to its group mate with that to a row outside the group."""
         if len(triples[0]) < 4:
             return Evidence()
         rows = np.array(triples)
         chance = 1 - ((np.bincount(self.y) / len(self.y)) ** 2).sum()
         near, far = (self.y[rows[1:]] != self.y[rows[0]]) / max(chance, 1e-9)
-        label = {"label_distance": float(near.mean()), "label_t": float(_t(far - near))}
+        label = {"label_distance": float(near.mean()), "label_t": float(_t_statistic(far - near))}
         label["label_gain"] = float((far - near).mean())
         if not columns:
             return Evidence(**label)
@@ -138,10 +140,10 @@ class Likeness:
         known = ~np.isnan(near + far)
         gains = np.where(known, far - near, 0)
         pooled = gains.sum(axis=0)
-        fields = {"gain": pooled.sum() / max(known.sum(), 1), "t": float(_t(pooled))}
+        fields = {"gain": pooled.sum() / max(known.sum(), 1), "t": float(_t_statistic(pooled))}
         fields["distance"] = near[known].mean() if known.any() else 1
         if (fine := np.isin(columns, self.fine) & (known.sum(axis=1) > len(pooled) / 2)).any():
-            counts, t_values = known[fine].sum(axis=1), _t(gains[fine])
+            counts, t_values = known[fine].sum(axis=1), _t_statistic(gains[fine])
             fields["best_t"] = t_values.max()
             fields["best_gain"] = (gains[fine].sum(axis=1) / counts)[t_values.argmax()]
             fields["closest"] = (np.where(known, near, 0)[fine].sum(axis=1) / counts).min()
@@ -160,6 +162,6 @@ def spread(count: int, most: int) -> np.ndarray:
     return np.arange(min(count, most)) * max(count, most) // most
 
 
-def _t(gains: np.ndarray) -> np.ndarray:
+def _t_statistic(gains: np.ndarray) -> np.ndarray:
     error = np.maximum(gains.std(axis=-1), 0.05) / np.sqrt(gains.shape[-1])
     return gains.mean(axis=-1) / error

@@ -27,10 +27,10 @@ def long_form_question(sheet: Sheet, patients: pl.Series | None) -> str | None:
 
     `patients` has each row's patient id, if the table has ids.
     """
-    owners = None
+    patient_codes = None
     if patients is not None and patients.drop_nulls().n_unique() <= 0.6 * patients.count():
-        owners = patients.head(_ROWS).rank("dense").fill_null(0).to_numpy()
-    if test_and_value := _by_names(sheet, owners) or _by_behaviour(sheet, owners):
+        patient_codes = patients.head(_ROWS).rank("dense").fill_null(0).to_numpy()
+    if test_and_value := _by_names(sheet, patient_codes) or _by_behaviour(sheet, patient_codes):
         test, value = test_and_value
         return (
             f"The table seems to have a row for each patient and test: {value!r} mixes the values "
@@ -40,7 +40,7 @@ def long_form_question(sheet: Sheet, patients: pl.Series | None) -> str | None:
     return None
 
 
-def _open(sheet: Sheet, name: str) -> bool:
+def _is_undeclared(sheet: Sheet, name: str) -> bool:
     return sheet.columns[name].declared not in ("keep", "ignore", "id")
 
 
@@ -57,54 +57,58 @@ def _tests(sheet: Sheet, name: str) -> np.ndarray:
     return keys.rank("dense").fill_null(0).to_numpy()
 
 
-def _take_turns(tests: np.ndarray, owners: np.ndarray | None) -> bool:
+def _several_per_patient(tests: np.ndarray, patient_codes: np.ndarray | None) -> bool:
     """Whether a patient usually has several of the tests."""
-    if owners is None:
+    if patient_codes is None:
         return False
-    return len(np.unique(np.c_[owners, tests], axis=0)) >= 1.8 * len(np.unique(owners))
+    return len(np.unique(np.c_[patient_codes, tests], axis=0)) >= 1.8 * len(
+        np.unique(patient_codes)
+    )
 
 
-def _by_names(sheet: Sheet, owners: np.ndarray | None) -> tuple[str, str] | None:
+def _by_names(sheet: Sheet, patient_codes: np.ndarray | None) -> tuple[str, str] | None:
     """Find a test column and a value column by their names, and confirm them by their values."""
 
     def named(pattern: re.Pattern[str], names: list[str]) -> list[str]:
         matching = (name for name in names if pattern.fullmatch("".join(plain_words(name))))
-        return [name for name in matching if _open(sheet, name)]
+        return [name for name in matching if _is_undeclared(sheet, name)]
 
     for test in named(_TEST, sheet.cells.columns):
         for value in named(_VALUE, sheet.features):
             values, tests = _measurements(sheet).get(value), _tests(sheet, test)
-            in_scale = values is not None and _explained(values, tests) >= 0.3
-            if in_scale or _take_turns(tests, owners):
+            in_scale = values is not None and _variance_explained(values, tests) >= 0.3
+            if in_scale or _several_per_patient(tests, patient_codes):
                 return test, value
     return None
 
 
-def _by_behaviour(sheet: Sheet, owners: np.ndarray | None) -> tuple[str, str] | None:
+def _by_behaviour(sheet: Sheet, patient_codes: np.ndarray | None) -> tuple[str, str] | None:
     """Find a test column and a value column by their values alone.
 
     The test varies within a patient, and sets the scale of every measurement that does too.
     """
-    if owners is None:
+    if patient_codes is None:
         return None
     changing = {
         name: values
         for name, values in _measurements(sheet).items()
-        if _explained(values, owners) < 0.9 and not time_name(name)
+        if _variance_explained(values, patient_codes) < 0.9 and not time_name(name)
     }
-    if not 1 <= len(changing) <= 3 or not all(_open(sheet, name) for name in changing):
+    if not 1 <= len(changing) <= 3 or not all(_is_undeclared(sheet, name) for name in changing):
         return None
     for test in sheet.cells.columns:
-        if sheet.columns[test].account.type == "number" or not _open(sheet, test):
+        if sheet.columns[test].account.type == "number" or not _is_undeclared(sheet, test):
             continue
         tests = _tests(sheet, test)
-        in_turn = _take_turns(tests, owners)
-        if in_turn and all(_explained(values, tests) >= 0.7 for values in changing.values()):
+        in_turn = _several_per_patient(tests, patient_codes)
+        if in_turn and all(
+            _variance_explained(values, tests) >= 0.7 for values in changing.values()
+        ):
             return test, next(iter(changing))
     return None
 
 
-def _explained(values: np.ndarray, keys: np.ndarray) -> float:
+def _variance_explained(values: np.ndarray, keys: np.ndarray) -> float:
     """The share of the variance of the values' ranks that lies between keys, net of chance."""
     known = ~np.isnan(values)
     ranks = pl.Series(values[known]).rank().to_numpy()

@@ -27,13 +27,13 @@ def without_missing_codes(
     }
     known: set[float] = set()
     for name, source in numbers.items():
-        columns[name] = _checked(columns[name], reader.rows, None if source in kept else ())
+        columns[name] = _check_values(columns[name], reader.rows, None if source in kept else ())
         known.update(columns[name].account.codes)
     # A code that repeats in one column is a code in another, even if it stands there once.
     for name, source in numbers.items():
         column = columns[name]
         if known and source not in kept and np.isin(column.values, list(known)).any():
-            column = _checked(column, reader.rows, known)
+            column = _check_values(column, reader.rows, known)
         reader.require_range(body[source], column.values)
         columns[name] = _with_codes(column, () if source in kept else known)
     return columns
@@ -63,7 +63,7 @@ def without_codes(column: Column, codes: list[float]) -> Column:
     return replace(column, account=account, values=np.where(coded, np.nan, column.values))
 
 
-def _checked(column: Column, rows: np.ndarray, known: Iterable[float] | None) -> Column:
+def _check_values(column: Column, rows: np.ndarray, known: Iterable[float] | None) -> Column:
     """Blank the codes for a missing value, unless `known` is None, and note the odd values."""
     distinct, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
     if codes := [] if known is None else codes_in(distinct, counts, known):
@@ -72,6 +72,6 @@ def _checked(column: Column, rows: np.ndarray, known: Iterable[float] | None) ->
     values, account = column.values, column.account
     zeros = odd_zeros(distinct, counts)
     low, high = usual_range(distinct[bool(zeros) :], counts[bool(zeros) :])
-    wild = ((values < low) | (values > high)) & ((values != 0) | (not zeros))
-    account = replace(account, odd_zeros=zeros, outliers=tuple(rows[wild].tolist()))
+    outliers = ((values < low) | (values > high)) & ((values != 0) | (not zeros))
+    account = replace(account, odd_zeros=zeros, outliers=tuple(rows[outliers].tolist()))
     return replace(column, account=account, values=values)

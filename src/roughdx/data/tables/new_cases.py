@@ -9,7 +9,7 @@ from roughdx.data.tables.cases import Cases, Conventions
 from roughdx.data.tables.marks import without_marks, without_usual_marks
 from roughdx.data.tables.new_values import as_levels, as_numbers, replacements
 from roughdx.data.tables.numbers import NumberReader, contradicts
-from roughdx.data.tables.reading import advice, read_cells
+from roughdx.data.tables.reading import missing_column_advice, read_cells
 from roughdx.data.tables.spec import EVERY_COLUMN, Data
 from roughdx.data.tables.spelling import Names, repeated
 from roughdx.errors import RoughdxError
@@ -73,7 +73,7 @@ def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) 
         name if names.find(name, by_number=False) else usual.of(name).source or name
         for name in schema.features
     ]
-    column_of = _matched(table.columns, spec, list(dict.fromkeys(sources)))
+    column_of = _match_columns(table.columns, spec, list(dict.fromkeys(sources)))
     needed = table[list(dict.fromkeys(column_of.values()))]
     if usual.decimal and not spec.decimal and not contradicts(needed, usual.decimal):
         spec = spec.model_copy(update={"decimal": usual.decimal})
@@ -110,7 +110,7 @@ def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) 
     return NewCases(X, unseen, text(spec.id or None), text(spec.label), replaced)
 
 
-def _matched(columns: list[str], spec: Data, features: list[str]) -> dict[str, str]:
+def _match_columns(columns: list[str], spec: Data, features: list[str]) -> dict[str, str]:
     """Match each feature to a column of its own, refusing one that is absent or named twice."""
     names = Names(columns)
     column_of = {name: column for name in features if (column := names.find(name, by_number=False))}
@@ -123,7 +123,7 @@ def _matched(columns: list[str], spec: Data, features: list[str]) -> dict[str, s
     if absent:
         raise RoughdxError(
             f"{spec.path} lacks columns that the model needs: {', '.join(map(repr, absent))}. "
-            f"{advice(columns)}".strip()
+            f"{missing_column_advice(columns)}".strip()
         )
     accounted = {*column_of.values(), *map(names.find, spec.ignore)}
     for column in column_of.values():

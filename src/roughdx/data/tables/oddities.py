@@ -23,11 +23,14 @@ def usual_range(distinct: np.ndarray, counts: np.ndarray) -> tuple[float, float]
     (middle,) = _quantiles(distinct, counts, [0.5])
     # A tail of laboratory values is long on a plain scale, and a tiny value hides near zero.
     below = np.log(middle / distinct) if distinct[0] > 0 else middle - distinct
-    low, high = _wild(below, counts), _wild(distinct[::-1] - middle, counts[::-1])
+    low, high = (
+        _count_outliers(below, counts),
+        _count_outliers(distinct[::-1] - middle, counts[::-1]),
+    )
     return distinct[low], distinct[-1 - high]
 
 
-def _wild(distances: np.ndarray, counts: np.ndarray) -> int:
+def _count_outliers(distances: np.ndarray, counts: np.ndarray) -> int:
     """How many of the farthest values stand apart. `distances` descend."""
     few = counts[:-1].cumsum() <= max(2, counts.sum() / 20)
     apart = few & (distances[:-1] > WILD * distances[1:]) & (distances[1:] > 0)

@@ -43,6 +43,7 @@ class Patients:
 
 
 def find_patients(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
+    """Find which rows belong to one patient, or the question that the user must answer."""
     patients = _search(sheet, spec, declared)
     ids = patients.keys if patients.grouping.column else None
     return replace(patients, question=long_form_question(sheet, ids) or patients.question)
@@ -64,8 +65,8 @@ def _search(sheet: Sheet, spec: Data, declared: str | None) -> Patients:
             f"finding, list it in {setting('categorical')} or {setting('ignore')}."
         )
         return replace(patients, question=question)
-    of_people = declared or (name and sheet.columns[name].identifier == Identifier.PERSON)
-    if patients.question or spec.id_pattern or (of_people and repeats):
+    is_patient_id = declared or (name and sheet.columns[name].identifier == Identifier.PERSON)
+    if patients.question or spec.id_pattern or (is_patient_id and repeats):
         return patients
     # What is left may still hide patients: an id of visits is not one of people.
     if marked := marked_repeats(rest):
@@ -104,21 +105,23 @@ def _by_values(sheet: Sheet) -> Patients:
 
 
 def _by_id(sheet: Sheet, spec: Data, name: str, how: Literal["id", "behaviour"]) -> Patients:
-    keys, down, question = id_keys(sheet.cells[name], spec.id_pattern), False, None
+    keys, filled_down, question = id_keys(sheet.cells[name], spec.id_pattern), False, None
     _require_digits(keys, spec)
     if typed_once(keys):
         evidence = sheet.likeness.by_key(runs_of(keys)[sheet.at], ordered=True)
 
-        down = evidence.alike(LIKELY) or evidence.one_label(LIKELY - 1)
-        if not down and keys[sheet.at].null_count() >= max(3, len(sheet.y) / 5):
+        filled_down = evidence.alike(LIKELY) or evidence.one_label(LIKELY - 1)
+        if not filled_down and keys[sheet.at].null_count() >= max(3, len(sheet.y) / 5):
             question = (
                 f"The id column {name!r} is blank in many rows, and no id repeats. If an id is "
                 "typed on a patient's first row only, fill it down. Otherwise name another column "
                 f"in {setting('id')}. {_OTHERWISE}"
             )
-    keys = (keys.fill_null(strategy="forward") if down else keys)[sheet.at]
+    keys = (keys.fill_null(strategy="forward") if filled_down else keys)[sheet.at]
     joined = _joined_by_copies(sheet, keys)
-    grouping = Grouping(how, name, spec.id_pattern, down, keys.null_count(), joined is not None)
+    grouping = Grouping(
+        how, name, spec.id_pattern, filled_down, keys.null_count(), joined is not None
+    )
     return Patients(grouping, keys, question, joined)
 
 

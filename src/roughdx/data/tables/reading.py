@@ -39,9 +39,9 @@ def read_cells(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
     wanted = [*filter(None, (spec.label, spec.id or None)), *(spec.columns or ()), *expected]
     match format_of(path):
         case "delimited":
-            return _typed_by_hand(read_delimited(spec), spec, wanted)
+            return _without_titles_and_notes(read_delimited(spec), spec, wanted)
         case "workbook":
-            return _typed_by_hand(read_workbook(spec, wanted), spec, wanted)
+            return _without_titles_and_notes(read_workbook(spec, wanted), spec, wanted)
         case "arff":
             table = read_arff(spec)
         case "parquet":
@@ -51,7 +51,7 @@ def read_cells(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
     return table
 
 
-def _typed_by_hand(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
+def _without_titles_and_notes(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
     """Find the header and blank the footer of a text file or sheet, which may have titles and
     notes.
     """
@@ -61,7 +61,7 @@ def _typed_by_hand(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
     return table if label is None else without_footer(table, label, classes)
 
 
-def advice(columns: list[str]) -> str:
+def missing_column_advice(columns: list[str]) -> str:
     """What may have gone wrong when a table with these columns lacks one that is wanted."""
     if len(columns) == 1:
         return f"Only one column was found: set {setting('delimiter')}."

@@ -92,11 +92,13 @@ def read_subgroups(spec: Data, columns: list[str], cases: Cases, key: str) -> li
                 f"{key}: the column {column!r} names patients, or has too many groups. It may have "
                 f"{MAX_LEVELS}, and half as many as there are patients."
             )
-        subgroups.append(_pooled(column, levels, np.where(known, values, np.nan), cases))
+        subgroups.append(_pool_rare_levels(column, levels, np.where(known, values, np.nan), cases))
     return subgroups
 
 
-def _pooled(column: str, levels: list[str], values: np.ndarray, cases: Cases) -> Subgroups:
+def _pool_rare_levels(
+    column: str, levels: list[str], values: np.ndarray, cases: Cases
+) -> Subgroups:
     """Group the cases by level, pooling the rare levels and putting missing values last."""
     values = np.where(np.isin(values, rare_levels(values, cases.groups)), len(levels), values)
     used, codes = np.unique(np.nan_to_num(values, nan=len(levels) + 1), return_inverse=True)

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from roughdx.data.tables.grid import require_size, trimmed
-from roughdx.data.tables.header import named
+from roughdx.data.tables.header import with_column_names
 from roughdx.data.tables.signatures import format_of
 from roughdx.data.tables.spec import Data, setting
 from roughdx.data.tables.spelling import Names
@@ -38,18 +38,22 @@ def read_parquet(spec: Data) -> pl.DataFrame:
 
 def read_statistical(spec: Data, form: str) -> pl.DataFrame:
     """Read an SPSS, Stata or SAS file, with null for the values that it declares missing."""
-    about = _read_stat(spec, form, metadataonly=True)[1]
-    require_size(spec.path, (about.number_rows or 0) * about.number_columns, about.number_columns)
-    table, about = _read_stat(spec, form)
+    metadata = _read_stat(spec, form, metadataonly=True)[1]
+    require_size(
+        spec.path, (metadata.number_rows or 0) * metadata.number_columns, metadata.number_columns
+    )
+    table, metadata = _read_stat(spec, form)
     require_size(spec.path, table.height * table.width, table.width)
     names = Names(table.columns)
     numeric = set(map(names.find, spec.numeric))
     # Settings name classes by their numbers, unless every one of them has a label.
     exact = {names.find(spec.label), names.find(spec.id or None)}
     columns = []
-    for column in map(_whole, table):
-        labels = {} if column.name in numeric else about.variable_value_labels.get(column.name, {})
-        measure = "scale" if column.name in exact else about.variable_measure.get(column.name)
+    for column in map(_narrowed, table):
+        labels = (
+            {} if column.name in numeric else metadata.variable_value_labels.get(column.name, {})
+        )
+        measure = "scale" if column.name in exact else metadata.variable_measure.get(column.name)
         columns.append(_labelled(column, labels, measure))
     return _as_table(columns, spec)
 
@@ -96,7 +100,7 @@ def _iconv_name(encoding: str) -> str:
     return _ICONV.get(name, name.upper().replace("_", "-").replace("ISO", "ISO-"))
 
 
-def _whole(column: pl.Series) -> pl.Series:
+def _narrowed(column: pl.Series) -> pl.Series:
     """Restore a float column's narrower type: statistical packages store the id 7 as 7.0."""
     if not column.dtype.is_float():
         return column
@@ -123,12 +127,13 @@ def _labelled(column: pl.Series, labels: dict[Any, str], measure: str | None) ->
 def _as_table(columns: list[pl.Series], spec: Data) -> pl.DataFrame:
     if not columns or columns[0].is_empty():
         raise RoughdxError(f"{spec.path} has no data rows.")
-    return named(
-        pl.DataFrame([_plain(column, spec) for column in columns]), [c.name for c in columns]
+    return with_column_names(
+        pl.DataFrame([_as_number_or_text(column, spec) for column in columns]),
+        [c.name for c in columns],
     )
 
 
-def _plain(column: pl.Series, spec: Data) -> pl.Series:
+def _as_number_or_text(column: pl.Series, spec: Data) -> pl.Series:
     if column.dtype.is_integer():
         return column
     if column.dtype == pl.Float64:

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.grid import Grid, require_bytes, require_size, trimmed
-from roughdx.data.tables.header import TOP, row_naming
+from roughdx.data.tables.header import TOP, find_header_row
 from roughdx.data.tables.numbers import POINT_OR_THOUSANDS
 from roughdx.data.tables.sheet_layout import any_sheet_has, layout
 from roughdx.data.tables.signatures import ZIP, unsupported
@@ -130,7 +130,7 @@ def _sheet(book: fastexcel.ExcelReader, spec: Data, wanted: list[str]) -> str:
         for sheet in sheets
         if sheet.height and sheet.visible == "visible"
     }
-    headers = {name: row_naming(rows, wanted) for name, rows in tops.items()}
+    headers = {name: find_header_row(rows, wanted) for name, rows in tops.items()}
     naming = [name for name, at in headers.items() if at is not None]
     with_cases = [name for name, at in headers.items() if at is not None and tops[name][at + 1 :]]
     likely = with_cases or naming or list(tops) or names

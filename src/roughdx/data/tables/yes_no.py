@@ -90,7 +90,7 @@ def ticks_in(cells: pl.Series, written: pl.Series) -> tuple[list[str], list[str]
     """
     if not could_be_ticks(cells):
         return None
-    ticks, gaps = levels_of(cells.cast(pl.String)), _spelt(written).filter(cells.is_null())
+    ticks, gaps = levels_of(cells.cast(pl.String)), _lowercase_text(written).filter(cells.is_null())
     blanks = [""] if (gaps == "").any() else ["", *_EXPORTED_BLANKS]
     unticked = gaps.is_in(blanks).sum()
     if not ticks or not unticked:
@@ -111,7 +111,7 @@ def with_blanks(
     cells: pl.Series, written: pl.Series, ticks: Sequence[str], blanks: Sequence[str]
 ) -> pl.Series:
     """Fill the blank cells of a ticked column with the name of the blank level."""
-    return cells.cast(pl.String).set(_spelt(written).is_in(blanks), tick_levels(ticks)[0])
+    return cells.cast(pl.String).set(_lowercase_text(written).is_in(blanks), tick_levels(ticks)[0])
 
 
 def ticks_as(cells: pl.Series, level: str) -> pl.Series:
@@ -120,7 +120,7 @@ def ticks_as(cells: pl.Series, level: str) -> pl.Series:
     return cells.set(cells.is_in(ticks).fill_null(False), level) if ticks else cells
 
 
-def _spelt(written: pl.Series) -> pl.Series:
+def _lowercase_text(written: pl.Series) -> pl.Series:
     return written.cast(pl.String).str.to_lowercase().fill_null("")
 
 

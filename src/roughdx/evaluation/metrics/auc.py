@@ -35,11 +35,11 @@ def roc(arrays: PredictionArrays, false_positive_rates: np.ndarray) -> np.ndarra
     for label in arrays.scored:
         positive = arrays.truth == label
         levels, rank = np.unique(-scores[:, label], return_inverse=True)
-        alarms, true_positives = (
+        false_positives, true_positives = (
             np.r_[0, np.bincount(rank[side], minlength=len(levels)).cumsum()] / side.sum()
             for side in (~positive, positive)
         )
-        curves.append(np.interp(false_positive_rates, alarms, true_positives))
+        curves.append(np.interp(false_positive_rates, false_positives, true_positives))
     return np.mean(curves, axis=0)
 
 
@@ -77,12 +77,14 @@ AUC = Metric(
     "AUC",
     "number",
     "The chance that a {positive} case outscores another case.",
-    measure=lambda t: np.mean([auc(t.truth == k, t.scores[:, k]) for k in t.scored]),
-    influence=lambda t: np.mean(
-        [auc_influence(t.truth == k, t.scores[:, k]) for k in t.scored], axis=0
+    measure=lambda arrays: np.mean(
+        [auc(arrays.truth == k, arrays.scores[:, k]) for k in arrays.scored]
     ),
-    check=lambda sklearn, t: np.mean(
-        [sklearn.roc_auc_score(t.truth == k, t.scores[:, k]) for k in t.scored]
+    influence=lambda arrays: np.mean(
+        [auc_influence(arrays.truth == k, arrays.scores[:, k]) for k in arrays.scored], axis=0
+    ),
+    check=lambda sklearn, arrays: np.mean(
+        [sklearn.roc_auc_score(arrays.truth == k, arrays.scores[:, k]) for k in arrays.scored]
     ),
     headline=True,
     of_risks=True,

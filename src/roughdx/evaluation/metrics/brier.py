@@ -15,13 +15,16 @@ BRIER = Metric(
     "Brier score",
     "error",
     "The mean squared error of the probability of {positive}. Lower is better.",
-    measure=lambda t: squared_errors(t).mean(),
-    influence=lambda t: ratio_influence(squared_errors(t)),
-    check=lambda sklearn, t: np.mean(
-        [sklearn.brier_score_loss(t.truth == k, t.scores[:, k], pos_label=True) for k in t.scored]
+    measure=lambda arrays: squared_errors(arrays).mean(),
+    influence=lambda arrays: ratio_influence(squared_errors(arrays)),
+    check=lambda sklearn, arrays: np.mean(
+        [
+            sklearn.brier_score_loss(arrays.truth == k, arrays.scores[:, k], pos_label=True)
+            for k in arrays.scored
+        ]
     ),
     higher_is_better=False,
     headline=True,
     of_risks=True,
-    rests_on=lambda t: np.ones(len(t.truth), dtype=bool),
+    rests_on=lambda arrays: np.ones(len(arrays.truth), dtype=bool),
 )

@@ -31,8 +31,10 @@ MCC = Metric(
     "Matthews' correlation of true and predicted class.",
     measure=_correlation,
     influence=_influence,
-    check=lambda sklearn, t: (
-        sklearn.matthews_corrcoef(t.truth, t.predicted) if np.ptp(t.predicted) else np.nan
+    check=lambda sklearn, arrays: (
+        sklearn.matthews_corrcoef(arrays.truth, arrays.predicted)
+        if np.ptp(arrays.predicted)
+        else np.nan
     ),
     with_many=None,
     lowest=-1,

@@ -35,14 +35,19 @@ def _influence(
 
     `ratio` gives each case's part in the rate's numerator and denominator, for one class.
     """
-    return lambda t: np.mean(
-        [ratio_influence(*ratio(t.truth == k, t.predicted == k)) for k in t.scored], axis=0
+    return lambda arrays: np.mean(
+        [ratio_influence(*ratio(arrays.truth == k, arrays.predicted == k)) for k in arrays.scored],
+        axis=0,
     )
 
 
 def _macro(function: str) -> Callable[[Any, PredictionArrays], float]:
-    return lambda sklearn, t: getattr(sklearn, function)(
-        t.truth, t.predicted, labels=list(t.scored), average=None, zero_division=np.nan
+    return lambda sklearn, arrays: getattr(sklearn, function)(
+        arrays.truth,
+        arrays.predicted,
+        labels=list(arrays.scored),
+        average=None,
+        zero_division=np.nan,
     ).mean()
 
 
@@ -59,9 +64,9 @@ ACCURACY = Metric(
     "Accuracy",
     "percent",
     "{correct} correct of {predictions} predictions.",
-    measure=lambda t: np.trace(t.counts) / t.counts.sum(),
-    influence=lambda t: ratio_influence(t.truth == t.predicted),
-    check=lambda sklearn, t: sklearn.accuracy_score(t.truth, t.predicted),
+    measure=lambda arrays: np.trace(arrays.counts) / arrays.counts.sum(),
+    influence=lambda arrays: ratio_influence(arrays.truth == arrays.predicted),
+    check=lambda sklearn, arrays: sklearn.accuracy_score(arrays.truth, arrays.predicted),
     with_many=None,
     headline=True,
     share_of=_everyone,
@@ -72,10 +77,10 @@ SENSITIVITY = Metric(
     "percent",
     "{found} found of {positives} predictions on {positive} cases.",
     measure=_mean("sensitivity"),
-    influence=_influence(lambda ill, called: (ill & called, ill)),
+    influence=_influence(lambda positive, called: (positive & called, positive)),
     check=_macro("recall_score"),
     headline=True,
-    share_of=_of_two(lambda t: t.truth == 1),
+    share_of=_of_two(lambda arrays: arrays.truth == 1),
 )
 SPECIFICITY = Metric(
     "specificity",
@@ -83,13 +88,13 @@ SPECIFICITY = Metric(
     "percent",
     "{cleared} cleared of {negatives} predictions on other cases.",
     measure=_mean("specificity"),
-    influence=_influence(lambda ill, called: (~ill & ~called, ~ill)),
-    check=lambda sklearn, t: np.mean(
-        [sklearn.recall_score(t.truth != k, t.predicted != k) for k in t.scored]
+    influence=_influence(lambda positive, called: (~positive & ~called, ~positive)),
+    check=lambda sklearn, arrays: np.mean(
+        [sklearn.recall_score(arrays.truth != k, arrays.predicted != k) for k in arrays.scored]
     ),
     headline=True,
-    share_of=_of_two(lambda t: t.truth == 0),
-    rests_on=lambda t: t.truth == 0 if t.classes == 2 else _everyone(t),
+    share_of=_of_two(lambda arrays: arrays.truth == 0),
+    rests_on=lambda arrays: arrays.truth == 0 if arrays.classes == 2 else _everyone(arrays),
 )
 PRECISION = Metric(
     "precision",
@@ -97,9 +102,9 @@ PRECISION = Metric(
     "percent",
     "{found} right of {called} calls of {positive}.",
     measure=_mean("precision"),
-    influence=_influence(lambda ill, called: (ill & called, called)),
+    influence=_influence(lambda positive, called: (positive & called, called)),
     check=_macro("precision_score"),
-    share_of=_of_two(lambda t: t.predicted == 1),
+    share_of=_of_two(lambda arrays: arrays.predicted == 1),
 )
 F1 = Metric(
     "f1",
@@ -107,7 +112,7 @@ F1 = Metric(
     "number",
     "Twice {found} found, over {positives} positives + {called} calls.",
     measure=_mean("f1"),
-    influence=_influence(lambda ill, called: (2 * (ill & called), 1 * ill + called)),
+    influence=_influence(lambda positive, called: (2 * (positive & called), 1 * positive + called)),
     check=_macro("f1_score"),
-    rests_on=_of_two(lambda t: (t.truth == 1) | (t.predicted == 1)),
+    rests_on=_of_two(lambda arrays: (arrays.truth == 1) | (arrays.predicted == 1)),
 )
