@@ -8,6 +8,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from roughdx.methods.numerics.ridge import fit_ridge, with_ones
 
+# Past this many inputs, factorising the Hessian takes far longer than conjugate gradients do.
+WIDE = 200
+
+
+def logistic_regression(c: float, classes: int, inputs: int) -> Any:
+    """An unfitted ridge logistic regression, with the quickest solver for a table of this size."""
+    if inputs > WIDE:
+        return newton_logistic(c, "newton-cg")
+    return NarrowLogistic(c) if classes == 2 else newton_logistic(c)
+
 
 def newton_logistic(c: float, solver: str = "newton-cholesky", tol: float = 1e-10) -> Any:
     """scikit-learn's logistic regression, whose `C` is called `1 / alpha` from version 1.10.

@@ -16,21 +16,14 @@ if TYPE_CHECKING:
     from roughdx.models.graph import Value
 
 
-# Past this many inputs, factorising the Hessian takes far longer than conjugate gradients do.
-WIDE = 200
-
-
 class Logistic(Section):
     c: PositiveFloat = 1.0
 
 
 def build(one: Candidate, cases: Cases) -> Any:
-    from roughdx.methods.logistic import NarrowLogistic, newton_logistic
+    from roughdx.methods.logistic import logistic_regression
 
-    if len(cases.classes) == 2 and cases.inputs <= WIDE:
-        return NarrowLogistic(one[Logistic].c)
-    solver = "newton-cg" if cases.inputs > WIDE else "newton-cholesky"
-    return newton_logistic(one[Logistic].c, solver)
+    return logistic_regression(one[Logistic].c, len(cases.classes), cases.inputs)
 
 
 def export(fitted: Any, inputs: Value) -> Value:
