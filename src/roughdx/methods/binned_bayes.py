@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval
 from roughdx.methods.rough.discretise import discretise, level_cuts
+from roughdx.methods.validation import prediction_data, training_data
 
 
 class BinnedBayes(ClassifierMixin, BaseEstimator):
@@ -33,10 +33,8 @@ class BinnedBayes(ClassifierMixin, BaseEstimator):
         self.pseudocount = pseudocount
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._validate_params()
-        table, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        table, codes = training_data(self, X, y, allow_one_class=True)
+        sizes = np.bincount(codes)
         self.cuts_ = level_cuts(table, self.levels)
         bins = np.array([len(one) + 1 for one in self.cuts_])
         self.starts_ = bins.cumsum() - bins
@@ -52,7 +50,7 @@ class BinnedBayes(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "classes_")
-        table = validate_data(self, X, dtype=np.float64, reset=False)
+        table = prediction_data(self, X)
         places = discretise(table, self.cuts_) + self.starts_
         joint = np.array([shares[places].sum(axis=1) for shares in self.log_shares_.T]).T
         return softmax(joint + self.log_prior_, axis=1)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval
+from roughdx.methods.validation import prediction_data, training_data
 
 
 class MixedBayes(ClassifierMixin, BaseEstimator):
@@ -31,8 +31,7 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
         self.smoothing = smoothing
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._validate_params()
-        table, labels = validate_data(self, X, y, dtype=np.float64)
+        table, codes = training_data(self, X, y, allow_one_class=True)
         low, high = table.min(axis=0), table.max(axis=0)
         two_valued = ((table == low) | (table == high)).all(axis=0)
         self.measures_, findings = (
@@ -44,8 +43,7 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
         firsts = {bytes(one): at for at, one in zip(findings[::-1], differs[::-1], strict=True)}
         self.findings_ = np.array(sorted(firsts.values()), dtype=int)
         self.middles_ = low[self.findings_] / 2 + high[self.findings_] / 2
-        check_classification_targets(labels)
-        self.classes_, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        sizes = np.bincount(codes)
         measures, present = table[:, self.measures_], table[:, self.findings_] > self.middles_
         members = codes == np.arange(len(sizes))[:, None]
         self.class_prior_ = sizes / sizes.sum()
@@ -59,7 +57,7 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "classes_")
-        table = validate_data(self, X, dtype=np.float64, reset=False)
+        table = prediction_data(self, X)
         measures, pairs = table[:, self.measures_], zip(self.theta_, self.var_, strict=True)
         gaps = np.array([((measures - mean) ** 2 / spread).sum(axis=1) for mean, spread in pairs]).T
         joint = np.log(self.class_prior_) - (gaps + np.log(2 * np.pi * self.var_).sum(axis=1)) / 2

@@ -8,12 +8,12 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval
 from roughdx.methods.numerics.platt import fit_sigmoids, memberships, probabilities
 from roughdx.methods.numerics.rbf import decision_values, rbf, submatrix
+from roughdx.methods.validation import prediction_data, training_data
 
 # Up to here the folds share one kernel matrix, of at most 32 MB. Past it libsvm computes its own.
 SHARED_KERNEL_ROWS = 2000
@@ -38,10 +38,8 @@ class CalibratedSvm(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> "CalibratedSvm":
-        self._validate_params()
-        X, y = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(y)
-        self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
+        X, codes = training_data(self, X, y, allow_one_class=True)
+        y, counts = self.classes_[codes], np.bincount(codes)
         gamma = 1 / (self.width * X.shape[1])
         gram = rbf(X, X, gamma) if len(X) <= SHARED_KERNEL_ROWS else None
 
@@ -68,7 +66,7 @@ class CalibratedSvm(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         check_is_fitted(self, "sigmoids_")
-        X = validate_data(self, X, dtype=np.float64, reset=False)
+        X = prediction_data(self, X)
         scores = decision_values(self.machine_, self.support_vectors_, X)
         return probabilities(scores, self.sigmoids_)
 

@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval
 from roughdx.methods.boosting.trees import BIN, CHILD, COLUMN, LEAVES, add_outputs, grow, slopes
 from roughdx.methods.numerics.exponential import logarithm
 from roughdx.methods.rough.discretise import discretise, level_cuts
+from roughdx.methods.validation import prediction_data, training_data
 
 
 class BoostedTrees(ClassifierMixin, BaseEstimator):
@@ -64,12 +64,8 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._validate_params()
-        table, given = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(given)
-        self.classes_, labels, counts = np.unique(given, return_inverse=True, return_counts=True)
-        if len(counts) < 2:
-            raise ValueError(f"Training needs two classes or more, but y has one class: {given[0]}")
+        table, labels = training_data(self, X, y)
+        counts = np.bincount(labels)
         cuts = level_cuts(table, self.levels)
         starts = np.cumsum([0, *(len(one) + 1 for one in cuts)])
         self.cuts_ = np.concatenate([part for one in cuts for part in (one, [np.inf])])
@@ -104,7 +100,7 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "nodes_")
-        table = np.require(validate_data(self, X, dtype=np.float64, reset=False), None, ["C", "W"])
+        table = np.require(prediction_data(self, X), None, ["C", "W"])
         odds = np.tile(self.start_, (len(table), 1))
         nodes, cuts, values = (
             np.require(one, None, "W") for one in (self.nodes_, self.cuts_, self.values_)

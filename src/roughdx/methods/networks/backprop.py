@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval, StrOptions
 from roughdx.methods.folds import group_codes
@@ -23,8 +22,12 @@ from roughdx.methods.networks.forward import count_weights, fill_outputs, probab
 from roughdx.methods.networks.levenberg_marquardt import check_size, levenberg_marquardt
 from roughdx.methods.networks.sequential import descend_by_row
 from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
+from roughdx.methods.numerics.platt import memberships
 from roughdx.methods.numerics.scale import learn_scale
+from roughdx.methods.validation import prediction_data, training_data
 
+# NumPy's order of summation follows the memory order, so that is fixed.
+_ORDER = "C"
 PAPER_TRAINERS = ("gradient", "momentum", "sequential", "adaptive", "levenberg_marquardt")
 
 
@@ -120,22 +123,21 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        self._validate_params()
+        table, codes = training_data(self, X, y, order=_ORDER)
         if self.trainer == "calibrated" and (stated := self._stated()):
             raise ValueError(f"The calibrated trainer takes no {', '.join(stated)}")
-        table, labels = validate_data(self, X, y, **self._cells())
-        targets = self._learn_classes(labels)
+        targets = np.ascontiguousarray(memberships(codes, len(self.classes_)).T)
         self.n_outputs_ = targets.shape[1]
         self.members_: list[Member] | None = None
         if self._is_calibrated():
             self._fit_committee(table, targets, group_codes(groups, len(table)))
         else:
-            self._fit_by_descent(table, labels, targets)
+            self._fit_by_descent(table, self.classes_[codes], targets)
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "n_weights_")
-        table = validate_data(self, X, reset=False, **self._cells())
+        table = prediction_data(self, X, order=_ORDER)
         if self.members_ is None:
             return self._predict_by_descent(table)
         return averaged(self.members_, self._inputs(table), self.n_outputs_)
@@ -151,15 +153,6 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
     def _descent(self) -> Descent:
         epochs, *rest = Descent(**self._stated())
         return Descent(int(epochs), *map(float, rest))
-
-    def _cells(self) -> dict[str, Any]:
-        """NumPy's order of summation follows the memory order, so that is fixed too."""
-        gaps = self.__sklearn_tags__().input_tags.allow_nan
-        return {
-            "dtype": np.float64,
-            "order": "C",
-            "ensure_all_finite": "allow-nan" if gaps else True,
-        }
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -191,7 +184,7 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
     def _fit_by_descent(self, table: np.ndarray, labels: np.ndarray, targets: np.ndarray) -> None:
         self._learn_scale(table)
         self.n_hidden_ = int(self.hidden)
-        self.n_weights_ = count_weights(self.n_features_in_, self.n_hidden_, self.n_outputs_)
+        self.n_weights_ = count_weights(self.n_inputs_, self.n_hidden_, self.n_outputs_)
         if self.trainer == "levenberg_marquardt":
             check_size(self.n_weights_, len(table))  # Before a GA spends its time.
         weights, passes = self._start(table, targets, self._generator())
@@ -250,17 +243,6 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
                 f"Training diverged with learning_rate={rate:.10g}: the weights are no "
                 f"longer finite. Lower learning_rate, or weight_decay (now {decay})."
             )
-
-    def _learn_classes(self, labels: np.ndarray) -> np.ndarray:
-        """Return the target of each output for each row."""
-        check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError(
-                f"Training needs two classes or more, but y has one class: {labels[0]}"
-            )
-        one_hot = codes[:, None] == np.arange(len(self.classes_))
-        return one_hot[:, 1:] if len(self.classes_) == 2 else one_hot
 
     def _learn_scale(self, table: np.ndarray) -> None:
         self.mean_, self.scale_ = learn_scale(table)

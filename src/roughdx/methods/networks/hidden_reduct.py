@@ -81,7 +81,7 @@ class HiddenReductClassifier(BPVariant):
         self._learn_scale(table)
         batch = make_batch(table, targets, convert=self._standardise)
         self.n_hidden_, self.n_outputs_ = int(self.hidden), targets.shape[1]
-        count = count_weights(self.n_features_in_, self.n_hidden_, self.n_outputs_)
+        count = count_weights(self.n_inputs_, self.n_hidden_, self.n_outputs_)
         self._train_nodes(self._begin(count), batch, self._descent.epochs)
         self._train_nodes(
             self._pruned(self.weights_, batch, labels, np.arange(batch.rows)), batch, self.retrain

@@ -86,7 +86,7 @@ class UnionCoreClassifier(BPVariant):
         return self.robust_(table)[:, self._read_columns()]
 
     def _read_columns(self) -> list[int]:
-        return [*self.core_, *self.inputs_, *range(self.n_features_in_, self.robust_.width)]
+        return [*self.core_, *self.inputs_, *range(self.n_inputs_, self.robust_.width)]
 
     def _fit_by_descent(self, table: np.ndarray, labels: np.ndarray, targets: np.ndarray) -> None:
         self._learn_inputs(table, labels)

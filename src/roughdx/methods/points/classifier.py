@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval
 from roughdx.methods.additive import Terms, chances, fit_by_evidence, promising, search_rows
@@ -17,6 +16,7 @@ from roughdx.methods.limits import MOST_CONDITIONS
 from roughdx.methods.numerics.ridge import fit_ridge, with_ones
 from roughdx.methods.points.conditions import round_cuts
 from roughdx.methods.points.search import choose, whole_points
+from roughdx.methods.validation import prediction_data, training_data
 
 # In a wider table the search reads the most promising ones.
 SEARCH_COLUMNS = 60
@@ -62,13 +62,7 @@ class PointsClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """`groups` tell which rows are one patient's, so that no cut singles out a few patients."""
-        self._validate_params()
-        table, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        if len(self.classes_) != 2:
-            found = "one class" if len(self.classes_) == 1 else f"{len(self.classes_)} classes"
-            raise ValueError(f"Only binary classification is supported. y has {found}.")
+        table, codes = training_data(self, X, y)
         rows = search_rows(codes)
         table, ill, patients = table[rows], codes[rows], group_codes(groups, len(codes))[rows]
         offered, smooth = _smoothed(table, ill, patients)
@@ -94,7 +88,7 @@ class PointsClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "risks_")
-        risk = self.risks_[self._totals(validate_data(self, X, dtype=np.float64, reset=False))]
+        risk = self.risks_[self._totals(prediction_data(self, X))]
         return np.c_[1 - risk, risk]
 
     def predict(self, X: ArrayLike) -> np.ndarray:

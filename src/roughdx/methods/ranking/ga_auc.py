@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval
 from roughdx.methods.genetic import Evolution, Reals, evolve
@@ -17,6 +16,7 @@ from roughdx.methods.numerics.linear import product
 from roughdx.methods.numerics.platt import fit_sigmoids, memberships, probabilities
 from roughdx.methods.numerics.scale import learn_scale
 from roughdx.methods.ranking.auc import aucs_in_place
+from roughdx.methods.validation import prediction_data, training_data
 
 
 class GAAUCClassifier(ClassifierMixin, BaseEstimator):
@@ -79,14 +79,7 @@ class GAAUCClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._validate_params()
-        table, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError(
-                f"Training needs two classes or more, but y has one class: {labels[0]}"
-            )
+        table, codes = training_data(self, X, y)
         self.mean_, self.scale_ = learn_scale(table)
         members = memberships(codes, len(self.classes_))
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
@@ -99,7 +92,7 @@ class GAAUCClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "coef_")
-        table = validate_data(self, X, dtype=np.float64, reset=False)
+        table = prediction_data(self, X)
         return probabilities(self._scores(table), self.sigmoids_)
 
     def predict(self, X: ArrayLike) -> np.ndarray:

@@ -8,13 +8,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import HasMethods, Interval, StrOptions
 from roughdx.methods.numerics.linear import product
 from roughdx.methods.numerics.scale import learn_scale
 from roughdx.methods.ranking.components import RANKINGS, merits, principal_axes
+from roughdx.methods.validation import prediction_data, training_data
 
 # A fitted classifier and its training accuracy, by the components that it was given.
 _Fits = dict[frozenset[int], tuple[Any, float]]
@@ -87,14 +87,8 @@ class RankedPCAClassifier(ClassifierMixin, BaseEstimator):
 
     def _decompose(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Learn all that does not depend on the ranking, and return the scores and the labels."""
-        self._validate_params()
-        table, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_ = np.unique(labels)
-        if len(self.classes_) < 2:
-            raise ValueError(
-                f"Training needs two classes or more, but y has one class: {labels[0]}"
-            )
+        table, codes = training_data(self, X, y)
+        labels = self.classes_[codes]
         self.mean_, self.scale_ = learn_scale(table)
         inputs = (table - self.mean_) / self.scale_
         self.axes_ = principal_axes(inputs)
@@ -122,7 +116,7 @@ class RankedPCAClassifier(ClassifierMixin, BaseEstimator):
 
     def _scores(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "subset_")
-        table = validate_data(self, X, dtype=np.float64, reset=False)
+        table = prediction_data(self, X)
         return product((table - self.mean_) / self.scale_, self.axes_.T)
 
     def _inputs(self, scores: np.ndarray, size: int) -> np.ndarray:
