@@ -9,6 +9,7 @@ _HOMES = {
     "all_reducts": "methods.rough.reducts",
     "greedy_reduct": "methods.rough.reducts",
     "ReductSelector": "methods.rough.selector",
+    "AutoClassifier": "models.auto_classifier",
     "BPClassifier": "methods.networks.backprop",
     "GABPClassifier": "methods.networks.ga_bp",
     "BinaryGABPClassifier": "methods.networks.binary_ga_bp",
