@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=params.schema.json
 # Every setting of the workflow. docs/parameters.md gives their limits.
 
 seed: 1 # all splits and all models derive their seeds from this and their names

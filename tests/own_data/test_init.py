@@ -29,11 +29,20 @@ def test_without_data_it_sets_up_wisconsin_and_then_overwrites_nothing(tmp_path)
     params = load_params(tmp_path / "s/params.yaml")
     assert list(params.studies) == ["wisconsin"]
     assert (tmp_path / "s" / f"{params.studies['wisconsin'].data.path}.dvc").exists()
+    study = Project(tmp_path / "s")
+    study.call("git", "add", ".")
+    assert {"README.md", "params.schema.json"} <= set(study.call("git", "ls-files").split())
     (tmp_path / "s/params.yaml").write_text("mine")
     (tmp_path / "s/Snakefile").unlink()
     assert "overwrites nothing" in here.call("roughdx", "init", "s", fails=True)
     assert (tmp_path / "s/params.yaml").read_text() == "mine"
     assert not (tmp_path / "s/Snakefile").exists()
+
+
+def test_a_teams_readme_is_kept(tmp_path):
+    (tmp_path / "README.md").write_text("ours")
+    Project(tmp_path).call("roughdx", "init", ".")
+    assert (tmp_path / "README.md").read_text() == "ours"
 
 
 @pytest.mark.parametrize(("ill", "drop", "said"), [(3, 0, "Too few"), (12, 2, "positive")])

@@ -7,9 +7,11 @@ import shlex
 import shutil
 import sys
 
+import jsonschema
 import polars as pl
 import pytest
 from project import DEFAULTS, ROOT, SAMPLE, Project
+from ruamel.yaml import YAML
 
 COLUMNS = ["PatientID", *DEFAULTS["studies"]["wisconsin"]["data"]["columns"][1:-1], "Diagnosis"]
 TABLE = pl.read_csv(SAMPLE, has_header=False, new_columns=COLUMNS, null_values="?").with_columns(
@@ -79,6 +81,13 @@ def test_another_clone_gets_the_old_numbers_back(team, tmp_path, installed):
     clone.run()
     assert clone.metrics() == team.first != team.metrics()
     assert clone.call("git", "status", "--porcelain") == ""
+
+
+def test_the_study_has_a_readme_and_settings_that_an_editor_can_check(team):
+    assert "snakemake --cores all" in (team / "README.md").read_text()
+    settings = (team / "params.yaml").read_text()
+    schema = re.match(r"# yaml-language-server: \$schema=(.*)", settings)[1]
+    jsonschema.validate(YAML(typ="safe").load(settings), json.loads((team / schema).read_text()))
 
 
 def test_git_takes_no_patient_row(team):

@@ -4,12 +4,14 @@ import os
 import shutil
 from pathlib import Path
 
+from roughdx.cli.starter.schema import SCHEMA_FILE, params_schema
 from roughdx.errors import RoughdxError
 from roughdx.provenance.environment import REQUIREMENTS, requirements
 from roughdx.provenance.keys import HOME
 from roughdx.provenance.versioning import require
 
 RAW = Path("data/raw")
+README = Path(__file__).with_name("study_readme.md")
 FILES = {
     "Snakefile": """from roughdx import SNAKEFILE
 
@@ -31,6 +33,7 @@ workflow.default_target = "all"
 !/Snakefile
 !/dvc.lock
 !/dvc.yaml
+!/params.schema.json
 !/params.yaml
 !/profiles/**
 !/requirements.txt
@@ -51,10 +54,11 @@ workflow.default_target = "all"
 def make_folder(folder: Path, params: str, table: Path) -> None:
     """Nothing is written unless all can be."""
     shipped = [HOME / "dvc.yaml", HOME / "dvc.lock", *(HOME / "profiles").glob("*/*.yaml")]
-    own = {"params.yaml": params}
-    if not os.path.lexists(folder / REQUIREMENTS):  # A team's own list stays theirs.
-        own[REQUIREMENTS.name] = requirements()
-    files = {name: text.encode() for name, text in (FILES | own).items()}
+    texts = FILES | {"params.yaml": params, SCHEMA_FILE: params_schema()}
+    # A team's own files of these names stay theirs.
+    optional = {REQUIREMENTS.name: requirements(), "README.md": README.read_text("utf-8")}
+    texts |= {name: text for name, text in optional.items() if not os.path.lexists(folder / name)}
+    files = {name: text.encode() for name, text in texts.items()}
     files |= {path.relative_to(HOME).as_posix(): path.read_bytes() for path in shipped}
     copy = folder / RAW / table.name
     in_place = copy.exists() and copy.samefile(table)
