@@ -14,7 +14,7 @@ vl_convert.vegalite_to_svg({"mark": "point"})
 
 @cache
 def can_draw() -> bool:
-    """Its JavaScript engine reserves tens of gigabytes of addresses, and aborts without them."""
+    """Whether vl-convert can run here. It aborts unless it may reserve tens of GB of addresses."""
     if resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
         return True
     probe = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, check=False)

@@ -64,7 +64,8 @@ _TRIPOD = """
 
 
 def tripod(view: View) -> Iterator[tuple[str, str, str | None, str]]:
-    """Each item, its subject, the heading that answers it if any does, and what is left."""
+    """Yield each TRIPOD+AI item, its subject, any heading that answers it, and what is left to do.
+    """
     for line in _TRIPOD.strip().splitlines():
         item, subject, place, left, *_ = (*line.split(" | "), "", "")
         needs, _, heading = place.rpartition(": ")
