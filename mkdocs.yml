@@ -38,6 +38,10 @@ nav:
   - Methods:
       - Evaluation: evaluation.md
       - Intervals and comparisons: intervals.md
+      - Clinical statistics: statistics.md
+      - Finding patients and leaks: detection.md
+      - Explanations: explanations.md
       - The models: methods.md
       - The papers' experiments: experiments.md
+      - Measuring cells: cell-measures.md
       - The clinical benchmark: benchmark.md
