@@ -1,3 +1,5 @@
+"""`roughdx init`: make a study folder from a table, or from the Wisconsin records."""
+
 import shlex
 from argparse import Namespace
 from pathlib import Path

@@ -51,7 +51,7 @@ REPORT_LIBRARIES = (
 )
 _CODE = (".py", ".smk", ".html", ".css", ".js")
 # These change no result, and import-linter keeps the rest from importing them.
-UNKEYED = ("audit/", "cli/", "tables/")
+UNKEYED = ("api/", "audit/", "cli/", "prediction/", "tables/")
 
 
 def file_hash(path: Path, algorithm: str = "sha256") -> str:

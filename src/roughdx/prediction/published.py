@@ -1,0 +1,196 @@
+"""Predict with a study's published model, and say on standard error what to know about it.
+
+`roughdx predict` and `Results.predict` both call this, from within the study's folder.
+"""
+
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from roughdx.audit.history import outdated
+from roughdx.errors import RoughdxError, choices
+from roughdx.models.catalog import KINDS
+from roughdx.models.kinds.no_skill import NO_SKILL
+from roughdx.models.predicting import NO_CALL, data_spec, model_name, predict
+from roughdx.models.saved import OLD_SUFFIX, SUFFIX, SavedModel
+from roughdx.provenance.decision import Decision
+from roughdx.provenance.ledger import REPORTS, Ledger
+from roughdx.provenance.publish import is_as_published
+from roughdx.provenance.records import MODELS
+from roughdx.settings import plain
+
+NOT_RECORDED = (
+    "Caution: an earlier release ran this study, and kept its cautions in reports/report.html "
+    "alone. Read them there, or run `snakemake --cores all`."
+)
+FILE_ALONE = (
+    "Caution: a model's file does not say whether it is recommended, or what to distrust. Read "
+    "the report of the run that made it."
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """A file of new cases, the settings that say how to read it, and what is wanted for it.
+
+    Messages use `model_option` and `study_option` to say how a model or a study is chosen.
+    """
+
+    path: str
+    reading: dict[str, Any]
+    model: str | None = None
+    explain: bool = False
+    model_option: str = "--model"
+    study_option: str = "--study"
+
+
+def predict_with_file(model_file: Path, request: Request) -> pl.DataFrame:
+    """Predict with a saved model, which may have been copied out of its study."""
+    model = SavedModel.load(model_file)
+    table = _predictions(model, request, partial(_no_refits, "a model's file alone has none"))
+    _say(_file_description(model))
+    _count_doubtful_rows(table)
+    return table
+
+
+def predict_with_study(ledger: Ledger, studies: list[str], request: Request) -> pl.DataFrame:
+    """Predict with the only one of these studies whose columns the file has."""
+    if len(studies) == 1:
+        _require_choice(ledger, studies[0], request)
+    suited, faults = {}, []
+    for study in studies:
+        try:
+            name = _chosen_name(ledger, study, request)
+            suited[study, name] = _predictions(_published_model(ledger, study, name), request, None)
+        except RoughdxError as error:
+            faults.append(f"{study}: {error}" if len(studies) > 1 else str(error))
+    if not suited:
+        raise RoughdxError("\n".join(faults))
+    if len(suited) > 1:
+        names = ", ".join(study for study, _ in suited)
+        raise RoughdxError(
+            f"The file suits the studies {names}. Choose one with {request.study_option}."
+        )
+    (((study, name), table),) = suited.items()
+    _require_choice(ledger, study, request)
+    _say(_description(ledger, study, name))
+    if changed := outdated(ledger, ledger.fact(f"{study}.{name}.accuracy")):
+        _say(f"It was fitted before these changed: {', '.join(changed)}")
+    if request.explain:
+        refits = partial(_refits, ledger, study, name, bool(changed))
+        table = _predictions(_published_model(ledger, study, name), request, refits)
+    _count_doubtful_rows(table)
+    return table
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def _predictions(
+    model: SavedModel, request: Request, refits: Callable[[], Iterable[SavedModel]] | None
+) -> pl.DataFrame:
+    model.threads = pl.thread_pool_size()
+    spec = data_spec(model, request.path, request.reading)
+    table = predict(model, spec, refits if request.explain else None)
+    if (id_column := request.reading.get("id")) and table.columns[1] == "predicted":
+        raise RoughdxError(f"{request.path} has no column {id_column!r}.")
+    return table
+
+
+def _count_doubtful_rows(table: pl.DataFrame) -> None:
+    if withheld := table["predicted"].null_count():
+        _say(f"No call for {withheld:,} of {len(table):,} rows: {NO_CALL}.")
+    if flagged := table["out_of_range"].sum():
+        _say(
+            f"{flagged:,} of {len(table):,} rows have a value that is unlike the study's: "
+            "see out_of_range_columns and replaced."
+        )
+
+
+def _training_step(ledger: Ledger, study: str, name: str) -> dict[str, Any]:
+    return ledger.input_of(ledger.fact(f"{study}.{name}.accuracy").row, f"model/{name}")
+
+
+def _no_refits(reason: str) -> list[SavedModel]:
+    _say(f"The range of a risk needs the model's training rows, and {reason}.")
+    return []
+
+
+def _refits(ledger: Ledger, study: str, name: str, changed: bool) -> Iterable[SavedModel]:
+    from roughdx.config.params import load_params
+    from roughdx.jobs.refits import refitted
+
+    step = _training_step(ledger, study, name)
+    cleaned = Path(ledger.steps[step["inputs"]["cases"]]["folder"])
+    if changed or not cleaned.exists():
+        return _no_refits("this study must be run again to give them")
+    training = load_params().study(study).trainings().value[name]
+    return refitted(Path(step["folder"]), cleaned, training)
+
+
+def _description(ledger: Ledger, study: str, name: str) -> str:
+    """Describe the model in the words of the report's first screen."""
+    decision = Decision(ledger.facts, study)
+    role = ", the recommended one" if name == decision.recommended else ""
+    lines = decision.described(name) if decision.is_recorded else [NOT_RECORDED]
+    return "\n  ".join([f"Model {name} of study {study}{role}.", *lines])
+
+
+def _file_description(model: SavedModel) -> str:
+    """A model's file holds no cautions, so take them from this folder's report of the same fit."""
+    step, name = model.about.provenance["step"], model_name(model.about)
+    study = step["id"].partition("/")[0]
+    with suppress(RoughdxError):  # A model's file works with no report, or a damaged one.
+        ledger = Ledger.load()
+        if ledger.steps.get(step["id"], {}).get("folder") == step["folder"]:
+            return _description(ledger, study, name)
+    return f"Model {name} of study {study}.\n  {FILE_ALONE}"
+
+
+def _require_choice(ledger: Ledger, study: str, request: Request) -> None:
+    if not (request.model or Decision(ledger.facts, study).recommended):
+        names = ", ".join(sorted(set(_model_names(ledger, study)) - {NO_SKILL}))
+        raise RoughdxError(
+            f"No model of study {study} is recommended: see {REPORTS}/report.html. To predict all "
+            f"the same, name one with {request.model_option}: {names}."
+        )
+
+
+def _model_names(ledger: Ledger, study: str) -> list[str]:
+    return [row["model"].value for row in ledger.facts.table(study, "performance")]
+
+
+def _chosen_name(ledger: Ledger, study: str, request: Request) -> str:
+    """Where no model is recommended, the best one serves only to see whether the file suits."""
+    recommended = Decision(ledger.facts, study).recommended
+    name = request.model or recommended or ledger.fact(f"{study}.leader.model").value
+    if name not in (names := sorted(_model_names(ledger, study))):
+        raise RoughdxError(
+            f"There is no model {name!r}; choose with {request.model_option}. "
+            f"{choices(name, names)}"
+        )
+    return name
+
+
+def _published_model(ledger: Ledger, study: str, name: str) -> SavedModel:
+    """Load the saved model, provided that it is the one that the published figures are about."""
+    path = Path(MODELS, study, name + SUFFIX)
+    if not path.exists() and path.with_suffix(OLD_SUFFIX).exists():
+        path = path.with_suffix(OLD_SUFFIX)  # The study has not been run since the upgrade.
+    step = _training_step(ledger, study, name)
+    if not KINDS[plain(step["params"])["kind"]].is_saved:
+        raise RoughdxError(
+            f"{name} is a custom model, which cannot be saved as ONNX, so `predict` cannot use it. "
+            "Choose another model, or fit its class yourself."
+        )
+    if not is_as_published(path, step["folder"]):
+        fault = "is not the model that reports/ describes" if path.exists() else "is missing"
+        raise RoughdxError(f"{path} {fault}. Run `snakemake --cores all`.")
+    return SavedModel.load(path)
