@@ -5,6 +5,10 @@ from typing import Any
 
 # Resolved on first use, so that planning a run does not pay for scikit-learn and numba.
 _HOMES = {
+    "run_study": "api.running",
+    "load": "api.results",
+    "Results": "api.results",
+    "RoughdxError": "errors",
     "SNAKEFILE": "provenance.keys",
     "all_reducts": "methods.rough.reducts",
     "greedy_reduct": "methods.rough.reducts",
