@@ -138,3 +138,10 @@ def test_the_manual_lists_every_setting():
     }
     keys |= {key for section in sections for key in section.model_fields} | set(KINDS)
     assert [key for key in keys if not re.search(rf"[`.]{key}[`.]", manual)] == []
+
+
+def test_the_order_of_a_models_keys_does_not_order_its_candidates():
+    stated = {"kind": "svm", "width": [2, 1], "c": [10, 1]}
+    assert list(Model.of("models.m", stated, {}).candidates()) == [
+        f"c = {c}, width = {width}" for c in (10.0, 1.0) for width in (2.0, 1.0)
+    ]

@@ -37,7 +37,7 @@ class RunSummary:
     """What a study's run did, as far as the methods paragraph describes it.
 
     `params` has the settings of each input step, by its role. `finals` has the notes on each saved
-    model, and `config` the settings of the comparison.
+    model, and `config` the settings of the comparison, with its typed `models`.
     """
 
     study: str
@@ -58,8 +58,7 @@ class RunSummary:
         return plain(self.params[f"model/{model}"])
 
     def model(self, name: str) -> Model:
-        keys = self.params[f"model/{name}"].items()  # The study's seed is not the model's own.
-        return Model(name, {key: value for key, value in keys if key != "seed"})
+        return self.config["models"][name]
 
 
 def methods_table(run: RunSummary) -> Table:

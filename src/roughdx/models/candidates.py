@@ -1,14 +1,16 @@
 """A list in place of a model's setting gives candidates, which nested tuning chooses among."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, TypeVar
 
 from roughdx.settings import Section, refuse
 
 MAX_CANDIDATES = 200
 Settings = dict[str, Any]
+S = TypeVar("S", bound=Section)
+T = TypeVar("T")
 
 
 def varied(settings: Mapping[str, Any]) -> list[str]:
@@ -35,21 +37,35 @@ def first(settings: Mapping[str, Any]) -> Settings:
     return next(combinations(settings))
 
 
-def validated(section: type[Section], given: Any) -> Settings:
-    """All of a section's values, once every combination of its candidates is seen to be valid."""
+def typed_candidates(section: type[S], given: Any) -> tuple[S, ...]:
+    """A validated section for each distinct combination of the candidates that a user gave."""
     if not isinstance(given, dict):
-        return dict(section.model_validate(given))
+        return (section.model_validate(given),)
     for key in varied(given):
         if not given[key]:
             raise refuse(key, "an empty list gives no candidate.")
         if count(given) > MAX_CANDIDATES:
             raise refuse(key, too_many(count(given)))
-    valid = [dict(section.model_validate(one)) for one in combinations(given)]
-    values = {}
-    for key in valid[0]:
-        distinct = list({repr(one[key]): one[key] for one in valid}.values())
-        values[key] = distinct if len(distinct) > 1 else distinct[0]
-    return values
+    return tuple(distinct(map(section.model_validate, combinations(given))))
+
+
+def as_written(candidates: Sequence[Section]) -> Settings:
+    """The form of params.yaml: each setting's one value, or the list of its candidates."""
+    settings = {}
+    for key in type(candidates[0]).model_fields:
+        values = distinct(getattr(candidate, key) for candidate in candidates)
+        settings[key] = values if len(values) > 1 else values[0]
+    return settings
+
+
+def validated(section: type[Section], given: Any) -> Settings:
+    """All of a section's values, once every combination of its candidates is seen to be valid."""
+    return as_written(typed_candidates(section, given))
+
+
+def distinct(values: Iterable[T]) -> list[T]:
+    """Without repeats, in their first order. The values need not be hashable."""
+    return list({repr(value): value for value in values}.values())
 
 
 def too_many(found: int) -> str:

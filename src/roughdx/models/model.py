@@ -1,8 +1,9 @@
 """A model of params.yaml: a kind, and a value or several candidates for each of its settings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any, Literal
 
 from pydantic import Field
@@ -11,21 +12,23 @@ from roughdx.data.tables.spec import Text
 from roughdx.errors import RoughdxError, choices
 from roughdx.models.candidates import (
     MAX_CANDIDATES,
-    combinations,
+    as_written,
     count,
-    first,
+    distinct,
     too_many,
-    validated,
+    typed_candidates,
     varied,
 )
 from roughdx.models.catalog import KINDS, NAMES, module_of, title
 from roughdx.models.kind import Candidate, Kind
 from roughdx.models.sections import DESCENT, SHARED, Network, Reduct, with_trainer
 from roughdx.models.shape import Limit, Shape
-from roughdx.settings import PARAMS, Keys, Section, plain, refuse, reported
+from roughdx.settings import PARAMS, Keys, Section, refuse, reported
 
 # Protobuf, in which ONNX is written, stops at 2 GB.
 MOST_SAVED_MEGABYTES = 2_000
+# The candidates for each section of a model's settings. Most sections have only one.
+Grid = dict[type[Section], tuple[Section, ...]]
 
 
 class Head(Section):
@@ -44,61 +47,71 @@ class Scope(Section):
 
 @dataclass(frozen=True)
 class Model:
-    """`keys` has every setting that it uses, under the dotted key that sets it."""
+    """A named model, with typed candidates for each section of its settings.
+
+    `homes` has each setting that the model uses, with the dotted key of the mapping that sets it:
+    the model's, or that of a shared section such as `network`.
+    """
 
     name: str
-    keys: Keys
+    heads: tuple[Head, ...]
+    scope: Scope
+    grid: Grid
+    homes: dict[str, str]
 
     @classmethod
-    def of(cls, home: str, own: dict[str, Any], shared: dict[str, dict[str, Any]]) -> "Model":
+    def of(cls, home: str, stated: dict[str, Any], shared: dict[str, dict[str, Any]]) -> "Model":
         """Check the mapping at the dotted key `home`, and complete it from the shared sections."""
-        if isinstance(own.get("kind"), list):
+        if isinstance(stated.get("kind"), list):
             reason = "takes no candidates. Give each kind a model, or use the kind auto."
             raise RoughdxError(f"{PARAMS}: {home}.kind: {reason}")
         with reported(home):
-            head = validated(Head, {key: own[key] for key in own if key in Head.model_fields})
-        kind, selects = KINDS[head["kind"]], head["inputs"] != "all"
-        allowed = dict.fromkeys(
-            [*head, *Scope.model_fields, *kind.keys, *list(Reduct.model_fields) * selects]
-        )
-        for key in (key for key in own if key not in allowed):
-            reason = f"no such setting for this model. {choices(key, allowed)}"
-            raise RoughdxError(f"{PARAMS}: {home}.{key}: {reason}")
-        keys = {f"{home}.{key}": value for key, value in head.items()}
-        with reported(home):
-            own = kind.complete(own)
-            scope = Scope(**{key: own[key] for key in Scope.model_fields if key in own})
+            heads = typed_candidates(Head, _part_for(Head, stated))
+            kind = KINDS[heads[0].kind]
+            sections, allowed = kind.sections, [*Head.model_fields, *Scope.model_fields, *kind.keys]
+            if any(head.inputs == "reduct" for head in heads):
+                sections, allowed = (*sections, Reduct), distinct([*allowed, *Reduct.model_fields])
+            for key in stated:
+                if key not in allowed:
+                    raise refuse(
+                        str(key), f"no such setting for this model. {choices(key, allowed)}"
+                    )
+            stated = kind.complete(stated)
+            scope = Scope(**_part_for(Scope, stated))
             if scope.columns and len(set(scope.columns)) < len(scope.columns):
                 raise refuse("columns", "list each column once.")
-            keys |= {f"{home}.{key}": value for key, value in scope if value is not None}
-            if Network in kind.sections:
+            if Network in sections:
                 inherited = shared.get("network", {}).get("trainer", "calibrated")
-                own = with_trainer(own, inherited)
-                if own.get("trainer", inherited) == "calibrated":
-                    allowed = {key: None for key in allowed if key not in DESCENT}
-        for section in kind.sections + (Reduct,) * selects:
-            origin = next((key for key, one in SHARED.items() if one is section), home)
-            given = shared.get(origin, {}) | {
-                key: own[key] for key in section.model_fields if key in own
-            }
-            with reported(home):
-                values = validated(section, given)
-            keys |= {
-                f"{home if key in own else origin}.{key}": values[key]
-                for key in values
-                if key in allowed
-            }
-        if count(keys) > MAX_CANDIDATES:
-            raise RoughdxError(f"{PARAMS}: {home}: {too_many(count(keys))}")
-        return cls(home.rpartition(".")[2], keys)
+                stated = with_trainer(stated, inherited)
+                if stated.get("trainer", inherited) == "calibrated":
+                    allowed = [key for key in allowed if key not in DESCENT]
+            homes = dict.fromkeys(Head.model_fields, home)
+            homes |= {key: home for key, value in scope if value is not None}
+            grid: Grid = {}
+            for section in sections:
+                origin = next((key for key in SHARED if SHARED[key] is section), home)
+                given = _part_for(section, shared.get(origin, {}) | stated)
+                used = [key for key in section.model_fields if key in allowed]
+                grid[section] = typed_candidates(
+                    section, {key: given[key] for key in given if key in used}
+                )
+                homes |= {key: home if key in stated else origin for key in used}
+        model = cls(home.rpartition(".")[2], heads, scope, grid, homes)
+        if count(model.keys) > MAX_CANDIDATES:
+            raise RoughdxError(f"{PARAMS}: {home}: {too_many(count(model.keys))}")
+        return model
 
     @cached_property
-    def _values(self) -> dict[str, Any]:
-        return plain(self.keys)
+    def keys(self) -> Keys:
+        """Every setting that the model uses under the dotted key that sets it, for records."""
+        values = dict(self.scope)
+        for candidates in (self.heads, *self.grid.values()):
+            values |= as_written(candidates)
+        return {f"{home}.{key}": values[key] for key, home in self.homes.items()}
 
     @property
     def kind(self) -> Kind:
-        return KINDS[self._values["kind"]]
+        return KINDS[self.heads[0].kind]
 
     @property
     def kind_modules(self) -> list[str]:
@@ -107,10 +120,6 @@ class Model:
         return [
             module_of(name) for name in (self.kind.name, *(member["kind"] for member in members))
         ]
-
-    @cached_property
-    def scope(self) -> Scope:
-        return Scope(**{key: self._values.get(key) for key in Scope.model_fields})
 
     def complexity(self, attributes: int) -> tuple[int, float, bool]:
         """By its kind, then by the attributes that it needs, and then by whether it is tuned."""
@@ -122,7 +131,7 @@ class Model:
         """What it is, in a line."""
         more = {
             " Rough sets first pick its attributes.": self.selects,
-            " It reads only some columns.": self.scope.columns and "column" not in self._values,
+            " It reads only some columns.": self.scope.columns and "column" not in self.homes,
             " It tunes its own settings.": self.is_tuned,
         }
         return self.kind.about + "".join(words for words, holds in more.items() if holds)
@@ -134,7 +143,7 @@ class Model:
     @property
     def selects(self) -> bool:
         """Whether any of its candidates reads a reduct."""
-        return self._values["inputs"] != "all"
+        return any(head.inputs == "reduct" for head in self.heads)
 
     def candidates(self, rows: int = 0) -> dict[str, Candidate]:
         """What it chooses among or blends, by a label. Most models have one candidate.
@@ -143,7 +152,7 @@ class Model:
         ['c = 1.0', 'c = 10.0']
         """
         if not self.kind.members:
-            return _candidates(self._values)
+            return _candidates(self.kind, self.heads, self.grid)
         return {label: one for label, one, _ in self._members(rows)}
 
     def starting_weights(self, rows: int) -> tuple[float, ...]:
@@ -151,32 +160,58 @@ class Model:
         return tuple(weight for _, _, weight in self._members(rows))
 
     def _members(self, rows: int) -> Iterator[tuple[str, Candidate, float]]:
-        calibrated = self._values.get("trainer") == "calibrated"
-        for name, own in self.kind.members(rows, calibrated).items() if self.kind.members else ():
-            found = _candidates(self._values | own)
-            for label, one in found.items():
-                yield ", ".join(filter(None, (title(name), label))), one, own["weight"] / len(found)
+        if not self.kind.members:
+            return
+        calibrated = as_written(self.grid[Network])["trainer"] == "calibrated"
+        for name, recipe in self.kind.members(rows, calibrated).items():
+            kind = KINDS[recipe["kind"]]
+            fixed: Grid = {
+                section: (section(**_part_for(section, recipe)),) for section in kind.sections
+            }
+            candidates = _candidates(kind, self.heads, fixed | self.grid)
+            for label, candidate in candidates.items():
+                full_label = f"{title(name)}, {label}" if label else title(name)
+                yield full_label, candidate, recipe["weight"] / len(candidates)
 
     def untuned(self) -> "Model":
-        """With the first of each setting's candidates."""
-        return replace(self, keys=first(self.keys))
+        """The same model with the first of each setting's candidates."""
+        grid = {section: candidates[:1] for section, candidates in self.grid.items()}
+        return replace(self, heads=self.heads[:1], grid=grid)
+
+    def without(self, setting: str) -> "Model":
+        """The same model with this setting at its default, and absent from its `keys`."""
+        changed = self._changed(
+            setting, lambda section: type(section).model_fields[setting].default
+        )
+        return replace(
+            changed, homes={key: self.homes[key] for key in self.homes if key != setting}
+        )
 
     def with_columns(self, columns: list[str]) -> "Model":
         """For an experiment that has only these columns. A range needs both its ends."""
 
-        def kept(ranges: Any) -> Any:
-            if isinstance(ranges, list):
-                return list(map(kept, ranges))
-            return {low: high for low, high in ranges.items() if low in columns and high in columns}
+        def complete_ranges(section: Any) -> dict[str, str]:
+            return {
+                low: high for low, high in section.ranges.items() if {low, high} <= set(columns)
+            }
 
-        keys = self.keys.items()
-        return replace(self, keys={k: kept(v) if k.endswith(".ranges") else v for k, v in keys})
+        return self._changed("ranges", complete_ranges)
+
+    def _changed(self, setting: str, value_for: Callable[[Section], Any]) -> "Model":
+        grid = dict(self.grid)
+        for section, candidates in self.grid.items():
+            if setting in section.model_fields:
+                grid[section] = tuple(
+                    candidate.model_copy(update={setting: value_for(candidate)})
+                    for candidate in candidates
+                )
+        return replace(self, grid=grid)
 
     def ranges(self, cases: Any) -> tuple[tuple[int, ...], ...]:
         """The pairs of columns that any of its candidates reads as the two ends of a range."""
-        named = self._values.get("ranges", [])
-        each = named if isinstance(named, list) else [named]
-        return tuple(pair for one in each for pair in cases.ranges(one))
+        sections = (section for candidates in self.grid.values() for section in candidates)
+        named = distinct(getattr(section, "ranges", {}) for section in sections)
+        return tuple(pair for ranges in named for pair in cases.ranges(ranges))
 
     def limits(self, shape: Shape) -> list[Limit]:
         if columns := self.scope.columns:  # Where they have many levels, the fit checks the width.
@@ -213,20 +248,29 @@ def reduct_seconds(reduct: Reduct, shape: Shape) -> float:
     return 1e-9 * shape.rows * shape.attributes * (tried if reduct.search != "greedy" else 200)
 
 
-def _candidates(values: dict[str, Any]) -> dict[str, Candidate]:
-    kind = KINDS[values["kind"]]
-    own = {
-        key: values[key] for key in ("inputs", *kind.keys, *Reduct.model_fields) if key in values
-    }
-    found = {}
-    for one in combinations(own):
-        selects = one["inputs"] == "reduct"
-        unused = set() if selects else Reduct.model_fields.keys() - kind.keys
-        unused = {*unused, *DESCENT * (one.get("trainer") == "calibrated")}
-        label = ", ".join(f"{key} = {one[key]}" for key in varied(own) if key not in unused)
-        sections = (
-            section(**{key: one[key] for key in section.model_fields if key in one})
-            for section in dict.fromkeys(kind.sections + (Reduct,) * selects)
-        )
-        found[label] = Candidate(kind, selects, tuple(sections))
-    return found
+def _part_for(section: type[Section], settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if key in section.model_fields}
+
+
+def _candidates(kind: Kind, heads: tuple[Head, ...], grid: Grid) -> dict[str, Candidate]:
+    """Each combination of the sections' candidates, labelled by the settings that vary."""
+    candidates = {}
+    for head in heads:
+        selects = head.inputs == "reduct"
+        sections = distinct([*kind.sections, Reduct]) if selects else kind.sections
+        written: dict[str, Any] = {}
+        for section in sections:
+            written |= as_written(grid[section])
+        keys = distinct([*kind.keys, *Reduct.model_fields]) if selects else kind.keys
+        varying = [key for key in keys if key in varied(written)]
+        ranked = {}
+        for chosen in product(*(grid[section] for section in sections)):
+            values = {key: value for section in chosen for key, value in section}
+            ranked[tuple(written[key].index(values[key]) for key in varying)] = chosen, values
+        # The first of tied candidates wins, so their order must not follow that of a user's keys.
+        for _, (chosen, values) in sorted(ranked.items()):
+            unused = DESCENT if values.get("trainer") == "calibrated" else ()
+            label = [f"inputs = {head.inputs}"] if len(heads) > 1 else []
+            label += [f"{key} = {values[key]}" for key in varying if key not in unused]
+            candidates[", ".join(label)] = Candidate(kind, selects, chosen)
+    return candidates

@@ -1,4 +1,5 @@
 from roughdx.jobs.plan import Plan
+from roughdx.settings import KeyedSettings
 
 plan = Plan.current()
 plan.report("write_methods")
@@ -18,6 +19,7 @@ rule write_methods:
     resources:
         **plan.resources(plan.to_score),
     params:
+        models=lambda w: KeyedSettings(plan.study(w).models, {}),
         primary=lambda w: plan.study(w).primary(),
         reference=lambda w: plan.study(w).setting("reference"),
         subgroups=lambda w: plan.study(w).setting("subgroups"),

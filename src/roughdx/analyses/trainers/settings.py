@@ -25,10 +25,7 @@ class Trainers(Analysis):
 
     def training(self, study: Study) -> KeyedSettings[Training]:
         """Return the model's training settings without its trainer, since every one is tried."""
-        keys = study.known[self.model].untuned().keys
-        return study.training(
-            Model(self.model, {k: v for k, v in keys.items() if not k.endswith(".trainer")})
-        )
+        return study.training(study.known[self.model].untuned().without("trainer"))
 
     def limits(self, study: Study, shape: Shape) -> Iterator[tuple[str, Limit]]:
         (candidate,) = self.training(study).value.model.candidates().values()
