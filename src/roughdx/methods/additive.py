@@ -47,11 +47,11 @@ def fit_by_evidence(
     """
     design, best, least = with_ones(terms), None, np.inf
     for penalty in _PENALTIES:
-        found, loss, curvature = fit_ridge(design, targets, penalty, weights, best)
+        coefficients, loss, curvature = fit_ridge(design, targets, penalty, weights, best)
         spent = np.linalg.slogdet(curvature)[1] - terms.shape[1] * np.log(penalty)
         if (surprise := round(float(loss + spent / 2), 6)) >= least:
             break
-        best, least = found, surprise
+        best, least = coefficients, surprise
     assert best is not None
     return best
 
@@ -71,7 +71,9 @@ def promising(table: np.ndarray, codes: np.ndarray, most: int) -> np.ndarray:
         return np.arange(table.shape[1])
     learnt, members = Terms.learn(table), memberships(codes, codes.max() + 1)
     terms, none = learnt(table), np.empty((len(table), 0))
-    merits = sum(_gains(terms, none, one, np.full(len(one), one.mean())) for one in members)
+    merits = sum(
+        _gains(terms, none, member, np.full(len(member), member.mean())) for member in members
+    )
     return np.sort(np.argsort(-np.bincount(learnt.columns, merits), kind="stable")[:most])
 
 
@@ -87,11 +89,11 @@ def forward(
         merits[chosen] = -np.inf
         chosen = chosen + np.argsort(-merits, kind="stable")[: size - len(chosen)].tolist()
         kept = terms[:, np.isin(owners, chosen)]
-        fits = [fit_by_evidence(kept, one) for one in members]
+        fits = [fit_by_evidence(kept, member) for member in members]
         yield chosen, fits
         gains = (
-            _gains(terms, kept, one, chances(kept, fit))
-            for one, fit in zip(members, fits, strict=True)
+            _gains(terms, kept, member, chances(kept, fit))
+            for member, fit in zip(members, fits, strict=True)
         )
         merits = np.bincount(owners, sum(gains))
 
@@ -101,5 +103,5 @@ def _gains(terms: np.ndarray, kept: np.ndarray, member: np.ndarray, risk: np.nda
     weight, design = risk * (1 - risk), with_ones(kept)
     shared = (design.T * weight) @ terms
     curvature = (design.T * weight) @ design + 1e-3 * np.eye(design.shape[1])
-    own = weight @ terms**2 - (shared * np.linalg.solve(curvature, shared)).sum(axis=0)
-    return ((((member - risk) @ terms) ** 2 - own) / (own + 1)).round(7)
+    information = weight @ terms**2 - (shared * np.linalg.solve(curvature, shared)).sum(axis=0)
+    return ((((member - risk) @ terms) ** 2 - information) / (information + 1)).round(7)

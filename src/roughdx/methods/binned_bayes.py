@@ -36,7 +36,7 @@ class BinnedBayes(ClassifierMixin, BaseEstimator):
         table, codes = training_data(self, X, y, allow_one_class=True)
         sizes = np.bincount(codes)
         self.cuts_ = level_cuts(table, self.levels)
-        bins = np.array([len(one) + 1 for one in self.cuts_])
+        bins = np.array([len(cuts) + 1 for cuts in self.cuts_])
         self.starts_ = bins.cumsum() - bins
         places = (discretise(table, self.cuts_) + self.starts_) * len(sizes) + codes[:, None]
         counts = np.bincount(places.ravel(), minlength=bins.sum() * len(sizes)).reshape(

@@ -97,10 +97,10 @@ def _blend(
     length, most = children.shape[1], np.float32(limit)
     for child in range(len(children)):
         mother, father = chromosomes[parents[0, child]], chromosomes[parents[1, child]]
-        own, luck = children[child], noise[child * length :]
+        child_genes, luck = children[child], noise[child * length :]
         for at in range(length):
             share = (np.float32(luck[at]) - np.float32(63.5)) * np.float32(1 / 128)
-            own[at] = min(max(share * (father[at] - mother[at]) + mother[at], -most), most)
+            child_genes[at] = min(max(share * (father[at] - mother[at]) + mother[at], -most), most)
     genes = children.reshape(-1)
     # In two passes, so that a gene that is drawn twice mutates once.
     for at in range(len(spots)):

@@ -51,8 +51,8 @@ class NarrowLogistic(ClassifierMixin, BaseEstimator):
             raise ValueError(f"Training needs two classes, but y has {len(self.classes_)}")
         # With no penalty at all, the indicators of a category would have no one solution.
         penalty, start = max(1 / self.C, 1e-8), getattr(self, "start_", None)
-        found = fit_ridge(with_ones(X), codes, penalty, start=start)[0]
-        self.intercept_, self.coef_ = found[:1], found[None, 1:]
+        coefficients = fit_ridge(with_ones(X), codes, penalty, start=start)[0]
+        self.intercept_, self.coef_ = coefficients[:1], coefficients[None, 1:]
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:

@@ -40,18 +40,20 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
         )
         # The two indicators of a category with two levels are one finding.
         differs = np.packbits(table[:, findings] != table[0, findings], axis=0).T
-        firsts = {bytes(one): at for at, one in zip(findings[::-1], differs[::-1], strict=True)}
+        firsts = {
+            bytes(pattern): at for at, pattern in zip(findings[::-1], differs[::-1], strict=True)
+        }
         self.findings_ = np.array(sorted(firsts.values()), dtype=int)
         self.middles_ = low[self.findings_] / 2 + high[self.findings_] / 2
         sizes = np.bincount(codes)
         measures, present = table[:, self.measures_], table[:, self.findings_] > self.middles_
         members = codes == np.arange(len(sizes))[:, None]
         self.class_prior_ = sizes / sizes.sum()
-        self.theta_ = np.array([measures[one].mean(axis=0) for one in members])
-        self.var_ = np.array([measures[one].var(axis=0) for one in members])
+        self.theta_ = np.array([measures[in_class].mean(axis=0) for in_class in members])
+        self.var_ = np.array([measures[in_class].var(axis=0) for in_class in members])
         self.var_ += self.smoothing * measures.var(axis=0).max(initial=0)
         self.log_shares_ = np.log(
-            [(present[one].sum(axis=0) + 1) / (one.sum() + 2) for one in members]
+            [(present[in_class].sum(axis=0) + 1) / (in_class.sum() + 2) for in_class in members]
         )
         return self
 

@@ -68,5 +68,5 @@ def distinct(values: Iterable[T]) -> list[T]:
     return list({repr(value): value for value in values}.values())
 
 
-def too_many(found: int) -> str:
-    return f"the candidates make {found:,} combinations, and the limit is {MAX_CANDIDATES}."
+def too_many(total: int) -> str:
+    return f"the candidates make {total:,} combinations, and the limit is {MAX_CANDIDATES}."

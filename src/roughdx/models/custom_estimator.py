@@ -16,7 +16,7 @@ def classifier(name: str, settings: dict[str, Any]) -> Any:
         sys.path.insert(0, here)
     module, _, last = name.rpartition(".")
     try:
-        found = getattr(import_module(module), last)
+        estimator_class = getattr(import_module(module), last)
     except RoughdxError:
         raise
     except Exception as error:  # Another's code can fail in any way.
@@ -24,15 +24,17 @@ def classifier(name: str, settings: dict[str, Any]) -> Any:
     refusal = RoughdxError(
         f"estimator: {name} is not a scikit-learn classifier class with predict_proba."
     )
-    if not isinstance(found, type) or not all(hasattr(found, one) for one in ("fit", "get_params")):
-        raise refusal
-    try:
-        made = clone(found(**settings))
-    except Exception as error:
-        raise RoughdxError(f"settings: {name} does not take them: {error}") from None
-    declared = getattr(made, "_estimator_type", None) == "classifier"
-    if not hasattr(made, "predict_proba") or not (
-        declared or (hasattr(made, "__sklearn_tags__") and is_classifier(made))
+    if not isinstance(estimator_class, type) or not all(
+        hasattr(estimator_class, method) for method in ("fit", "get_params")
     ):
         raise refusal
-    return made
+    try:
+        instance = clone(estimator_class(**settings))
+    except Exception as error:
+        raise RoughdxError(f"settings: {name} does not take them: {error}") from None
+    declared = getattr(instance, "_estimator_type", None) == "classifier"
+    if not hasattr(instance, "predict_proba") or not (
+        declared or (hasattr(instance, "__sklearn_tags__") and is_classifier(instance))
+    ):
+        raise refusal
+    return instance

@@ -38,8 +38,11 @@ def equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
     if not (caveat := _caveat(fitted, cases, was_chosen, len(kept))):
         errors = _errors(preparer.transform(cases.X)[:, kept], fitted, cases)
         if errors.max(initial=0) < _SEPARATED:
-            own = (errors / preparer.scale_[kept]).tolist()
-            terms = [replace(term, error=error) for term, error in zip(terms, own, strict=True)]
+            unscaled_errors = (errors / preparer.scale_[kept]).tolist()
+            terms = [
+                replace(term, error=error)
+                for term, error in zip(terms, unscaled_errors, strict=True)
+            ]
         else:
             caveat = "some attributes repeat each other, or separate the classes"
     return Formula(terms, preparer.typical_.tolist(), starts.tolist(), caveat=caveat)

@@ -44,9 +44,9 @@ def contributions(
 
     Only the columns `read` can matter to the model.
     """
-    found = np.zeros(X.shape)
+    attributions = np.zeros(X.shape)
     if not len(read):
-        return found
+        return attributions
     subsets, parts = _plan(len(read))
     taken = np.zeros((len(subsets), X.shape[1]), dtype=bool)
     taken[:, read] = subsets
@@ -54,5 +54,5 @@ def contributions(
     for rows in (slice(at, at + step) for at in range(0, len(X), step)):
         mixed = np.where(taken, X[rows, None], typical)
         risks = predict(mixed.reshape(-1, X.shape[1])).reshape(*mixed.shape[:2], -1)
-        found[rows, read] = parts(risks[np.arange(len(risks)), :, labels[rows]])
-    return found
+        attributions[rows, read] = parts(risks[np.arange(len(risks)), :, labels[rows]])
+    return attributions

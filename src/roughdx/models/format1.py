@@ -47,8 +47,8 @@ def migrated(content: bytes) -> bytes:
         saved = _read(json.loads(archive.read("schema.json")), archive)
     fitted, width = saved["estimator"], len(saved["features"])
     kinds = {
-        label: KINDS[_KIND_OF_CLASS[one.classifier_.made_by]]
-        for label, one in pipelines(fitted).items()
+        label: KINDS[_KIND_OF_CLASS[pipeline.classifier_.made_by]]
+        for label, pipeline in pipelines(fitted).items()
     }
     (cleaning,) = (plain(step["params"]) for step in saved["provenance"]["upstream"].values())
     marks = {EVERY_COLUMN: cleaning.get("missing", [])}

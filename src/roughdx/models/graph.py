@@ -19,7 +19,10 @@ class Graph:
 
     def add(self, operator: str, *inputs: Any, **attributes: Any) -> Value:
         """An input that is not a `Value` becomes a constant: an integer, a truth or a double."""
-        names = [(one if isinstance(one, Value) else self._constant(one)).name for one in inputs]
+        names = [
+            (operand if isinstance(operand, Value) else self._constant(operand)).name
+            for operand in inputs
+        ]
         output = f"v{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return Value(self, output)
@@ -36,13 +39,14 @@ class Graph:
             "predicted": (predicted, TensorProto.INT64, ["rows"]),
         }
         ends = [
-            helper.make_node("Identity", [one[0].name], [name]) for name, one in outputs.items()
+            helper.make_node("Identity", [output[0].name], [name])
+            for name, output in outputs.items()
         ]
         graph = helper.make_graph(
             self.nodes + ends,
             "diagnosis",
             [helper.make_tensor_value_info(INPUT, TensorProto.DOUBLE, ["rows", self.columns])],
-            [helper.make_tensor_value_info(name, *one[1:]) for name, one in outputs.items()],
+            [helper.make_tensor_value_info(name, *output[1:]) for name, output in outputs.items()],
             self.constants,
         )
         used = {"", *(node.domain for node in self.nodes)}
@@ -145,7 +149,7 @@ class Value:
                 columns, cuts, left, right = columns[inner], cuts[inner], left[inner], right[inner]
             else:  # The operator needs a fork, so both ways of one lead to the only leaf.
                 columns = cuts = left = right = np.zeros(1, dtype=int)
-            found = {
+            tree_attributes = {
                 "tree_roots": np.array([forks]),
                 "nodes_featureids": columns,
                 "nodes_splits": cuts,
@@ -156,7 +160,7 @@ class Value:
                 "leaf_targetids": np.full(is_leaf.sum(), output),
                 "leaf_weights": values[is_leaf],
             }
-            for name, part in found.items():
+            for name, part in tree_attributes.items():
                 parts.setdefault(name, []).append(part)
             forks, leaves = forks + len(columns), leaves + int(is_leaf.sum())
         joined = {name: np.concatenate(part) for name, part in parts.items()}

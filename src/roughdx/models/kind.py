@@ -52,11 +52,11 @@ class Kind:
     export: Callable[[Any, Value], Value] | None = None
     unused: tuple[str, ...] = ()
     form: str = "scaled"
-    seconds: Callable[[Candidate, Shape], float] = lambda one, shape: 0
-    megabytes: Callable[[Candidate, Shape], float] = lambda one, shape: 0
-    saved_bytes: Callable[[Candidate, Shape], float] = lambda one, shape: 0
-    limits: Callable[[Candidate, Shape], Iterable[Limit]] = lambda one, shape: ()
-    complete: Callable[[dict[str, Any]], dict[str, Any]] = lambda own: own
+    seconds: Callable[[Candidate, Shape], float] = lambda candidate, shape: 0
+    megabytes: Callable[[Candidate, Shape], float] = lambda candidate, shape: 0
+    saved_bytes: Callable[[Candidate, Shape], float] = lambda candidate, shape: 0
+    limits: Callable[[Candidate, Shape], Iterable[Limit]] = lambda candidate, shape: ()
+    complete: Callable[[dict[str, Any]], dict[str, Any]] = lambda stated: stated
     members: Callable[[int, bool], dict[str, dict[str, Any]]] | None = None
     formula: Callable[[Any, Cases, bool], Formula] | None = None
     about: str = ""
@@ -92,7 +92,7 @@ class Candidate:
     sections: tuple[Section, ...]
 
     def __getitem__(self, section: type[S]) -> S:
-        return next(one for one in self.sections if isinstance(one, section))
+        return next(settings for settings in self.sections if isinstance(settings, section))
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -115,12 +115,12 @@ class Candidate:
 
     def changed(self, section: type[Section], **values: Any) -> Candidate:
         copies = (
-            one.model_copy(update=values) if isinstance(one, section) else one
-            for one in self.sections
+            settings.model_copy(update=values) if isinstance(settings, section) else settings
+            for settings in self.sections
         )
         return replace(self, sections=tuple(copies))
 
 
 def estimator(name: str) -> Callable[[Candidate, Cases], Any]:
     """A `build` for the class of this dotted name, whose parameters are named like the settings."""
-    return lambda one, cases: resolve_name(name)(**one.arguments)
+    return lambda candidate, cases: resolve_name(name)(**candidate.arguments)

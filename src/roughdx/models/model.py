@@ -153,7 +153,7 @@ class Model:
         """
         if not self.kind.members:
             return _candidates(self.kind, self.heads, self.grid)
-        return {label: one for label, one, _ in self._members(rows)}
+        return {label: candidate for label, candidate, _ in self._members(rows)}
 
     def starting_weights(self, rows: int) -> tuple[float, ...]:
         """For a blend, the weight of each candidate before any data is seen."""
@@ -217,7 +217,9 @@ class Model:
         if columns := self.scope.columns:  # Where they have many levels, the fit checks the width.
             shape = replace(shape, inputs=min(shape.inputs, len(columns)))
         return [
-            limit for one in self.candidates(shape.rows).values() for limit in limits_of(one, shape)
+            limit
+            for candidate in self.candidates(shape.rows).values()
+            for limit in limits_of(candidate, shape)
         ]
 
     def seconds(self, shape: Shape) -> float:
@@ -225,22 +227,25 @@ class Model:
         return sum(
             0.003
             + 1e-7 * shape.rows * shape.inputs
-            + one.kind.seconds(one, shape)
-            + (reduct_seconds(one[Reduct], shape) if one.selects else 0)
-            for one in self.candidates(shape.rows).values()
+            + candidate.kind.seconds(candidate, shape)
+            + (reduct_seconds(candidate[Reduct], shape) if candidate.selects else 0)
+            for candidate in self.candidates(shape.rows).values()
         )
 
     def megabytes(self, shape: Shape) -> float:
-        return max(one.kind.megabytes(one, shape) for one in self.candidates(shape.rows).values())
+        return max(
+            candidate.kind.megabytes(candidate, shape)
+            for candidate in self.candidates(shape.rows).values()
+        )
 
 
-def limits_of(one: Candidate, shape: Shape) -> list[Limit]:
+def limits_of(candidate: Candidate, shape: Shape) -> list[Limit]:
     # The size of a reduct is not known yet, so there the fit itself checks the width.
-    shape = replace(shape, inputs=0) if one.selects else shape
-    megabytes = round(one.kind.saved_bytes(one, shape) / 1e6)
+    shape = replace(shape, inputs=0) if candidate.selects else shape
+    megabytes = round(candidate.kind.saved_bytes(candidate, shape) / 1e6)
     instead = "Use fewer or smaller trees, or another kind of model."
     saved = Limit("a saved ONNX model", "megabytes", megabytes, MOST_SAVED_MEGABYTES, instead)
-    return [*one.kind.limits(one, shape), saved]
+    return [*candidate.kind.limits(candidate, shape), saved]
 
 
 def reduct_seconds(reduct: Reduct, shape: Shape) -> float:

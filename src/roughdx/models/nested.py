@@ -48,30 +48,34 @@ class Nested(ClassifierMixin, BaseEstimator):
         fold = stratified_group_folds(y, groups, self.folds, self.random_state)
         # A calibrated network has inner folds of its own, which can serve a blend.
         whole = _fitted(self.members if self.start else {}, X, y, groups)
-        own = {name: one.held_out_ for name, one in whole.items() if one.held_out_ is not None}
-        others = {name: one for name, one in self.members.items() if name not in own}
-        own |= self._held_out(others, X, y, groups, fold)
-        scores = [round_probabilities(own[name]) for name in self.members]
+        held_out = {
+            name: member.held_out_ for name, member in whole.items() if member.held_out_ is not None
+        }
+        others = {name: member for name, member in self.members.items() if name not in held_out}
+        held_out |= self._held_out(others, X, y, groups, fold)
+        scores = [round_probabilities(held_out[name]) for name in self.members]
         self.pools_ = bool(self.start)
-        found = np.array(scores)
+        stacked = np.array(scores)
         weights = (
-            blended(found, y, np.array(self.start))
+            blended(stacked, y, np.array(self.start))
             if self.start
-            else best(found, y, self.criterion)
+            else best(stacked, y, self.criterion)
         )
         self.weights_ = dict(zip(self.members, weights.tolist(), strict=True))
         kept = [name for name in self.members if self.weights_[name]] or [next(iter(self.members))]
         whole = whole or _fitted({name: self.members[name] for name in kept}, X, y, groups)
         self.fitted_ = {name: whole[name] for name in kept}
         mixed = self._mixed(
-            one for name, one in zip(self.members, scores, strict=True) if name in kept
+            member_scores
+            for name, member_scores in zip(self.members, scores, strict=True)
+            if name in kept
         )
         self.threshold_ = self._threshold(y == 1, round_probabilities(mixed)[:, -1])
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return self._mixed(
-            round_probabilities(one.predict_proba(X)) for one in self.fitted_.values()
+            round_probabilities(member.predict_proba(X)) for member in self.fitted_.values()
         )
 
     def _mixed(self, scores: Iterable[np.ndarray]) -> np.ndarray:
@@ -99,9 +103,11 @@ class Nested(ClassifierMixin, BaseEstimator):
             # A class of one patient is absent from the rows that are to predict that patient.
             seen = np.unique(y[~test])
             fitted = _fitted(members, X[~test], y[~test], groups[~test]) if len(seen) > 1 else {}
-            for name, own in scores.items():
-                own[np.ix_(test, seen)] = fitted[name].predict_proba(X[test]) if fitted else 1
-        if not all(np.isfinite(one).all() for one in scores.values()):
+            for name, member_scores in scores.items():
+                member_scores[np.ix_(test, seen)] = (
+                    fitted[name].predict_proba(X[test]) if fitted else 1
+                )
+        if not all(np.isfinite(member_scores).all() for member_scores in scores.values()):
             raise ValueError("a model gave no probabilities in an inner fold: do inputs vary?")
         return scores
 
@@ -117,12 +123,12 @@ def _fitted(
     members: dict[str, Any], X: np.ndarray, y: np.ndarray, groups: np.ndarray
 ) -> dict[str, Any]:
     """Neighbours that prepare their inputs alike, as most candidates do, share that work."""
-    found, last = {}, None
+    fitted, last = {}, None
     for name, member in members.items():
         if (settings := pickle.dumps(member.preparer)) != last:
             preparer, last, like = copy(member.preparer).fit(X, y, groups), settings, None
             inputs = preparer.transform(X)
         # A copy, since another's classifier may change its inputs in place.
-        found[name] = copy(member).fit_prepared(preparer, inputs.copy(), y, groups, like)
-        like = found[name].classifier_
-    return found
+        fitted[name] = copy(member).fit_prepared(preparer, inputs.copy(), y, groups, like)
+        like = fitted[name].classifier_
+    return fitted

@@ -13,8 +13,8 @@ def pipelines(fitted: Any) -> dict[str, Any]:
 def columns_read(fitted: Any) -> np.ndarray:
     """The table's columns that can matter to it. A classifier may tell the `inputs_read_`."""
     read = [
-        one.preparer_.columns_[getattr(one.classifier_, "inputs_read_", slice(None))]
-        for one in pipelines(fitted).values()
+        pipeline.preparer_.columns_[getattr(pipeline.classifier_, "inputs_read_", slice(None))]
+        for pipeline in pipelines(fitted).values()
     ]
     return np.unique(np.concatenate(read))
 

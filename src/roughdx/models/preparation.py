@@ -81,8 +81,11 @@ class Preparer(TransformerMixin, BaseEstimator):
             for at in self.reduct or range(X.shape[1]):
                 values, is_category = X[:, at], at in self.categorical
                 find = rare_levels if is_category else rare_values
-                if (is_category or is_flat[at]) and len(found := find(values, patients)):
-                    rare[at], values = found, np.where(np.isin(values, found), np.nan, values)
+                if (is_category or is_flat[at]) and len(rare_here := find(values, patients)):
+                    rare[at], values = (
+                        rare_here,
+                        np.where(np.isin(values, rare_here), np.nan, values),
+                    )
                     self.typical_[at] = typical_values(values[:, None], (0,) * is_category)[0]
                 if not is_category:
                     known = ~np.isnan(values)

@@ -60,6 +60,6 @@ class SavedModel:
         blocks = (np.ascontiguousarray(X[at : at + step], float) for at in range(0, len(X), step))
         with ThreadPoolExecutor(self.threads) as pool:
             each = pool.map if self.threads > 1 else map
-            made = list(each(lambda block: self._session.run(None, {"cases": block}), blocks))
-        probabilities, predicted = map(np.concatenate, zip(*made, strict=True))
+            outputs = list(each(lambda block: self._session.run(None, {"cases": block}), blocks))
+        probabilities, predicted = map(np.concatenate, zip(*outputs, strict=True))
         return probabilities, predicted

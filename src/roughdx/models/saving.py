@@ -18,7 +18,7 @@ _ROWS, _WIDEST = 100, 200
 
 
 def graph_of(fitted: Any, model: Model, cases: Cases) -> Any:
-    kinds = {label: one.kind for label, one in model.candidates(len(cases.y)).items()}
+    kinds = {label: candidate.kind for label, candidate in model.candidates(len(cases.y)).items()}
     kinds.setdefault("", next(iter(kinds.values())))
     exports = {label: kind.export for label, kind in kinds.items() if kind.export}
     return as_onnx(fitted, exports, len(cases.features))

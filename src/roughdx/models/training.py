@@ -45,7 +45,9 @@ class Training:
         if self.tuning is None or (len(choices) == 1 and self.demand == ThresholdTarget()):
             return self.pipeline(next(iter(choices.values())), cases, split, reduct)
         # Each selects its own reduct: one made from all training rows has seen the inner folds.
-        built = {label: self.pipeline(one, cases, split) for label, one in choices.items()}
+        built = {
+            label: self.pipeline(candidate, cases, split) for label, candidate in choices.items()
+        }
         seed = seed_for(self.seed, "inner", split)
         return Nested(
             built,
@@ -57,22 +59,24 @@ class Training:
         )
 
     def pipeline(
-        self, one: Candidate, cases: Cases, split: str, reduct: list[int] | None = None
+        self, candidate: Candidate, cases: Cases, split: str, reduct: list[int] | None = None
     ) -> Any:
         from roughdx.models.pipeline import PreparedClassifier
         from roughdx.models.preparation import Preparer
 
-        assert one.kind.build, "a blend has members, and no estimator of its own"
-        classifier, selector = one.kind.build(one, cases), None
+        assert candidate.kind.build, "a blend has members, and no estimator of its own"
+        classifier, selector = candidate.kind.build(candidate, cases), None
         scope, name = self.model.scope, self.model.name
         if classifier.get_params().get("random_state", "absent") is None:
             seed = self.seed if scope.seed is None else scope.seed
             classifier.set_params(random_state=seed_for(seed, name, split))
         offered = sorted(cases.columns(scope.columns or (), f"models.{name}.columns"))
-        if one.selects and reduct is None:
-            selector = Selection(self.seed, one[Reduct]).build(cases, split, offered)
+        if candidate.selects and reduct is None:
+            selector = Selection(self.seed, candidate[Reduct]).build(cases, split, offered)
         columns = reduct or offered or None
-        preparer = Preparer(cases.categorical, selector, columns, one.form, bool(one.kind.formula))
+        preparer = Preparer(
+            cases.categorical, selector, columns, candidate.form, bool(candidate.kind.formula)
+        )
         return PreparedClassifier(preparer, classifier)
 
     def seconds(self, shape: Shape) -> float:

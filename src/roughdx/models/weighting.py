@@ -19,8 +19,8 @@ def best(scores: np.ndarray, y: np.ndarray, criterion: str) -> np.ndarray:
     """All the weight goes to the best model, or to the first of several that tie."""
     metric = METRICS[criterion]
 
-    def merit(one: np.ndarray) -> float:
-        value = metric.measure(PredictionArrays(y, one.argmax(axis=1), one))
+    def merit(probabilities: np.ndarray) -> float:
+        value = metric.measure(PredictionArrays(y, probabilities.argmax(axis=1), probabilities))
         return float(value if metric.higher_is_better else -value)
 
     return np.eye(len(scores))[np.round(list(map(merit, scores)), 12).argmax()]
@@ -29,7 +29,8 @@ def best(scores: np.ndarray, y: np.ndarray, criterion: str) -> np.ndarray:
 def pooled(weights: Iterable[float], scores: Iterable[np.ndarray]) -> np.ndarray:
     """A weighted sum of log odds. Term by term, because BLAS would add in an order of its own."""
     logs = sum(
-        weight * np.log(one.clip(LEAST)) for weight, one in zip(weights, scores, strict=True)
+        weight * np.log(probabilities.clip(LEAST))
+        for weight, probabilities in zip(weights, scores, strict=True)
     )
     return softmax(np.asarray(logs), axis=1)
 

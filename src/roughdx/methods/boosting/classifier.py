@@ -67,8 +67,10 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
         table, labels = training_data(self, X, y)
         counts = np.bincount(labels)
         cuts = level_cuts(table, self.levels)
-        starts = np.cumsum([0, *(len(one) + 1 for one in cuts)])
-        self.cuts_ = np.concatenate([part for one in cuts for part in (one, [np.inf])])
+        starts = np.cumsum([0, *(len(column_cuts) + 1 for column_cuts in cuts)])
+        self.cuts_ = np.concatenate(
+            [part for column_cuts in cuts for part in (column_cuts, [np.inf])]
+        )
         codes = np.ascontiguousarray(discretise(table, cuts), np.uint32)
         codes += starts[:-1].astype(np.uint32)
         logs = np.array([logarithm(float(count)) for count in counts])
@@ -81,9 +83,16 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
         for tree, offered in enumerate(self._offers(table.shape[1])):
             if (output := tree % outputs) == 0:
                 slopes(odds, labels, pulls)
-            made = self.nodes_[tree], self.values_[tree], odds.ravel()[output::outputs]
+            outputs_to_fill = self.nodes_[tree], self.values_[tree], odds.ravel()[output::outputs]
             grow(
-                codes, starts, pulls[output], offered, *limits, float(self.shrinkage), slots, *made
+                codes,
+                starts,
+                pulls[output],
+                offered,
+                *limits,
+                float(self.shrinkage),
+                slots,
+                *outputs_to_fill,
             )
         return self
 
@@ -103,7 +112,7 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
         table = np.require(prediction_data(self, X), None, ["C", "W"])
         odds = np.tile(self.start_, (len(table), 1))
         nodes, cuts, values = (
-            np.require(one, None, "W") for one in (self.nodes_, self.cuts_, self.values_)
+            np.require(array, None, "W") for array in (self.nodes_, self.cuts_, self.values_)
         )
         add_outputs(table, nodes, cuts, values, odds)
         return softmax(np.c_[np.zeros(len(odds)), odds] if odds.shape[1] == 1 else odds, axis=1)

@@ -112,8 +112,8 @@ def grow(
     while size < len(nodes):
         for node in range(judged, size):
             if about[node, _DEPTH] < depth:
-                found = _best_cut(slots[about[node, _SLOT]], starts, offered[node], leaf)
-                gains[node], nodes[node, COLUMN], nodes[node, BIN] = found
+                best_cut = _best_cut(slots[about[node, _SLOT]], starts, offered[node], leaf)
+                gains[node], nodes[node, COLUMN], nodes[node, BIN] = best_cut
         node, judged = 0, size
         for other in range(size):
             node = other if gains[other] > gains[node] else node
@@ -131,11 +131,11 @@ def grow(
         small = size + (middle - start > stop - middle)
         about[small, _SLOT], about[2 * size + 1 - small, _SLOT] = (size + 1) // 2, slot
         if level + 1 < depth:
-            own, rest = slots[about[small, _SLOT]], slots[slot]
-            _count(codes, pulls, rows[about[small, _START] : about[small, _STOP]], own)
-            for at in range(len(own)):
+            child_bins, rest = slots[about[small, _SLOT]], slots[slot]
+            _count(codes, pulls, rows[about[small, _START] : about[small, _STOP]], child_bins)
+            for at in range(len(child_bins)):
                 for part in range(3):
-                    rest[at, part] -= own[at, part]
+                    rest[at, part] -= child_bins[at, part]
         size += 2
     for node in range(size):
         if not nodes[node, CHILD]:
@@ -154,9 +154,11 @@ def add_outputs(
     """The trees take turns among the outputs. `cuts` has the upper end of each bin."""
     for first in range(0, len(table), 256):  # So that rows and a tree both stay in cache.
         for tree in range(len(nodes)):
-            own, output = nodes[tree], tree % odds.shape[1]
+            tree_nodes, output = nodes[tree], tree % odds.shape[1]
             for row in range(first, min(first + 256, len(table))):
                 node = 0
-                while own[node, CHILD]:
-                    node = own[node, CHILD] + (table[row, own[node, COLUMN]] > cuts[own[node, BIN]])
+                while tree_nodes[node, CHILD]:
+                    node = tree_nodes[node, CHILD] + (
+                        table[row, tree_nodes[node, COLUMN]] > cuts[tree_nodes[node, BIN]]
+                    )
                 odds[row, output] += values[tree, node]

@@ -166,7 +166,7 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         folds = InnerFolds(self._inputs(table), targets, groups, rng)
         self.members_ = folds.committee(wiring, partial(self._rework, folds))
         self.held_out_, self.work_ = folds.held_out(self.members_), self.work_ + folds.work
-        self.n_weights_ = max(len(one.weights) for one in self.members_)
+        self.n_weights_ = max(len(member.weights) for member in self.members_)
 
     def _design(
         self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray, rng: np.random.Generator

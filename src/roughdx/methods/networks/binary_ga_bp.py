@@ -97,7 +97,7 @@ class BinaryGABPClassifier(GABPClassifier):
             visits.append(visited)
             return errors
 
-        found = evolve(
+        evolution = evolve(
             Bits(layout.length),
             cost,
             population=self.population,
@@ -108,8 +108,8 @@ class BinaryGABPClassifier(GABPClassifier):
             mutation=self.mutation / layout.bits,
             elite=self.elite,
         )
-        self.ga_curve_ = found.history
-        self.n_hidden_, weights = decode(found.best, layout)
+        self.ga_curve_ = evolution.history
+        self.n_hidden_, weights = decode(evolution.best, layout)
         self.n_weights_ = len(weights)
         # The GA scored networks of many sizes; count that in passes of the chosen one.
         return weights.astype(np.float64), math.ceil(sum(visits) / self.n_weights_)

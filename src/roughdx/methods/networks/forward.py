@@ -60,10 +60,10 @@ def activate(
     while start < count:
         stop = min(start + SPAN, count)
         for j in range(nodes):
-            at, own = j * (count + 1), first + (j & 1) * stagger
+            at, first_input = j * (count + 1), first + (j & 1) * stagger
             net = load(out, j) if start else splat(weights, at)
             for i in range(start, stop):
-                net = net + splat(weights, at + 1 + i) * load(inputs, own + i)
+                net = net + splat(weights, at + 1 + i) * load(inputs, first_input + i)
             store(out, j, net)
         start = stop
     # In a loop of its own, one node's division overlaps the next node's polynomials.

@@ -91,11 +91,11 @@ class GABPClassifier(BPClassifier):
         self.mean_, self.scale_ = np.zeros(width), np.ones(width)
         self.n_weights_ = count_weights(width, self.n_hidden_, self.n_outputs_)
         # A stream of its own, so that the folds and the random starts are those of a plain network.
-        found, passes = self._start(
+        start_weights, passes = self._start(
             inputs, targets[:: 1 + len(table) // _MOST_ROWS], rng.spawn(1)[0]
         )
         self.work_ += passes * self.n_weights_ * len(inputs)
-        hidden, top = np.split(found, [self.n_hidden_ * (width + 1)])
+        hidden, top = np.split(start_weights, [self.n_hidden_ * (width + 1)])
         self.start_ = np.r_[
             hidden, np.pad(top.reshape(self.n_outputs_, -1), [(0, 0), (0, width)]).ravel()
         ]
@@ -103,7 +103,7 @@ class GABPClassifier(BPClassifier):
 
     def _rework(self, folds: InnerFolds, member: Member) -> Member:
         rival = folds.train(member.wiring, self.start_, member.penalty, member.fold)
-        return min(member, rival, key=lambda one: one.value)
+        return min(member, rival, key=lambda member: member.value)
 
     def _start(
         self, table: np.ndarray, targets: np.ndarray, rng: np.random.Generator
@@ -111,7 +111,7 @@ class GABPClassifier(BPClassifier):
         # Single precision is enough to rank chromosomes, and twice as fast.
         batch = make_batch(table, targets, np.float32, self._standardise)
         nodes = make_nodes(self.n_hidden_, self.n_outputs_, np.float32)
-        found = evolve(
+        evolution = evolve(
             Reals(self.n_weights_),
             lambda chromosomes: population_errors(chromosomes, batch, nodes),
             population=self.population,
@@ -121,6 +121,6 @@ class GABPClassifier(BPClassifier):
             mutation=self.mutation,
             elite=self.elite,
         )
-        self.ga_curve_ = found.history
+        self.ga_curve_ = evolution.history
         scored = self.population + self.generations * (self.population - self.elite)
-        return found.best.astype(np.float64), int(scored)
+        return evolution.best.astype(np.float64), int(scored)

@@ -37,10 +37,10 @@ def credit_layer(
     while start < count:
         stop = min(start + SPAN, count)
         for j in range(nodes):
-            at, own = j * (count + 1) + 1, first + (j & 1) * stagger
+            at, first_input = j * (count + 1) + 1, first + (j & 1) * stagger
             delta = load(deltas, j)
             for i in range(start, stop):
-                gradient[np.uintp(at + i)] += total(delta * load(inputs, own + i))
+                gradient[np.uintp(at + i)] += total(delta * load(inputs, first_input + i))
                 # The next tile arrives from memory while this one is worked on.
                 prefetch(inputs, first + inputs.shape[1], line)
                 line += 1

@@ -94,11 +94,15 @@ class RuleNetworkClassifier(BPVariant):
     def _fit_committee(self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> None:
         super()._fit_committee(table, targets, groups)
         # With one output, the first class's rules subtract.
-        mean = np.asarray(sum(one.share * one.weights for one in self.members_ or ()))
+        mean = np.asarray(sum(member.share * member.weights for member in self.members_ or ()))
         weights = mean.reshape(self.n_outputs_, -1)
-        for rule, own in zip(self.rules_, weights[:, 1 + self.robust_.width :].T, strict=True):
+        for rule, rule_weights in zip(
+            self.rules_, weights[:, 1 + self.robust_.width :].T, strict=True
+        ):
             rule["weight"] = float(
-                own[rule["label"]] if len(own) > 1 else own[0] * (2 * rule["label"] - 1)
+                rule_weights[rule["label"]]
+                if len(rule_weights) > 1
+                else rule_weights[0] * (2 * rule["label"] - 1)
             )
 
     def _design(
@@ -109,7 +113,10 @@ class RuleNetworkClassifier(BPVariant):
         selector = ReductSelector("entropy", self.bins, "approximate", random_state=rng.spawn(1)[0])
         kept = selector.fit(filled, codes, groups).get_support()
         cuts = cut_points(filled, self.discretisation, self.bins, y=codes)
-        cuts = [own if keep else own[:0] for own, keep in zip(cuts, kept, strict=True)]
+        cuts = [
+            column_cuts if keep else column_cuts[:0]
+            for column_cuts, keep in zip(cuts, kept, strict=True)
+        ]
         self.rules_ = induce(filled, codes, cuts, likelier=True)
         self.n_induced_ = len(self.rules_)
         if self.pruning != "none":

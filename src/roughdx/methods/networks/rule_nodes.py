@@ -103,8 +103,8 @@ def informative(rules: Rules, labels: np.ndarray, pairs: int) -> Rules:
     # The last bit of a logarithm differs between CPUs, and must not break a tie.
     profit = np.where(speaks_for, (gain - cost).round(6), -np.inf)
     keep = profit > 0
-    for own in np.unique(label[speaks_for]):
-        keep[np.where(label == own, profit, -np.inf).argmax()] = True
+    for class_code in np.unique(label[speaks_for]):
+        keep[np.where(label == class_code, profit, -np.inf).argmax()] = True
     return [rule for rule, kept in zip(rules, keep, strict=True) if kept]
 
 

@@ -12,7 +12,7 @@ def round_step(most: float) -> float:
     (0.2, 50.0)
     """
     power = 10.0 ** np.floor(np.log10(most) + 1e-9)
-    return float(max(one * power for one in (1, 2, 5) if one * power <= most * 1.001))
+    return float(max(digit * power for digit in (1, 2, 5) if digit * power <= most * 1.001))
 
 
 def to_step(values: np.ndarray | float, step: np.ndarray | float) -> np.ndarray:
@@ -27,8 +27,8 @@ def _place(spread: float) -> float:
 
 
 def is_shared(value: float, values: np.ndarray, groups: np.ndarray) -> bool:
-    own = groups[values == value]
-    return len(own) >= FEWEST_PATIENTS and len(np.unique(own)) >= FEWEST_PATIENTS
+    holders = groups[values == value]
+    return len(holders) >= FEWEST_PATIENTS and len(np.unique(holders)) >= FEWEST_PATIENTS
 
 
 def blurred(
@@ -71,8 +71,12 @@ def inner_range(values: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
         return np.inf, -np.inf
     order = np.argsort(values)
     low, high = (
-        values[one[np.sort(np.unique(groups[one], return_index=True)[1])[FEWEST_PATIENTS - 1]]]
-        for one in (order, order[::-1])
+        values[
+            direction[
+                np.sort(np.unique(groups[direction], return_index=True)[1])[FEWEST_PATIENTS - 1]
+            ]
+        ]
+        for direction in (order, order[::-1])
     )
     return float(low), float(high)
 

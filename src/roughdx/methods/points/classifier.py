@@ -73,7 +73,9 @@ class PointsClassifier(ClassifierMixin, BaseEstimator):
         met = table.T[columns] >= cuts[:, None]
         # Two conditions that divide the rows alike, as a category's two levels do, are one.
         patterns = map(bytes, np.packbits(met != met[:, :1], axis=1))
-        distinct = sorted({one: at for at, one in reversed(list(enumerate(patterns)))}.values())
+        distinct = sorted(
+            {pattern: at for at, pattern in reversed(list(enumerate(patterns)))}.values()
+        )
         columns, cuts, met = columns[distinct], cuts[distinct], met[distinct].astype(float)
         chosen = np.array(choose(met, targets, self.conditions), dtype=int)
         signed = whole_points(met[chosen], targets, self.points)

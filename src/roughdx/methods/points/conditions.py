@@ -26,7 +26,7 @@ def round_cuts(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
         # Finer where values are dense, as the low ones of a skewed marker are.
         near = at(_SHARES + 0.1) - at(_SHARES - 0.1)
         least = np.diff(distinct).min()
-        steps = np.array([round_step(max(one / 2, least)) for one in near])
+        steps = np.array([round_step(max(spread / 2, least)) for spread in near])
         cuts = to_step(at(_SHARES), steps)
         cuts = np.where(cuts > ordered[0], cuts, to_step(cuts + steps, steps))
     low, high = inner_range(values, groups)

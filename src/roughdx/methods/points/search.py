@@ -59,15 +59,22 @@ def _best_addition(met: np.ndarray, targets: np.ndarray, kept: list[int], *rival
     by_cell[:, -1] += targets
     sums = met @ by_cell
     shared, slope = sums[:, :-1], sums[:, -1]
-    own = shared[:, 0] + _PENALTY - (shared * np.linalg.solve(curvature, shared.T).T).sum(axis=1)
-    gains = (slope**2 / own).round(7)
+    information = (
+        shared[:, 0] + _PENALTY - (shared * np.linalg.solve(curvature, shared.T).T).sum(axis=1)
+    )
+    gains = (slope**2 / information).round(7)
     gains[[*kept, *rivals]] = -1
     tried = [
         *rivals,
-        *(one for one in np.argsort(-gains, kind="stable")[:_SHORTLIST] if gains[one] >= 0),
+        *(
+            condition
+            for condition in np.argsort(-gains, kind="stable")[:_SHORTLIST]
+            if gains[condition] >= 0
+        ),
     ]
     sizes, sums = (
-        np.array([np.bincount(cells.member, met[one] * of) for one in tried]) for of in (1, targets)
+        np.array([np.bincount(cells.member, met[condition] * of) for condition in tried])
+        for of in (1, targets)
     )
     sizes, sums = np.c_[cells.sizes - sizes, sizes], np.c_[cells.sums - sums, sums]
     doubled = np.c_[np.r_[design, design], np.arange(2 * len(design)) >= len(design)]

@@ -83,10 +83,10 @@ class GAAUCClassifier(ClassifierMixin, BaseEstimator):
         self.mean_, self.scale_ = learn_scale(table)
         members = memberships(codes, len(self.classes_))
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        found = [self._evolve(table, member, rng) for member in members]
-        self.coef_ = np.array([each.best for each in found], dtype=float)
+        evolutions = [self._evolve(table, member, rng) for member in members]
+        self.coef_ = np.array([each.best for each in evolutions], dtype=float)
         self.coef_[:, np.isinf(self.scale_)] = 0
-        self.auc_ = float(np.mean([-each.cost for each in found]))
+        self.auc_ = float(np.mean([-each.cost for each in evolutions]))
         self.sigmoids_ = fit_sigmoids(self._scores(table), members)
         return self
 

@@ -47,7 +47,7 @@ def approximate_reduct(
     sizes, paths = columns.max(axis=1) + 1, []
     for _ in range(DRAWS // 2):
         side = stratified_group_folds(labels, groups, 2, int(rng.integers(2**32)))
-        halves = [rng.permutation(np.flatnonzero(side == one))[:MOST_ROWS] for one in (0, 1)]
+        halves = [rng.permutation(np.flatnonzero(side == half))[:MOST_ROWS] for half in (0, 1)]
         for grown, tested in (halves, halves[::-1]):
             # Offered only some columns, a weaker one is not always shadowed by a stronger.
             offered = np.sort(rng.permutation(width)[: max(width // 2, min(width, 4))])
@@ -55,9 +55,9 @@ def approximate_reduct(
                 _grow(columns, sizes, unordered, labels, np.sort(grown), tested, offered, terms)
             )
     column, gain, held_out = np.stack(paths, axis=1)
-    made = [np.minimum.accumulate(gain, axis=1) > tolerance for tolerance in TOLERANCES]
-    best = int(np.argmax([held_out[steps].sum() for steps in made]))
-    steps = (made[best] | (np.arange(DEPTH) < _FEWEST_CUTS)) & (column >= 0)
+    steps_taken = [np.minimum.accumulate(gain, axis=1) > tolerance for tolerance in TOLERANCES]
+    best = int(np.argmax([held_out[steps].sum() for steps in steps_taken]))
+    steps = (steps_taken[best] | (np.arange(DEPTH) < _FEWEST_CUTS)) & (column >= 0)
     column = column[steps].astype(int)
     helped, votes = np.bincount(column, held_out[steps], width), np.bincount(column, None, width)
     kept = np.flatnonzero((votes >= _FEWEST_VOTES) & (helped > 0))
@@ -100,16 +100,16 @@ def _grow(
             code = columns[chosen, row]
             block[row] = 2 * block[row] + (code != place if unordered[chosen] else code > place)
         finer = np.empty((2 * blocks, classes))
-        for one in range(2 * blocks):
+        for sub_block in range(2 * blocks):
             for label in range(classes):
-                finer[one, label] = _PULL * shares[one // 2, label]
+                finer[sub_block, label] = _PULL * shares[sub_block // 2, label]
         rows = np.full(2 * blocks, _PULL)
         for row in grown:
             finer[block[row], labels[row]] += 1
             rows[block[row]] += 1
-        for one in range(2 * blocks):
+        for sub_block in range(2 * blocks):
             for label in range(classes):
-                finer[one, label] /= rows[one]
+                finer[sub_block, label] /= rows[sub_block]
         helped = 0.0
         for row in tested:
             helped += logarithm(

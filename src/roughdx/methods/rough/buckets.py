@@ -21,9 +21,9 @@ def blocks_of(words: np.ndarray, mask: np.ndarray) -> np.ndarray:
     if len(words) <= LONG:
         return first_alike(words, mask)
     first = np.empty(len(words), dtype=np.uint32)
-    for bucket, rows in _Dealer(
-        words, np.arange(len(words), dtype=np.uint32)
-    ).stratified_group_folds(mask):
+    for bucket, rows in _BucketSorter(words, np.arange(len(words), dtype=np.uint32)).buckets_for(
+        mask
+    ):
         first[rows] = rows.take(first_alike(bucket, mask))
     return first
 
@@ -32,11 +32,14 @@ def all_pure(words: np.ndarray, labels: np.ndarray, mask: np.ndarray) -> bool:
     """Whether rows that are equal under the mask always share a label."""
     long = len(words) > LONG
     buckets = (
-        _Dealer(words, labels.astype(np.uint32)).stratified_group_folds(mask)
+        _BucketSorter(words, labels.astype(np.uint32)).buckets_for(mask)
         if long
         else [(words, labels)]
     )
-    return all(np.array_equal(own, own.take(first_alike(rows, mask))) for rows, own in buckets)
+    return all(
+        np.array_equal(bucket_labels, bucket_labels.take(first_alike(rows, mask)))
+        for rows, bucket_labels in buckets
+    )
 
 
 def tallies(
@@ -52,16 +55,16 @@ def tallies(
     masks = [mask_of(subset, word, shift, field) for subset in subsets]
     if len(words) <= LONG:
         return np.array([tally(words, labels, mask) for mask in masks])
-    dealer = _Dealer(words, labels)
+    sorter = _BucketSorter(words, labels)
     return np.array(
         [
-            np.sum([tally(*bucket, mask) for bucket in dealer.stratified_group_folds(mask)], axis=0)
+            np.sum([tally(*bucket, mask) for bucket in sorter.buckets_for(mask)], axis=0)
             for mask in masks
         ]
     )
 
 
-class _Dealer:
+class _BucketSorter:
     """Rows with a tag for each, and room to sort both into buckets."""
 
     def __init__(self, words: np.ndarray, tags: np.ndarray) -> None:
@@ -70,8 +73,8 @@ class _Dealer:
         self.hashes = np.empty(len(words), dtype=np.uint32)
         self.buckets = 1 << ((len(words) - 1) // BUCKET_ROWS).bit_length()
 
-    def stratified_group_folds(self, mask: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Yield each bucket's rows and tags. The next deal overwrites them."""
+    def buckets_for(self, mask: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Yield each bucket's rows and tags. The next call overwrites them."""
         # `first_alike` reads the top bits of the hash, so a bucket must not fix those.
         digests(self.given[0], mask, 20, self.hashes)
         edges = np.zeros(self.buckets + 1, dtype=np.uint64)
@@ -90,16 +93,16 @@ def _scatter(
     edges: np.ndarray,
 ) -> None:
     """A counting sort by bucket. `edges` comes as zeros, and leaves as the buckets' bounds."""
-    last, one = np.uint64(len(edges) - 2), np.uint64(1)
+    last, step = np.uint64(len(edges) - 2), np.uint64(1)
     for row in range(len(words)):
-        edges[(hashes[row] & last) + one] += one
+        edges[(hashes[row] & last) + step] += step
     start = np.uint64(0)
     for bucket in range(1, len(edges)):
         edges[bucket], start = start, start + edges[bucket]
     for row in range(len(words)):
-        cursor = (hashes[row] & last) + one
+        cursor = (hashes[row] & last) + step
         place = edges[cursor]
-        edges[cursor] = place + one
+        edges[cursor] = place + step
         out_tags[place], out_words[place, 0] = tags[row], words[row, 0]
         for index in range(1, words.shape[1]):
             out_words[place, index] = words[row, index]

@@ -50,14 +50,14 @@ def cut_points(
         spans = zip(*extremes(table), strict=True)
         cuts = [_equal_width(low, high, bins) for low, high in spans]
     elif method == "equal_frequency":
-        cuts = [_equal_frequency(np.sort(one), int(bins), False) for one in by_column(table)]
+        cuts = [_equal_frequency(np.sort(column), int(bins), False) for column in by_column(table)]
     elif method == "entropy":
         labels, terms = np.unique(np.asarray(y), return_inverse=True)[1], entropy_terms(len(table))
         candidates = cut_points(table, "equal_frequency", max(bins, CANDIDATE_BINS))
         codes = discretise(table, candidates).T
         cuts = [
-            own[by_entropy(one, labels, bins, terms)]
-            for own, one in zip(candidates, codes, strict=True)
+            column_cuts[by_entropy(column_codes, labels, bins, terms)]
+            for column_cuts, column_codes in zip(candidates, codes, strict=True)
         ]
     else:
         return [_gaps(np.unique(column)) for column in by_column(table)]
@@ -68,7 +68,7 @@ def cut_points(
 
 def level_cuts(table: np.ndarray, levels: int) -> list[np.ndarray]:
     """A column of up to `levels` values keeps them. Any other gets bins of equal frequency."""
-    return [_equal_frequency(np.sort(one), int(levels), True) for one in by_column(table)]
+    return [_equal_frequency(np.sort(column), int(levels), True) for column in by_column(table)]
 
 
 def discretise(X: ArrayLike, cuts: Sequence[np.ndarray]) -> np.ndarray:

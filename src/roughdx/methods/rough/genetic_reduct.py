@@ -120,7 +120,7 @@ def _search(scorer: _Scorer, population: int, generations: int, rng: np.random.G
         if not (isinstance(value, Integral) and value >= least):
             raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
     count = len(scorer.table.attributes)
-    found = evolve(
+    evolution = evolve(
         Bits(count),
         lambda subsets: -scorer(subsets),
         population=population,
@@ -128,4 +128,6 @@ def _search(scorer: _Scorer, population: int, generations: int, rng: np.random.G
         rng=rng,
         mutation=1 / count,  # The usual rate: one flip a child, however wide the table.
     )
-    return Subset(tuple(np.flatnonzero(found.best).tolist()), -found.cost, -found.history)
+    return Subset(
+        tuple(np.flatnonzero(evolution.best).tolist()), -evolution.cost, -evolution.history
+    )

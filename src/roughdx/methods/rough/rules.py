@@ -68,7 +68,7 @@ def _cover(pairs: _Pairs, concept: np.ndarray) -> list[tuple[int, list[int]]]:
     others = np.setdiff1d(np.arange(len(pairs.by_row)), concept)
     times = np.zeros(len(concept), dtype=int)
     uncovered = pairs.tally(concept)
-    found = []
+    grown_rules = []
     while not times.all():
         example, grown = _grow(pairs, concept[times == 0], uncovered, others)
         columns = _trim(pairs, example, grown, others)
@@ -76,9 +76,9 @@ def _cover(pairs: _Pairs, concept: np.ndarray) -> list[tuple[int, list[int]]]:
         matched = (tested[:, concept] == tested[:, [example]]).all(axis=0)
         uncovered -= pairs.tally(concept[matched & (times == 0)])
         times += matched
-        found.append((example, sorted(columns), matched))
+        grown_rules.append((example, sorted(columns), matched))
     needed = []
-    for example, columns, matched in found:
+    for example, columns, matched in grown_rules:
         if times[matched].min() > 1:
             times -= matched
         else:

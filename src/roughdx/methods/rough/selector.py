@@ -94,10 +94,10 @@ class ReductSelector(SelectorMixin, BaseEstimator):
                 np.unique(y, return_inverse=True)[1],
                 np.random.default_rng(self.random_state),
             )
-            found = approximate_reduct(
+            approximation = approximate_reduct(
                 offered, labels, group_codes(groups, len(labels)), self.categorical, rng
             )
-            self.reduct_, self.tolerance_ = found.attributes, found.tolerance
+            self.reduct_, self.tolerance_ = approximation.attributes, approximation.tolerance
         elif self.search == "greedy":
             self.reduct_ = greedy_reduct(codes, y)
         else:

@@ -23,8 +23,8 @@ def export(fitted: Any, inputs: Value) -> Value:
     """Each cut that a value passes adds the step from one bin's log probability to the next's."""
     logs, prior = np.split(fitted.log_shares_.T, fitted.starts_[1:], axis=1), fitted.log_prior_
     columns = np.repeat(np.arange(len(logs)), [len(cuts) for cuts in fitted.cuts_])
-    lowest = prior + sum(one[:, 0] for one in logs)
-    steps = np.hstack([np.diff(one) for one in logs])
+    lowest = prior + sum(column_logs[:, 0] for column_logs in logs)
+    steps = np.hstack([np.diff(column_logs) for column_logs in logs])
     # One more cut, which nothing passes, for a table in which no column varies.
     passed = inputs.columns([*columns, 0]) > np.concatenate([*fitted.cuts_, [np.inf]])
     return (passed.as_double() @ np.vstack([steps.T, 0 * lowest]) + lowest).softmax()

@@ -28,8 +28,8 @@ def export(fitted: Any, inputs: Value) -> Value:
     return (inputs.trees(fitted.trees(), outputs) + fitted.start_).from_log_odds(outputs)
 
 
-def seconds(one: Candidate, shape: Shape) -> float:
-    levels = one[Boosting].rounds * (shape.classes - 1) * one[Boosting].depth
+def seconds(candidate: Candidate, shape: Shape) -> float:
+    levels = candidate[Boosting].rounds * (shape.classes - 1) * candidate[Boosting].depth
     return levels * (3e-5 + 2e-9 * shape.rows * shape.inputs) / 3
 
 
@@ -46,7 +46,9 @@ KIND = Kind(
     export,
     form="raw",
     seconds=seconds,
-    megabytes=lambda one, shape: 7e-4 * min(one[Boosting].levels, shape.rows) * shape.inputs,
+    megabytes=lambda candidate, shape: (
+        7e-4 * min(candidate[Boosting].levels, shape.rows) * shape.inputs
+    ),
     saved_bytes=saved_bytes,
     about="Many small decision trees, each mending the errors of those before.",
 )

@@ -84,9 +84,13 @@ def committee(fitted: Any, inputs: Value) -> Value:
             halves = (
                 (first + half * stagger + np.arange(reads), lower[half::2]) for half in (0, 1)
             )
-            one, other = (tanh(weighed(inputs.columns(read), layer)) for read, layer in halves)
+            first_half, other = (
+                tanh(weighed(inputs.columns(read), layer)) for read, layer in halves
+            )
             turns = np.arange(hidden).reshape(2, -1).T.ravel()
-            sources.insert(0, one.at_least(other).beside(one.at_most(other)).columns(turns))
+            sources.insert(
+                0, first_half.at_least(other).beside(first_half.at_most(other)).columns(turns)
+            )
         elif hidden:
             sources.insert(0, tanh(weighed(inputs.columns(first + np.arange(reads)), lower)))
         # A network that reads nothing still has its thresholds.
@@ -106,21 +110,23 @@ def export(fitted: Any, inputs: Value) -> Value:
     return from_outputs(fitted, weighed(tanh(weighed(standardised(fitted, inputs), lower)), upper))
 
 
-def seconds(one: Candidate, shape: Shape) -> float:
+def seconds(candidate: Candidate, shape: Shape) -> float:
     """Counted in passes of a weight over a row."""
-    network, trainer = one[Network], one[Network].trainer
+    network, trainer = candidate[Network], candidate[Network].trainer
     weights = shape.weights(network.hidden)
     passes = (
-        3 * (1500 if one.is_calibrated else network.epochs) * (10 if trainer == "sequential" else 1)
+        3
+        * (1500 if candidate.is_calibrated else network.epochs)
+        * (10 if trainer == "sequential" else 1)
     )
     if trainer == "levenberg_marquardt":
         passes += min(network.epochs, 200) * weights
     return 6e-11 * passes * shape.rows * weights
 
 
-def limits(one: Candidate, shape: Shape) -> Iterator[Limit]:
-    if one[Network].trainer == "levenberg_marquardt":
-        method, weights = "Levenberg–Marquardt", shape.weights(one[Network].hidden)
+def limits(candidate: Candidate, shape: Shape) -> Iterator[Limit]:
+    if candidate[Network].trainer == "levenberg_marquardt":
+        method, weights = "Levenberg–Marquardt", shape.weights(candidate[Network].hidden)
         instead = "Use the trainer adaptive or momentum, and leave out `trainers`."
         yield Limit(method, "rows", shape.rows, most.LM_MAX_ROWS, instead)
         yield Limit(method, "weights", weights, most.LM_MAX_WEIGHTS, instead)

@@ -26,8 +26,8 @@ class Custom(Section):
     version: str = ""
 
 
-def complete(own: dict[str, Any]) -> dict[str, Any]:
-    name, settings = own.get("estimator"), own.get("settings", {})
+def complete(stated: dict[str, Any]) -> dict[str, Any]:
+    name, settings = stated.get("estimator"), stated.get("settings", {})
     if not isinstance(name, str) or "." not in name:
         raise refuse("estimator", "should name one class, such as catboost.CatBoostClassifier.")
     if (version := fingerprint(name, settings)) is None:
@@ -37,7 +37,7 @@ def complete(own: dict[str, Any]) -> dict[str, Any]:
         if count(settings) > MAX_CANDIDATES:
             raise refuse("settings", too_many(count(settings)))
         settings = list(combinations(settings))
-    return own | {"settings": settings, "version": version}
+    return stated | {"settings": settings, "version": version}
 
 
 # The candidates whose code this process has imported, and found to be the keyed code.
@@ -49,16 +49,16 @@ def build(candidate: Candidate, cases: Cases) -> Any:
     if custom in _CHECKED:
         return classifier(custom.estimator, custom.settings)
     refuse_unkeyed_reads(custom.estimator, custom.settings)
-    made = classifier(custom.estimator, custom.settings)
+    instance = classifier(custom.estimator, custom.settings)
     imported = fingerprint(custom.estimator, custom.settings) or "nothing"
     # The version also covers the files that the other candidates name.
     if not set(imported.split(", ")) <= set(custom.version.split(", ")):
         raise RoughdxError(f"{custom.estimator} changed during the run. Run again.")
     _CHECKED.append(custom)
-    return made
+    return instance
 
 
-def seconds(one: Candidate, shape: Shape) -> float:
+def seconds(candidate: Candidate, shape: Shape) -> float:
     """Its cost is not known. This is about that of a thousand boosted trees."""
     return 1 + 3e-6 * shape.rows * shape.inputs
 

@@ -17,8 +17,8 @@ def export(fitted: Any, inputs: Value) -> Value:
     return (bp.standardised(fitted, inputs) @ fitted.coef_.T).platt(fitted.sigmoids_)
 
 
-def seconds(one: Candidate, shape: Shape) -> float:
-    return ga_bp.search_seconds(one[GA], shape.weights(10), shape)
+def seconds(candidate: Candidate, shape: Shape) -> float:
+    return ga_bp.search_seconds(candidate[GA], shape.weights(10), shape)
 
 
 KIND = Kind(

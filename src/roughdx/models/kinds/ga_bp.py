@@ -12,9 +12,9 @@ def search_seconds(ga: GA, weights: int, shape: Shape) -> float:
     return 3e-11 * ga.population * ga.generations * shape.rows * weights
 
 
-def seconds(one: Candidate, shape: Shape) -> float:
-    search = search_seconds(one[GA], shape.weights(one[Network].hidden), shape)
-    return search + bp.seconds(one, shape)
+def seconds(candidate: Candidate, shape: Shape) -> float:
+    search = search_seconds(candidate[GA], shape.weights(candidate[Network].hidden), shape)
+    return search + bp.seconds(candidate, shape)
 
 
 KIND = Kind(

@@ -20,10 +20,10 @@ class Logistic(Section):
     c: PositiveFloat = 1.0
 
 
-def build(one: Candidate, cases: Cases) -> Any:
+def build(candidate: Candidate, cases: Cases) -> Any:
     from roughdx.methods.logistic import logistic_regression
 
-    return logistic_regression(one[Logistic].c, len(cases.classes), cases.inputs)
+    return logistic_regression(candidate[Logistic].c, len(cases.classes), cases.inputs)
 
 
 def export(fitted: Any, inputs: Value) -> Value:

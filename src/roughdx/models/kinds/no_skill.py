@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 NO_SKILL = "no_skill"
 
 
-def build(one: Candidate, cases: Cases) -> Any:
+def build(candidate: Candidate, cases: Cases) -> Any:
     from sklearn.dummy import DummyClassifier
 
     return DummyClassifier(strategy="prior")

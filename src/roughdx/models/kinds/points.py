@@ -50,7 +50,7 @@ def formula(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
     return Formula(terms, preparer.typical_.tolist(), risks=card.risks_.tolist())
 
 
-def limits(one: Candidate, shape: Shape) -> list[Limit]:
+def limits(candidate: Candidate, shape: Shape) -> list[Limit]:
     return [Limit("A point score", "classes", shape.classes, 2, "Use the kind logistic.")]
 
 
@@ -60,7 +60,7 @@ KIND = Kind(
     estimator("roughdx.methods.points.classifier:PointsClassifier"),
     export,
     form="raw",
-    seconds=lambda one, shape: 0.02 + 2e-6 * min(shape.rows, 20_000) * min(shape.inputs, 60),
+    seconds=lambda candidate, shape: 0.02 + 2e-6 * min(shape.rows, 20_000) * min(shape.inputs, 60),
     limits=limits,
     formula=formula,
     complexity=3,  # After the logistic model, which loses nothing to cuts and rounding.

@@ -21,17 +21,17 @@ class Forest(Section):
     leaf: int = Field(1, ge=1)
 
 
-def build(one: Candidate, cases: Cases) -> Any:
+def build(candidate: Candidate, cases: Cases) -> Any:
     from sklearn.ensemble import RandomForestClassifier
 
-    return RandomForestClassifier(one[Forest].trees, min_samples_leaf=one[Forest].leaf)
+    return RandomForestClassifier(candidate[Forest].trees, min_samples_leaf=candidate[Forest].leaf)
 
 
 def export(fitted: Any, inputs: Value) -> Value:
     classes = len(fitted.classes_)
     trees = (
         (label, (*forks, tree.value[:, 0, label], tree.children_left < 0))
-        for tree in (one.tree_ for one in fitted.estimators_)
+        for tree in (estimator.tree_ for estimator in fitted.estimators_)
         for forks in [(tree.feature, tree.threshold, tree.children_left, tree.children_right)]
         for label in range(classes)
     )
@@ -39,12 +39,14 @@ def export(fitted: Any, inputs: Value) -> Value:
     return inputs.rounded_to_single().trees(trees, classes) / len(fitted.estimators_)
 
 
-def seconds(one: Candidate, shape: Shape) -> float:
-    return one[Forest].trees * (1e-3 + 6e-8 * shape.rows * np.log2(shape.rows) * shape.inputs**0.5)
+def seconds(candidate: Candidate, shape: Shape) -> float:
+    return candidate[Forest].trees * (
+        1e-3 + 6e-8 * shape.rows * np.log2(shape.rows) * shape.inputs**0.5
+    )
 
 
-def megabytes(one: Candidate, shape: Shape) -> float:
-    return 4e-4 * one[Forest].trees * shape.rows * shape.classes
+def megabytes(candidate: Candidate, shape: Shape) -> float:
+    return 4e-4 * candidate[Forest].trees * shape.rows * shape.classes
 
 
 def saved_bytes(candidate: Candidate, shape: Shape) -> float:

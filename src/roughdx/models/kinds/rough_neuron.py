@@ -22,11 +22,11 @@ class RoughNeuron(Section):
     ranges: dict[str, str] = Field({})
 
 
-def build(one: Candidate, cases: Cases) -> Any:
+def build(candidate: Candidate, cases: Cases) -> Any:
     from roughdx.methods.networks.rough_neuron import RoughNeuronClassifier
 
-    return RoughNeuronClassifier(**one.arguments).set_params(
-        ranges=cases.ranges(one[RoughNeuron].ranges)
+    return RoughNeuronClassifier(**candidate.arguments).set_params(
+        ranges=cases.ranges(candidate[RoughNeuron].ranges)
     )
 
 

@@ -52,11 +52,11 @@ def export(fitted: Any, inputs: Value) -> Value:
     return bp.from_outputs(fitted, bp.weighed(firing, layer))
 
 
-def seconds(one: Candidate, shape: Shape) -> float:
-    return bp.seconds(one, shape) + 1e-7 * shape.rows**2 * shape.inputs**0.5
+def seconds(candidate: Candidate, shape: Shape) -> float:
+    return bp.seconds(candidate, shape) + 1e-7 * shape.rows**2 * shape.inputs**0.5
 
 
-def limits(one: Candidate, shape: Shape) -> Iterator[Limit]:
+def limits(candidate: Candidate, shape: Shape) -> Iterator[Limit]:
     instead = "Use the kind boosting, or {kind: bp, inputs: reduct}."
     yield Limit("rule induction", "rows", shape.rows, most.RULES_MAX_ROWS, instead)
     yield Limit("rule induction", "inputs", shape.inputs, most.RULES_MAX_ATTRIBUTES, instead)

@@ -19,13 +19,13 @@ class Score(Section):
     column: Text
 
 
-def complete(own: dict[str, Any]) -> dict[str, Any]:
-    if "columns" in own or not isinstance(own.get("column"), str | int):
+def complete(stated: dict[str, Any]) -> dict[str, Any]:
+    if "columns" in stated or not isinstance(stated.get("column"), str | int):
         raise refuse("column", "should name the one column that holds the score.")
-    return own | {"columns": [own["column"]]}
+    return stated | {"columns": [stated["column"]]}
 
 
-def build(one: Candidate, cases: Cases) -> Any:
+def build(candidate: Candidate, cases: Cases) -> Any:
     return resolve_name("roughdx.methods.calibrated_score:CalibratedScore")()
 
 

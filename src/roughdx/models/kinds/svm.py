@@ -41,11 +41,11 @@ def export(fitted: Any, inputs: Value) -> Value:
     return margins.platt(fitted.sigmoids_)
 
 
-def seconds(one: Candidate, shape: Shape) -> float:
+def seconds(candidate: Candidate, shape: Shape) -> float:
     return 1e-9 * shape.rows**2 * (shape.inputs + 20)
 
 
-def limits(one: Candidate, shape: Shape) -> Iterator[Limit]:
+def limits(candidate: Candidate, shape: Shape) -> Iterator[Limit]:
     instead = "Use the kind boosting, logistic or bp."
     yield Limit("a kernel SVM", "rows", shape.rows, MOST_ROWS, instead)
 

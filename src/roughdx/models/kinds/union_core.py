@@ -28,7 +28,7 @@ def export(fitted: Any, inputs: Value) -> Value:
     return bp.from_outputs(fitted, net)
 
 
-def limits(one: Candidate, shape: Shape) -> Iterator[Limit]:
+def limits(candidate: Candidate, shape: Shape) -> Iterator[Limit]:
     instead = "Use one reduct: {kind: bp, inputs: reduct}."
     widest = most.ALL_REDUCTS_MAX_ATTRIBUTES
     yield Limit("the search for all reducts", "inputs", shape.inputs, widest, instead)

@@ -46,7 +46,7 @@ class Member:
 def averaged(members: list[Member], inputs: np.ndarray, outputs: int) -> np.ndarray:
     """Each class's probability."""
     tiles = tile(inputs)
-    total = sum(one.share * one.outputs(tiles, outputs) for one in members)
+    total = sum(member.share * member.outputs(tiles, outputs) for member in members)
     return probabilities(untile(np.asarray(total), len(inputs)).clip(0, 1))
 
 
@@ -67,7 +67,7 @@ class InnerFolds:
         self.order = np.argsort(fold, kind="stable")
         self.fold = fold[self.order]
         self.batch = make_batch(inputs[self.order], targets[self.order])
-        self.held = [tile((self.fold == one)[:, None]) for one in range(fold.max() + 1)]
+        self.held = [tile((self.fold == number)[:, None]) for number in range(fold.max() + 1)]
 
     def train(
         self, wiring: Wiring, start: np.ndarray, penalty: float, fold: int, steps: int | None = None
@@ -87,26 +87,31 @@ class InnerFolds:
         `rework` may change each one that is kept and has a hidden layer.
         """
         wirings = dict.fromkeys([Wiring(0, 0, 0, 0, wiring.direct), wiring])
-        tried = [found for one in wirings for found in self._by_penalty(one)]
+        tried = [trial for candidate in wirings for trial in self._by_penalty(candidate)]
         least = min(loss for loss, _ in tried)
         weights = [(decay((loss - least) / _TEMPERATURE), members) for loss, members in tried]
-        kept = [(weight, one) for weight, own in weights if weight >= _LEAST_WEIGHT for one in own]
+        kept = [
+            (weight, member)
+            for weight, networks in weights
+            if weight >= _LEAST_WEIGHT
+            for member in networks
+        ]
         total = sum(weight for weight, _ in kept)
         return [
-            replace(rework(one) if one.wiring.hidden else one, share=weight / total)
-            for weight, one in kept
+            replace(rework(member) if member.wiring.hidden else member, share=weight / total)
+            for weight, member in kept
         ]
 
     def held_out(self, members: list[Member]) -> np.ndarray:
         """Each row's probabilities, from the members that were not trained on it."""
-        own = (
+        contributions = (
             len(self.held)
-            * one.share
-            * one.outputs(self.batch.inputs, self.outputs)
-            * self.held[one.fold]
-            for one in members
+            * member.share
+            * member.outputs(self.batch.inputs, self.outputs)
+            * self.held[member.fold]
+            for member in members
         )
-        by_fold = untile(np.asarray(sum(own)), len(self.order))
+        by_fold = untile(np.asarray(sum(contributions)), len(self.order))
         return probabilities(by_fold[np.argsort(self.order)].clip(0, 1))
 
     def _by_penalty(self, wiring: Wiring) -> Iterator[tuple[float, list[Member]]]:
@@ -116,7 +121,7 @@ class InnerFolds:
             # A strong penalty flattens hidden nodes for good, so only a linear fit starts warm.
             warm = members and not wiring.hidden
             starts = (
-                [one.weights for one in members]
+                [member.weights for member in members]
                 if warm
                 else [self._start(wiring) for _ in self.held]
             )
@@ -136,10 +141,13 @@ class InnerFolds:
         top[:, 1 : 1 + wiring.hidden] = 0.6 * self.rng.random((self.outputs, wiring.hidden)) - 0.3
         return np.r_[hidden.ravel(), top.ravel()]
 
-    def _held_out_loss(self, one: Member) -> float:
-        batch, spare = self.batch._replace(mask=self.held[one.fold]), np.empty(len(one.weights))
+    def _held_out_loss(self, member: Member) -> float:
+        batch, spare = (
+            self.batch._replace(mask=self.held[member.fold]),
+            np.empty(len(member.weights)),
+        )
         return loss_and_gradient(
-            one.weights, batch, one.wiring, _nodes(one.wiring, self.outputs), spare
+            member.weights, batch, member.wiring, _nodes(member.wiring, self.outputs), spare
         )
 
 

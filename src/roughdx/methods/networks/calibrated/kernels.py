@@ -126,13 +126,13 @@ def loss_and_gradient(
                 at = top + k * width + 1 + hidden + i
                 gradient[at] += total(delta * load(batch.inputs, start + i))
         for j in range(0, hidden, 2 if wiring.paired else 1):
-            own, slope = load(nodes.hidden, j), blame(weights, top + 1 + j, width, nodes)
+            activation, slope = load(nodes.hidden, j), blame(weights, top + 1 + j, width, nodes)
             if wiring.paired:  # Where the halves crossed, each answers for the other's output.
                 other, second = load(nodes.hidden, j + 1), blame(weights, top + 2 + j, width, nodes)
-                crossed = if_negative(own - other, slope, second)
+                crossed = if_negative(activation - other, slope, second)
                 store(nodes.hidden, j + 1, crossed * (1.0 - other * other))
-                slope = if_negative(own - other, second, slope)
-            store(nodes.hidden, j, slope * (1.0 - own * own))
+                slope = if_negative(activation - other, second, slope)
+            store(nodes.hidden, j, slope * (1.0 - activation * activation))
         first = start + wiring.first
         credit_layer(
             gradient, batch.inputs, first, wiring.reads, nodes.hidden, hidden, wiring.stagger
