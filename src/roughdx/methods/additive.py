@@ -30,7 +30,7 @@ class Terms:
 
     @property
     def columns(self) -> np.ndarray:
-        """The column that each term is of."""
+        """The column from which each term is computed."""
         return np.r_[np.arange(len(self.scale.centre)), self.scale.flagged, self.bent]
 
     def __call__(self, table: np.ndarray) -> np.ndarray:

@@ -43,7 +43,7 @@ def strata(y: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, n
 
 
 def group_codes(groups: ArrayLike | None, rows: int) -> np.ndarray:
-    """Without groups, each row is its own."""
+    """Number each row's group from 0. Without `groups`, each row is a group of its own."""
     if groups is None:
         return np.arange(rows)
     if np.shape(groups) != (rows,):

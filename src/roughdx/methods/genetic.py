@@ -26,7 +26,7 @@ class Encoding(Protocol):
 
 
 def _spots(genes: int, mutation: float, rng: np.random.Generator) -> np.ndarray:
-    """The flat places that mutate."""
+    """Draw the genes that mutate, as indices into the flattened population."""
     return (rng.random(int(mutation * genes + rng.random())) * genes).astype(np.intp)
 
 

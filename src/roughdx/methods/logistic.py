@@ -36,13 +36,13 @@ def inverse_penalty(model: Any) -> float:
 
 
 class NarrowLogistic(ClassifierMixin, BaseEstimator):
-    """It equals scikit-learn's `LogisticRegression(C)`, for a `Preparer`'s inputs."""
+    """A quick two-class `LogisticRegression(C)`, for inputs that a `Preparer` has checked."""
 
     def __init__(self, C: float = 1.0):
         self.C = C
 
     def start_from(self, fitted: "NarrowLogistic") -> None:
-        """A fit of the same rows with a like penalty saves steps, and leads to the same end."""
+        """Start from a fit of the same rows. That saves steps, and leads to the same solution."""
         self.start_ = np.r_[fitted.intercept_, fitted.coef_[0]]
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:

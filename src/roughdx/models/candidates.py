@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def varied(settings: Mapping[str, Any]) -> list[str]:
-    """A model's `columns` are a list too, but one value."""
+    """The keys that have a list of candidates. A model's `columns` are a list, but one value."""
     lists = (key for key, value in settings.items() if isinstance(value, list))
     return [key for key in lists if not key.endswith(".columns")]
 
@@ -64,7 +64,7 @@ def validated(section: type[Section], given: Any) -> Settings:
 
 
 def distinct(values: Iterable[T]) -> list[T]:
-    """Without repeats, in their first order. The values need not be hashable."""
+    """Drop repeated values and keep the order. The values need not be hashable."""
     return list({repr(value): value for value in values}.values())
 
 

@@ -63,6 +63,7 @@ def title(model: str) -> str:
     name = model.removeprefix("rs_")
     for key, kind_title in TITLES.items():
         if name == key or name.startswith(f"{key}_"):
-            variant = f" ({name[len(key) + 1 :]})" * (name != key)
-            return "RS-" * (name != model) + kind_title + variant
+            prefix = "RS-" if name != model else ""
+            variant = f" ({name[len(key) + 1 :]})" if name != key else ""
+            return prefix + kind_title + variant
     return model

@@ -39,7 +39,7 @@ def cross_validate(
     with_final: bool,
     starmap: Starmap,
 ) -> Trained:
-    """`reducts` has any reducts that were already selected, by the name of their split."""
+    """Fit and test a model on each split. `reducts` has any already selected, by split name."""
     permutations = None
     if with_final:
         permutations = PermutationImportance.of(cases, training.seed, training.model.ranges(cases))

@@ -9,7 +9,7 @@ from roughdx.errors import RoughdxError
 
 
 def classifier(name: str, settings: dict[str, Any]) -> Any:
-    """Only a class that can classify is ever called, so params.yaml cannot name a mere function."""
+    """Build the named classifier. Only such a class is called, never a function of that name."""
     from sklearn.base import clone, is_classifier
 
     if (here := str(Path.cwd())) not in sys.path:

@@ -62,7 +62,7 @@ def _caveat(fitted: Any, cases: Cases, was_chosen: bool, terms: int) -> str | No
 
 
 def _errors(inputs: np.ndarray, fitted: Any, cases: Cases) -> np.ndarray:
-    """Wald's. With repeated patients they are the sandwich's, which adds up each patient's rows."""
+    """Wald standard errors or, with repeated patients, sandwich errors clustered by patient."""
     design, risk = with_ones(inputs), fitted.predict_proba(cases.X)[:, 1]
     information = (design.T * risk * (1 - risk)) @ design
     if np.linalg.eigvalsh(information)[0] < _SEPARATED**-2:

@@ -49,7 +49,7 @@ def weighted_sum(weights: list[float], parts: Iterable[Value]) -> Value:
 
 
 def _prepared(preparer: Any, cases: Value) -> Value:
-    """As `Preparer.transform`."""
+    """Add the steps of `Preparer.transform` to the graph."""
     values = cases.columns(preparer.columns_)
     if preparer.form not in ("gaps", "codes"):
         values = values.filled(preparer.typical_[preparer.columns_])

@@ -12,7 +12,7 @@ from roughdx.models.training import Training
 
 
 def final_risks(file: Path, training: Training, cases: Cases) -> Callable[[np.ndarray], np.ndarray]:
-    """From its saved file. A kind that cannot be saved is fitted again."""
+    """The final model's risk function, read from its file or, if it has none, fitted again."""
     if training.model.kind.is_saved:
         saved = SavedModel.load(file)
         return lambda X: saved.run(X)[0]

@@ -105,11 +105,11 @@ class Value:
         return self.apply("Cast", to=TensorProto.FLOAT).as_double()
 
     def where(self, condition: Value, otherwise: Any) -> Value:
-        """Itself where the condition holds."""
+        """Keep this value where the condition holds, and take the alternative elsewhere."""
         return condition.apply("Where", self, otherwise)
 
     def filled(self, otherwise: Any) -> Value:
-        """With `otherwise` in place of NaN."""
+        """Replace each NaN by `otherwise`."""
         return self.apply("IsNaN").apply("Where", otherwise, self)
 
     def logistic(self) -> Value:
@@ -119,14 +119,14 @@ class Value:
         return (self - self.apply("ReduceMax", [1])).apply("Exp").shares()
 
     def from_log_odds(self, outputs: int) -> Value:
-        """Two classes share one output, that of the second. More have one each."""
+        """Turn log odds into probabilities. Two classes share one output, that of the second."""
         return ((self * 0).beside(self) if outputs == 1 else self).softmax()
 
     def shares(self) -> Value:
         return self / self.sum()
 
     def probabilities(self, outputs: int) -> Value:
-        """From logistic outputs, of which two classes share one."""
+        """Turn logistic outputs into probabilities. Two classes share one output."""
         return (1 - self).beside(self) if outputs == 1 else self.shares()
 
     def platt(self, sigmoids: np.ndarray) -> Value:

@@ -110,7 +110,7 @@ class Candidate:
 
     @property
     def form(self) -> str:
-        """The calibrated trainer scales its inputs itself, and wants to see what is missing."""
+        """How its inputs are prepared. The calibrated trainer scales them and fills gaps itself."""
         return "codes" if self.is_calibrated else self.kind.form
 
     def changed(self, section: type[Section], **values: Any) -> Candidate:

@@ -36,7 +36,7 @@ class About:
     rare: dict[str, list[float]] = field(default_factory=dict)
 
     def entries(self) -> dict[str, str]:
-        """Each entry is JSON."""
+        """The entries of the ONNX file's metadata, each written as JSON."""
         schema = self.schema
         ends = {"lowest": schema.lowest, "highest": schema.highest}
         values = {"format": FORMAT, "columns": schema.features, "levels": schema.levels}
@@ -80,7 +80,7 @@ def _codes_by_column(
 
 
 def sealed(graph: Any, about: About) -> bytes:
-    """The bytes of the file, from an `onnx.ModelProto`."""
+    """Add the metadata and a checksum to an `onnx.ModelProto`, and return the file's bytes."""
     for key, value in (about.entries() | {"sha256": _UNSEALED.decode()}).items():
         graph.metadata_props.add(key=key, value=value)
     before, _, after = graph.SerializeToString().rpartition(_UNSEALED)

@@ -122,13 +122,13 @@ class Model:
         ]
 
     def complexity(self, attributes: int) -> tuple[int, float, bool]:
-        """By its kind, then by the attributes that it needs, and then by whether it is tuned."""
+        """A key that sorts simple models first: by kind, then attributes needed, then tuning."""
         needed = len(self.scope.columns or ()) or attributes
         return self.kind.complexity, needed - self.selects / 2, self.is_tuned
 
     @property
     def about(self) -> str:
-        """What it is, in a line."""
+        """A one-line description of the model, for a clinician."""
         more = {
             " Rough sets first pick its attributes.": self.selects,
             " It reads only some columns.": self.scope.columns and "column" not in self.homes,
@@ -188,7 +188,7 @@ class Model:
         )
 
     def with_columns(self, columns: list[str]) -> "Model":
-        """For an experiment that has only these columns. A range needs both its ends."""
+        """The same model for a table of only these columns, less any range that loses an end."""
 
         def complete_ranges(section: Any) -> dict[str, str]:
             return {
@@ -223,7 +223,7 @@ class Model:
         ]
 
     def seconds(self, shape: Shape) -> float:
-        """For one fit of each candidate."""
+        """Estimate the time that fitting each candidate once takes."""
         return sum(
             0.003
             + 1e-7 * shape.rows * shape.inputs

@@ -122,7 +122,7 @@ class Nested(ClassifierMixin, BaseEstimator):
 def _fitted(
     members: dict[str, Any], X: np.ndarray, y: np.ndarray, groups: np.ndarray
 ) -> dict[str, Any]:
-    """Neighbours that prepare their inputs alike, as most candidates do, share that work."""
+    """Fit each member. Consecutive members that prepare their inputs alike share that work."""
     fitted, last = {}, None
     for name, member in members.items():
         if (settings := pickle.dumps(member.preparer)) != last:

@@ -11,7 +11,7 @@ def pipelines(fitted: Any) -> dict[str, Any]:
 
 
 def columns_read(fitted: Any) -> np.ndarray:
-    """The table's columns that can matter to it. A classifier may tell the `inputs_read_`."""
+    """The columns that can affect a prediction. A classifier's `inputs_read_` narrows them."""
     read = [
         pipeline.preparer_.columns_[getattr(pipeline.classifier_, "inputs_read_", slice(None))]
         for pipeline in pipelines(fitted).values()

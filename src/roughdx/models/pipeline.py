@@ -17,7 +17,7 @@ def _takes_groups(kind: Any) -> bool:
 
 
 def fit_with_groups(estimator: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> Any:
-    """An estimator that splits its rows again is told which belong to one patient."""
+    """Fit an estimator, and pass it the patient `groups` if its `fit` takes them."""
     estimator.fit(X, y, **({"groups": groups} if _takes_groups(estimator.__class__) else {}))
     return estimator
 
@@ -32,7 +32,7 @@ class PreparedClassifier(ClassifierMixin, BaseEstimator):
     def fit(
         self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None
     ) -> "PreparedClassifier":
-        """`groups` matter only to a model that splits its rows again."""
+        """Fit both steps. `groups` matter only to a model that splits its rows again."""
         preparer = copy(self.preparer).fit(X, y, groups)
         return self.fit_prepared(preparer, preparer.transform(X), y, groups)
 
@@ -44,7 +44,7 @@ class PreparedClassifier(ClassifierMixin, BaseEstimator):
         groups: np.ndarray | None,
         like: Any = None,
     ) -> "PreparedClassifier":
-        """For candidates that share a fitted `preparer`. `like` is a classifier of those inputs."""
+        """Fit the classifier on prepared inputs, starting from the fitted `like` if it can."""
         self.preparer_ = preparer
         classifier = clone(self.classifier)
         if type(like) is type(classifier) and hasattr(like, "start_from"):

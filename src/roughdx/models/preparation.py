@@ -86,7 +86,8 @@ class Preparer(TransformerMixin, BaseEstimator):
                         rare_here,
                         np.where(np.isin(values, rare_here), np.nan, values),
                     )
-                    self.typical_[at] = typical_values(values[:, None], (0,) * is_category)[0]
+                    categorical = (0,) if is_category else ()
+                    self.typical_[at] = typical_values(values[:, None], categorical)[0]
                 if not is_category:
                     known = ~np.isnan(values)
                     typical = self.typical_[at]

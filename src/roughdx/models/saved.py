@@ -14,7 +14,7 @@ _CELLS_AT_ONCE, _ROWS_AT_ONCE = 2**18, 1024
 
 
 class SavedModel:
-    """Runs with onnxruntime alone: neither scikit-learn nor our estimators are imported."""
+    """A model's ONNX file, opened for prediction without scikit-learn or our estimators."""
 
     # Blocks of rows are shared among this many. No result depends on it.
     threads = 1

@@ -15,7 +15,7 @@ DESCENT = ("epochs", "learning_rate", "momentum", "weight_decay")
 
 
 def with_trainer(given: dict[str, Any], inherited: Any = "calibrated") -> dict[str, Any]:
-    """A mapping that states a setting of the papers' trainers gets one, and keeps its meaning."""
+    """Choose the trainer `momentum` for settings, such as `epochs`, that `calibrated` ignores."""
     stated = [key for key in DESCENT if key in given]
     if stated and given.get("trainer") == "calibrated":
         raise refuse(stated[0], "is not used by the trainer calibrated. Remove it, or the trainer.")

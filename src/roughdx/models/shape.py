@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 @dataclass(frozen=True)
 class Shape:
-    """`inputs` counts an attribute that is a category once for each level."""
+    """The size of a table. `inputs` counts a categorical attribute once for each level."""
 
     rows: int
     attributes: int

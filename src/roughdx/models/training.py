@@ -26,7 +26,7 @@ class ThresholdTarget:
 
 @dataclass(frozen=True)
 class Training:
-    """`tuning` is given only if the fit has something to choose in inner folds."""
+    """All that a model's fit depends on. `tuning` is None if it needs no inner folds."""
 
     seed: int
     model: Model
@@ -34,7 +34,7 @@ class Training:
     demand: ThresholdTarget = ThresholdTarget()
 
     def build(self, cases: Cases, split: str, reduct: list[int] | None = None) -> Any:
-        """`reduct` is the one already selected on this split's training rows, if there is one.
+        """Make a split's unfitted estimator. `reduct` is any already selected on its training rows.
 
         Nothing is learnt from `cases`: they give the table's size, and the columns' names and
         types.
@@ -80,7 +80,7 @@ class Training:
         return PreparedClassifier(preparer, classifier)
 
     def seconds(self, shape: Shape) -> float:
-        """For one fit, with any inner folds."""
+        """Estimate the time of one fit, with any inner folds."""
         return self.model.seconds(shape) * (self.tuning.folds if self.tuning else 1)
 
 
@@ -92,7 +92,7 @@ class Selection:
     reduct: Reduct
 
     def build(self, cases: Cases, split: str, offered: list[int] | None = None) -> Any:
-        """It is to be fitted on the columns `offered` alone, if there are any."""
+        """Make the unfitted selector, for the columns `offered` or else for all."""
         from roughdx.methods.rough.selector import ReductSelector
 
         cases = cases.keeping(offered) if offered else cases

@@ -14,7 +14,7 @@ from roughdx.models.parts import columns_read
 
 @dataclass(frozen=True)
 class Trial:
-    """Only the model of all cases is kept as `fitted`. It has no test rows, and so no `lines`."""
+    """One fit on one split. Only the fit on all cases is kept as `fitted`; it has no `lines`."""
 
     lines: pl.DataFrame
     notes: dict[str, Any]

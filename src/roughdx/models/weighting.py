@@ -27,7 +27,7 @@ def best(scores: np.ndarray, y: np.ndarray, criterion: str) -> np.ndarray:
 
 
 def pooled(weights: Iterable[float], scores: Iterable[np.ndarray]) -> np.ndarray:
-    """A weighted sum of log odds. Term by term, because BLAS would add in an order of its own."""
+    """Blend probabilities by a weighted sum of their logarithms, added in a fixed order."""
     logs = sum(
         weight * np.log(probabilities.clip(LEAST))
         for weight, probabilities in zip(weights, scores, strict=True)

@@ -123,5 +123,5 @@ def probabilities(outputs: np.ndarray) -> np.ndarray:
 
 
 def class_codes(targets: np.ndarray) -> np.ndarray:
-    """The reverse of one target for two classes and one each for more."""
+    """Each row's class index, from targets with one column for two classes or one per class."""
     return targets[:, 0].astype(int) if targets.shape[1] == 1 else targets.argmax(axis=1)

@@ -39,7 +39,7 @@ def fit_sigmoid(values: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
 
 
 def probabilities(scores: np.ndarray, sigmoids: np.ndarray) -> np.ndarray:
-    """One row for each case and one column for each class."""
+    """Turn scores into probabilities, with a row for each case and a column for each class."""
     logits = sigmoids[:, :1] * scores + sigmoids[:, 1:]
     chances = np.array(np.vstack([-logits, logits]) if len(logits) == 1 else logits, order="C")
     _squash(chances.reshape(-1))

@@ -27,7 +27,7 @@ class Cells:
 
     @classmethod
     def of(cls, met: np.ndarray, targets: np.ndarray) -> "Cells":
-        """`met` has a row for each condition."""
+        """Group the cases that meet the same conditions. `met` has a row for each condition."""
         bits = 1 << np.arange(len(met))
         used = np.flatnonzero(np.bincount(codes := (bits @ met).astype(int)))
         member = np.searchsorted(used, codes)

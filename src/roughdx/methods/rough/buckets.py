@@ -93,16 +93,16 @@ def _scatter(
     edges: np.ndarray,
 ) -> None:
     """A counting sort by bucket. `edges` comes as zeros, and leaves as the buckets' bounds."""
-    last, step = np.uint64(len(edges) - 2), np.uint64(1)
+    last, one = np.uint64(len(edges) - 2), np.uint64(1)
     for row in range(len(words)):
-        edges[(hashes[row] & last) + step] += step
+        edges[(hashes[row] & last) + one] += one
     start = np.uint64(0)
     for bucket in range(1, len(edges)):
         edges[bucket], start = start, start + edges[bucket]
     for row in range(len(words)):
-        cursor = (hashes[row] & last) + step
+        cursor = (hashes[row] & last) + one
         place = edges[cursor]
-        edges[cursor] = place + step
+        edges[cursor] = place + one
         out_tags[place], out_words[place, 0] = tags[row], words[row, 0]
         for index in range(1, words.shape[1]):
             out_words[place, index] = words[row, index]

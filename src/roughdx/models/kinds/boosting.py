@@ -34,7 +34,7 @@ def seconds(candidate: Candidate, shape: Shape) -> float:
 
 
 def saved_bytes(candidate: Candidate, shape: Shape) -> float:
-    """A leaf and its fork take about 36 bytes."""
+    """Estimate the size of the ONNX file, in which a leaf and its split take about 36 bytes."""
     settings, outputs = candidate[Boosting], 1 if shape.classes == 2 else shape.classes
     return 36 * settings.rounds * outputs * min(2**settings.depth, shape.rows / settings.leaf)
 

@@ -30,7 +30,7 @@ def tanh(net: Value) -> Value:
 
 
 def weighed(sources: Value, layer: np.ndarray) -> Value:
-    """Each row of `layer` is a node's threshold and then its weights."""
+    """Each node's weighted sum. A row of `layer` is a node's threshold and then its weights."""
     return sources @ layer[:, 1:].T + layer[:, 0]
 
 
@@ -54,7 +54,7 @@ def is_calibrated(fitted: Any) -> bool:
 
 
 def robust_values(scale: Any, inputs: Value) -> Value:
-    """As `RobustScale.values`."""
+    """Add the steps of `RobustScale.values` to the graph."""
     from roughdx.methods.networks.calibrated.inputs import REACH
 
     values = inputs
@@ -73,7 +73,7 @@ def robust(scale: Any, inputs: Value) -> Value:
 
 
 def committee(fitted: Any, inputs: Value) -> Value:
-    """As `methods.networks.calibrated.committee.averaged`."""
+    """Add the steps of `methods.networks.calibrated.committee.averaged` to the graph."""
     parts = []
     for member in fitted.members_:
         hidden, first, stagger, reads, direct, paired = member.wiring
@@ -111,7 +111,7 @@ def export(fitted: Any, inputs: Value) -> Value:
 
 
 def seconds(candidate: Candidate, shape: Shape) -> float:
-    """Counted in passes of a weight over a row."""
+    """Estimate the time of one fit, from how often each weight meets each row."""
     network, trainer = candidate[Network], candidate[Network].trainer
     weights = shape.weights(network.hidden)
     passes = (

@@ -59,7 +59,7 @@ def build(candidate: Candidate, cases: Cases) -> Any:
 
 
 def seconds(candidate: Candidate, shape: Shape) -> float:
-    """Its cost is not known. This is about that of a thousand boosted trees."""
+    """Guess the time of one fit of an unknown estimator, as that of a thousand boosted trees."""
     return 1 + 3e-6 * shape.rows * shape.inputs
 
 

@@ -50,7 +50,7 @@ def megabytes(candidate: Candidate, shape: Shape) -> float:
 
 
 def saved_bytes(candidate: Candidate, shape: Shape) -> float:
-    """Random labels give the largest trees, of about 14 bytes a row for each class but one."""
+    """Estimate the size of the ONNX file for random labels, which give the largest trees."""
     per_row = 14 * (shape.classes - 1)
     return per_row * candidate[Forest].trees * shape.rows / candidate[Forest].leaf
 

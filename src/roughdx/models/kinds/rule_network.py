@@ -23,7 +23,7 @@ class RuleNetwork(Section):
 
 
 def _firing(fitted: Any, inputs: Value) -> Value:
-    """As `methods.networks.rule_nodes.firing`. Short rules are padded with true conditions."""
+    """Add `rule_nodes.firing` to the graph. Short rules are padded with true conditions."""
     rules, far = fitted.rules_, 1e6
     longest = max([1, *(len(rule["conditions"]) for rule in rules)])
     padded = np.tile([0, -np.inf, np.inf], (max(len(rules), 1), longest, 1))

@@ -26,7 +26,7 @@ class Svm(Section):
 
 
 def export(fitted: Any, inputs: Value) -> Value:
-    """As `methods.numerics.rbf.decision_values`."""
+    """Add `methods.numerics.rbf.decision_values` and Platt's sigmoids to the graph."""
     from roughdx.methods.numerics.pairs import pair_weights
 
     machine, support = fitted.machine_, fitted.support_vectors_

@@ -37,14 +37,14 @@ class Member:
     share: float = 0
 
     def outputs(self, inputs: np.ndarray, outputs: int) -> np.ndarray:
-        """Tiled, as `inputs` are."""
+        """The network's outputs, in the same tiled layout as `inputs`."""
         tiled = np.empty((len(inputs), outputs, inputs.shape[2]))
         fill_probabilities(self.weights, inputs, self.wiring, _nodes(self.wiring, outputs), tiled)
         return tiled
 
 
 def averaged(members: list[Member], inputs: np.ndarray, outputs: int) -> np.ndarray:
-    """Each class's probability."""
+    """Each class's probability, as a weighted mean over the committee's networks."""
     tiles = tile(inputs)
     total = sum(member.share * member.outputs(tiles, outputs) for member in members)
     return probabilities(untile(np.asarray(total), len(inputs)).clip(0, 1))

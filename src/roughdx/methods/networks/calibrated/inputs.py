@@ -60,11 +60,11 @@ class RobustScale:
         return len(self.centre) + len(self.flagged)
 
     def filled(self, table: np.ndarray) -> np.ndarray:
-        """In the table's own units."""
+        """The table with its missing cells filled in, and not scaled."""
         return np.where(np.isnan(table), self.median, table)
 
     def values(self, table: np.ndarray) -> np.ndarray:
-        """With NaN where a cell is missing."""
+        """The scaled table, with NaN where a cell is missing."""
         scaled = ((_rooted(table, self.roots) - self.centre) / self.scale).clip(-1e6, 1e6)
         return scaled / np.sqrt(1 + (scaled / REACH) ** 2)
 
