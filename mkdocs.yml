@@ -21,6 +21,7 @@ nav:
       - Tune or add a model: tuning.md
       - Tell whether a change helped: comparing-runs.md
       - Audit a study: auditing.md
+      - Use roughdx from Python: python.md
       - Study cell images: cells.md
       - Run a large study: scale.md
   - Reference:

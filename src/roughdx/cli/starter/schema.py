@@ -46,9 +46,9 @@ def params_schema() -> str:
     """The text of the schema's file."""
     of_kinds = [section for kind in KINDS.values() for section in kind.sections]
     with_candidates = list(dict.fromkeys([*SHARED.values(), *of_kinds]))
+    sections: list[type[Section]] = [Params, Head, Scope, *with_candidates]
     definitions = models_json_schema(
-        [(section, "validation") for section in (Params, Head, Scope, *with_candidates)],
-        schema_generator=_Generator,
+        [(section, "validation") for section in sections], schema_generator=_Generator
     )[1]["$defs"]
     for section in with_candidates:
         settings = definitions[section.__name__]["properties"]
