@@ -83,6 +83,13 @@ def test_charts_are_valid_and_of_the_chosen_study(study):
         assert marks and all(mark["fact"].startswith("wdbc.") for mark in marks)
 
 
+def test_a_columns_name_cannot_close_a_charts_script(clinic):
+    chart = roughdx.load(clinic.folder).charts[f"Risk by {clinic_table.WARD}"]
+    html = chart._repr_mimebundle_()["text/html"]
+    assert "ward's <" in html
+    assert html.count("</script>") == html.count("<script")
+
+
 def test_files_of_another_run_are_never_passed_off_as_these_results(clinic, tmp_path):
     copy = clinic.copy(tmp_path / "copy", without=[".git", ".snakemake", "results"])
     results = roughdx.load(copy.folder)

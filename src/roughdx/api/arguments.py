@@ -28,7 +28,7 @@ def as_settings(study: str, arguments: Mapping[str, Any]) -> Settings:
     >>> as_settings("flu", {"label": "dx", "models": ("svm",), "evaluation": {"folds": 3}})
     {'studies.flu.data.label': 'dx', 'studies.flu.models': ['svm'], 'evaluation.folds': 3}
     """
-    settings = {}
+    settings: Settings = {}
     for key, value in checked_arguments(arguments, [*DATA_KEYS, *STUDY_KEYS, *SHARED_KEYS]).items():
         if key == "models" and isinstance(value, dict):
             settings |= {f"models.{name}": model for name, model in value.items()}

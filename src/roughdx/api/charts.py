@@ -35,8 +35,17 @@ def report_charts(report: Path, facts: Facts, study: str) -> dict[str, Any]:
             name = f"{spec['description']} ({count})"
         spec["config"]["legend"].pop("layout", None)  # Vega takes it, but altair's schema does not.
         kind = alt.LayerChart if "layer" in spec else alt.Chart
-        charts[name] = kind.from_dict(spec | {"width": WIDTH}, validate=False)
+        charts[name] = kind.from_dict(_without_tags(spec) | {"width": WIDTH}, validate=False)
     return charts
+
+
+def _without_tags(spec: dict[str, Any]) -> dict[str, Any]:
+    """Altair puts a chart into a script element unescaped, which a column's name could close.
+
+    An invisible word joiner after the "<" leaves the name looking as it did.
+    """
+    text = re.sub("<(?=/script|script|!--)", "<\N{WORD JOINER}", json.dumps(spec), flags=re.I)
+    return json.loads(text)
 
 
 def _shows_its_fact(mark: dict[str, Any], facts: Facts) -> bool:

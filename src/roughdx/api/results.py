@@ -70,10 +70,11 @@ class Results:
     @property
     def comparison(self) -> pl.DataFrame:
         """A row for each model, best first, with its cross-validated scores and its standing."""
-        scores, standing = self.table("performance"), self.table("standing")
-        standing = standing.drop(set(scores.columns) - {"model"}, strict=False)
-        joined = scores.join(standing, on="model", how="left", maintain_order="left")
-        return joined.select("model", pl.col(_FIRST_COLUMNS), pl.exclude("model", _FIRST_COLUMNS))
+        scores = self.table("performance")
+        if "standing" in self.tables:  # The first release did not record it.
+            standing = self.table("standing").drop(set(scores.columns) - {"model"}, strict=False)
+            scores = scores.join(standing, on="model", how="left", maintain_order="left")
+        return scores.select("model", pl.col(_FIRST_COLUMNS), pl.exclude("model", _FIRST_COLUMNS))
 
     @property
     def tables(self) -> list[str]:

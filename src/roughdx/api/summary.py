@@ -17,11 +17,12 @@ _HTML = """\
 {% for line in warnings %}<p><strong>{{ line }}</strong></p>{% endfor %}
 <p><strong>{{ verdict[0] }}</strong></p>
 <ul>{% for line in verdict[1:] %}<li>{{ line }}</li>{% endfor %}</ul>
+{% set style = "text-align: left; padding-right: 1.5em" %}
 <table>
-<thead><tr>{% for head in heads %}<th style="text-align: left">{{ head }}</th>{% endfor %}</tr>
+<thead><tr>{% for head in heads %}<th style="{{ style }}">{{ head }}</th>{% endfor %}</tr>
 </thead>
 {% for cells in rows %}
-<tr>{% for cell in cells %}<td style="text-align: left">{{ cell }}</td>{% endfor %}</tr>
+<tr>{% for cell in cells %}<td style="{{ style }}">{{ cell }}</td>{% endfor %}</tr>
 {% endfor %}
 </table>
 <p>{{ footer }}</p>
@@ -47,7 +48,7 @@ class Summary:
         metrics = [name for name in _METRICS if all(name in row for row in scores)]
         return cls(
             title=(about and about[0].get("title")) or study,
-            warnings=[f"Changed since this run: {', '.join(changed)}."] if changed else [],
+            warnings=[f"Changed since this run: {', '.join(changed)}"] if changed else [],
             verdict=_verdict(ledger, study),
             heads=["Model", *(scores[0][name].about["label"] for name in metrics)],
             rows=[[row["model"].value, *map(row.with_interval, metrics)] for row in scores],
