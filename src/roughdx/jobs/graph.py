@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError, explained
 from roughdx.jobs.job import Job, result_folder
-from roughdx.jobs.keys import RunKeys
+from roughdx.jobs.keys import RunKeys, identities
 from roughdx.jobs.preflight import checked_shapes
 from roughdx.jobs.runner import run_script
 from roughdx.jobs.start import start_run
@@ -149,7 +149,7 @@ class Graph:
         modules = {"roughdx.jobs.runner"}
         values = _as_key_json({role: setting.value for role, setting in settings.items()}, modules)
         reach = reach_of(script := _script_of(name), *sorted(modules))
-        key = key_of(list(inputs.items()), sources, keys, values, reach.software)
+        key = key_of(list(inputs.items()), identities(sources), keys, values, reach.software)
         upstream = (self._by_folder[result_folder(paths[0])].covered for paths in inputs.values())
         outputs = [str(path).format(**home, **named, key=key) for path in rule.output]
         covered = frozenset(reach.files).union(*upstream)

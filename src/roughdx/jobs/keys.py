@@ -56,7 +56,8 @@ class RunKeys:
     @cached_property
     def run(self) -> str:
         """The key of everything: all settings, tables, code and libraries."""
-        everything = self.sources, self.software, software(report=True)
+        tables = [identities(raw_files) for raw_files in self.sources.values()]
+        everything = tables, self.software, software(report=True)
         return key_of(list(self.settings.items()), *everything)
 
     @property
@@ -95,6 +96,11 @@ class RunKeys:
         """The files in this folder that custom models are made of."""
         models = (model for study in self.studies.values() for model in study.all_models.values())
         return local_code(plain(model.keys) for model in models)
+
+
+def identities(sources: dict[str, dict[str, str]]) -> dict[str, tuple[str, str]]:
+    """What raw files add to a key. Not the md5, which is unknown until a file is downloaded."""
+    return {role: (raw["path"], raw["sha256"]) for role, raw in sources.items()}
 
 
 def _sources(study: Study) -> dict[str, dict[str, str]]:
