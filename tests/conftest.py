@@ -18,6 +18,17 @@ ROOT = Path(__file__).parents[1]
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
+SLOW_FIXTURES = {"study", "clinic", "browser", "firefox", "outside_data"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Whatever runs the workflow, opens a browser or reads real tables is marked `slow`."""
+    for item in items:
+        runs_workflow = hasattr(getattr(item, "module", None), "Project")
+        if runs_workflow or SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(scope="session")
 def wisconsin():

@@ -158,7 +158,7 @@ def published(cases, predictions, without=()):
     estimated = {"m": estimates(predictions, cases)}
     design = Table("design", {"folds": Column("Folds", "count")})
     design.add("s.design.cv", {"folds": predictions.frame["fold"].max()}, [])
-    tables = [design, performance_table("s", cases.classes, {"m": predictions}, estimated, "brier")]
+    tables = [design, performance_table("s", cases.classes, {"m": predictions}, estimated)]
     tables += [table for table in fold_tables("s", estimated, cases) if table.name not in without]
     return Facts({"step": list(map(asdict, tables))}), estimated["m"]
 

@@ -114,7 +114,10 @@ def test_predictions(fault, outside_data):
     def predicted(cases, name):
         training = settings_of("logistic")
         fitted = training.build(cases, "all").fit(cases.X, cases.y)
-        lineage = {"step": {"params": {}}, "upstream": {"clean": {"params": {}}}}
+        lineage = {
+            "step": {"id": "s/train_baseline/cv.logistic", "params": {}},
+            "upstream": {"clean": {"params": {}}},
+        }
         model = SavedModel(model_file(fitted, training.model, cases, lineage))
         return predict(model, data_spec(model, str(outside_data / "faults" / name), {}))
 
