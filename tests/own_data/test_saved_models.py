@@ -12,7 +12,6 @@ from project import ROOT
 from studies import made_up, settings_of
 
 from roughdx.errors import RoughdxError
-from roughdx.models import saved
 from roughdx.models.catalog import KINDS
 from roughdx.models.saved import SavedModel
 from roughdx.models.saving import model_file
@@ -139,7 +138,7 @@ def test_a_damaged_or_foreign_file_is_refused_and_runs_nothing(tmp_path, capfd):
 
 def test_a_newer_format_is_refused_by_name(tmp_path, monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr(saved, "FORMAT", 99)
+        later.setattr("roughdx.models.metadata.FORMAT", 99)
         (tmp_path / "m").write_bytes(fitted_and_saved(mixed_cases(2), kind="logistic")[1])
     with pytest.raises(RoughdxError, match="format 99: upgrade"):
         SavedModel.load(tmp_path / "m")

@@ -31,9 +31,9 @@ class FrameCoding:
 
     @classmethod
     def learn(cls, frame: nw.DataFrame[Any]) -> Self:
-        levels = [_levels(column) for column in frame.iter_columns()]
+        levels = [_levels(column) for column in map(frame.get_column, frame.columns)]
         typical = np.zeros(len(levels))
-        for place, column in enumerate(frame.iter_columns()):
+        for place, column in enumerate(map(frame.get_column, frame.columns)):
             values = _coded(column, levels[place])
             if len(known := values[~np.isnan(values)]):
                 is_text = levels[place] is not None
@@ -59,7 +59,7 @@ class FrameCoding:
     def codes(self, frame: nw.DataFrame[Any]) -> np.ndarray:
         """Text becomes the index of its level. A missing cell or an unseen level becomes NaN."""
         table = np.empty(frame.shape)
-        for place, column in enumerate(frame.iter_columns()):
+        for place, column in enumerate(map(frame.get_column, frame.columns)):
             table[:, place] = _coded(column, self.levels[place])
         return table
 

@@ -262,7 +262,9 @@ def _candidates(kind: Kind, heads: tuple[Head, ...], grid: Grid) -> dict[str, Ca
     candidates = {}
     for head in heads:
         selects = head.inputs == "reduct"
-        sections = distinct([*kind.sections, Reduct]) if selects else kind.sections
+        sections = list(kind.sections)
+        if selects and Reduct not in sections:
+            sections.append(Reduct)
         written: dict[str, Any] = {}
         for section in sections:
             written |= as_written(grid[section])
