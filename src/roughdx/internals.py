@@ -15,6 +15,7 @@ _HOMES = {
     "cpu_target": "numba.core.registry:cpu_target",
     "get_reusable_executor": "joblib.externals.loky:get_reusable_executor",
     "get_temp_dir": "multiprocessing.util:get_temp_dir",
+    "global_compiler_lock": "numba.core.compiler_lock:global_compiler_lock",
 }
 
 
