@@ -196,6 +196,47 @@ def test_a_rebuild_catches_a_forger_who_mended_every_hash(auditor, monkeypatch, 
     assert re.search(r"numpy \(2.* then\).*pip install -r", checking.differences(bundle))
 
 
+def rebuilt_against(auditor, monkeypatch, folder, edit):
+    """Check a bundle whose ledger `edit` has changed against a rebuild that gives the original."""
+    bundle = Bundle.open(auditor / "audit.zip")
+    (folder / LEDGER).parent.mkdir(exist_ok=True)
+    (folder / LEDGER).write_bytes(bundle.files[LEDGER])
+    saved = json.loads(bundle.files[LEDGER])
+    rows = (row for step in saved["tables"].values() for table in step for row in table["rows"])
+    edit(saved, next(row["cells"] for row in rows if row["id"] == "clinic.points"))
+    bundle.files[LEDGER] = json.dumps(saved).encode()
+    monkeypatch.setattr(checking, "rebuilt", lambda *_, **__: nullcontext(folder))
+    data = checking.supplied(bundle.ledger, [auditor / "cases.csv"])
+    return checking.rebuild(bundle, data, False)
+
+
+@pytest.mark.parametrize(
+    ("software", "column", "said"),
+    [
+        ({"code": "0"}, "auc_low", r"software differs(?s:.*)All \d+ scores(?s:.*) 1  ends of"),
+        ({"code": "0"}, "auc", r"Not verified(?s:.*)these differ: 1(?s:.*)auc is reported as 0.1,"),
+        ({}, "auc_low", "A rebuild gives other numbers: clinic.points.auc_low"),
+    ],
+)
+def test_a_rebuild_says_whether_other_software_may_explain_a_difference(
+    auditor, monkeypatch, tmp_path, software, column, said
+):
+    def edit(saved, cells):
+        saved.update(software)
+        cells[column] = 0.1
+
+    with pytest.raises(RoughdxError, match=said):
+        rebuilt_against(auditor, monkeypatch, tmp_path, edit)
+
+
+def test_a_fact_that_only_newer_software_gives_is_no_difference(auditor, monkeypatch, tmp_path):
+    def edit(saved, cells):
+        saved["code"] = "0"
+        del cells["mcc_low"]
+
+    assert "gives the same" in rebuilt_against(auditor, monkeypatch, tmp_path, edit)
+
+
 def test_a_rebuild_reads_only_the_auditors_file(auditor):
     bundle = Bundle.open(auditor / "audit.zip")
     hostile = (

@@ -79,6 +79,25 @@ def changes(old: Basis, new: Basis) -> list[Change]:
     ]
 
 
+def changes_between(
+    old: Ledger, old_steps: Sequence[str], new: Ledger, new_steps: Sequence[str]
+) -> list[Change]:
+    """What differs between some steps of one run and some of another."""
+    found = changes(basis(old, old_steps), basis(new, new_steps))
+    if old.code == new.code:
+        return found
+    # Other code may read a setting in another step, which does not change the setting.
+    studies = list({id.partition("/")[0] for id in (*old_steps, *new_steps)})
+    then, now = (basis(run, list(run.of(studies).steps)) for run in (old, new))
+    return [
+        change
+        for change in found
+        if (key := (change.kind, change.name)) not in then
+        or then[key] != now.get(key)
+        or None not in (change.old, change.new)
+    ]
+
+
 def _git(*arguments: str) -> subprocess.CompletedProcess[bytes]:
     return subprocess.run(["git", *arguments], capture_output=True)
 

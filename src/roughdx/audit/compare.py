@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from roughdx.analyses.comparison.fold_scores import published_difference
-from roughdx.audit.changes import basis, changes
+from roughdx.audit.changes import changes_between
 from roughdx.evaluation.comparison import ALPHA, Difference
 from roughdx.evaluation.metrics import METRICS
 from roughdx.models.kinds.no_skill import NO_SKILL
@@ -117,7 +117,7 @@ def _study_changes(
 
     if not (steps(old) and steps(new)):
         return []
-    return list(map(asdict, changes(basis(old, steps(old)), basis(new, steps(new)))))
+    return list(map(asdict, changes_between(old, steps(old), new, steps(new))))
 
 
 def _upstream(ledger: Ledger, study: str, model: str) -> list[str]:
@@ -158,8 +158,8 @@ def _paired_difference(
     if id not in old.facts or id not in new.facts:
         comparison.reason = f"only the {'later' if id in new.facts else 'earlier'} run has it"
         return None
-    bases = (basis(ledger, _upstream(ledger, study, model)) for ledger in (old, new))
-    comparison.changes = list(map(asdict, changes(*bases)))
+    old_steps, new_steps = (_upstream(ledger, study, model) for ledger in (old, new))
+    comparison.changes = list(map(asdict, changes_between(old, old_steps, new, new_steps)))
     before, after = (_input_hashes(ledger, study, model) for ledger in (old, new))
     for part in (part for part in ("data", "classes", "folds") if before[part] != after[part]):
         comparison.reason = f"the {part} differ"

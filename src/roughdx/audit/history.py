@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from roughdx.audit.changes import basis, changes, current_basis, ledger_at
+from roughdx.audit.changes import basis, changes, changes_between, current_basis, ledger_at
 from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError
 from roughdx.jobs.keys import RunKeys
@@ -17,15 +17,12 @@ def since(ledger: Ledger, fact: Fact, revision: str) -> dict[str, Any]:
     if fact.id not in earlier.facts:
         raise RoughdxError(f"{fact.id} was not reported at {revision}.")
     old = earlier.facts[fact.id]
-    then, now = (
-        basis(run, lineage(run, run_fact.row).steps)
-        for run, run_fact in ((earlier, old), (ledger, fact))
-    )
+    then, now = lineage(earlier, old.row).steps, lineage(ledger, fact.row).steps
     return {
         "revision": revision,
         "old": old.value,
         "new": fact.value,
-        "changes": list(map(asdict, changes(then, now))),
+        "changes": list(map(asdict, changes_between(earlier, then, ledger, now))),
     }
 
 

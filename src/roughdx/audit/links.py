@@ -39,7 +39,10 @@ def settings(ledger: Ledger, keys: RunKeys, same_libraries: bool = True) -> str:
     for id in (id for id in ledger.steps if id.partition("/")[0] in keys.studies):
         for change in changes(basis(ledger, [id]), current_basis(ledger, [id], keys)):
             if change.kind == "code":
-                raise RoughdxError(f"The code in src/ or workflow/ changed since the run. {AGAIN}")
+                raise RoughdxError(
+                    "The code changed since the run: roughdx was upgraded or edited. Run "
+                    "`snakemake --cores all`, or go back to the version that made the reports."
+                )
             if change.kind != "library" or same_libraries:
                 place = "The library" if change.kind == "library" else "params.yaml:"
                 raise RoughdxError(

@@ -91,14 +91,23 @@ def _are_close(old: Any, new: Any) -> bool:
 
 def first_changed_fact(ledger: Ledger, again: Ledger) -> str:
     """Describe the first fact that differs in a rebuild, or return "" if none does."""
+    return next((mismatch(ledger, again, id) for id in changed_facts(ledger, again)), "")
+
+
+def mismatch(ledger: Ledger, again: Ledger, id: str) -> str:
+    was, now = (run.facts[id].value if id in run.facts else None for run in (ledger, again))
+    return f"{id} is reported as {was}, but is {now}."
+
+
+def changed_facts(ledger: Ledger, again: Ledger) -> Iterator[str]:
+    """The ids of the facts that differ in a rebuild, or that only one of the two runs has."""
     old, new = ({id: fact.value for id, fact in run.facts.items()} for run in (ledger, again))
     for id, fact in (again.facts | ledger.facts).items():
         was, now = old.get(id), new.get(id)
         tolerated = TOLERATED.fullmatch(f"{fact.row.table['name']}.{fact.column}")
         versions = id.endswith(".methods.software.text") and again.libraries != ledger.libraries
         if not (was == now or versions or (tolerated and _are_close(was, now))):
-            return f"{id} is reported as {was}, but is {now}."
-    return ""
+            yield id
 
 
 @contextmanager

@@ -37,6 +37,16 @@ def headline_metrics(ledger: Ledger) -> dict[str, Any]:
     return metrics
 
 
+def headline_ids(ledger: Ledger) -> list[str]:
+    """The ids of the facts in metrics.json, which are the paths of its keys."""
+
+    def paths(tree: dict[str, Any], start: str) -> Iterator[str]:
+        for key, value in tree.items():
+            yield from paths(value, f"{start}{key}.") if isinstance(value, dict) else [start + key]
+
+    return list(paths(headline_metrics(ledger), ""))
+
+
 def verdicts(ledger: Ledger) -> Iterator[str]:
     """Each study's finding, for the terminal."""
     for study in ledger.studies:

@@ -7,6 +7,7 @@ from typing import Any
 
 from roughdx.audit import shown
 from roughdx.audit.bundle.opening import CODE, Bundle
+from roughdx.audit.bundle.other_software import disagreement
 from roughdx.audit.bundle.settings import rebuilding, require_recorded
 from roughdx.audit.rerun import first_changed_fact, rebuilt
 from roughdx.errors import RoughdxError
@@ -118,11 +119,14 @@ def rebuild(bundle: Bundle, data: dict[str, Path], allow_custom: bool) -> str:
     params, links = rebuilding(bundle, places, allow_custom)
     with rebuilt(params, links, own_modules=allow_custom) as folder:
         again = Ledger.load(folder / REPORTS / LEDGER)
-    if fault := first_changed_fact(ledger.of(studies), again):
+    recorded = ledger.of(studies)
+    if (again.code, again.libraries) != (ledger.code, ledger.libraries):
+        if fault := disagreement(recorded, again):
+            raise RoughdxError(fault)
+    elif fault := first_changed_fact(recorded, again):
         raise RoughdxError(f"A rebuild gives other numbers: {fault}")
     for id, fact in again.facts.items() if again.code == ledger.code else ():
-        if ledger.facts[id].about != fact.about:
+        if id not in ledger.facts or ledger.facts[id].about != fact.about:
             raise RoughdxError(f"A rebuild gives {id} another label or definition.")
-    return (
-        f"a rebuild of {', '.join(studies)} from the data gives the same {len(again.facts):,} facts"
-    )
+    count = len(recorded.facts)
+    return f"a rebuild of {', '.join(studies)} from the data gives the same {count:,} facts"

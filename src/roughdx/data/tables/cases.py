@@ -48,6 +48,8 @@ class Conventions:
 
     @classmethod
     def parse(cls, saved: dict[str, Any]) -> "Conventions":
+        if "columns" not in saved:  # Cases that a release with format 2 models cleaned.
+            return cls(saved["decimal"], saved["marks"], has_units=False)
         columns = {name: ColumnReading(**reading) for name, reading in saved["columns"].items()}
         return cls(saved["decimal"], saved["marks"], columns, saved["has_units"])
 
