@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 
 import vl_convert
 from markupsafe import Markup
 
+from roughdx.provenance.cache import cached, user_cache
 from roughdx.provenance.ledger import Ledger
 from roughdx.report.calculator.models import offered
 from roughdx.report.drawing import can_draw
@@ -20,7 +22,13 @@ from roughdx.report.view import Page, View
 @cache
 def scripts() -> str:
     """The chart library, or nothing where it cannot be bundled."""
-    return vl_convert.javascript_bundle(None) if can_draw() else ""  # type: ignore[arg-type]
+    if not can_draw():
+        return ""
+    return cached(user_cache("scripts"), version("vl-convert-python"), _bundle).decode()
+
+
+def _bundle() -> bytes:
+    return vl_convert.javascript_bundle(None).encode()  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ _TRIPOD = """
 
 
 def tripod(view: View) -> Iterator[tuple[str, str, str | None, str]]:
-    """Yield each TRIPOD+AI item, its subject, any heading that answers it, and what is left to do."""
+    """Yield each TRIPOD+AI item, its subject, any heading that answers it, and what is left."""
     for line in _TRIPOD.strip().splitlines():
         item, subject, place, left, *_ = (*line.split(" | "), "", "")
         needs, _, heading = place.rpartition(": ")
