@@ -59,7 +59,8 @@ def study(tmp_path_factory, worker_id):
     """One small but complete run, shared by all workers. Copy it before you change it."""
 
     def make(folder):
-        Project.make(folder, whole_study()).run()
+        # With a process for each job, every module that a job loads is checked against its key.
+        Project.make(folder, whole_study()).run(ROUGHDX_PROCESS_PER_JOB="1")
 
     return Project(made_once("whole-study", make, tmp_path_factory, worker_id))
 

@@ -12,8 +12,8 @@ from project import Project, small
 from roughdx.provenance.keys import LIBRARIES, PACKAGE, REPORT_LIBRARIES, UNKEYED, code_files
 from roughdx.provenance.reach import DISTRIBUTIONS, reach_of
 
-# These list packages, lock a folder, fetch a file of known hash, or carry another library's errors.
-HARMLESS = {"packaging", "filelock", "pooch", "pydantic_core"}
+# These list packages, lock or find a folder, fetch a file of known hash, or carry errors.
+HARMLESS = {"packaging", "filelock", "pooch", "platformdirs", "pydantic_core"}
 SCRIPTS = [name for name in code_files() if name.startswith("workflow/scripts/")]
 DISPLAY = {"collect_facts", "render_report", "write_documents"}
 
@@ -145,9 +145,9 @@ def test_an_edit_to_one_model_reruns_its_jobs_and_the_comparisons(project, edit)
 def test_a_job_that_loads_a_module_outside_its_key_fails(project):
     hidden = '__import__("roughdx" + ".analyses.subgroups")\njob = current_job()'
     project.edit("workflow/scripts/name_study.py", "job = current_job()", hidden)
-    assert re.search(r"loaded .*analyses/subgroups.py.*key does not cover", project.run(fails=True))
+    output = project.run(fails=True, ROUGHDX_PROCESS_PER_JOB="1")
+    assert re.search(r"loaded .*analyses/subgroups.py.*key does not cover", output)
 
 
-def test_the_linter_asks_only_for_conda_or_containers(finished):
-    findings = re.findall(r"(?m)^ +\* (.*)", finished.run("--lint", fails=True))
-    assert findings and all("conda environment or container" in finding for finding in findings)
+def test_the_linter_finds_nothing(finished):
+    assert "good condition" in finished.run("--lint")

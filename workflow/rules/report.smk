@@ -71,7 +71,6 @@ for name, scope in plan.targets.items():
             f"logs/publish-{name}.log",
         localrule: True
         params:
-            # In a plain process: a run with nothing to do should not wait for the libraries.
-            command=lambda w, scope=scope: plan.publishing(scope),
-        shell:
-            "{params.command:q} 2>&1 | tee {log:q} >&2"
+            scope=scope,
+        run:
+            plan.publish(params.scope, log[0])

@@ -17,7 +17,7 @@ from roughdx.errors import RoughdxError, explained
 from roughdx.jobs.job import Job, result_folder
 from roughdx.jobs.keys import RunKeys, identities
 from roughdx.jobs.preflight import checked_shapes
-from roughdx.jobs.runner import run_script
+from roughdx.jobs.runner import run_script, warm_up
 from roughdx.jobs.start import start_run
 from roughdx.models.model import Model
 from roughdx.provenance.keys import HOME, PACKAGE, key_of
@@ -74,8 +74,10 @@ class Graph:
             paths = [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]
             os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
         self.keys, self._snakemake = RunKeys(load_params()), snakemake
-        self.shapes = checked_shapes(self.keys)
         self.run_key = self.keys.run  # Now, so that any later edit is noticed.
+        if not self.keys.listing.exists() and not snakemake.workflow.output_settings.dryrun:
+            warm_up()  # There will be jobs.
+        self.shapes = checked_shapes(self.keys)
         self._steps: dict[str, Step] = {}
         self._by_folder: dict[Path, Step] = {}
         self._lock: object = None
@@ -106,8 +108,11 @@ class Graph:
             variables["threads"],
         )
         if code := run_script(HOME / step.script, job, Path(variables["log"][0])):
-            # The job has said why. Snakemake adds a traceback to any failure but its shell's.
-            self._snakemake.shell(f"exit {code} # from {Path(step.script).name}")
+            self.fail(code, Path(step.script).name)
+
+    def fail(self, code: int, origin: str) -> None:
+        """Fail a job that has said why, by the shell: to any other, Snakemake adds a traceback."""
+        self._snakemake.shell(f"exit {code} # from {origin}")
 
     def start(self) -> None:
         """Start the run when its graph of jobs is first asked for, unless it is only looked at.

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from roughdx.errors import RoughdxError
 from roughdx.jobs.workers import in_parallel, with_progress
 from roughdx.provenance.keys import file_hash, source
-from roughdx.provenance.reach import Reach, require_covered
+from roughdx.provenance.reach import Reach
 from roughdx.provenance.records import (
     PUBLISH,
     RECORD,
@@ -115,11 +115,10 @@ class Job:
             hashes = {
                 role: output_hash(intact_record(folder)) for role, folder in self.inputs.items()
             }
-            self._require_unchanged()
+            self._require_unchanged(self.reach.changed_code)
             self.out = Path(draft)
             yield
-            require_covered(self.covered)
-            self._require_unchanged()
+            self._require_unchanged(self.reach.changed_code, self.reach.changed_libraries)
             written = sorted(
                 path.relative_to(draft) for path in self.out.rglob("*") if path.is_file()
             )
@@ -131,7 +130,7 @@ class Job:
                 (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(self.out / name, self.folder / name)
 
-    def _require_unchanged(self) -> None:
+    def _require_unchanged(self, *checks: Callable[[], str | None]) -> None:
         """Fail if the data or code changed since the job was keyed: its result would be stale."""
         keyed = self.sources
         self.sources = {role: source(raw["path"]) for role, raw in keyed.items()}
@@ -140,7 +139,7 @@ class Job:
             for role, raw in keyed.items()
             if self.sources[role]["sha256"] != raw["sha256"]
         ]
-        changed += filter(None, [self.reach.changed()])
+        changed += filter(None, (check() for check in checks))
         if changed:
             raise RoughdxError(
                 f"{changed[0]} changed during the run. Nothing was published; run again."

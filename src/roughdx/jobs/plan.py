@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from roughdx.analyses.study import Study
-from roughdx.jobs.graph import SCRIPTS, Graph, Snakemake
+from roughdx.errors import explained
+from roughdx.jobs.finish import finish_run
+from roughdx.jobs.graph import Graph, Snakemake
 from roughdx.jobs.job import result_folder, step_id
 from roughdx.jobs.needs import Needs
 from roughdx.models.model import reduct_seconds
 from roughdx.models.shape import Shape
 from roughdx.models.training import Training
-from roughdx.provenance.keys import HOME
 from roughdx.provenance.records import RECORD, read_json
 from roughdx.settings import KeyedSettings
 
@@ -130,13 +131,18 @@ class Plan(Graph):
         """The scope that each of the last rules publishes, by the rule's name."""
         return {f"study_{name}": f"{name}.alone" for name in self.keys.studies} | {"all": "all"}
 
-    def publishing(self, scope: str) -> list[str | Path]:
-        """The command that checks the last results and publishes them."""
-        script, folders = (
-            HOME / SCRIPTS / "publish.py",
-            map(result_folder, self.last_results(scope)),
-        )
-        return [sys.executable, "-P", script, scope, self.run_key, *folders]
+    def publish(self, scope: str, log: str) -> None:
+        """Check the last results and publish them, in this process, which has all it needs."""
+        folders, failure = list(map(result_folder, self.last_results(scope))), None
+        try:
+            with explained():
+                message = "\n".join(finish_run(scope, self.run_key, folders))
+        except SystemExit as refusal:
+            message = failure = str(refusal.code)
+        Path(log).write_text(f"{message}\n", encoding="utf-8")
+        print(message, file=sys.stderr, flush=True)
+        if failure:
+            self.fail(1, "publishing")
 
     def last_results(self, scope: str) -> list[str]:
         """The report and each study's documents. All else that is published lies upstream."""

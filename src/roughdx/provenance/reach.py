@@ -12,7 +12,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 
 from roughdx.errors import RoughdxError
 from roughdx.provenance.keys import HOME, PACKAGE, PYTHON, code_files, digest, file_hash
@@ -70,12 +69,15 @@ class Reach:
         """The code's hash and the libraries' versions, as a result's record states them."""
         return {"code": digest(self.files), "libraries": {"python": PYTHON, **self.libraries}}
 
-    def changed(self) -> str | None:
-        """Name the part that changed since the key was made, code or libraries, if one did."""
+    def changed_code(self) -> str | None:
+        """Name the code, for a message, if it has changed since the key was made."""
         for name, sha256 in self.files.items():
             path = (HOME if name.startswith("workflow/") else PACKAGE) / name
             if not path.is_file() or file_hash(path) != sha256:
                 return "The code"
+        return None
+
+    def changed_libraries(self) -> str | None:
         if any(version(name) != keyed for name, keyed in self.libraries.items()):
             return "The libraries"
         return None
@@ -94,11 +96,14 @@ def reach_of(*roots: str) -> Reach:
     return Reach(dict(sorted(files.items())), {name: _version(name) for name in sorted(libraries)})
 
 
-def require_covered(files: Iterable[str]) -> None:
-    """Fail if this process has loaded a module of ours that is not among these files."""
-    paths = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
-    loaded = (Path(path) for path in paths if path and path.startswith(f"{PACKAGE}/"))
-    if missed := sorted({path.relative_to(PACKAGE).as_posix() for path in loaded} - set(files)):
+def loaded_files() -> set[str]:
+    """The modules of ours that this process has loaded."""
+    ours = (module for name, module in list(sys.modules.items()) if name.startswith(PACKAGE.name))
+    return {str(module.__file__).removeprefix(f"{PACKAGE}/") for module in ours}
+
+
+def require_covered(loaded: set[str], covered: Iterable[str]) -> None:
+    if missed := sorted(loaded - set(covered)):
         raise RoughdxError(
             f"The job loaded {', '.join(missed)}, which its key does not cover. Import each by its "
             "full name, or list it in provenance/reach.py."
