@@ -29,7 +29,7 @@ def verdicts(our_errors, their_errors, records=699, column="verdict"):
     estimated = {name: estimates(one) for name, one in made.items()}
     account = Table("account", {"records": Column("Records", "count")})
     account.add("s.data", {"records": records}, [])
-    tables = [account, performance_table("s", ["well", "ill"], made, estimated, "brier")]
+    tables = [account, performance_table("s", ["well", "ill"], made, estimated)]
     evidence = Evidence("s", Facts({"step": list(map(asdict, tables))}), estimated)
     rows = [t.rows[0] for t in claim_tables(["rs_ga_bp"], evidence) if t.name == "claims"]
     return {row["id"].rpartition(".")[2]: row["cells"][column] for row in rows}

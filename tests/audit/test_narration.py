@@ -42,7 +42,7 @@ def test_an_unknown_rule_is_told_by_its_name():
 
 def test_every_rule_of_a_study_has_its_sentences():
     text = "".join(path.read_text() for path in (ROOT / "workflow/rules").rglob("*.smk"))
-    rules = set(re.findall(r'RESULTS\s*\+ "(\w+)/', text)) - {"write_documents"}
+    rules = set(re.findall(r'"results/{study}/{data}/(\w+)/', text)) - {"write_documents"}
     assert len(rules) > 20 and rules <= {key.partition("/")[0] for key in SENTENCES}
 
 

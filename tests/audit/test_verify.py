@@ -101,14 +101,14 @@ def test_a_forged_split_that_divides_an_id_is_caught(project):
 
 def test_a_metric_that_the_predictions_do_not_give_is_caught(project):
     ledger, _ = forge(PREDICTIONS, changed("predicted", 1, 1 - pl.col("predicted")))
-    with pytest.raises(RoughdxError, match=r"wisconsin\.svm\.calls\.wrong is .* scikit-learn"):
+    with pytest.raises(RoughdxError, match=r"wisconsin\.svm\.accuracy is .* scikit-learn"):
         records.metrics(ledger)
 
 
-def test_a_threshold_that_does_not_give_the_reported_sensitivity_is_caught(project):
+def test_a_threshold_that_does_not_give_the_reported_calls_is_caught(project):
     pattern = "results/wdbc/*/train_auto/*/predictions.csv"
     ledger, _ = forge(pattern, lambda frame: frame.with_columns(threshold=0.999))
-    with pytest.raises(RoughdxError, match=r"wdbc\.auto\.threshold\.\w+ is .* scikit-learn"):
+    with pytest.raises(RoughdxError, match=r"wdbc\.auto\.confusion\.[\w.]+ is .* scikit-learn"):
         records.metrics(ledger)
 
 

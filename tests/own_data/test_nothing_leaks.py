@@ -34,7 +34,9 @@ def made(tmp_path_factory):
     project = Project(outer / "s", {"TMPDIR": str(long)})
     project.edit("params.yaml", "folds: 10\n  repeats: 5", "folds: 2\n  repeats: 1")
     text = (project / "params.yaml").read_text().partition("    models: [")[0]
-    (project / "params.yaml").write_text(text + "    models: [rule_network]\n")
+    (project / "params.yaml").write_text(
+        text + "    models: [rule_network]\n    show_levels: false\n"
+    )
     project.run()
     project.commit()
     return project

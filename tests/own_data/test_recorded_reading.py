@@ -54,7 +54,10 @@ def logistic_of(path, **settings):
     cases, _ = clean(Data(path=str(path), label="dx", positive="ill", **settings))
     training = settings_of("logistic")
     fitted = training.build(cases, "all").fit(cases.X, cases.y)
-    lineage = {"step": {"params": {}}, "upstream": {"clean": {"params": {}}}}
+    lineage = {
+        "step": {"id": "s/train_baseline/cv.logistic", "params": {}},
+        "upstream": {"clean": {"params": {}}},
+    }
     return SavedModel(model_file(fitted, training.model, cases, lineage))
 
 
