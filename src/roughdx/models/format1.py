@@ -20,6 +20,7 @@ from roughdx.data.tables.new_cases import Schema
 from roughdx.data.tables.spec import EVERY_COLUMN
 from roughdx.models.catalog import KINDS
 from roughdx.models.export import as_onnx, weighted_sum
+from roughdx.models.graph import Value
 from roughdx.models.metadata import About, sealed
 from roughdx.models.parts import baseline, columns_read, pipelines
 from roughdx.settings import plain
@@ -69,6 +70,7 @@ def migrated(content: bytes) -> bytes:
         **baseline(fitted),
     )
     exports = {label: kind.export for label, kind in kinds.items() if kind.export}
+    exports |= {label: _forest for label, kind in kinds.items() if kind.name == "random_forest"}
     # A blend of this format is a weighted mean of probabilities.
     blend = weighted_sum if len(kinds) > 1 else None
     return sealed(as_onnx(fitted, exports, width, blend), about)
@@ -117,6 +119,18 @@ def _standing_in(name: str, state: dict[str, Any]) -> SimpleNamespace:
             state["trees"] = partial(_boosted_trees, state["_predictors"])
     # No network of this format was a calibrated committee, so none has members.
     return SimpleNamespace(**{"members_": None} | state, made_by=name)
+
+
+def _forest(fitted: Any, inputs: Value) -> Value:
+    """Export scikit-learn's forest, whose trees see their inputs in single precision."""
+    classes = len(fitted.classes_)
+    trees = (
+        (label, (*forks, tree.value[:, 0, label], tree.children_left < 0))
+        for tree in (estimator.tree_ for estimator in fitted.estimators_)
+        for forks in [(tree.feature, tree.threshold, tree.children_left, tree.children_right)]
+        for label in range(classes)
+    )
+    return inputs.rounded_to_single().trees(trees, classes) / len(fitted.estimators_)
 
 
 def _boosted_trees(rounds: list[list[Any]]) -> Iterator[tuple[int, list[np.ndarray]]]:

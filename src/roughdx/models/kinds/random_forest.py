@@ -1,4 +1,4 @@
-"""scikit-learn's random forest."""
+"""A random forest."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import Field
 
-from roughdx.models.kind import Candidate, Kind
+from roughdx.models.kind import Candidate, Kind, estimator
 from roughdx.models.shape import Shape
 from roughdx.settings import Section
 
 if TYPE_CHECKING:
-    from roughdx.data.tables.cases import Cases
     from roughdx.models.graph import Value
 
 
@@ -21,27 +20,13 @@ class Forest(Section):
     leaf: int = Field(1, ge=1)
 
 
-def build(candidate: Candidate, cases: Cases) -> Any:
-    from sklearn.ensemble import RandomForestClassifier
-
-    return RandomForestClassifier(candidate[Forest].trees, min_samples_leaf=candidate[Forest].leaf)
-
-
 def export(fitted: Any, inputs: Value) -> Value:
-    classes = len(fitted.classes_)
-    trees = (
-        (label, (*forks, tree.value[:, 0, label], tree.children_left < 0))
-        for tree in (estimator.tree_ for estimator in fitted.estimators_)
-        for forks in [(tree.feature, tree.threshold, tree.children_left, tree.children_right)]
-        for label in range(classes)
-    )
-    # scikit-learn's trees see their inputs in single precision.
-    return inputs.rounded_to_single().trees(trees, classes) / len(fitted.estimators_)
+    return inputs.trees(fitted.votes(), len(fitted.classes_)) / fitted.trees
 
 
 def seconds(candidate: Candidate, shape: Shape) -> float:
     return candidate[Forest].trees * (
-        1e-3 + 6e-8 * shape.rows * np.log2(shape.rows) * shape.inputs**0.5
+        3e-5 + 1e-8 * shape.rows * np.log2(shape.rows) * shape.inputs**0.5
     )
 
 
@@ -58,8 +43,9 @@ def saved_bytes(candidate: Candidate, shape: Shape) -> float:
 KIND = Kind(
     "random_forest",
     (Forest,),
-    build,
+    estimator("roughdx.methods.forest.classifier:RandomForest"),
     export,
+    form="raw",
     seconds=seconds,
     megabytes=megabytes,
     saved_bytes=saved_bytes,
