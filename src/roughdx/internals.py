@@ -16,6 +16,8 @@ _HOMES = {
     "get_reusable_executor": "joblib.externals.loky:get_reusable_executor",
     "get_temp_dir": "multiprocessing.util:get_temp_dir",
     "global_compiler_lock": "numba.core.compiler_lock:global_compiler_lock",
+    # libsvm's solver, without the checks of `SVC.fit`, which take longer on a small table.
+    "libsvm": "sklearn.svm._libsvm",
 }
 
 

@@ -4,13 +4,12 @@ from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.model_selection import StratifiedKFold
-from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval
+from roughdx.methods.numerics.libsvm import Machine, solve
 from roughdx.methods.numerics.platt import fit_sigmoids, memberships, probabilities
 from roughdx.methods.numerics.rbf import decision_values, rbf, submatrix
 from roughdx.methods.validation import prediction_data, training_data
@@ -43,11 +42,10 @@ class CalibratedSvm(ClassifierMixin, BaseEstimator):
         gamma = 1 / (self.width * X.shape[1])
         gram = rbf(X, X, gamma) if len(X) <= SHARED_KERNEL_ROWS else None
 
-        def train(rows: np.ndarray) -> tuple[SVC, np.ndarray]:
-            machine = SVC(C=self.c, gamma=gamma, kernel="rbf" if gram is None else "precomputed")
+        def train(rows: np.ndarray) -> tuple[Machine, np.ndarray]:
             inputs = X[rows] if gram is None else submatrix(gram, rows)
-            with config_context(assume_finite=True, skip_parameter_validation=True):
-                machine.fit(inputs, codes[rows])
+            kernel = "rbf" if gram is None else "precomputed"
+            machine = solve(inputs, codes[rows], kernel, self.c, gamma)
             return machine, X[rows[machine.support_]]
 
         self.machine_, self.support_vectors_ = train(np.arange(len(X)))

@@ -1,6 +1,6 @@
 """The checks with which every estimator opens `fit` and `predict_proba`."""
 
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,7 +28,10 @@ def training_data(
     """
     estimator._validate_params()
     options = _array_options(estimator, options)
-    if (frame := as_frame(X)) is None:
+    if _is_ready(X, options) and _are_class_indices(y, len(X)):
+        estimator.coding_, estimator.n_features_in_, table, labels = None, X.shape[1], X, y
+        vars(estimator).pop("feature_names_in_", None)
+    elif (frame := as_frame(X)) is None:
         estimator.coding_ = None
         table, labels = validate_data(estimator, X, y, **options)
     else:
@@ -53,6 +56,9 @@ def prediction_data(
     """Check new cases against the training columns, and code them as `training_data` did."""
     check_is_fitted(estimator, "classes_")
     options = _array_options(estimator, options)
+    is_named = estimator.coding_ or hasattr(estimator, "feature_names_in_")
+    if not is_named and _is_ready(X, options) and X.shape[1] == estimator.n_features_in_:
+        return X
     if estimator.coding_ and (frame := as_frame(X)) is not None:
         validate_data(estimator, X, reset=False, skip_check_array=True)
         return check_array(_numbers(estimator, frame, expand_text), estimator=estimator, **options)
@@ -61,10 +67,32 @@ def prediction_data(
     return validate_data(estimator, X, reset=False, **options)
 
 
+def _is_ready(X: Any, options: dict[str, Any]) -> TypeGuard[np.ndarray]:
+    """Whether scikit-learn's checks, which outlast a small fit, would return `X` as it is."""
+    return bool(
+        type(X) is np.ndarray
+        and options.keys() <= {"dtype", "ensure_all_finite", "order"}
+        and options.get("order", "C") == "C"
+        and X.dtype == options["dtype"]
+        and X.ndim == 2
+        and X.size
+        and X.flags.c_contiguous
+        and (
+            np.isfinite(X).all() if options["ensure_all_finite"] is True else not np.isinf(X).any()
+        )
+    )
+
+
+def _are_class_indices(y: Any, rows: int) -> TypeGuard[np.ndarray]:
+    return type(y) is np.ndarray and y.dtype.kind == "i" and y.shape == (rows,)
+
+
 def _encode_labels(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if labels.dtype == object and any(label is None for label in labels):
         raise ValueError("y has missing labels. Leave out the rows that have no label.")
-    check_classification_targets(labels)
+    # Whole numbers are classes, unless they are so many that they look like measurements.
+    if labels.dtype.kind != "i" or 2 * len(np.unique(labels)) > len(labels):
+        check_classification_targets(labels)
     return np.unique(labels, return_inverse=True)
 
 

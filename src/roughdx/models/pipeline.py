@@ -10,6 +10,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from roughdx.models.preparation import Preparer
 
+_PLAIN = (int, float, str, type(None))
+
 
 @cache
 def _takes_groups(kind: Any) -> bool:
@@ -20,6 +22,13 @@ def fit_with_groups(estimator: Any, X: np.ndarray, y: np.ndarray, groups: np.nda
     """Fit an estimator, and pass it the patient `groups` if its `fit` takes them."""
     estimator.fit(X, y, **({"groups": groups} if _takes_groups(estimator.__class__) else {}))
     return estimator
+
+
+def _fresh(estimator: Any) -> Any:
+    """Clone an unfitted estimator. Ours hold only plain settings, so a quicker copy serves."""
+    is_ours = type(estimator).__module__.split(".")[:2] == ["roughdx", "methods"]
+    is_plain = is_ours and all(isinstance(value, _PLAIN) for value in vars(estimator).values())
+    return copy(estimator) if is_plain else clone(estimator)
 
 
 class PreparedClassifier(ClassifierMixin, BaseEstimator):
@@ -46,7 +55,7 @@ class PreparedClassifier(ClassifierMixin, BaseEstimator):
     ) -> "PreparedClassifier":
         """Fit the classifier on prepared inputs, starting from the fitted `like` if it can."""
         self.preparer_ = preparer
-        classifier = clone(self.classifier)
+        classifier = _fresh(self.classifier)
         if type(like) is type(classifier) and hasattr(like, "start_from"):
             classifier.start_from(like)
         if pairs := getattr(classifier, "ranges", ()):

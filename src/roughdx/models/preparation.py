@@ -15,13 +15,14 @@ WITH_GAPS = ("gaps", "codes")
 
 def typical_values(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
     """What fills a missing cell: the column's median, or its commonest level."""
-    typical = np.median(np.array(X.T, order="C"), axis=1, overwrite_input=True)
-    for column in {*categorical, *np.flatnonzero(np.isnan(typical)).tolist()}:
-        known, typical[column] = X[~np.isnan(X[:, column]), column], 0
-        if len(known) and column in categorical:
-            typical[column] = np.bincount(known.astype(int)).argmax()
-        elif len(known):
-            typical[column] = np.median(known)
+    ordered, known = np.array(X.T, order="C"), len(X) - np.isnan(X).sum(axis=0)
+    ordered.sort()  # Missing cells go last.
+    columns = np.arange(len(ordered))
+    below, above = ordered[columns, (known - 1) // 2], ordered[columns, known // 2]
+    typical = np.where(known > 0, np.where(below == above, below, (below + above) / 2), 0.0)
+    for column in categorical:
+        levels = ordered[column, : known[column]].astype(int)
+        typical[column] = np.bincount(levels, minlength=1).argmax()
     return typical
 
 

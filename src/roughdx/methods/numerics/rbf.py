@@ -1,10 +1,10 @@
 """The RBF kernel and an SVM's decision values, faster than libsvm computes them."""
 
 import numpy as np
-from sklearn.svm import SVC
 
 from roughdx.methods.compiled import kernel
 from roughdx.methods.numerics.exponential import decay
+from roughdx.methods.numerics.libsvm import Machine
 from roughdx.methods.numerics.linear import product
 from roughdx.methods.numerics.pairs import pair_weights
 
@@ -32,8 +32,8 @@ def submatrix(matrix: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return out
 
 
-def decision_values(machine: SVC, support: np.ndarray, X: np.ndarray) -> np.ndarray:
-    """`machine.decision_function(X).T`, given the training rows that are its support vectors."""
+def decision_values(machine: Machine, support: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """`SVC.decision_function(X).T`, given the training rows that are the support vectors."""
     classes = len(machine.classes_)
     pairs, weights = pair_weights(machine)
     batches = (X[start : start + _BATCH] for start in range(0, len(X), _BATCH))

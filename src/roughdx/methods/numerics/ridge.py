@@ -26,12 +26,13 @@ def fit_ridge(
     >>> fit_ridge(np.array([[1.0, 0], [1, 1]]), np.array([0.5, 0.8]), 1e-9)[0].round(3) + 0
     array([0.   , 1.386])
     """
-    held = np.r_[FREE, np.full(design.shape[-1] - 1, penalty)]
-    across = design.swapaxes(-1, -2)
+    held = np.full(design.shape[-1], penalty, dtype=float)
+    held[0] = FREE
+    across, held_curvature = design.swapaxes(-1, -2), np.diag(held)
 
     def measured(coefficients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         odds = (design @ coefficients[..., None])[..., 0]
-        losses = weights * (np.logaddexp(0, odds) - targets * odds)
+        losses = weights * (np.log1p(np.exp(-np.abs(odds))) + np.maximum(odds, 0) - targets * odds)
         return odds, losses.sum(axis=-1) + (held * coefficients**2).sum(axis=-1) / 2
 
     shape = np.broadcast_shapes(design.shape[:-2], targets.shape[:-1])
@@ -40,8 +41,9 @@ def fit_ridge(
     for _ in range(100):
         chance = expit(odds)
         slope = (across @ (weights * (chance - targets))[..., None])[..., 0] + held * coefficients
-        curvature = (across * (weights * chance * (1 - chance))[..., None, :]) @ design
-        curvature += np.diag(held)
+        # BLAS works out only half of a matrix times its own transpose.
+        scaled = design * np.sqrt(weights * chance * (1 - chance))[..., None]
+        curvature = scaled.swapaxes(-1, -2) @ scaled + held_curvature
         step, before = np.linalg.solve(curvature, slope[..., None])[..., 0], loss
         for _ in range(40):
             odds, loss = measured(coefficients - step)

@@ -26,9 +26,19 @@ def _place(spread: float) -> float:
     return float(10.0 ** np.floor(np.log10(spread) + 1e-9))
 
 
+def _first_patients(groups: np.ndarray) -> list[int]:
+    """The place of the first row of each patient, as far as `FEWEST_PATIENTS` of them."""
+    firsts: dict[int, int] = {}
+    for at, group in enumerate(groups):
+        firsts.setdefault(group, at)
+        if len(firsts) == FEWEST_PATIENTS:
+            break
+    return list(firsts.values())
+
+
 def is_shared(value: float, values: np.ndarray, groups: np.ndarray) -> bool:
     holders = groups[values == value]
-    return len(holders) >= FEWEST_PATIENTS and len(np.unique(holders)) >= FEWEST_PATIENTS
+    return len(holders) >= FEWEST_PATIENTS and len(_first_patients(holders)) == FEWEST_PATIENTS
 
 
 def blurred(
@@ -67,15 +77,11 @@ def usual_range(values: np.ndarray, groups: np.ndarray) -> tuple[float, ...]:
 
 def inner_range(values: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
     """The range that enough patients reach at each end. With too few, its ends are crossed."""
-    if len(np.unique(groups)) < FEWEST_PATIENTS:
+    if len(_first_patients(groups)) < FEWEST_PATIENTS:
         return np.inf, -np.inf
     order = np.argsort(values)
     low, high = (
-        values[
-            direction[
-                np.sort(np.unique(groups[direction], return_index=True)[1])[FEWEST_PATIENTS - 1]
-            ]
-        ]
+        values[direction[_first_patients(groups[direction])[-1]]]
         for direction in (order, order[::-1])
     )
     return float(low), float(high)

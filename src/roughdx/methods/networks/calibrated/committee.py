@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -36,17 +37,17 @@ class Member:
     value: float
     share: float = 0
 
-    def outputs(self, inputs: np.ndarray, outputs: int) -> np.ndarray:
+    def outputs(self, inputs: np.ndarray, nodes: Nodes) -> np.ndarray:
         """The network's outputs, in the same tiled layout as `inputs`."""
-        tiled = np.empty((len(inputs), outputs, inputs.shape[2]))
-        fill_probabilities(self.weights, inputs, self.wiring, _nodes(self.wiring, outputs), tiled)
+        tiled = np.empty((len(inputs), len(nodes.outputs), inputs.shape[2]))
+        fill_probabilities(self.weights, inputs, self.wiring, nodes, tiled)
         return tiled
 
 
 def averaged(members: list[Member], inputs: np.ndarray, outputs: int) -> np.ndarray:
     """Each class's probability, as a weighted mean over the committee's networks."""
-    tiles = tile(inputs)
-    total = sum(member.share * member.outputs(tiles, outputs) for member in members)
+    tiles, nodes = tile(inputs), _nodes(max(member.wiring.hidden for member in members), outputs)
+    total = sum(member.share * member.outputs(tiles, nodes) for member in members)
     return probabilities(untile(np.asarray(total), len(inputs)).clip(0, 1))
 
 
@@ -68,17 +69,20 @@ class InnerFolds:
         self.fold = fold[self.order]
         self.batch = make_batch(inputs[self.order], targets[self.order])
         self.held = [tile((self.fold == number)[:, None]) for number in range(fold.max() + 1)]
+        self._trained = [self.batch._replace(mask=self.batch.mask - held) for held in self.held]
+        self._tested = [self.batch._replace(mask=held) for held in self.held]
+        self._trained_rows = (len(fold) - np.bincount(fold)).tolist()
+        # Making these anew for each network would take longer than training it on a small table.
+        self._nodes = cache(partial(_nodes, outputs=self.outputs))
+        self._penalties = cache(partial(_penalties, outputs=self.outputs))
 
     def train(
         self, wiring: Wiring, start: np.ndarray, penalty: float, fold: int, steps: int | None = None
     ) -> Member:
-        hidden = np.tile(np.r_[penalty / 10, np.full(wiring.reads, penalty)], wiring.hidden)
-        # The thresholds are all but free, and stay finite for a class that a fold lacks.
-        top = np.tile(np.r_[0.01, np.full(wiring.hidden + wiring.direct, penalty)], self.outputs)
-        weights, batch = start.copy(), self.batch._replace(mask=self.batch.mask - self.held[fold])
-        nodes, steps = _nodes(wiring, self.outputs), self.steps if steps is None else steps
-        value, passes = minimise(weights, np.r_[hidden, top], batch, wiring, nodes, steps)
-        self.work += 3 * passes * len(weights) * int((self.fold != fold).sum())
+        weights, penalties = start.copy(), self._penalties(wiring, penalty)
+        nodes, steps = self._nodes(wiring.hidden), self.steps if steps is None else steps
+        value, passes = minimise(weights, penalties, self._trained[fold], wiring, nodes, steps)
+        self.work += 3 * passes * len(weights) * self._trained_rows[fold]
         return Member(wiring, weights, penalty, fold, value)
 
     def committee(self, wiring: Wiring, rework: Callable[[Member], Member]) -> list[Member]:
@@ -107,7 +111,7 @@ class InnerFolds:
         contributions = (
             len(self.held)
             * member.share
-            * member.outputs(self.batch.inputs, self.outputs)
+            * member.outputs(self.batch.inputs, self._nodes(member.wiring.hidden))
             * self.held[member.fold]
             for member in members
         )
@@ -139,17 +143,25 @@ class InnerFolds:
         hidden[:, 1:] *= 1.5 / np.sqrt(max(wiring.reads, 1))
         top = np.zeros((self.outputs, 1 + wiring.hidden + wiring.direct))
         top[:, 1 : 1 + wiring.hidden] = 0.6 * self.rng.random((self.outputs, wiring.hidden)) - 0.3
-        return np.r_[hidden.ravel(), top.ravel()]
+        return np.concatenate([hidden.ravel(), top.ravel()])
 
     def _held_out_loss(self, member: Member) -> float:
-        batch, spare = (
-            self.batch._replace(mask=self.held[member.fold]),
-            np.empty(len(member.weights)),
-        )
-        return loss_and_gradient(
-            member.weights, batch, member.wiring, _nodes(member.wiring, self.outputs), spare
-        )
+        nodes, spare = self._nodes(member.wiring.hidden), np.empty(len(member.weights))
+        batch = self._tested[member.fold]
+        return loss_and_gradient(member.weights, batch, member.wiring, nodes, spare)
 
 
-def _nodes(wiring: Wiring, outputs: int) -> Nodes:
-    return make_nodes(2 * wiring.hidden, outputs)
+def _nodes(hidden: int, outputs: int) -> Nodes:
+    """Room for any network of up to `hidden` nodes."""
+    return make_nodes(2 * hidden, outputs)
+
+
+def _penalties(wiring: Wiring, penalty: float, outputs: int) -> np.ndarray:
+    """The penalty on each weight."""
+    first_output = wiring.hidden * (1 + wiring.reads)
+    width = 1 + wiring.hidden + wiring.direct
+    penalties = np.full(first_output + outputs * width, penalty, dtype=float)
+    penalties[: first_output : 1 + wiring.reads] = penalty / 10
+    # The outputs' thresholds are all but free, and stay finite for a class that a fold lacks.
+    penalties[first_output::width] = 0.01
+    return penalties
