@@ -71,7 +71,8 @@ def rare_values(values: np.ndarray, patients: np.ndarray) -> np.ndarray:
     first = first if len(first) >= FEWEST_PATIENTS else np.unique(patients, return_index=True)[1]
     for usual in values[first[:FEWEST_PATIENTS]]:
         if is_few(patients[values != usual]):
-            return np.unique(values[values != usual])
+            is_shared = not is_few(patients[values == usual])
+            return np.unique(values[values != usual] if is_shared else values)
     return np.empty(0)
 
 

@@ -136,7 +136,7 @@ def test_a_published_value_is_no_one_patients(seed, patients, visits, power):
     fill = Preparer(suppress_small_cells=True).fit(values[:, None], groups % 2, groups).typical_[0]
     usual = usual_range(values, groups)
     assert not {fill, *usual} & set(values)
-    # The values of fewer than five patients are withheld altogether.
-    assert fill == pytest.approx(np.median(values) if patients >= 5 else 0, rel=0.5)
+    # Unless five others stand beside each patient, the column is withheld altogether.
+    assert fill == pytest.approx(np.median(values) if patients > 5 else 0, rel=0.5)
     if usual:
         assert max((values < usual[0]).sum(), (values > usual[1]).sum()) < 5 * visits
