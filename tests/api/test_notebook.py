@@ -1,6 +1,7 @@
 """The example notebook in a real kernel, and more calls on the study that it makes."""
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 from project import ROOT, Project
 
@@ -27,10 +28,12 @@ again
 """
 
 
+@pytest.mark.slow
 def test_the_example_has_no_outputs():
     assert not any(cell.get("outputs") for cell in nbformat.read(EXAMPLE, 4).cells)
 
 
+@pytest.mark.slow
 def test_the_example_runs_and_can_be_run_again(tmp_path):
     notebook = nbformat.read(EXAMPLE, 4)
     notebook.cells += map(nbformat.v4.new_code_cell, (REFUSED, AGAIN))

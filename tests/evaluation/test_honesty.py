@@ -25,6 +25,7 @@ from roughdx.methods.svm import CalibratedSvm
         *(("thyroid", model, 0.94) for model in ("ga_bp", "binary_ga_bp")),
     ],
 )
+@pytest.mark.slow
 def test_accuracy_on_the_shipped_studies(study, model, least):
     assert accuracy(model, shipped(study)) >= least
 

@@ -90,6 +90,7 @@ def test_the_seed_alone_decides_the_bits(network):
     assert not np.array_equal(first, other)
 
 
+@pytest.mark.slow
 def test_a_generic_cpu_gives_the_same_bits():
     script = (
         "import pickle, sys\n"

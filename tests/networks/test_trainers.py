@@ -251,6 +251,7 @@ def run(script, given=None, **environment):
     ).stdout
 
 
+@pytest.mark.slow
 def test_a_generic_cpu_gives_the_same_bits():
     models = [
         BinaryGABPClassifier(epochs=30, trainer=name, random_state=0) for name in PAPER_TRAINERS

@@ -105,6 +105,7 @@ def test_a_table_of_constants_is_refused():
         RankedPCAClassifier(GaussianNB()).fit(np.full((4, 2), 0.1), [0, 0, 1, 1])
 
 
+@pytest.mark.slow
 def test_another_cpu_gives_the_same_bits():
     models = [RankedPCAClassifier(classifier, components=6) for classifier in CLASSIFIERS[:2]]
     jobs = [(model, *data) for model in models for data in (WDBC, WINE)]

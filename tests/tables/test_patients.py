@@ -144,6 +144,7 @@ def test_the_grouping_is_told_as_it_was(saved, columns, settings, said):
     assert said in grouping_in_words(account.grouping, len(set(cases.groups)) < 120)
 
 
+@pytest.mark.slow
 def test_few_simulated_tables_are_missed_or_needlessly_asked_about():
     with_repeats, without = simulate(84, seed=1)
     assert sum(count for (_, result), count in with_repeats.items() if result == "wrong") <= 1
