@@ -96,7 +96,7 @@ def first_changed_fact(ledger: Ledger, again: Ledger) -> str:
 
 def mismatch(ledger: Ledger, again: Ledger, id: str) -> str:
     was, now = (run.facts[id].value if id in run.facts else None for run in (ledger, again))
-    return f"{id} is reported as {was}, but is {now}."
+    return f"{id} is reported as {was}, and the rebuild gives {now}."
 
 
 def changed_facts(ledger: Ledger, again: Ledger) -> Iterator[str]:
