@@ -30,6 +30,19 @@ def test_the_comparison_has_the_published_scores_best_first(clinic):
         assert all(row[name] == published[row["model"]][name] for name in ("brier", "auc"))
 
 
+def test_the_comparison_counts_the_calls_that_predict_makes(clinic):
+    results = roughdx.load(clinic.folder)
+    facts = Ledger.load(clinic / "reports/provenance.json").facts
+    rows = {row["model"]: row for row in results.comparison.iter_rows(named=True)}
+    logistic, points = rows["logistic"], rows["points"]
+    assert logistic["missed"] == facts["clinic.logistic.threshold.missed"].value
+    assert logistic["missed"] < facts["clinic.logistic.missed"].value
+    used = results.predict(NEW, model="logistic")["threshold"][0]
+    assert (logistic["threshold"], points["threshold"]) == (pytest.approx(used), None)
+    for row in (logistic, points):
+        assert row["sensitivity"] == facts[f"{row['id']}.sensitivity"].value
+
+
 def test_every_fact_is_a_cell_of_a_table(study):
     facts = Ledger.load(study / "reports/provenance.json").facts
     cells = {}

@@ -69,8 +69,19 @@ class Results:
 
     @property
     def comparison(self) -> pl.DataFrame:
-        """A row for each model, best first, with its cross-validated scores and its standing."""
+        """A row for each model, best first, with its cross-validated scores and its standing.
+
+        Cases are called as `predict` calls them: by the model's `threshold` where it has one.
+        """
         scores = self.table("performance")
+        if "threshold" in self.tables:
+            at_threshold = self.table("threshold")
+            scores = scores.update(at_threshold, on="model", include_nulls=True).join(
+                at_threshold.select("model", threshold="final"),
+                on="model",
+                how="left",
+                maintain_order="left",
+            )
         if "standing" in self.tables:  # The first release did not record it.
             standing = self.table("standing").drop(set(scores.columns) - {"model"}, strict=False)
             scores = scores.join(standing, on="model", how="left", maintain_order="left")
