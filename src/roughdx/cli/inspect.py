@@ -39,10 +39,10 @@ def _summary(cases: Cases, account: Account) -> dict[str, Any]:
         "rows": len(account.flags),
         "features": cases.features,
         "classes": dict(zip(cases.classes, np.bincount(cases.y).tolist(), strict=True)),
-        "missing": int(np.isnan(cases.X).sum()),
+        "missing": int(np.count_nonzero(np.isnan(cases.X))),
         "unlabelled": len(account.flags) - len(cases.y),
         "no_values": account.flags.filter("no_values")["row"].to_list(),
-        "groups": len(np.unique(cases.groups)),
+        "groups": int(cases.groups.max()) + 1,
         "grouping": asdict(account.grouping),
         "columns": [
             asdict(column) | {"levels": None, "range": None} | values.get(column.name, {})
@@ -62,7 +62,8 @@ def _values(cases: Cases) -> dict[str, dict[str, list[Any]]]:
 
 
 def describe(cases: Cases, account: Account) -> str:
-    facts, values = _summary(cases, account), _values(cases)
+    facts = _summary(cases, account)
+    values = {column["name"]: column for column in facts["columns"]}
     lines = [
         f"Rows: {facts['rows']}"
         + (
@@ -84,7 +85,7 @@ def describe(cases: Cases, account: Account) -> str:
             column.type,
             column.role,
             str(column.missing),
-            _shown(**values.get(column.name, {})),
+            _shown(values[column.name]["levels"], values[column.name]["range"]),
             _note(column),
         )
         for column in account.columns
@@ -102,10 +103,10 @@ def describe(cases: Cases, account: Account) -> str:
     return "\n".join(lines)
 
 
-def _shown(levels: Sequence[str] = (), range: Sequence[float] = ()) -> str:
+def _shown(levels: Sequence[str] | None, range: Sequence[float] | None) -> str:
     if range:
         return f"{range[0]:.6g} to {range[1]:.6g}"
-    return _first_few(levels)
+    return _first_few(levels or ())
 
 
 def _first_few(items: Sequence[object]) -> str:

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from io import BytesIO
 from pathlib import Path
 
 import polars as pl
@@ -22,11 +23,12 @@ def run(options: Namespace) -> None:
         refuse_needed(output, options.file, options.model)
     if output and output.exists() and not options.force:
         raise RoughdxError(f"{output} exists. Name another file, or add --force.")
-    text = inert(_predictions(options)).write_csv().encode()
+    text = BytesIO()
+    inert(_predictions(options)).write_csv(text)
     if output:
-        write_whole(output, text)
+        write_whole(output, text.getvalue())
     else:
-        sys.stdout.buffer.write(text)
+        sys.stdout.buffer.write(text.getvalue())
 
 
 def _predictions(options: Namespace) -> pl.DataFrame:

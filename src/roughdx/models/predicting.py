@@ -61,7 +61,7 @@ def predict(
     rows = np.arange(1, len(new.X) + 1)
     scores, called = scored(model, new.X, rows)
     rare = _rare_cells(about, new.X)
-    withheld = pl.Series((np.isnan(new.X) | rare) @ about.reliance > MOST_MISSING + 1e-9)
+    withheld = pl.Series(_lacks_most(np.isnan(new.X) | rare, about.reliance))
     columns: dict[str, Any] = {
         "predicted": pl.Series(about.classes).gather(called).set(withheld, None),
         **{
@@ -88,6 +88,13 @@ def predict(
     return pl.DataFrame(first | columns)
 
 
+def _lacks_most(unknown: np.ndarray, reliance: np.ndarray) -> np.ndarray:
+    """Mark the rows in which most of what the model relies on is unknown."""
+    lacking = unknown.any(axis=1)
+    lacking[lacking] = unknown[lacking] @ reliance > MOST_MISSING + 1e-9
+    return lacking
+
+
 def _explained(
     model: SavedModel, X: np.ndarray, called: np.ndarray, refits: Iterable[SavedModel]
 ) -> dict[str, Any]:
@@ -107,7 +114,7 @@ def _explained(
 
 
 def _rare_cells(about: About, X: np.ndarray) -> np.ndarray:
-    rare = np.zeros(X.shape, dtype=bool)
+    rare = np.zeros_like(X, dtype=bool)
     for name, values in about.rare.items():
         place = about.schema.features.index(name)
         if about.schema.levels[place]:
@@ -142,8 +149,13 @@ def _flags(schema: Schema, new: NewCases, rare: np.ndarray) -> dict[str, Any]:
 
 def _named(cells: np.ndarray, names: list[str]) -> pl.Series:
     """For each row, the names of its marked cells."""
-    marked = zip(names, cells.T, strict=True)
-    return _joined(pl.when(pl.Series(column)).then(pl.lit(name)) for name, column in marked)
+    rows = np.flatnonzero(cells.any(axis=1))
+    named = pl.repeat(None, len(cells), dtype=pl.String, eager=True)
+    if not len(rows):
+        return named
+    marked = ((name, column[rows]) for name, column in zip(names, cells.T, strict=True))
+    texts = (pl.when(pl.Series(has)).then(pl.lit(name)) for name, has in marked if has.any())
+    return named.scatter(rows, _joined(texts))
 
 
 def _joined(texts: Iterable[pl.Expr]) -> pl.Series:

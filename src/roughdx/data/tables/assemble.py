@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.account import Account, ColumnAccount
+from roughdx.data.tables.by_column import map_columns, take_rows
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.labels import class_codes, classes_of
 from roughdx.data.tables.leaks import gaps_predict, gives_away
@@ -35,49 +36,74 @@ def assemble(records: Records, spec: Data, *, need_positive: bool = True) -> tup
         unlabelled = flags["unlabelled"] & ~records.external
         flags = flags.with_columns(unlabelled=unlabelled, external=records.external)
     used = flags.select(~pl.any_horizontal(pl.exclude("row"))).to_series()
-    rows, X = np.flatnonzero(used) + 1, records.X[used.to_numpy()]
+    rows = np.flatnonzero(used.to_numpy()) + 1
+    X = records.X if used.all() else take_rows(records.X, rows - 1)
     labels = records.labels.set(~used, None)
     classes = classes_of(labels, spec, need_positive)
     y = class_codes(labels, spec, classes).drop_nulls().to_numpy()
     groups = group_numbers(rows, None if records.ids is None else records.ids.filter(used))
 
-    cells = pl.DataFrame(X, orient="row").with_columns(group=groups, y=y)
-    compared = pl.exclude("group") if records.ids is None else pl.all()
-    remarks = cells.select(
-        row=rows,
-        incomplete=np.isnan(X).any(axis=1),
-        no_values=np.isnan(X).all(axis=1),
-        shared_id=pl.col("group").is_duplicated(),
-        mixed_id=pl.col("y").n_unique().over("group") > 1,
-        exact_repeat=~pl.struct(compared).is_first_distinct() & ~pl.Series(np.isnan(X).all(axis=1)),
+    gaps = np.isnan(X)
+    is_shared, is_empty = np.bincount(groups)[groups] > 1, gaps.all(axis=1)
+    label_of_group = np.empty_like(y)
+    label_of_group[groups] = y
+    remarks = {
+        "incomplete": gaps.any(axis=1),
+        "no_values": is_empty,
+        "shared_id": is_shared,
+        "mixed_id": np.bincount(groups, y != label_of_group[groups])[groups] > 0,
+        "exact_repeat": _repeats(X, [y] if records.ids is None else [y, groups]) & ~is_empty,
+    }
+    unmarked = pl.repeat(False, len(flags), eager=True)
+    flags = flags.with_columns(
+        unmarked.clone().scatter(rows[marked] - 1, True).alias(name)
+        for name, marked in remarks.items()
     )
-    flags = flags.join(remarks, "row", "left", maintain_order="left").fill_null(False)
     cases = Cases(X, y, groups, rows, records.features, records.levels, classes)
     return cases, Account(
         flags, _feature_accounts(cases), None if records.ids is None else records.ids.filter(used)
     )
 
 
+def _repeats(X: np.ndarray, others: list[np.ndarray]) -> np.ndarray:
+    """Mark each row that equals an earlier one, both in `X` and in the `others` columns."""
+    cells = pl.DataFrame([*X.T, *others], orient="col")
+    # A few columns tell most rows apart, and only the rest need to be compared in full.
+    few = dict.fromkeys([*cells.columns[:4], cells.columns[-1]])
+    doubtful = cells[list(few)].hash_rows().is_duplicated()
+    repeats = doubtful.to_numpy(writable=True)
+    first = cells.filter(doubtful).select(pl.struct(pl.all()).is_first_distinct())
+    repeats[repeats] = ~first.to_series().to_numpy()
+    return repeats
+
+
 def group_numbers(rows: np.ndarray, keys: pl.Series | None) -> np.ndarray:
     """Number the groups of rows that share a key. A row without a key is a group of its own."""
-    row_keys = pl.Series(rows).cast(str) + "\0"
-    keys = row_keys if keys is None else keys.fill_null(row_keys)
-    return keys.replace_strict(keys.unique(maintain_order=True), range(keys.n_unique())).to_numpy()
+    places = np.arange(len(rows))
+    if keys is None:
+        return places
+    lines = pl.DataFrame({"key": keys, "place": places})
+    first = pl.when(pl.col("key").is_null()).then("place").otherwise(pl.min("place").over("key"))
+    firsts = lines.select(first).to_series().to_numpy()
+    return (np.cumsum(firsts == places) - 1)[firsts]
 
 
 def _feature_accounts(cases: Cases) -> list[ColumnAccount]:
-    independent = len(np.unique(cases.groups))
+    independent = int(cases.groups.max()) + 1
     columns_with_gaps = int(np.isnan(cases.X).any(axis=0).sum())
-    return [
-        ColumnAccount(
-            name,
+
+    def account(place: int) -> ColumnAccount:
+        levels, values = cases.levels[place], cases.X[:, place]
+        missing = np.isnan(values)
+        return ColumnAccount(
+            cases.features[place],
             "number" if levels is None else "category",
             "feature",
-            missing=int(np.isnan(values).sum()),
+            missing=int(np.count_nonzero(missing)),
             gives_away=gives_away(
                 values, levels is None, cases.y, independent, len(cases.features)
             ),
-            gaps_predict=gaps_predict(np.isnan(values), cases.y, independent, columns_with_gaps),
+            gaps_predict=gaps_predict(missing, cases.y, independent, columns_with_gaps),
         )
-        for name, levels, values in zip(cases.features, cases.levels, cases.X.T, strict=True)
-    ]
+
+    return map_columns(account, range(len(cases.features)), len(cases.y))

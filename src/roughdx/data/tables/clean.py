@@ -110,10 +110,12 @@ def examine(
             id_name, earlier.type, "id", "" if "id" in column_for else reason, earlier.missing
         )
     features = _feature_names([accounts[name] for name in order], spec)
-    whole = np.full((len(labels), len(features)), np.nan)
-    whole[labelled_rows] = X if features == used else X[:, [used.index(name) for name in features]]
+    whole = X if features == used else X[:, [used.index(name) for name in features]]
+    if len(whole) < len(labels):
+        X, whole = whole, np.full((len(labels), len(features)), np.nan, order="F")
+        whole[labelled_rows] = X
     keys = patients.groups
-    if keys is not None:
+    if keys is not None and len(keys) < len(labels):
         keys = (
             pl.Series([None], dtype=pl.String)
             .new_from_index(0, len(labels))
@@ -134,7 +136,8 @@ def examine(
     conventions = Conventions(reader.decimal_mark, marks, {name: readings[name] for name in read})
     judged = with_suspicions([accounts[name] for name in order], cases)
     leaks = (leak_question(column) for column in judged if column.name not in kept)
-    return replace(cases, id=naming, conventions=conventions), Account(
+    cases = replace(cases, X=np.ascontiguousarray(cases.X), id=naming, conventions=conventions)
+    return cases, Account(
         account.flags,
         judged,
         None if id_name is None else patients.keys,

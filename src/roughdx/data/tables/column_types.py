@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.account import ColumnAccount, Type
+from roughdx.data.tables.by_column import map_columns
 from roughdx.data.tables.cases import ColumnReading
 from roughdx.data.tables.columns import MAX_LEVELS, Column
 from roughdx.data.tables.dates import are_dates_as_digits, is_named_date, written_dates
@@ -68,7 +69,8 @@ def judge_all(
     system, record = bookkeeping(body), record_column(body.columns)
     headed = sum(map(is_unnamed, body.columns)) < body.width / 2
     columns: dict[str, Column] = {}
-    for place, cells in enumerate(body):
+    read = map_columns(reader.read, body, len(body))
+    for place, (cells, numbers) in enumerate(zip(body, read, strict=True)):
         role, name = declared.get(cells.name), cells.name
         if role == "label":
             continue
@@ -81,7 +83,7 @@ def judge_all(
         elif role is None and headed and is_unnamed(name) and cells.count() <= len(cells) / 10:
             column = _set_aside(cells, "stray", "stray cells under no heading")
         else:
-            column = _judge_column(cells, reader, role, first=place == 0)
+            column = _judge_column(cells, numbers, reader, role, first=place == 0)
         if column.account.reason == _PAIRS:
             halves = _split_pair_column(cells, reader, body.columns)
             columns |= {half.account.name: replace(half, declared=role) for half in halves}
@@ -97,11 +99,10 @@ def judge_all(
 
 
 def _judge_column(
-    cells: pl.Series, reader: NumberReader, declared: str | None, first: bool
+    cells: pl.Series, numbers: Numbers, reader: NumberReader, declared: str | None, first: bool
 ) -> Column:
     if declared == "categorical":
         return _category(cells, reader)
-    numbers = reader.read(cells)
     values = _uncensored_values(numbers)
     kind = "number" if declared == "numeric" else _column_type(cells, numbers, values)
     whole = kind == "number" and bool((values == np.round(values)).all())
@@ -219,7 +220,8 @@ def _set_aside(
 
 def _number(cells: pl.Series, numbers: Numbers, reader: NumberReader) -> Column:
     reader.require(cells, numbers)
-    missing, censored = int(np.isnan(numbers.values).sum()), int(numbers.censored.sum())
+    missing = int(np.count_nonzero(np.isnan(numbers.values)))
+    censored = int(np.count_nonzero(numbers.censored))
     account = ColumnAccount(
         cells.name, "number", "feature", "", missing, censored, unit=numbers.unit
     )

@@ -28,14 +28,19 @@ def first_copies(X: np.ndarray) -> np.ndarray:
     return np.where(nearly_empty(X), np.arange(len(X)), first_equals(X))
 
 
+def told_apart(X: np.ndarray) -> bool:
+    """Whether a few columns already show that no two rows are equal."""
+    mix = sum(np.nan_to_num(column) * (2 + at) ** 0.5 for at, column in enumerate(X.T[:8]))
+    return len(np.unique(mix)) == len(X)
+
+
 def copies(X: np.ndarray, y: np.ndarray | None = None) -> np.ndarray | None:
     """Return `first_copies` if rows repeat more than chance explains, and otherwise None.
 
     Coarse scores are weighed only if `y` is given.
     """
-    mix = sum(np.nan_to_num(column) * (2 + at) ** 0.5 for at, column in enumerate(X.T[:8]))
-    if len(np.unique(mix)) == len(X):
-        return None  # A few columns already tell all rows apart.
+    if told_apart(X):
+        return None
     empty, firsts = nearly_empty(X), first_copies(X)
     originals = np.unique(firsts)
     if len(originals) == len(X):

@@ -2,17 +2,19 @@
 
 import csv
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
+from io import BytesIO
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 
-import chardet
 import numpy as np
 import polars as pl
 
-from roughdx.data.tables.grid import Grid, require_size, trimmed
+from roughdx.data.tables.grid import MAX_CELLS, Grid, require_size, trimmed
 from roughdx.data.tables.signatures import SUPPORTED
 from roughdx.data.tables.spec import Data, setting
+from roughdx.data.tables.splitting import split_plain
 from roughdx.errors import RoughdxError
 
 # A table holds too few letters to tell one single-byte encoding from another.
@@ -30,41 +32,74 @@ DELIMITERS = [",", ";", "\t", "|", " "]
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 200_000
 _MOST_COMMENTS = 500
 _BATCH = 500_000
-_AFTER_QUOTE = re.compile(r'" +(?=[,;\t|]|$)')
+_AFTER_QUOTE = re.compile(rb'" +(?=[,;\t|\n])')
 # The cells of some rows, and how many each row has.
 Batch = tuple[pl.Series, list[int]]
 
 
 def read_delimited(spec: Data) -> Grid:
-    lines = (_AFTER_QUOTE.sub('"', line) if '" ' in line else line for line in lines_of(spec))
+    content = _content(spec)
+    if b'"' in content:
+        content = _AFTER_QUOTE.sub(b'"', content)
+    lines = _lines(content)
     start = list(islice(lines, _MOST_COMMENTS + _SAMPLE_LINES))
     # The punctuation of a comment says nothing of the table's.
     sample = (list(dropwhile(lambda line: line.startswith("#"), start)) or start)[:_SAMPLE_LINES]
     delimiter = spec.separator or _delimiter(sample)
-    raw = Path(spec.path).read_bytes()
-    require_size(spec.path, raw.count(delimiter.encode()) + raw.count(b"\n"), 0)
+    if len(content) > MAX_CELLS:
+        require_size(spec.path, _count(content, delimiter) + _count(content, "\n"), 0)
     quote = _quote(sample, delimiter)
-    is_plain = quote.encode() not in raw and delimiter != " "
-    del raw
-    if is_plain:
-        return _grid_of_batches(_split(chain(start, lines), delimiter), spec.path)
-    return grid_of_rows(_rows(chain(start, lines), spec.path, delimiter, quote), spec.path)
+    return split_plain(content, spec.path, delimiter, quote) or grid_of_rows(
+        _rows(chain(start, lines), spec.path, delimiter, quote), spec.path
+    )
 
 
 def lines_of(spec: Data) -> Iterator[str]:
+    return _lines(_content(spec))
+
+
+def _lines(content: bytes) -> Iterator[str]:
+    return map(bytes.decode, BytesIO(content))
+
+
+def _count(content: bytes, character: str) -> int:
+    if not character.isascii():
+        return content.count(character.encode())
+    return int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord(character)))
+
+
+def _content(spec: Data) -> bytes:
+    """A file's text as UTF-8, with a line feed alone at the end of every line."""
     path = Path(spec.path)
-    try:
-        with path.open(encoding=spec.encoding or _encoding(path)) as file:
-            for line in file:
-                yield line.removeprefix("\ufeff").replace("\0", "").replace("\x1a", "")
-    except UnicodeError:
-        raise RoughdxError(
-            f"{path} cannot be decoded. It is cut short, or needs another {setting('encoding')}."
-        ) from None
+    content = path.read_bytes()
+    if spec.encoding or not _is_ascii_text(content):
+        try:
+            content = content.decode(spec.encoding or _encoding(path, content)).encode()
+        except UnicodeError:
+            raise RoughdxError(
+                f"{path} cannot be decoded. It is cut short, or needs another "
+                f"{setting('encoding')}."
+            ) from None
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if BOM_UTF8[:1] in content:
+        content = content.removeprefix(BOM_UTF8).replace(b"\n" + BOM_UTF8, b"\n")
+    for filler in (b"\0", b"\x1a"):
+        if filler in content:
+            content = content.replace(filler, b"")
+    return content + b"\n" if content and not content.endswith(b"\n") else content
 
 
-def _encoding(path: Path) -> str:
-    raw = path.read_bytes()
+def _is_ascii_text(content: bytes) -> bool:
+    """Whether every byte is printable ASCII, a tab or a line's end, which needs no detection."""
+    every = np.frombuffer(content, np.int8)
+    blocks = np.split(every, range(_BATCH, len(every), _BATCH))
+    return all(np.isin(block[block < ord(" ")], list(b"\t\n\r")).all() for block in blocks)
+
+
+def _encoding(path: Path, raw: bytes) -> str:
+    import chardet
+
     encoding = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise RoughdxError(
@@ -112,13 +147,6 @@ def _rows(lines: Iterable[str], path: str, delimiter: str, quote: str) -> Iterat
         ) from None
 
 
-def _split(lines: Iterator[str], delimiter: str) -> Iterator[Batch]:
-    """Split lines into cells with polars, which is faster and is safe when nothing is quoted."""
-    while batch := list(islice(lines, _BATCH // 50)):
-        rows = pl.Series(batch, dtype=pl.String).str.split(delimiter)
-        yield rows.explode(), rows.list.len().to_list()
-
-
 def _batches(rows: Iterable[list[str]]) -> Iterator[Batch]:
     cells, counts = list[str](), list[int]()
     for row in rows:
@@ -131,12 +159,8 @@ def _batches(rows: Iterable[list[str]]) -> Iterator[Batch]:
 
 
 def grid_of_rows(rows: Iterable[list[str]], path: str) -> Grid:
-    return _grid_of_batches(_batches(rows), path)
-
-
-def _grid_of_batches(batches: Iterable[Batch], path: str) -> Grid:
     cells, counts = pl.Series(dtype=pl.String), list[int]()
-    for batch, lengths in batches:
+    for batch, lengths in _batches(rows):
         cells.append(trimmed(batch))
         counts += lengths
     cells.append(pl.Series([None], dtype=pl.String))

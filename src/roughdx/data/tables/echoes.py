@@ -7,7 +7,7 @@ from scipy.special import gammaln
 
 from roughdx.data.tables.bands import holds_bands
 from roughdx.data.tables.cases import Cases
-from roughdx.data.tables.leaks import CHANCE, COARSE, PER_VALUE, beyond_chance
+from roughdx.data.tables.leaks import CHANCE, COARSE, PER_VALUE, beyond_chance, counts_by_value
 from roughdx.data.tables.spelling import value_key
 
 # The mean share of a class that a column must get right: in any words, and in the label's own.
@@ -27,12 +27,13 @@ _ABSENT, _PRESENT = (frozenset(map(value_key, words.split())) for words in (_NO,
 def repeats_label(cases: Cases, column: int, independent: int) -> bool:
     """Whether a column of a few values agrees with the label in nearly all of its filled cells."""
     values, levels, k = cases.X[:, column], cases.levels[column], len(cases.classes)
-    known = ~np.isnan(values)
-    distinct, codes = np.unique(values[known], return_inverse=True)
-    if not 2 <= len(distinct) <= (COARSE + k if levels else k) or holds_bands(levels):
+    most = COARSE + k if levels else k
+    if len(np.unique(values[:1000])) > most + 1:  # Most columns show at once that they have more.
         return False
-    table = np.bincount(codes * k + cases.y[known], minlength=len(distinct) * k).reshape(-1, k)
-    filled = int(independent * known.mean())
+    table = counts_by_value(values, cases.y, k)
+    if not 2 <= len(table) <= most or holds_bands(levels):
+        return False
+    filled = int(independent * (table.sum() / len(values)))
     if table.sum(axis=0).min() < PER_VALUE or len(table) * PER_VALUE > filled:
         return False
     words = set(map(value_key, cases.classes))
@@ -55,14 +56,17 @@ def exclusive_findings(cases: Cases, independent: int) -> list[str]:
     """
     if len(cases.classes) > _FEW:
         return []  # Among many diseases, each has its own signs.
-    shares, apart = {}, 0
+    shares, measurements = {}, []
     for name, levels, values in zip(cases.features, cases.levels, cases.X.T, strict=True):
         findings = _findings(values, levels)
         shares[name] = max(
             (_exclusive_share(has, cases, independent) for has in findings), default=0
         )
-        if levels is None and apart < 2 and not shares[name]:
-            apart += _has_exclusive_range(values, cases.y)
+        if levels is None and not shares[name]:
+            measurements.append(values)
+    if not any(shares.values()):
+        return []
+    apart = sum(_has_exclusive_range(values, cases.y) for values in measurements)
     least = MOST if apart >= 2 or len(cases.classes) > 2 else MANY
     return [name for name, share in shares.items() if share >= least]
 
@@ -76,7 +80,7 @@ def _findings(values: np.ndarray, levels: list[str] | None) -> Iterator[np.ndarr
         lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
         if lowest == 0:
             yield values > 0
-        elif ((values == lowest) | (values == highest))[known].all():
+        elif ((values == lowest) | (values == highest) | ~known).all():
             yield from (values == lowest, values == highest)
         return
     absent = [code for code, level in enumerate(levels) if _says_absent(level)]
@@ -98,8 +102,9 @@ def _says_absent(level: str) -> bool:
 
 def _exclusive_share(has: np.ndarray, cases: Cases, independent: int) -> float:
     """The share of a class that has the finding, if the others lack it beyond chance; else 0."""
-    sizes = np.bincount(cases.y)
-    counts = np.bincount(cases.y[has], minlength=len(sizes))
+    members = [cases.y == label for label in range(cases.y.max() + 1)]
+    sizes = np.array([np.count_nonzero(member) for member in members])
+    counts = np.array([np.count_nonzero(member & has) for member in members])
     if len(sizes) > 2:  # The largest class is taken for the well.
         controls = sizes.argmax()
         sizes, counts = (

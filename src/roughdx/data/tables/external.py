@@ -80,7 +80,9 @@ def read_external(data: Data, external: External) -> ExternalSet:
     keys = external_ids
     if external_ids is None and (firsts := copies(new.X, y)) is not None:
         keys = pl.Series(firsts).cast(pl.String)
-    cases = replace(study, X=new.X, y=y, groups=group_numbers(rows, keys), rows=rows)
+    cases = replace(
+        study, X=np.ascontiguousarray(new.X), y=y, groups=group_numbers(rows, keys), rows=rows
+    )
     study_ids, overlap = account.ids, "ids were not compared"
     if study_ids is None and study.id and not (external.path and study.id.startswith(unnamed(""))):
         # Ids that count up look like row numbers, until the external set repeats some.

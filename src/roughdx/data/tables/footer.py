@@ -81,37 +81,40 @@ def _heading(row: dict[str, str], table: pl.DataFrame, cases: pl.DataFrame) -> s
 def _summaries(table: pl.DataFrame, cases: pl.DataFrame, label: str) -> list[int]:
     """The last rows whose numbers are all the sums, or all the means, of the cases above them.
 
-    An average patient is no summary, so one number must also be such as no case has.
+    An average patient is no summary, so one number must also be larger than any case has, or
+    have more decimals.
     """
-    first = cases.columns[:_SUMMED_COLUMNS]
-    names = [name for name in first if name != label and _numbers(cases[name]).count()]
+    start = max(FEWEST_CASES, len(table) - _MOST_SUMMARIES)
+    names = [name for name in cases.columns[:_SUMMED_COLUMNS] if name != label]
+    if not names:
+        return []
+    usual_numbers, usual_places = _numbers_and_decimals(cases[names])
+    largest, most_places = np.fmax.reduce(usual_numbers), usual_places.max(axis=0)
     summary_rows: list[int] = []
-    for at in range(max(FEWEST_CASES, len(table) - _MOST_SUMMARIES), len(table)):
-        cells = {name: table[name][at : at + 1] for name in names}
-        cells = {name: cell for name, cell in cells.items() if _numbers(cell).count()}
-        if len(cells) < 2 or not any(
-            _is_unlike_any_case(cell, cases[name]) for name, cell in cells.items()
-        ):
+    last = zip(*_numbers_and_decimals(table[start:][names]), strict=True)
+    for at, (numbers, places) in enumerate(last, start):
+        filled = np.flatnonzero(~np.isnan(numbers) & ~np.isnan(largest))
+        if len(filled) < 2 or not ((places > most_places) | (numbers > largest))[filled].any():
             continue
         sums, means = True, True
-        for name, cell in cells.items():
-            above = np.delete(_numbers(table[name][:at]).to_numpy(), summary_rows)
-            number, rounding = _numbers(cell)[0], 0.51 * 0.1 ** min(_decimals(cell), 6)
+        for column in filled:
+            above = np.delete(_numbers(table[names[column]][:at]).to_numpy(), summary_rows)
+            number, rounding = numbers[column], 0.51 * 0.1 ** min(int(places[column]), 6)
             sums &= abs(np.nansum(above) - number) <= rounding
             means &= abs(np.nanmean(above) - number) <= rounding
-        if sums or means:
+            if not (sums or means):
+                break
+        else:
             summary_rows.append(at)
     return summary_rows
 
 
-def _is_unlike_any_case(cell: pl.Series, column: pl.Series) -> bool:
-    """Whether a number has more decimals than any in the column, or is larger than all."""
-    return _decimals(cell) > _decimals(column) or _numbers(cell)[0] > _numbers(column).max()
-
-
-def _decimals(cells: pl.Series) -> int:
-    digits = cells.str.extract(r"[.,]([0-9]*[1-9])").str.len_chars()
-    return max(digits.drop_nulls(), default=0)
+def _numbers_and_decimals(table: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's number, or NaN, and how many decimals it has."""
+    cells = pl.concat(table.get_columns())
+    places = cells.str.extract(r"[.,]([0-9]*[1-9])").str.len_chars().fill_null(0)
+    shape = table.width, table.height
+    return _numbers(cells).to_numpy().reshape(shape).T, places.to_numpy().reshape(shape).T
 
 
 def _is_unlike(row: dict[str, str], cases: pl.DataFrame, label: str) -> bool:

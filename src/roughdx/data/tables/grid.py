@@ -28,6 +28,8 @@ class Grid:
     def of(cls, cells: pl.DataFrame, fields: np.ndarray | None = None) -> "Grid":
         if not cells.width:
             return cls(cells, np.arange(0))
+        if not all(column.has_nulls() for column in cells):
+            return cls(cells, np.arange(1, len(cells) + 1), fields)
         kept = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
         at = np.flatnonzero(kept.to_numpy())
         return cls(cells.filter(kept), at + 1, None if fields is None else fields[at])

@@ -57,6 +57,8 @@ def with_header(grid: Grid, spec: Data, wanted: list[str]) -> pl.DataFrame:
 def _without_comments(grid: Grid, spec: Data, wanted: list[str]) -> Grid:
     """Drop the leading rows that start with `#`, except for a header that is written so."""
     first = grid.cells.to_series()
+    if not (first[0] or "").startswith("#"):
+        return grid
     marked = (first.str.starts_with("#") & ~first.str.to_lowercase().is_in(MISSING)).fill_null(
         False
     )
@@ -79,6 +81,8 @@ def _with_whole_notes(grid: Grid) -> Grid:
         return grid
     usual = int(np.bincount(grid.fields).argmax())
     end = len(grid.fields) - int((grid.fields[::-1] == usual).argmax())
+    if end == len(grid.fields):
+        return grid
     is_prose = grid.cells.to_series().str.contains(r"^#|\p{L}:? +\S").fill_null(False)
     if is_prose[end // 2 : end].any() or not is_prose[end:].all():
         return grid

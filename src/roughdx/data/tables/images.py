@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -31,7 +32,7 @@ def image_cases(survey: pl.DataFrame, spec: Data) -> tuple[Cases, Account]:
     records = Records(measures.to_numpy(), measures.columns, levels, survey["label"], ids, failed)
     cases, account = assemble(records, spec)
     grouping = Grouping("file name" if spec.id_pattern else "image", pattern=spec.id_pattern)
-    return cases, replace(account, grouping=grouping)
+    return replace(cases, X=np.ascontiguousarray(cases.X)), replace(account, grouping=grouping)
 
 
 def _joined_by_copies(ids: list[str | None], hashes: list[str]) -> pl.Series:

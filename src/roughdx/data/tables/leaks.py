@@ -18,11 +18,10 @@ def gives_away(
     It counts only if it says more about `independent` labels than it takes to state the rule.
     """
     missing, k = np.isnan(values), int(y.max()) + 1
-    distinct, level = np.unique(values[~missing], return_inverse=True)
-    counts = np.bincount(level * k + y[~missing], minlength=len(distinct) * k).reshape(-1, k)
+    counts = counts_by_value(values, y, k)
     rules = [(counts, 0.0), (counts.sum(axis=0, keepdims=True), 0.0)]
-    if ordered and len(distinct) > k:
-        rules.append((_merge_into_ranges(counts), (k - 1) * np.log(len(distinct))))
+    if ordered and len(counts) > k:
+        rules.append((_merge_into_ranges(counts), (k - 1) * np.log(len(counts))))
     absent = np.bincount(y[missing], minlength=k)
     for parts, cost in rules:
         table = np.vstack([parts, absent]) if missing.any() else parts
@@ -32,6 +31,17 @@ def gives_away(
         if beyond_chance(table, cost, independent, features):
             return True
     return False
+
+
+def counts_by_value(values: np.ndarray, y: np.ndarray, classes: int) -> np.ndarray:
+    """Count each class at each of a column's values, in rising order and without NaN."""
+    # Sorting the values is several times as quick as finding each one's place among them.
+    found = [np.unique(values.compress(y == label), return_counts=True) for label in range(classes)]
+    distinct = np.unique(np.concatenate([seen for seen, _ in found]))
+    table = np.zeros((len(distinct), classes), dtype=int)
+    for label, (seen, counts) in enumerate(found):
+        table[np.searchsorted(distinct, seen), label] = counts
+    return table[~np.isnan(distinct)]
 
 
 def beyond_chance(table: np.ndarray, cost: float, independent: int, features: int) -> bool:
@@ -52,8 +62,8 @@ def gaps_predict(missing: np.ndarray, y: np.ndarray, independent: int, features:
     """Whether the classes differ in how often a value is missing, by much and not by chance."""
     if not missing.any():
         return False
-    sizes, share = np.bincount(y), missing.mean()
-    shares = np.bincount(y, missing) / sizes
+    sizes, share = np.bincount(y), np.count_nonzero(missing) / len(y)
+    shares = np.bincount(y[missing], minlength=len(sizes)) / sizes
     statistic = (sizes * (shares - share) ** 2).sum() / max(share * (1 - share), 1e-12)
     p = chdtrc(len(sizes) - 1, statistic * independent / len(y))
     return bool(np.ptp(shares) >= 0.1 and missing.sum() >= PER_VALUE and p < 0.01 / features)

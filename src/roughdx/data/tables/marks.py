@@ -14,8 +14,16 @@ _CODE = re.compile(r"-?(?:9+[678]?|8{2,}|7{2,}|9{2,}\.9+|9\.9{2,})|-[178]|-1{3,}
 
 
 def without_usual_marks(table: pl.DataFrame) -> pl.DataFrame:
-    text = pl.col(pl.String)
-    return table.with_columns(pl.when(~text.str.to_lowercase().is_in(MISSING)).then(text))
+    """Blank the cells that say `NA` or the like."""
+    texts = table.select(pl.col(pl.String))
+    # No mark but a lone point starts with a digit, a minus or a point, and comparing is quick.
+    text = pl.all()
+    numeric = texts.select(((text >= "-") & (text < ":") & (text != ".")).all())
+    others = (texts[column.name] for column in numeric if not column.item())
+    return table.with_columns(
+        pl.when(~pl.lit(cells).str.to_lowercase().is_in(MISSING)).then(cells).alias(cells.name)
+        for cells in others
+    )
 
 
 def is_number(mark: str) -> bool:

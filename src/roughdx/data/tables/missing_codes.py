@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from roughdx.data.tables.by_column import map_columns
 from roughdx.data.tables.columns import Column
 from roughdx.data.tables.marks import codes_in, is_code
 from roughdx.data.tables.numbers import NumberReader
@@ -25,10 +26,12 @@ def without_missing_codes(
         for name, column in columns.items()
         if column.is_feature and column.levels is None
     }
-    known: set[float] = set()
-    for name, source in numbers.items():
-        columns[name] = _check_values(columns[name], reader.rows, None if source in kept else ())
-        known.update(columns[name].account.codes)
+
+    def checked(name: str) -> Column:
+        return _check_values(columns[name], reader.rows, None if numbers[name] in kept else ())
+
+    columns |= zip(numbers, map_columns(checked, numbers, len(body)), strict=True)
+    known = {code for name in numbers for code in columns[name].account.codes}
     # A code that repeats in one column is a code in another, even if it stands there once.
     for name, source in numbers.items():
         column = columns[name]
@@ -44,14 +47,14 @@ def _with_codes(column: Column, known: Iterable[float]) -> Column:
 
     A large code does not carry over, because a new patient may really have a creatinine of 999.
     """
-    values = column.values[~np.isnan(column.values)]
-    if not len(values):
+    values = column.values
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if np.isnan(low):
         reason = "holds only codes for a missing value"
         return Column(replace(column.account, type="empty", role="set aside", reason=reason))
-    low, high = values.min(), values.max()
     impossible = (code for code in known if code < 0 <= low and is_code(code, low, high))
     codes = sorted({*column.account.codes, *impossible})
-    binary = bool(low >= 0 and high <= 1 and np.isin(values, (0, 1)).all())
+    binary = bool(low >= 0 and high <= 1 and np.isin(values[~np.isnan(values)], (0, 1)).all())
     return replace(column, reading=replace(column.reading, codes=codes, binary=binary))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from roughdx.data.tables.by_column import map_columns
 from roughdx.data.tables.cases import Cases, Conventions
 from roughdx.data.tables.marks import without_marks, without_usual_marks
 from roughdx.data.tables.new_values import as_levels, as_numbers, replacements
@@ -82,9 +83,12 @@ def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) 
         names.find(name) or name: column_marks for name, column_marks in spec.marks.items()
     }
     general = [*usual.marks.get(EVERY_COLUMN, ()), *extra_marks.get(EVERY_COLUMN, ())]
-    X = np.empty((len(table), len(sources)))
-    unseen, replaced = np.zeros(X.shape, dtype=bool), {}
-    for place, (name, source) in enumerate(zip(schema.features, sources, strict=True)):
+    X = np.empty((len(table), len(sources)), order="F")  # It is filled a column at a time.
+    unseen, replaced = np.zeros(X.shape, dtype=bool, order="F"), {}
+
+    def convert(place: int) -> tuple[pl.Series | None, NumberReader]:
+        """Fill one column. Give its remarks, and a reader of its own that holds its faults."""
+        name, source, column_reader = schema.features[place], sources[place], reader.fresh()
         column, reading, levels = column_of[source], usual.of(name), schema.levels[place]
         marks = [
             *general,
@@ -94,13 +98,21 @@ def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) 
         cells = without_marks(table[column], marks)
         if levels is None:
             ends = schema.lowest[place], schema.highest[place]
-            values = as_numbers(cells, reader, reading, ends, source != name, usual.has_units)
+            is_pair = source != name
+            values = as_numbers(cells, column_reader, reading, ends, is_pair, usual.has_units)
         else:
             values = as_levels(cells, written[column], reading, levels)
         X[:, place], unseen[:, place] = values.values, values.unseen
+        if not values.changed.any() and cells.count() == table[column].count():
+            return None, column_reader
         marked = (cells.is_null() & table[column].is_not_null()).to_numpy()
-        if (values.changed | marked).any():
-            replaced[name] = replacements(name, written[column], values, marked, levels)
+        return replacements(name, written[column], values, marked, levels), column_reader
+
+    converted = map_columns(convert, range(len(sources)), len(table))
+    for name, (remarks, column_reader) in zip(schema.features, converted, strict=True):
+        reader.faults |= column_reader.faults
+        if remarks is not None:
+            replaced[name] = remarks
     reader.refuse_faults()
 
     def text(name: str | None) -> pl.Series | None:

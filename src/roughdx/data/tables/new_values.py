@@ -45,22 +45,22 @@ def as_numbers(
         if wrong.any():
             reader.note(cells, wrong.to_numpy(), NO_PAIR)
         cells = halves[reading.half]
-    if cells.dtype == pl.String:
-        if reading.binary:
-            typed, cells = cells, as_digits(cells)
-            respelt = cells.ne_missing(typed).to_numpy()
-        if reading.unit is None and np.abs(ends).max() < LARGEST_FRACTION:
-            percent = cells.str.contains("[%％]$").fill_null(False).to_numpy()
+    if cells.dtype == pl.String and reading.binary:
+        typed, cells = cells, as_digits(cells)
+        respelt = cells.ne_missing(typed).to_numpy()
     numbers = reader.read(cells, reading.unit or "%")
     reader.require(cells, numbers)
     values = numbers.values
-    if not has_units:  # The study may have had percent signs, so only its range tells its scale.
-        percent = percent & (np.abs(values) > 10 * np.abs(ends).max())
-    elif (either := percent & (values != 0) & (np.abs(values) < LARGEST_FRACTION)).any():
-        reason = "may be a percentage or a fraction in the study, which has no percent signs."
-        reader.note(cells, either, reason)
+    if not numbers.plain and reading.unit is None and np.abs(ends).max() < LARGEST_FRACTION:
+        percent = cells.str.contains("[%％]$").fill_null(False).to_numpy()
+        if not has_units:  # The study may have had percent signs, so only its range tells.
+            percent = percent & (np.abs(values) > 10 * np.abs(ends).max())
+        elif (either := percent & (values != 0) & (np.abs(values) < LARGEST_FRACTION)).any():
+            reason = "may be a percentage or a fraction in the study, which has no percent signs."
+            reader.note(cells, either, reason)
     coded = np.isin(values, reading.codes)
-    values = np.where(coded, np.nan, np.where(percent, values / 100, values))
+    if percent.any() or coded.any():
+        values = np.where(coded, np.nan, np.where(percent, values / 100, values))
     reader.require_range(cells, values)
     return Values(values, coded | respelt | percent | numbers.censored, nothing)
 

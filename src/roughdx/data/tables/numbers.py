@@ -1,7 +1,9 @@
 """Numbers as people write them: decimal commas, thousands marks and censored values."""
 
+import re
+from copy import copy
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import polars as pl
@@ -46,7 +48,7 @@ class Numbers:
     `values` has NaN where a cell is missing or `wrong`. A censored value is its bound.
 
     `unclear` marks cells such as 1,234 where nothing shows what the mark means. `unit` is what was
-    taken off the cells.
+    taken off the cells, and `plain` says that each was a number with nothing beside it.
     """
 
     values: np.ndarray
@@ -54,6 +56,7 @@ class Numbers:
     censored: np.ndarray
     unclear: np.ndarray
     unit: str | None = None
+    plain: bool = False
 
 
 class NumberReader:
@@ -61,10 +64,16 @@ class NumberReader:
 
     def __init__(self, table: pl.DataFrame, rows: np.ndarray, spec: Data):
         self.rows, self.spec = rows, spec
-        self._faults: dict[str, None] = {}
+        self.faults: dict[str, None] = {}
         texts = (column.drop_nulls() for column in table.head(200) if column.dtype == pl.String)
         texts = (cells for cells in texts if "," in "".join(cells.to_list()))
         self.decimal_commas = any(_commas(cells).sum() > len(cells) / 4 for cells in texts)
+
+    def fresh(self) -> Self:
+        """A reader of the same table that has noted no faults."""
+        reader = copy(self)
+        reader.faults = {}
+        return reader
 
     @property
     def decimal_mark(self) -> Literal[".", ","] | None:
@@ -75,8 +84,8 @@ class NumberReader:
         """Parse cells as numbers. Any may end in `unit`; without one, they may all end in `%`."""
         censored = unclear = np.zeros(len(cells), dtype=bool)
         values = cells.cast(pl.Float64, strict=False)
-        if cells.dtype == pl.String:
-            plain = values.count() == cells.count()
+        plain = values.count() == cells.count()
+        if cells.dtype == pl.String and (not plain or self._may_mark_thousands(cells)):
             if not plain:
                 cells = cells.set(cells.is_in(NO_NUMBER).fill_null(False), None)
                 cells = cells.str.replace_many(_ASCII)
@@ -86,16 +95,27 @@ class NumberReader:
                     cells = without_unit(cells, unit)
                 censored = _matching(cells, _CENSORED).to_numpy()
                 cells = cells.str.replace(_CENSORED, "")
-            if not plain or _matching(cells, POINT_OR_THOUSANDS).any():
-                cells, unclear = self._points(cells)
+            cells, unclear = self._points(cells)
             if not plain:
                 cells, doubts = self._commas(cells)
                 unclear = unclear | doubts
             values = cells.cast(pl.Float64, strict=False)
         numbers = values.to_numpy()
         right = np.abs(numbers) <= LARGEST
+        if np.count_nonzero(right) == cells.count():
+            return Numbers(numbers, np.zeros_like(right), censored, unclear, unit, plain)
         wrong = cells.is_not_null().to_numpy() & ~right
-        return Numbers(np.where(right, numbers, np.nan), wrong, censored & right, unclear, unit)
+        numbers = np.where(right, numbers, np.nan)
+        return Numbers(numbers, wrong, censored & right, unclear, unit, plain)
+
+    def _may_mark_thousands(self, cells: pl.Series) -> bool:
+        """Whether a point may be a thousands mark, in a column of nothing but plain numbers."""
+        first = cells.head(200).drop_nulls()
+        if self.spec.decimal != "," and any(
+            "." in cell and not re.match(POINT_OR_THOUSANDS, cell) for cell in first
+        ):
+            return False  # One such as 0.25 settles it for the column.
+        return _matching(cells, POINT_OR_THOUSANDS).any()
 
     def _points(self, cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
         """Drop the points that mark thousands."""
@@ -143,17 +163,17 @@ class NumberReader:
             if len(others) > _MOST_LISTED:
                 listed += ", …"
             fault += f" Its other values of that kind: {listed}."
-        self._faults[fault] = None
+        self.faults[fault] = None
 
     def refuse_faults(self, remedy: str = "") -> None:
         """Raise one error that lists all noted faults, so that the user can mend them at once."""
-        if self._faults:
-            several = len(self._faults) > 1
+        if self.faults:
+            several = len(self.faults) > 1
             advice = (
                 f"Mend {'each' if several else 'it'}, or list it in {setting('missing')} if it "
                 f"means that there is no value. {remedy}"
             )
-            raise RoughdxError(("\n" if several else " ").join([*self._faults, advice.strip()]))
+            raise RoughdxError(("\n" if several else " ").join([*self.faults, advice.strip()]))
 
     def require_range(self, cells: pl.Series, values: np.ndarray) -> None:
         if self.spec.range:

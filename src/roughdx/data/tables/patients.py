@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from roughdx.data.tables.account import Grouping
 from roughdx.data.tables.assemble import group_numbers
 from roughdx.data.tables.clusters import clustering
-from roughdx.data.tables.copies import copies, first_copies
+from roughdx.data.tables.copies import copies, first_copies, told_apart
 from roughdx.data.tables.hidden_ids import likeliest_id, marked_repeats
 from roughdx.data.tables.identifiers import Identifier, says_id
 from roughdx.data.tables.likeness import LIKELY
@@ -127,6 +127,8 @@ def _by_id(sheet: Sheet, spec: Data, name: str, how: Literal["id", "behaviour"])
 
 def _joined_by_copies(sheet: Sheet, keys: pl.Series) -> pl.Series | None:
     """Merge patients whose rows are copies under new ids, or return None if there are no copies."""
+    if told_apart(sheet.X):
+        return None
     rows = np.arange(len(keys))
     patients = group_numbers(rows, keys)
     first_rows = np.unique(patients, return_index=True)[1]

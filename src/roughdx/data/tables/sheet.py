@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from roughdx.data.tables.by_column import take_rows
 from roughdx.data.tables.columns import Column
 from roughdx.data.tables.copies import nearly_empty
 from roughdx.data.tables.likeness import Likeness
@@ -40,7 +41,7 @@ class Sheet:
         if first.all() or not first.any():
             return self
         rows = np.flatnonzero(first)
-        return replace(self, at=self.at[rows], X=self.X[rows], y=self.y[rows])
+        return replace(self, at=self.at[rows], X=take_rows(self.X, rows), y=self.y[rows])
 
     @cached_property
     def likeness(self) -> Likeness:
@@ -58,6 +59,8 @@ def id_keys(cells: pl.Series, pattern: str | None = None, filled_down: bool = Fa
                 f"{setting('id_pattern')} finds no id in {id!r}, in the column {cells.name!r}."
             )
         ids = ids.replace({id: stem[min(1, stem.re.groups)] for id, stem in stems.items() if stem})
+    if not filled_down and ids.str.contains("^[1-9][0-9]*$").all():
+        return ids
     keys = ids.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s", "")
     keys = keys.str.replace(r"^0*([0-9]+)(?:[.,]0+)?$", "$1")
     return keys.fill_null(strategy="forward") if filled_down else keys

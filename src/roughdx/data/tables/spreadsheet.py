@@ -24,8 +24,10 @@ def as_text(cell: str) -> str:
 def inert(table: pl.DataFrame) -> pl.DataFrame:
     """The table with `as_text` applied to its headers and its text."""
     texts = (column for column in table if column.dtype.to_python() is str)
-    safe = (
-        column.replace({cell: as_text(cell) for cell in column.drop_nulls().unique()})
-        for column in texts
-    )
+    safe = (column.replace({cell: as_text(cell) for cell in _doubtful(column)}) for column in texts)
     return table.with_columns(safe).rename(as_text)
+
+
+def _doubtful(column: pl.Series) -> pl.Series:
+    """A column's distinct cells, without those that start with a letter or a digit."""
+    return column.filter(column.str.contains("^[^0-9A-Za-z]")).unique()

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from roughdx.data.tables.account import ColumnAccount
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.echoes import exclusive_findings, repeats_label
@@ -26,7 +24,7 @@ def with_suspicions(columns: list[ColumnAccount], cases: Cases) -> list[ColumnAc
     """The accounts of a table's columns, each with the reason to suspect it if there is one."""
     label = next(column.name for column in columns if column.role == "label")
     aside = [column.name for column in columns if column.role == "set aside"]
-    independent = len(np.unique(cases.groups))
+    independent = int(cases.groups.max()) + 1
     times, outcomes = later_columns(cases, label, aside)
     places = enumerate(cases.features)
     reasons = {name: REPEATS_LABEL for at, name in places if repeats_label(cases, at, independent)}

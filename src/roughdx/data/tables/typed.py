@@ -137,7 +137,7 @@ def _as_number_or_text(column: pl.Series, spec: Data) -> pl.Series:
     if column.dtype.is_integer():
         return column
     if column.dtype == pl.Float64:
-        return column.fill_nan(None)
+        return column.fill_nan(None) if column.is_nan().any() else column
     if isinstance(column.dtype, pl.Decimal) and (column == column.floor()).all():
         return column.cast(pl.Int128)  # A float would lose the last digits of a long id.
     if column.dtype.is_numeric():  # Through text, so that a 32-bit 0.1 stays 0.1.
