@@ -4,8 +4,13 @@ scikit-learn's checks take longer than such a fit does. It converges so tightly 
 of BLAS leave no mark on a result that is rounded.
 """
 
+import math
+
 import numpy as np
-from scipy.special import expit
+
+from roughdx.methods.compiled import kernel
+from roughdx.methods.networks.cholesky import solve
+from roughdx.methods.numerics.exponential import decay
 
 # The intercept is all but free, and stays finite where the rows are of one class.
 FREE = 1e-6
@@ -20,40 +25,95 @@ def fit_ridge(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The coefficients, the penalised log loss, and its curvature.
 
-    The first column of `design` is ones. `targets` may be shares. Leading axes are separate
-    problems, which are solved side by side.
+    The first column of `design` is ones. `targets` may be shares. A leading axis of `design`, or of
+    `targets` and `weights`, holds separate problems.
 
     >>> fit_ridge(np.array([[1.0, 0], [1, 1]]), np.array([0.5, 0.8]), 1e-9)[0].round(3) + 0
     array([0.   , 1.386])
     """
-    held = np.full(design.shape[-1], penalty, dtype=float)
+    rows, width = design.shape[-2:]
+    problems = design.shape[:-2] or targets.shape[:-1]
+    designs = np.require(design, float, ["C", "W"]).reshape(math.prod(design.shape[:-2]), rows, -1)
+    cases = np.empty((math.prod(problems), 2, rows))
+    cases[:, 0], cases[:, 1] = targets, weights
+    coefficients, losses = np.zeros((len(cases), width)), np.empty(len(cases))
+    if start is not None:
+        coefficients += start
+    held, curvatures = np.full(width, float(penalty)), np.empty((len(cases), width, width))
     held[0] = FREE
-    across, held_curvature = design.swapaxes(-1, -2), np.diag(held)
+    for at, problem in enumerate(cases):
+        inputs = designs[at % len(designs)]
+        losses[at] = _newton(inputs, problem, held, coefficients[at], curvatures[at])
+    if problems:
+        return coefficients, losses, curvatures
+    return coefficients[0], losses[0], curvatures[0]
 
-    def measured(coefficients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        odds = (design @ coefficients[..., None])[..., 0]
-        losses = weights * (np.log1p(np.exp(-np.abs(odds))) + np.maximum(odds, 0) - targets * odds)
-        return odds, losses.sum(axis=-1) + (held * coefficients**2).sum(axis=-1) / 2
 
-    shape = np.broadcast_shapes(design.shape[:-2], targets.shape[:-1])
-    coefficients = np.zeros((*shape, len(held))) + (0 if start is None else start)
-    odds, loss = measured(coefficients)
+@kernel
+def _loss(
+    design: np.ndarray,
+    cases: np.ndarray,
+    held: np.ndarray,
+    coefficients: np.ndarray,
+    chances: np.ndarray,
+) -> float:
+    """Return the penalised log loss, and fill in each row's probability."""
+    np.dot(design, coefficients, chances)
+    loss = 0.0
+    for row in range(len(design)):
+        odds = chances[row]
+        lesser = decay(abs(odds))
+        loss += cases[1, row] * (math.log1p(lesser) + max(odds, 0.0) - cases[0, row] * odds)
+        chances[row] = (1.0 if odds >= 0 else lesser) / (1 + lesser)
+    for at in range(len(held)):
+        loss += held[at] * coefficients[at] * coefficients[at] / 2
+    return loss
+
+
+@kernel
+def _newton(
+    design: np.ndarray,
+    cases: np.ndarray,
+    held: np.ndarray,
+    coefficients: np.ndarray,
+    curvature: np.ndarray,
+) -> float:
+    """Move `coefficients` to the least loss, and return it. `cases` has targets, then weights."""
+    rows, width = design.shape
+    chances, scaled = np.empty(rows), np.empty((rows, width))
+    slope, step, tried = np.empty(width), np.empty(width), np.empty(width)
+    loss = _loss(design, cases, held, coefficients, chances)
     for _ in range(100):
-        chance = expit(odds)
-        slope = (across @ (weights * (chance - targets))[..., None])[..., 0] + held * coefficients
-        # BLAS works out only half of a matrix times its own transpose.
-        scaled = design * np.sqrt(weights * chance * (1 - chance))[..., None]
-        curvature = scaled.swapaxes(-1, -2) @ scaled + held_curvature
-        step, before = np.linalg.solve(curvature, slope[..., None])[..., 0], loss
+        for at in range(width):
+            slope[at] = held[at] * coefficients[at]
+        for row in range(rows):
+            chance, weight = chances[row], cases[1, row]
+            miss, spread = weight * (chance - cases[0, row]), weight * chance * (1 - chance)
+            for at in range(width):
+                slope[at] += miss * design[row, at]
+                scaled[row, at] = spread * design[row, at]
+        np.dot(scaled.T, design, curvature)
+        largest = 0.0
+        for at in range(width):
+            curvature[at, at] += held[at]
+            step[at], largest = slope[at], max(largest, curvature[at, at])
+        # This much damping outweighs rounding where columns are collinear, and moves no solution.
+        if not solve(curvature, 1e-14 * largest, step):
+            raise ValueError("A logistic regression got inputs too large to compute with")
+        before, length, promise = loss, 2.0, 0.0
         for _ in range(40):
-            odds, loss = measured(coefficients - step)
-            if not (worse := loss > before + 1e-9 * (1 + before)).any():
+            length /= 2
+            for at in range(width):
+                tried[at] = coefficients[at] - length * step[at]
+            loss = _loss(design, cases, held, tried, chances)
+            if loss <= before + 1e-9 * (1 + before):
                 break
-            step = np.where(worse[..., None], step / 2, step)
-        coefficients = coefficients - step
-        if np.abs(step * slope).sum(axis=-1).max() < 1e-9:
+        for at in range(width):
+            coefficients[at] = tried[at]
+            promise += abs(length * step[at] * slope[at])
+        if promise < 1e-9:
             break
-    return coefficients, loss, curvature
+    return loss
 
 
 def with_ones(inputs: np.ndarray) -> np.ndarray:
