@@ -19,6 +19,24 @@ rule select_reduct:
         plan.run(locals())
 
 
+rule select_inner_reducts:
+    input:
+        cases=plan.cases,
+        splits=plan.splits,
+    output:
+        reducts="results/{study}/{data}/select_inner_reducts/{scheme}-{key}/reducts.json",
+    log:
+        "logs/{study}/{data}/select_inner_reducts/{scheme}-{key}.log",
+    priority: 1
+    threads: lambda w: plan.to_select_inside(w).threads
+    resources:
+        **plan.resources(plan.to_select_inside),
+    params:
+        settings=lambda w: plan.study(w).inner_selection(),
+    run:
+        plan.run(locals())
+
+
 # One rule under three names, so that a profile can give each its own resources.
 for name in ("train_network", "train_baseline", "train_auto"):
 
@@ -29,6 +47,7 @@ for name in ("train_network", "train_baseline", "train_auto"):
             cases=plan.cases,
             splits=plan.splits,
             reducts=plan.reducts,
+            inner_reducts=plan.inner_reducts,
         output:
             predictions="results/{study}/{data}/%s/{scheme}.{model}-{key}/predictions.csv" % name,
             notes="results/{study}/{data}/%s/{scheme}.{model}-{key}/notes.json" % name,

@@ -9,7 +9,10 @@ from roughdx.provenance.records import read_json
 
 job = current_job()
 cases, training = Cases.load(job.inputs["cases"]), job.params["settings"]
-reducts = read_json(job.inputs["reducts"] / "reducts.json") if "reducts" in job.inputs else {}
+reducts, inner_reducts = (
+    read_json(job.inputs[name] / "reducts.json") if name in job.inputs else {}
+    for name in ("reducts", "inner_reducts")
+)
 splits, is_final = Splits.load(job.inputs["splits"], cases), job.wildcards["scheme"] == "cv"
-trained = cross_validate(training, cases, splits, reducts, is_final, job.in_parallel)
+trained = cross_validate(training, cases, splits, reducts, is_final, job.in_parallel, inner_reducts)
 save_trained(job, trained, training.model, cases)

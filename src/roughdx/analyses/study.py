@@ -18,7 +18,7 @@ from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
 from roughdx.models.sections import Reduct, Threshold, Tuning
 from roughdx.models.shape import Limit, Shape
-from roughdx.models.training import Selection, ThresholdTarget, Training
+from roughdx.models.training import InnerSelection, Selection, ThresholdTarget, Training
 from roughdx.settings import PARAMS, KeyedSettings, Keys, Section, dotted, refuse
 
 
@@ -234,6 +234,12 @@ class Study:
         reduct = Reduct(**first(self.shared["reduct"]))
         return KeyedSettings(
             Selection(self.seed, reduct), {"seed": self.seed} | first(self._reduct)
+        )
+
+    def inner_selection(self) -> KeyedSettings[InnerSelection]:
+        selection, folds = self.selection(), self.tuning.folds
+        return KeyedSettings(
+            InnerSelection(selection.value, folds), selection.keys | {"tuning.folds": folds}
         )
 
     @property

@@ -3,7 +3,7 @@
 They are estimates from the table's size, with a wide margin. No result depends on them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 from roughdx.models.shape import Shape
@@ -33,8 +33,13 @@ class Needs:
     @classmethod
     def to_train(cls, training: Training, splits: int, shape: Shape) -> "Needs":
         base = cls.to_read(shape, splits, (splits + 1) * training.seconds(shape))
-        threads = min(int(base.seconds / SECONDS_PER_THREAD), splits + 1, MOST_THREADS)
-        return cls(base.seconds, base.worker_mb + training.model.megabytes(shape), max(threads, 1))
+        memory = base.worker_mb + training.model.megabytes(shape)
+        return cls(base.seconds, memory).shared_among(splits + 1)
+
+    def shared_among(self, tasks: int) -> "Needs":
+        """The same needs, with as many threads as the time and the number of tasks can use."""
+        threads = min(int(self.seconds / SECONDS_PER_THREAD), tasks, MOST_THREADS)
+        return replace(self, threads=max(threads, 1))
 
     def megabytes(self, threads: int) -> int:
         """The memory for this many workers, and for the process that collects their results."""

@@ -72,6 +72,14 @@ class Plan(Graph):
             return []
         return self.result("select_reduct", wildcards.study, scheme=wildcards.scheme)
 
+    def inner_reducts(self, wildcards: Any) -> list[str]:
+        """The shared reducts of the inner folds, for a model that has such folds."""
+        training = self.training(wildcards).value
+        is_shared = self.study(wildcards).selects_as_shared(training.model)
+        if not (training.tuning and training.model.selects and is_shared):
+            return []
+        return self.result("select_inner_reducts", wildcards.study, scheme=wildcards.scheme)
+
     def training(self, wildcards: Any) -> KeyedSettings[Training]:
         study, scheme = self.study(wildcards), wildcards.get("scheme", "cv")
         return study.training(study.all_models[wildcards.model], with_threshold=scheme != "holdout")
@@ -193,6 +201,12 @@ class Plan(Graph):
         study = self.study(wildcards)
         per_split = reduct_seconds(study.selection().value.reduct, self.shape(wildcards))
         return self.to_read(wildcards, per_split * study.design(wildcards.scheme).value.splits)
+
+    def to_select_inside(self, wildcards: Any) -> Needs:
+        study, shape = self.study(wildcards), self.shape(wildcards)
+        seconds = (study.tuning.folds + 1) * reduct_seconds(study.selection().value.reduct, shape)
+        splits = study.design(wildcards.scheme).value.splits
+        return Needs.to_read(shape, 0, splits * seconds).shared_among(splits)
 
     def to_train(self, wildcards: Any) -> Needs:
         splits = self.study(wildcards).design(wildcards.scheme).value.splits

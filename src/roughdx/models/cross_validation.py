@@ -11,6 +11,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.permutation_importance import PermutationImportance
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Splits, whole
+from roughdx.models.preparation import KnownReducts
 from roughdx.models.training import Training
 from roughdx.models.trial import Trial, trial
 
@@ -38,14 +39,23 @@ def cross_validate(
     reducts: Mapping[str, list[int]],
     with_final: bool,
     starmap: Starmap,
+    inner_reducts: Mapping[str, KnownReducts] | None = None,
 ) -> Trained:
-    """Fit and test a model on each split. `reducts` has any already selected, by split name."""
-    permutations = None
+    """Fit and test a model on each split.
+
+    `reducts` and `inner_reducts` have any that are already selected, by split name.
+    """
+    permutations, known = None, inner_reducts or {}
     if with_final:
         permutations = PermutationImportance.of(cases, training.seed, training.model.ranges(cases))
     last = [whole(cases)] if with_final else []
     tasks = (
-        (training.build(cases, split.name, reducts.get(split.name)), cases, split, permutations)
+        (
+            training.build(cases, split.name, reducts.get(split.name), known.get(split.name)),
+            cases,
+            split,
+            permutations,
+        )
         for split in chain(splits, last)
     )
     trials = list(starmap(trial, tasks, len(splits) + len(last)))

@@ -1,5 +1,6 @@
 """From cases to a classifier's inputs, by steps that are learnt from training rows alone."""
 
+import hashlib
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from roughdx.methods.numerics.scale import learn_scale
 from roughdx.privacy import indicator_runs, is_few, most_rows_of_few, rare_levels, rare_values
 
 WITH_GAPS = ("gaps", "codes")
+# The columns that a selector keeps, by the `fingerprint` of the rows that it was fitted on.
+KnownReducts = dict[str, list[int]]
 
 
 def typical_values(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
@@ -30,6 +33,14 @@ def impute(X: np.ndarray, categorical: tuple[int, ...]) -> np.ndarray:
     return np.where(np.isnan(X), typical_values(X, categorical), X)
 
 
+def fingerprint(X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> str:
+    """A hash of all that a selector is fitted on."""
+    digest = hashlib.sha256()
+    for array in X, y, group_codes(groups, len(X)):
+        digest.update(np.ascontiguousarray(array, dtype=float).data)
+    return digest.hexdigest()
+
+
 def _without_telling_indicators(
     filled: np.ndarray, columns: list[int], patients: np.ndarray
 ) -> list[int]:
@@ -46,8 +57,9 @@ class Preparer(TransformerMixin, BaseEstimator):
     """Impute, keep a reduct, code categories as indicators, and standardise.
 
     Only the columns `reduct` are read, if it is given: a model's own, or a reduct of the same
-    training rows. A `selector` chooses among them. A `form` of "raw" does not standardise, and
-    "gaps" also leaves missing cells as NaN. "codes" is "gaps" with one indicator for two levels.
+    training rows. A `selector` chooses among them, unless its choice on these rows is `known`.
+    A `form` of "raw" does not standardise, and "gaps" also leaves missing cells as NaN. "codes" is
+    "gaps" with one indicator for two levels.
 
     `suppress_small_cells` is for a model that is to be published. Its fill-in values are rounded,
     and a level that few patients have is read as missing. So is a number that sets a few patients
@@ -64,12 +76,14 @@ class Preparer(TransformerMixin, BaseEstimator):
         reduct: list[int] | None = None,
         form: str = "scaled",
         suppress_small_cells: bool = False,
+        known: KnownReducts | None = None,
     ):
         self.categorical = categorical
         self.selector = selector
         self.reduct = reduct
         self.form = form
         self.suppress_small_cells = suppress_small_cells
+        self.known = known
 
     def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> "Preparer":
         self.typical_ = typical_values(X, self.categorical)
@@ -99,7 +113,9 @@ class Preparer(TransformerMixin, BaseEstimator):
         kept = self.reduct or range(X.shape[1])
         if self.selector is not None:
             offered = filled[:, self.reduct] if self.reduct else filled
-            chosen = clone(self.selector).fit(offered, y, groups).get_support(indices=True)
+            chosen = self.known.get(fingerprint(offered, y, groups)) if self.known else None
+            if chosen is None:
+                chosen = clone(self.selector).fit(offered, y, groups).get_support(indices=True)
             kept = [kept[at] for at in chosen]
         if self.suppress_small_cells:
             kept = _without_telling_indicators(filled, list(kept), patients)

@@ -13,6 +13,7 @@ from roughdx.models.shape import Shape
 
 if TYPE_CHECKING:  # Planning a run needs these settings, and must not wait for scikit-learn.
     from roughdx.data.tables.cases import Cases
+    from roughdx.models.preparation import KnownReducts
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class ThresholdTarget:
     prevalence: float | None = None
 
 
+def inner_seed(seed: int, split: str) -> int:
+    """The seed of a split's inner folds, which all models share."""
+    return seed_for(seed, "inner", split)
+
+
 @dataclass(frozen=True)
 class Training:
     """All that a model's fit depends on. `tuning` is None if it needs no inner folds."""
@@ -33,9 +39,16 @@ class Training:
     tuning: Tuning | None = None
     demand: ThresholdTarget = ThresholdTarget()
 
-    def build(self, cases: Cases, split: str, reduct: list[int] | None = None) -> Any:
+    def build(
+        self,
+        cases: Cases,
+        split: str,
+        reduct: list[int] | None = None,
+        known: KnownReducts | None = None,
+    ) -> Any:
         """Make a split's unfitted estimator. `reduct` is any already selected on its training rows.
 
+        `known` has any that are already selected in its inner folds.
         Nothing is learnt from `cases`: they give the table's size, and the columns' names and
         types.
         """
@@ -44,22 +57,27 @@ class Training:
         choices = self.model.candidates(len(cases.y))
         if self.tuning is None or (len(choices) == 1 and self.demand == ThresholdTarget()):
             return self.pipeline(next(iter(choices.values())), cases, split, reduct)
-        # Each selects its own reduct: one made from all training rows has seen the inner folds.
+        # They do not get `reduct`, which has seen the rows that the inner folds hold out.
         built = {
-            label: self.pipeline(candidate, cases, split) for label, candidate in choices.items()
+            label: self.pipeline(candidate, cases, split, known=known)
+            for label, candidate in choices.items()
         }
-        seed = seed_for(self.seed, "inner", split)
         return Nested(
             built,
             self.tuning.score,
             self.tuning.folds,
             **asdict(self.demand),
-            random_state=seed,
+            random_state=inner_seed(self.seed, split),
             start=self.model.starting_weights(len(cases.y)),
         )
 
     def pipeline(
-        self, candidate: Candidate, cases: Cases, split: str, reduct: list[int] | None = None
+        self,
+        candidate: Candidate,
+        cases: Cases,
+        split: str,
+        reduct: list[int] | None = None,
+        known: KnownReducts | None = None,
     ) -> Any:
         from roughdx.models.pipeline import PreparedClassifier
         from roughdx.models.preparation import Preparer
@@ -75,7 +93,12 @@ class Training:
             selector = Selection(self.seed, candidate[Reduct]).build(cases, split, offered)
         columns = reduct or offered or None
         preparer = Preparer(
-            cases.categorical, selector, columns, candidate.form, bool(candidate.kind.formula)
+            cases.categorical,
+            selector,
+            columns,
+            candidate.form,
+            bool(candidate.kind.formula),
+            known,
         )
         return PreparedClassifier(preparer, classifier)
 
@@ -105,3 +128,11 @@ class Selection:
             categorical=cases.categorical,
             random_state=seed_for(self.seed, "reduct", split),
         )
+
+
+@dataclass(frozen=True)
+class InnerSelection:
+    """All that the reducts of inner folds depend on."""
+
+    selection: Selection
+    folds: int

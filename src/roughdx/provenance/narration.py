@@ -47,6 +47,9 @@ SENTENCES: dict[str, tuple[str, ...]] = {
         "Chose attributes by rough sets, from the training rows of each split alone.",
         "There were {account.features:attribute} to choose from.",
     ),
+    "select_inner_reducts": (
+        "Chose attributes by rough sets, from the training rows of each inner fold alone.",
+    ),
     "train/cv": (
         "Trained {model} once for each of {cv_design.folds:fold} in {cv_design.repeats:repeat}, "
         "and each time predicted the fold that it had not seen.",
