@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
@@ -25,3 +27,16 @@ def test_buckets_give_the_blocks_and_counts_of_comparing_all_pairs(
         assert np.array_equal(table.blocks(np.flatnonzero(subset)), alike.argmax(axis=1))
         assert table.decides(np.flatnonzero(subset)) == (not clash.any())
         assert (positive, pairs) == ((~clash.any(axis=1)).sum(), clash.sum() // 2)
+
+
+def test_subsets_that_share_attributes_share_buckets_and_keep_their_counts(monkeypatch):
+    rng = np.random.default_rng(1)
+    table = decision_table(rng.integers(0, 3, (3000, 12)), np.sort(rng.integers(0, 2, 3000)))
+    subsets = rng.random((30, 12)) < 0.5
+    arguments = subsets, table.words, table.labels, table.word, table.shift, table.field
+    undealt = buckets.tallies(*arguments)
+    monkeypatch.setattr(buckets, "LONG", 0)
+    monkeypatch.setattr(buckets, "BUCKET_ROWS", 100)
+    monkeypatch.setattr(buckets, "_scatter", scatter := Mock(wraps=buckets._scatter))
+    assert np.array_equal(buckets.tallies(*arguments), undealt)
+    assert 1 < scatter.call_count < len(subsets) / 2

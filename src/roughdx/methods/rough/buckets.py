@@ -14,6 +14,7 @@ from roughdx.methods.rough.partitions import digests, first_alike, mask_of, tall
 # Dealing costs about as much as hashing, and pays only for a table of more rows than this.
 LONG = 2**18
 BUCKET_ROWS = 2**14
+_SAMPLE_ROWS = 1024
 
 
 def blocks_of(words: np.ndarray, mask: np.ndarray) -> np.ndarray:
@@ -55,13 +56,26 @@ def tallies(
     masks = [mask_of(subset, word, shift, field) for subset in subsets]
     if len(words) <= LONG:
         return np.array([tally(words, labels, mask) for mask in masks])
-    sorter = _BucketSorter(words, labels)
-    return np.array(
-        [
-            np.sum([tally(*bucket, mask) for bucket in sorter.buckets_for(mask)], axis=0)
-            for mask in masks
-        ]
-    )
+    sorter, counts = _BucketSorter(words, labels), np.zeros((len(masks), 2), dtype=np.int64)
+    for shared, members in _families(words, masks):
+        for bucket in sorter.buckets_for(shared):
+            counts[members] += [tally(*bucket, masks[member]) for member in members]
+    return counts
+
+
+def _families(words: np.ndarray, masks: list[np.ndarray]) -> Iterator[tuple[np.ndarray, list[int]]]:
+    """Group masks whose shared bits make small buckets, so that one dealing serves them all."""
+    step = max(len(words) // _SAMPLE_ROWS, 1)
+    sample, waiting = words[::step].copy(), list(range(len(masks)))
+    while waiting:
+        shared, members = masks[waiting[0]], waiting[:1]
+        for other in waiting[1:]:
+            largest_block = np.bincount(first_alike(sample, shared & masks[other])).max() * step
+            if largest_block <= 4 * BUCKET_ROWS:
+                shared = shared & masks[other]
+                members.append(other)
+        yield shared, members
+        waiting = [index for index in waiting if index not in members]
 
 
 class _BucketSorter:

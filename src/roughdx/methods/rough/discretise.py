@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from numbers import Integral
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from roughdx.methods.compiled import kernel
 from roughdx.methods.numerics.blocks import by_column, extremes, row_blocks
@@ -71,7 +71,7 @@ def level_cuts(table: np.ndarray, levels: int) -> list[np.ndarray]:
     return [_equal_frequency(np.sort(column), int(levels), True) for column in by_column(table)]
 
 
-def discretise(X: ArrayLike, cuts: Sequence[np.ndarray]) -> np.ndarray:
+def discretise(X: ArrayLike, cuts: Sequence[np.ndarray], dtype: DTypeLike = np.int32) -> np.ndarray:
     """Return each cell's 0-based bin.
 
     A value on a cut goes below it, and the outer bins take everything beyond the training range.
@@ -82,7 +82,7 @@ def discretise(X: ArrayLike, cuts: Sequence[np.ndarray]) -> np.ndarray:
     table = _table(X)
     if table.shape[1] != len(cuts):
         raise ValueError(f"X has {table.shape[1]} columns, but there are cuts for {len(cuts)}")
-    codes = np.empty(table.shape[::-1], dtype=np.int32)
+    codes = np.empty(table.shape[::-1], dtype)
     # A few columns go in each strip, and a few thousand rows, so that both stay in cache.
     for first in range(0, len(cuts), _STRIP):
         strip = table[:, first : first + _STRIP]

@@ -83,7 +83,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         X, y = validate_data(self, X, y)
         check_classification_targets(y)
         self.cuts_ = cut_points(X, self.discretisation, self.bins, self.categorical, y)
-        codes = discretise(X, self.cuts_)
+        # With the narrowest signed type, a long table's codes take a quarter of the memory.
+        codes = discretise(X, self.cuts_, np.min_scalar_type(-1 - max(map(len, self.cuts_))))
         if self.search == "approximate":
             offered = codes
             if self.discretisation in ("entropy", "none"):  # Each half places its own cuts.
