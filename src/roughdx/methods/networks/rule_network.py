@@ -8,8 +8,15 @@ import numpy as np
 from roughdx.internals import StrOptions
 from roughdx.methods.networks.calibrated.kernels import Wiring
 from roughdx.methods.networks.forward import class_codes, probabilities
-from roughdx.methods.networks.rule_nodes import firing, heaviest, induce, informative, weighty
-from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
+from roughdx.methods.networks.rule_nodes import (
+    firing,
+    firing_by_rule,
+    heaviest,
+    induce,
+    informative,
+    weighty,
+)
+from roughdx.methods.networks.tiles import make_batch, make_nodes, tile_columns, untile
 from roughdx.methods.networks.variant import BPVariant
 from roughdx.methods.networks.vote_kernels import error_and_gradient, fill_outputs
 from roughdx.methods.numerics.scale import learn_scale
@@ -151,7 +158,7 @@ class RuleNetworkClassifier(BPVariant):
     def _predict_by_descent(self, table: np.ndarray) -> np.ndarray:
         outputs = []
         for rows in np.split(table, range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE)):
-            votes = tile(self._votes(rows))
+            votes = self._votes(rows)
             tiled = np.empty((len(votes), self.n_outputs_, votes.shape[2]))
             fill_outputs(self.weights_, votes, self._edges(), tiled)
             outputs.append(untile(tiled, len(rows)))
@@ -169,7 +176,7 @@ class RuleNetworkClassifier(BPVariant):
         edges = self._edges()
         weights = np.insert(start, edges[:-1], thresholds)
         of_rule = np.insert(np.ones(len(start), dtype=bool), edges[:-1], False)
-        batch = make_batch(self._votes(table), targets)
+        batch = make_batch(table[:, :0], targets)._replace(inputs=self._votes(table))
         measure = partial(error_and_gradient, batch, edges, make_nodes(0, self.n_outputs_))
         self._descend(measure, weights, len(table), epochs, floor=np.where(of_rule, 0, -np.inf))
         for rule, weight in zip(self.rules_, weights[of_rule].tolist(), strict=True):
@@ -177,10 +184,12 @@ class RuleNetworkClassifier(BPVariant):
         return weights[~of_rule]
 
     def _votes(self, table: np.ndarray) -> np.ndarray:
-        votes = firing(self.rules_, table, self.scale_)
+        """Return the rules' firing in tiles. With one output, the first class's is negative."""
+        votes = firing_by_rule(self.rules_, table, self.scale_)
         if self.n_outputs_ == 1:
-            votes *= [1 if rule["label"] else -1 for rule in self.rules_]
-        return votes
+            paired = zip(self.rules_, votes, strict=True)
+            votes = (degrees if rule["label"] else -degrees for rule, degrees in paired)
+        return tile_columns(votes, (len(table), len(self.rules_)))
 
     def _edges(self) -> np.ndarray:
         """Where each output's rules begin, and where the last one's end."""

@@ -3,6 +3,9 @@
 A rule here is a plain dict, as `RuleNetworkClassifier.rules_` describes.
 """
 
+from collections.abc import Iterator
+from functools import lru_cache, reduce
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -17,6 +20,8 @@ Rules = list[dict[str, Any]]
 SOFTNESS = 0.5
 # A weight of at most this share of the heaviest in its class is near zero.
 NEAR_ZERO = 0.1
+# Rules share their conditions, so the rows' answers to this many are kept.
+_REMEMBERED = 256
 
 
 def induce(
@@ -35,9 +40,15 @@ def induce(
         counts = np.zeros((block.max() + 1, labels.max() + 1))
         np.add.at(counts, (block, labels), 1)
         concepts = (counts / counts.sum(axis=0)).argmax(axis=1)[block]
+
+    @lru_cache(_REMEMBERED)
+    def meets(at: int, low: float, high: float) -> np.ndarray:
+        return (low < table[:, at]) & (table[:, at] <= high)
+
+    everyone = np.ones(len(table), dtype=bool)
     for rule in lem2(codes, concepts):
         conditions = [(at, edges[at][code], edges[at][code + 1]) for at, code in rule.conditions]
-        matched = labels[_matches(conditions, table)]
+        matched = labels[reduce(np.logical_and, starmap(meets, conditions), everyone)]
         rules += [
             {
                 "conditions": list(conditions),
@@ -51,22 +62,32 @@ def induce(
 
 
 def firing(rules: Rules, table: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    """Return how well each row meets each rule: the least membership among its conditions.
+    """Return `firing_by_rule` as a table, with a column for each rule."""
+    degrees = np.empty((len(rules), len(table)))
+    for index, column in enumerate(firing_by_rule(rules, table, scale)):
+        degrees[index] = column
+    return degrees.T
+
+
+def firing_by_rule(rules: Rules, table: np.ndarray, scale: np.ndarray) -> Iterator[np.ndarray]:
+    """Yield for each rule how well the rows meet it: the least membership among its conditions.
 
     Membership is 1/2 + d / (2 sqrt(1 + d²)), where d is how far inside the interval the value
     lies, in units of `SOFTNESS * scale`. It is 1/2 on a cut, and never reaches 0.
     """
     columns, far = np.ascontiguousarray(table.T), 1e6
-    degrees = np.empty((len(rules), len(table)))
-    for index, rule in enumerate(rules):
+
+    @lru_cache(_REMEMBERED)
+    def depth_in(at: int, low: float, high: float) -> np.ndarray:
+        inside = np.minimum(columns[at] - low, high - columns[at])
+        return np.maximum(inside / (SOFTNESS * scale[at]), -far)
+
+    for rule in rules:
         # Membership rises with depth, so the least depth gives the least membership.
         depth = np.full(len(table), far)
-        for at, low, high in rule["conditions"]:
-            inside = np.minimum(columns[at] - low, high - columns[at])
-            depth = np.minimum(depth, inside / (SOFTNESS * scale[at]))
-        depth = np.maximum(depth, -far)
-        degrees[index] = 0.5 + 0.5 * depth / np.sqrt(1 + depth * depth)
-    return degrees.T
+        for condition in rule["conditions"]:
+            np.minimum(depth, depth_in(*condition), out=depth)
+        yield 0.5 + 0.5 * depth / np.sqrt(1 + depth * depth)
 
 
 def weighty(rules: Rules) -> Rules:
@@ -111,11 +132,3 @@ def informative(rules: Rules, labels: np.ndarray, pairs: int) -> Rules:
 def _entropy(hits: np.ndarray, rows: np.ndarray | int) -> np.ndarray:
     """The entropy of `hits` among `rows`, times `rows`."""
     return entr(hits) + entr(rows - hits) - entr(rows)
-
-
-def _matches(conditions: list[tuple[int, float, float]], table: np.ndarray) -> np.ndarray:
-    rows = np.arange(len(table))
-    for at, low, high in conditions:
-        values = table[rows, at]
-        rows = rows[(low < values) & (values <= high)]
-    return rows

@@ -1,7 +1,7 @@
 """Tables laid out for the kernels: `LANES` rows to a tile, indexed [tile, column, lane]."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +54,17 @@ def tile(table: np.ndarray, dtype: DTypeLike = float, convert: Convert = np.asar
         by_row = tiles[rows.start // LANES :].transpose(0, 2, 1)
         by_row[:full] = block[: full * LANES].reshape(full, LANES, columns)
         by_row[full : full + 1, :rest] = block[full * LANES :]
+    return tiles
+
+
+def tile_columns(columns: Iterable[np.ndarray], shape: tuple[int, int]) -> np.ndarray:
+    """Tile a table of this shape that comes a column at a time, and is never held whole."""
+    rows, width = shape
+    tiles = _aligned_zeros((math.ceil(rows / LANES), width, LANES), float)
+    padded = np.zeros(len(tiles) * LANES)
+    for index, column in enumerate(columns):
+        padded[:rows] = column
+        tiles[:, index] = padded.reshape(-1, LANES)
     return tiles
 
 

@@ -1,5 +1,8 @@
 """Decision rules from a discrete table, by Grzymala-Busse's LEM2."""
 
+from functools import reduce
+from itertools import accumulate
+from operator import and_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,67 +57,86 @@ class _Pairs:
 
     def __init__(self, cells: np.ndarray) -> None:
         codes = np.array([np.unique(column, return_inverse=True)[1] for column in cells.T])
-        self.edges = np.r_[0, (codes.max(axis=1) + 1).cumsum()]
-        self.by_column = codes + self.edges[:-1, None]
+        values = codes.max(axis=1) + 1
+        self.column = np.arange(len(codes)).repeat(values)
+        self.by_column = codes + (values.cumsum() - values)[:, None]
         self.by_row = np.ascontiguousarray(self.by_column.T)
         self.sizes = np.bincount(self.by_row.ravel())
+        self._blocks: dict[int, int] = {}
 
     def tally(self, rows: np.ndarray) -> np.ndarray:
-        return np.bincount(self.by_row[rows].ravel(), minlength=len(self.sizes))
+        return np.bincount(self.by_row.take(rows, axis=0).ravel(), minlength=len(self.sizes))
+
+    def block(self, pair: int) -> int:
+        """Return the rows that have a pair, as the bits of an integer."""
+        if pair not in self._blocks:
+            self._blocks[pair] = _bits(self.by_column[self.column[pair]] == pair)
+        return self._blocks[pair]
+
+
+def _bits(flags: np.ndarray) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def _rows(bits: int, count: int) -> np.ndarray:
+    """Return the places of the ones among `count` bits."""
+    packed = np.frombuffer(bits.to_bytes(count // 8 + 1, "little"), np.uint8)
+    return np.unpackbits(packed, bitorder="little").view(bool).nonzero()[0]
 
 
 def _cover(pairs: _Pairs, concept: np.ndarray) -> list[tuple[int, list[int]]]:
     """Return a concept's rules, each as a row that it matches and the columns that it tests."""
-    others = np.setdiff1d(np.arange(len(pairs.by_row)), concept)
-    times = np.zeros(len(concept), dtype=int)
-    uncovered = pairs.tally(concept)
+    count = len(pairs.by_row)
+    times = np.zeros(count, dtype=int)
+    inside = np.isin(np.arange(count), concept)
+    members, others = _bits(inside), _bits(~inside)
+    goal, uncovered = concept, pairs.tally(concept)
     grown_rules = []
-    while not times.all():
-        example, grown = _grow(pairs, concept[times == 0], uncovered, others)
-        columns = _trim(pairs, example, grown, others)
-        tested = pairs.by_column[columns]
-        matched = (tested[:, concept] == tested[:, [example]]).all(axis=0)
-        uncovered -= pairs.tally(concept[matched & (times == 0)])
-        times += matched
-        grown_rules.append((example, sorted(columns), matched))
+    while len(goal):
+        example, grown = _grow(pairs, goal, uncovered, others)
+        kept = _trim(pairs, grown, others)
+        matched = _rows(reduce(and_, map(pairs.block, kept), members), count)
+        uncovered -= pairs.tally(matched[times[matched] == 0])
+        times[matched] += 1
+        goal = goal[times.take(goal) == 0]
+        grown_rules.append((example, sorted(pairs.column[kept].tolist()), matched))
     needed = []
     for example, columns, matched in grown_rules:
         if times[matched].min() > 1:
-            times -= matched
+            times[matched] -= 1
         else:
             needed.append((example, columns))
     return needed
 
 
 def _grow(
-    pairs: _Pairs, goal: np.ndarray, counts: np.ndarray, others: np.ndarray
+    pairs: _Pairs, goal: np.ndarray, counts: np.ndarray, others: int
 ) -> tuple[int, list[int]]:
     """Add the pair that keeps most of `goal` (in a tie, the rarest) until no other row matches."""
     scale = len(pairs.by_row) + 1
-    scores = counts * scale - pairs.sizes
-    columns = []
-    while len(others):
-        best = scores.argmax()
-        column = int(pairs.edges.searchsorted(best, side="right")) - 1
-        columns.append(column)
-        values = pairs.by_column[column]
-        stays = values[goal] == best
-        # Discounting the rows that leave visits each cell once, however long the rule grows.
-        np.subtract.at(scores, pairs.by_row[goal[~stays]].ravel(), scale)
-        scores[best] = -scale
-        goal, others = goal[stays], others[values[others] == best]
-    return int(goal[0]), columns
+    grown: list[int] = []
+    while others:
+        scores = counts * scale - pairs.sizes
+        scores.put(grown, -scale)
+        best = int(scores.argmax())
+        grown.append(best)
+        stays = pairs.by_column[pairs.column[best]].take(goal) == best
+        staying = goal.compress(stays)
+        # Counting the smaller side visits each cell about once, however long the rule grows.
+        if 2 * len(staying) < len(goal):
+            counts = pairs.tally(staying)
+        elif len(staying) < len(goal):
+            counts = counts - pairs.tally(goal.compress(~stays))
+        goal, others = staying, others & pairs.block(best)
+    return int(goal[0]), grown
 
 
-def _trim(pairs: _Pairs, example: int, columns: list[int], others: np.ndarray) -> list[int]:
-    """Drop each condition in turn, unless it alone keeps some other row out."""
-    tested = pairs.by_column[columns]
-    failed = (tested != tested[:, [example]]).take(others, axis=1)
-    failures = failed.sum(axis=0, dtype=np.int16)
+def _trim(pairs: _Pairs, grown: list[int], others: int) -> list[int]:
+    """Drop each pair in turn, unless it alone keeps some other row out."""
+    passing_later = list(accumulate(map(pairs.block, reversed(grown)), and_, initial=others))
     kept = []
-    for column, fails in zip(columns, failed, strict=True):
-        if (failures - fails).all():
-            failures -= fails
-        else:
-            kept.append(column)
+    for pair, later in zip(grown, reversed(passing_later[:-1]), strict=True):
+        if others & later:
+            kept.append(pair)
+            others &= pairs.block(pair)
     return kept
