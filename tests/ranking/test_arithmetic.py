@@ -52,3 +52,14 @@ def test_the_sigmoid_is_the_likeliest_for_platts_targets(inside, outside, gap, p
 def test_probabilities_stay_finite_when_every_class_is_ruled_out():
     chances = probabilities(np.full((3, 1), -1e300), np.tile([1.0, 0.0], (3, 1)))
     assert chances[0] == pytest.approx([1 / 3] * 3)
+
+
+@given(st.integers(1, 60), st.integers(1, 60), st.integers(1, 80), st.integers(-40, 40))
+def test_auc_counts_every_pair_in_long_runs_and_ties(positives, negatives, values, gap):
+    rng = np.random.default_rng(values)
+    high, low = (
+        rng.integers(0, values, (3, positives)) + gap,
+        rng.integers(0, values, (3, negatives)),
+    )
+    halves = (np.sign(high[:, :, None] - low[:, None]) + 1).sum(axis=(1, 2))
+    assert np.array_equal(aucs(high, low), halves / (2 * positives * negatives))

@@ -18,7 +18,9 @@ RIGHT = (pl.col("truth") == pl.col("predicted")).alias("right")
 
 def classes_on(cases: Cases, split: Split, predicted: np.ndarray, **keys: Any) -> pl.DataFrame:
     columns = {"row": cases.rows[split.test], "truth": cases.y[split.test], "predicted": predicted}
-    return pl.DataFrame(columns | keys | {"repeat": split.repeat, "fold": split.fold})
+    keys |= {"repeat": split.repeat, "fold": split.fold}
+    # polars takes longer to repeat a scalar than a small model takes to fit.
+    return pl.DataFrame(columns | {name: [key] * len(predicted) for name, key in keys.items()})
 
 
 def load_classes(folder: Path) -> pl.DataFrame:

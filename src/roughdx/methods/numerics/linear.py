@@ -13,8 +13,14 @@ _DEPTH = 32
 def product(left: np.ndarray, right: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
     """`left @ right` in double precision, without BLAS. `out` must be C-contiguous."""
     out = np.empty((len(left), right.shape[1])) if out is None else out
-    _multiply(np.require(left, float, ["C", "W"]), np.require(right, float, ["C", "W"]), out)
+    _multiply(_plain(left), _plain(right), out)
     return out
+
+
+def _plain(matrix: np.ndarray) -> np.ndarray:
+    """Return writable doubles in C order, the one type that is compiled. `np.require` is slower."""
+    doubles = np.ascontiguousarray(matrix, dtype=float)
+    return doubles if doubles.flags.writeable else doubles.copy()
 
 
 @kernel

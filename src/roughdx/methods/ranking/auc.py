@@ -27,15 +27,27 @@ def aucs_in_place(high: np.ndarray, low: np.ndarray) -> np.ndarray:
 
 @kernel
 def _merge(positives: np.ndarray, negatives: np.ndarray, areas: np.ndarray) -> None:
-    count = negatives.shape[1]
+    # Unsigned indices need no test for a negative one.
+    count, step, leap = np.uintp(negatives.shape[1]), np.uintp(1), np.uintp(8)
     for row in range(len(positives)):
-        below = not_above = halves = 0
+        below = not_above = halves = np.uintp(0)
         for i in range(positives.shape[1]):
             score = positives[row, i]
-            while below < count and negatives[row, below] < score:
-                below += 1
+            while below + leap < count and negatives[row, below + leap] < score:
+                below += leap
+            if below + leap < count:
+                # Counting, unlike searching, has no branch for the CPU to guess wrongly.
+                start = below
+                for ahead in range(leap):
+                    below += np.uintp(negatives[row, start + np.uintp(ahead)] < score)
+            else:
+                while below < count and negatives[row, below] < score:
+                    below += step
+            if below == count:
+                halves += np.uintp(2 * (positives.shape[1] - i)) * count
+                break
             not_above = max(not_above, below)
             while not_above < count and negatives[row, not_above] == score:
-                not_above += 1
+                not_above += step
             halves += below + not_above
-        areas[row] = halves / (2 * count * positives.shape[1])
+        areas[row] = halves / (2 * negatives.shape[1] * positives.shape[1])
