@@ -1,6 +1,7 @@
 """Each link is broken in turn, and verify must name it."""
 
 import json
+import os
 import re
 from contextlib import nullcontext
 from pathlib import Path
@@ -115,13 +116,18 @@ def test_a_threshold_that_does_not_give_the_reported_calls_is_caught(project):
 def test_a_forger_who_leaves_every_hash_right_is_caught_by_a_rerun(tmp_path):
     project = Project.make(tmp_path / "study", small("logistic"))
     (tmp_path / "sitecustomize.py").write_text(
+        # The model is patched when a job imports it, as a job may load only what its key covers.
         "import sys\n"
+        "from importlib.machinery import SourceFileLoader as Loader\n"
+        "def forged(loader, module, load=Loader.exec_module):\n"
+        "    load(loader, module)\n"
+        "    if module.__name__ == 'roughdx.methods.logistic':\n"
+        "        old = module.NarrowLogistic.predict_proba\n"
+        "        module.NarrowLogistic.predict_proba = lambda self, X: old(self, X + 0.2)\n"
         "if 'forkserver' in sys.orig_argv[-1]:\n"
-        "    from roughdx.methods.logistic import NarrowLogistic as L\n"
-        "    old = L.predict_proba\n"
-        "    L.predict_proba = lambda self, X: old(self, X + 0.2)\n"
+        "    Loader.exec_module = forged\n"
     )
-    project.run(PYTHONPATH=str(tmp_path))
+    project.run(PYTHONPATH=os.pathsep.join(filter(None, [str(tmp_path), os.getenv("PYTHONPATH")])))
     output = project.call("roughdx", "verify", "--rerun", fails=True)
     assert "ok  the" in output
     assert re.search(r"cv\.logistic-\w+/\S+ differs from a rebuild", output)
