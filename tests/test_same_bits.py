@@ -9,6 +9,7 @@ import sys
 import numpy as np
 
 import roughdx
+from roughdx.methods.forest.classifier import RandomForest
 
 SCRIPT = """
 import pickle, sys
@@ -40,6 +41,7 @@ def jobs():
         roughdx.RoughNeuronClassifier(random_state=0),
         roughdx.RuleNetworkClassifier(discretisation="entropy", random_state=0),
         roughdx.ReductSelector("entropy", search="approximate", random_state=0),
+        RandomForest(10, random_state=0),
     ):
         yield model, X, y
     for model in (

@@ -16,7 +16,7 @@ from roughdx.methods.forest.trees import CHILD, COLUMN, add_votes, grow
 from roughdx.methods.validation import prediction_data, training_data
 
 # A tree's nodes, their cuts, and their shares of the classes.
-Tree = tuple[np.ndarray, ...]
+Tree = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 class RandomForest(ClassifierMixin, BaseEstimator):
@@ -94,13 +94,10 @@ def grow_trees(
     classes, highest, most_nodes = int(labels.max()) + 1, int(ranks.max()), 2 * len(table)
     bitmaps = (np.zeros(highest // span + 1, np.uint64) for span in (64, 64**2))
     room = np.zeros((highest + 1, classes + 1)), *bitmaps, np.zeros(classes)
-    tree = (
-        np.empty((most_nodes, 2), np.uint32),
-        np.empty(most_nodes),
-        np.empty((most_nodes, classes)),
-    )
+    nodes, cuts = np.empty((most_nodes, 2), np.uint32), np.empty(most_nodes)
+    shares = np.empty((most_nodes, classes))
     labels = labels.astype(np.uint32)
     for counts, seed in samples:
         sample = counts.astype(float), (counts > 0).nonzero()[0].astype(np.uint32)
-        size = grow(ranks, levels, labels, *sample, tries, leaf, seed, room, *tree)
-        yield tuple(part[:size].copy() for part in tree)
+        size = grow(ranks, levels, labels, *sample, tries, leaf, seed, room, nodes, cuts, shares)
+        yield nodes[:size].copy(), cuts[:size].copy(), shares[:size].copy()

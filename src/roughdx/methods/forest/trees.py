@@ -4,6 +4,7 @@ A split is exact: every gap between two of a node's values is tried. No node sor
 They are counted by the rank of their value, and a bitmap of the ranks in use gives the order.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,11 @@ from roughdx.methods.compiled import kernel
 COLUMN, CHILD = range(2)
 _ONE, _WORD_SHIFT, _LAST_BIT = np.uint64(1), np.uint64(6), np.uint64(63)
 _BLOCK = 256
+# numba supplies an intrinsic's first argument, which a type checker would ask callers for.
+_primitive: Callable[[Any], Callable[..., Any]] = intrinsic
 
 
-@intrinsic
+@_primitive
 def _lowest_bit(_: Any, word: Any) -> Any:
     """The place of the lowest bit that is set."""
 
@@ -36,7 +39,7 @@ def _best_cut(
     weights: np.ndarray,
     totals: np.ndarray,
     leaf: int,
-    room: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+    room: tuple[np.ndarray, ...],
 ) -> tuple[float, int, int]:
     """The purity of a column's best split, and the ranks on either side of its cut.
 
@@ -73,7 +76,7 @@ def _best_cut(
                     purity /= left_weight * right_weight
                     is_better = purity > best
                     below = previous if is_better else below
-                    above = np.int64(rank) if is_better else above
+                    above = int(np.int64(rank)) if is_better else above
                     best = max(best, purity)
                 left_squares = right_squares = 0.0
                 for label in range(classes):
@@ -84,7 +87,7 @@ def _best_cut(
                     left_squares += on_left * on_left
                     right_squares += on_right * on_right
                 left_rows += counts[rank, classes]
-                counts[rank, classes], previous, levels = 0.0, np.int64(rank), levels + 1
+                counts[rank, classes], previous, levels = 0.0, int(np.int64(rank)), levels + 1
     return (best if levels > 1 else -1.0), below, above
 
 
@@ -98,7 +101,7 @@ def grow(
     tries: int,
     leaf: int,
     state: np.uint64,
-    room: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+    room: tuple[np.ndarray, ...],
     nodes: np.ndarray,
     cuts: np.ndarray,
     shares: np.ndarray,
@@ -128,8 +131,9 @@ def grow(
             while drawn < len(columns) and tried < tries:
                 # Knuth's linear congruential generator, of which only the upper bits are used.
                 state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-                at = drawn + (np.int64(state >> np.uint64(33)) * (len(columns) - drawn) >> 31)
-                column = columns[at]
+                luck = int(np.int64(state >> np.uint64(33)))
+                at = drawn + (luck * (len(columns) - drawn) >> 31)
+                column = int(columns[at])
                 columns[at], columns[drawn] = columns[drawn], column
                 purity, below, above = _best_cut(
                     ranks[column], inside, labels, weights, totals, leaf, room
@@ -177,7 +181,7 @@ def add_votes(
                 )
                 places[case], moving[remaining] = child, case
                 remaining += np.uint64(nodes[child, CHILD] != 0)
-            count = np.int64(remaining)
+            count = int(np.int64(remaining))
         for row in range(len(block)):
             for label in range(votes.shape[1]):
                 block_votes[row, label] += shares[places[row], label]
