@@ -273,6 +273,7 @@ def test_momentum_compiles_no_other_trainer():
         "import gc, numba, roughdx\n"
         "roughdx.BPClassifier(epochs=1).fit([[0], [1]], [0, 1])\n"
         "kernels = [k for k in gc.get_objects() if type(k) is numba.core.registry.CPUDispatcher]\n"
+        "kernels = [k for k in kernels if not k.targetoptions.get('forceinline')]\n"
         "print(*(k.__name__ for k in kernels if k.signatures and 'roughdx' in k.__module__))"
     )
     assert set(run(script).split()) - {b"error_and_gradient"} == {b"descend"}

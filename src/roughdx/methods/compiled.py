@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -24,12 +24,13 @@ _IMPORT = re.compile(rb"^\s*(?:from|import) roughdx\.methods([\w.]*)(\s+import \
 _CONFIG: Any = numba.config
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: bool) -> F:
     """Compile without `fastmath`: a GA magnifies the last bit, which must not vary by CPU."""
+    njit: Any = partial(numba.njit, cache=True, error_model="numpy", no_cfunc_wrapper=True)
     chosen = _CONFIG.CACHE_LOCATOR_CLASSES
     _CONFIG.CACHE_LOCATOR_CLASSES = f"{__name__}.{KernelCache.__name__}"
     try:
-        compiled: Any = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+        compiled = njit(function, **options)
     finally:
         _CONFIG.CACHE_LOCATOR_CLASSES = chosen
 
@@ -38,7 +39,8 @@ def kernel(function: F) -> F:
         # different signatures at once can file one's machine code under the other's name.
         lock = Path(compiled.stats.cache_path) / f"{function.__name__}.lock"
         with global_compiler_lock, FileLock(lock, is_singleton=True):
-            return type(compiled).compile(compiled, signature)
+            # A constant argument would otherwise get machine code of its own.
+            return type(compiled).compile(compiled, tuple(map(numba.types.unliteral, signature)))
 
     compiled.compile = compile_in_turn
     return compiled

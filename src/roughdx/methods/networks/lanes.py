@@ -15,21 +15,23 @@ from numba.extending import (
     intrinsic,
     lower_builtin,
     models,
-    register_jitable,
     register_model,
     type_callable,
 )
 
 from roughdx.internals import cgutils
+from roughdx.methods.compiled import F, kernel
 
 LANES = 64
 CACHE_LINE = 64
 
-# For the parts of a kernel. A real call would pass lanes through memory and count references.
-inlined = register_jitable(forceinline=True, error_model="numpy")
-
 # numba supplies an intrinsic's first argument, which a type checker would ask callers for.
 _primitive: Callable[[Any], Callable[..., Any]] = intrinsic
+
+
+def inlined(function: F) -> F:
+    """Compile a part that only kernels may call. A real call would pass lanes through memory."""
+    return kernel(function, forceinline=True, no_cpython_wrapper=True)
 
 
 class LanesType(types.Type):
