@@ -19,7 +19,7 @@ from roughdx.data.tables.spec import Data
 from roughdx.data.tables.spreadsheet import as_text, inert
 from roughdx.errors import RoughdxError
 
-CELLS = ["", "1", "2.5", "x^2", "a b", "#", "é", " 3", "4\t", "\xa0", "\x0b", "\ufeff", "'"]
+CELLS = ["", "12", "2.5", "x^2", "a b", "#", "é", " 3", "4\t", "\xa0", "\x0b", "\ufeff", "'"]
 QUOTED = ['"a"', '""', '" a"', '"a,b"', '"a;b"', '"a""b"', '"a\nb"', 'a"b', ' "a"', '"a"b', '"']
 
 

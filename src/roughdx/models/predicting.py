@@ -90,7 +90,7 @@ def predict(
 
 def _lacks_most(unknown: np.ndarray, reliance: np.ndarray) -> np.ndarray:
     """Mark the rows in which most of what the model relies on is unknown."""
-    lacking = unknown.any(axis=1)
+    lacking = np.asarray(unknown.any(axis=1))
     lacking[lacking] = unknown[lacking] @ reliance > MOST_MISSING + 1e-9
     return lacking
 

@@ -57,9 +57,13 @@ class SavedModel:
     def run(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The probability of each class, and the place of the class that is called."""
         step = int(np.clip(_CELLS_AT_ONCE // X.shape[1], 1, _ROWS_AT_ONCE))
-        blocks = (np.ascontiguousarray(X[at : at + step], float) for at in range(0, len(X), step))
+
+        def run_block(start: int) -> list[np.ndarray]:
+            block = np.ascontiguousarray(X[start : start + step], float)
+            return self._session.run(None, {"cases": block})
+
         with ThreadPoolExecutor(self.threads) as pool:
             each = pool.map if self.threads > 1 else map
-            outputs = list(each(lambda block: self._session.run(None, {"cases": block}), blocks))
+            outputs = list(each(run_block, range(0, len(X), step)))
         probabilities, predicted = map(np.concatenate, zip(*outputs, strict=True))
         return probabilities, predicted

@@ -7,7 +7,8 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
-_Column, _Result = TypeVar("_Column"), TypeVar("_Result")
+_Column = TypeVar("_Column")
+_Result = TypeVar("_Result")
 FEWEST_ROWS = 50_000  # With fewer, the threads would mostly wait for each other.
 
 

@@ -105,7 +105,7 @@ def _judge_column(
         return _category(cells, reader)
     values = _uncensored_values(numbers)
     kind = "number" if declared == "numeric" else _column_type(cells, numbers, values)
-    whole = kind == "number" and bool((values == np.round(values)).all())
+    whole = kind == "number" and _are_whole(values[:100]) and _are_whole(values)
     if declared in _ASIDE:
         return replace(_set_aside(cells, kind, _ASIDE[declared]), whole=whole)
     if not declared:
@@ -186,6 +186,10 @@ def _ticked(cells: pl.Series, written: pl.Series) -> Column | None:
     account = ColumnAccount(cells.name, "category", "feature", reason, cells.null_count())
     values = codes_of(cells, levels).cast(pl.Float64).to_numpy()
     return Column(account, values, levels, reading=ColumnReading(ticks=ticks, blanks=blanks))
+
+
+def _are_whole(values: np.ndarray) -> bool:
+    return bool((values == np.round(values)).all())
 
 
 def _uncensored_values(numbers: Numbers) -> np.ndarray:

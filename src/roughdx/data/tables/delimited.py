@@ -65,7 +65,12 @@ def _lines(content: bytes) -> Iterator[str]:
 def _count(content: bytes, character: str) -> int:
     if not character.isascii():
         return content.count(character.encode())
-    return int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord(character)))
+    return sum(int(np.count_nonzero(block == ord(character))) for block in _blocks(content))
+
+
+def _blocks(content: bytes) -> list[np.ndarray]:
+    """Signed bytes, in pieces that fit the processor's cache. All but ASCII is negative."""
+    return np.split(np.frombuffer(content, np.int8), range(_BATCH, len(content), _BATCH))
 
 
 def _content(spec: Data) -> bytes:
@@ -92,9 +97,8 @@ def _content(spec: Data) -> bytes:
 
 def _is_ascii_text(content: bytes) -> bool:
     """Whether every byte is printable ASCII, a tab or a line's end, which needs no detection."""
-    every = np.frombuffer(content, np.int8)
-    blocks = np.split(every, range(_BATCH, len(every), _BATCH))
-    return all(np.isin(block[block < ord(" ")], list(b"\t\n\r")).all() for block in blocks)
+    unprintable = (block[block < ord(" ")] for block in _blocks(content))
+    return all(np.isin(found, list(b"\t\n\r")).all() for found in unprintable)
 
 
 def _encoding(path: Path, raw: bytes) -> str:

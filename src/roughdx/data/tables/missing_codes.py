@@ -68,7 +68,8 @@ def without_codes(column: Column, codes: list[float]) -> Column:
 
 def _check_values(column: Column, rows: np.ndarray, known: Iterable[float] | None) -> Column:
     """Blank the codes for a missing value, unless `known` is None, and note the odd values."""
-    distinct, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+    distinct, counts = np.unique(column.values, return_counts=True)
+    distinct, counts = distinct[~np.isnan(distinct)], counts[~np.isnan(distinct)]
     if codes := [] if known is None else codes_in(distinct, counts, known):
         column, usual = without_codes(column, codes), ~np.isin(distinct, codes)
         distinct, counts = distinct[usual], counts[usual]

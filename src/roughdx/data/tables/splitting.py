@@ -27,10 +27,11 @@ def split_plain(content: bytes, path: str, delimiter: str, quote: str) -> Grid |
     width = int(fields.max(initial=0))
     require_size(path, len(fields) * width, width)
     # polars goes by the first line for the width, and by its first bytes for any compression.
-    content = delimiter.encode() * max(width - 1, 1) + b"\n" + content
+    if not (content[:2].isalnum() and fields[0] == width):
+        content = delimiter.encode() * max(width - 1, 1) + b"\n" + content
     cells = pl.read_csv(
         content, has_header=False, separator=delimiter, quote_char=None, infer_schema=False
-    )[1:, :width]
+    ).tail(len(fields))[:, :width]
     return Grid.of(pl.DataFrame(list(map(trimmed, cells))) if is_padded else cells, fields)
 
 
