@@ -10,7 +10,8 @@ from roughdx.internals import cpu_target
 
 for module in (
     "snakemake.cli",
-    "sklearn.ensemble",
+    "sklearn.svm",
+    "sklearn.calibration",
     "onnx",
     "pydantic.main",
     "clevercsv",
