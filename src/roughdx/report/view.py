@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from roughdx.provenance.facts import Fact, Facts, Row
 from roughdx.report.colours import INK, QUIET, coloured
+from roughdx.report.words import Words
 
 NO_SKILL = "no_skill"
 # A Vega expression that breaks a label into lines of up to 24 characters, at spaces if it can.
@@ -84,6 +85,10 @@ class View:
 
     def row(self, table: str, **where: Any) -> Row | None:
         return next(iter(self.rows(table, **where)), None)
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.page.facts, self.study)
 
     @property
     def title(self) -> str:
