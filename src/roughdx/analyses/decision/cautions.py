@@ -26,6 +26,7 @@ COLUMNS = {
     "severity": Column("Severity", "name"),
     "text": Column("Caution", "sentence"),
     "brief": Column("In brief", "sentence"),
+    "limitation": Column("As a paper's limitation", "sentence"),
 }
 
 
@@ -33,13 +34,14 @@ COLUMNS = {
 class Caution:
     """A warning about a model.
 
-    `brief` is the short form that is shown beside a patient's result. `grounds` is the row of facts
-    that gave rise to it.
+    `brief` is the short form that is shown beside a patient's result, and `limitation` is the form
+    for a paper. `grounds` is the row of facts that gave rise to it.
     """
 
     kind: str
     brief: str
     text: str
+    limitation: str
     grounds: Row
     is_grave: bool = True
 
@@ -68,6 +70,7 @@ def caution_table(evidence: Evidence) -> Table:
             numbers[caution.kind] += 1
             cells = {"model": model, "kind": caution.kind, "text": caution.text}
             cells |= {"brief": caution.brief, "severity": "grave" if caution.is_grave else "note"}
+            cells["limitation"] = caution.limitation
             id = f"{evidence.study}.{model}.caution.{caution.kind}.{numbers[caution.kind]}"
             add_sentences(table, id, cells, [next(caution.grounds.facts()).id])
     return table
@@ -76,14 +79,16 @@ def caution_table(evidence: Evidence) -> Table:
 def _standing(evidence: Evidence, model: str) -> Cautions:
     choice, standing = evidence.only("leader"), evidence.only("standing", model=model)
     if "recommended" not in choice:
-        yield Caution("none_recommended", "No model is recommended", NONE_RECOMMENDED, choice)
+        past = "No model clearly outperformed the no-skill model, so none was recommended."
+        yield Caution("none_recommended", "No model is recommended", NONE_RECOMMENDED, past, choice)
     elif model != choice["recommended"].value:
         text = f"This is not the recommended model, which is {quote(choice, 'recommended')}."
         if standing.get("useful") != "clearly better":
             text += " It does not clearly beat giving every patient the same risk."
         elif standing["verdict"].value == "clearly behind":
             text += " Another model is clearly better."
-        yield Caution("not_recommended", "Not the recommended model", text, standing)
+        past = f"The recommended model was another, {quote(choice, 'recommended')}."
+        yield Caution("not_recommended", "Not the recommended model", text, past, standing)
     gain = evidence.row("gains", model=model)
     if gain and gain["verdict"].value != "clearly better":
         is_worse = gain["verdict"].value == "clearly worse"
@@ -93,6 +98,7 @@ def _standing(evidence: Evidence, model: str) -> Cautions:
             f"{verdict.capitalize()} the reference",
             f"It is {verdict} the reference, {quote(gain, 'reference')}: the gain in "
             f"{quote(gain, 'score')} is {quote_interval(gain, 'adjusted')}.",
+            f"The model was {verdict} the reference, {quote(gain, 'reference')}.",
             gain,
             is_worse,
         )
@@ -106,6 +112,8 @@ def _leaks(evidence: Evidence) -> Cautions:
             f"{quote_names(leaks)}{': each' if leaks[1:] else ''} alone "
             f"{quote(leaks[0], 'warning')}, and is kept on request. If it is not known before the "
             "diagnosis, these scores mean nothing.",
+            f"{quote_names(leaks)}{' each' if leaks[1:] else ''} identified the outcome almost "
+            "perfectly, so the results are invalid unless this was known before the outcome.",
             leaks[0],
         )
     for row in evidence.having("remarks", "suspect"):
@@ -114,6 +122,8 @@ def _leaks(evidence: Evidence) -> Cautions:
             f"{quote(row, 'name')} may be known only after the outcome",
             f"{quote(row, 'name')} {quote(row, 'suspect')}, and is kept on request. If it is not "
             "known before the diagnosis, these scores are too good.",
+            f"{quote(row, 'name')} may have been known only after the outcome, in which case "
+            "performance was overestimated.",
             row,
         )
 
@@ -125,17 +135,24 @@ def _external(evidence: Evidence, model: str) -> Cautions:
             "The external cases are unlike the study's",
             f"The external cases are unlike the study's in {quote_names(strange)}. Check units "
             "and spellings before you trust the external figures.",
+            f"The external cases differed markedly from the development cases in "
+            f"{quote_names(strange)}, possibly in units or coding.",
             strange[0],
         )
     scores = evidence.only("performance", model=model)
     for outside in evidence.having("external_performance", "auc_low", model=model):
         figure = f"On the external cases its AUC is {quote_interval(outside, 'auc')}"
+        past = f"The external AUC was {quote_interval(outside, 'auc')}"
         if outside["auc_low"].value <= 0.5:
             text = f"{figure}, which is not clearly better than chance."
-            yield Caution("external_failed", "Not shown to work on external cases", text, outside)
+            past += ", which was not clearly better than chance."
+            yield Caution(
+                "external_failed", "Not shown to work on external cases", text, past, outside
+            )
         elif outside["auc_high"].value < (scores.get("auc_low") or 0):
             text = f"{figure}, clearly below the study's {quote(scores, 'auc')}."
-            yield Caution("external_failed", "Clearly worse on external cases", text, outside)
+            past += f", clearly below the cross-validated {quote(scores, 'auc')}."
+            yield Caution("external_failed", "Clearly worse on external cases", text, past, outside)
     if not evidence.row("gains", model=model, verdict="clearly better"):
         return
     for gain in evidence.rows("external_gains", model=model):
@@ -145,6 +162,7 @@ def _external(evidence: Evidence, model: str) -> Cautions:
                 "Its gain over the reference is not confirmed",
                 "The external set does not confirm its gain over the reference: the gain in "
                 f"{quote(gain, 'score')} there is {quote_interval(gain, 'adjusted')}.",
+                "External validation did not confirm the gain over the reference.",
                 gain,
             )
 
@@ -162,6 +180,7 @@ def _calibration(evidence: Evidence, model: str) -> Cautions:
                 table,
                 f"Do not quote the risk: {fault}{where}",
                 f"{subject} are {fault}, so do not quote them to patients as they are.",
+                f"The predicted risks were {fault}{' in external validation' if where else ''}.",
                 row,
             )
 
@@ -176,6 +195,9 @@ def _subgroups(evidence: Evidence, model: str) -> Cautions:
             f"It does clearly worse {where}: its {quote(row, 'worse')} there is "
             f"{quote_interval(row, metric)}, against {quote(evidence.calls(model), metric)} in "
             "all cases.",
+            f"Performance was clearly worse where {quote(row, 'column')} was "
+            f"{quote(row, 'group')}: {quote(row, 'worse')} was {quote_interval(row, metric)}, "
+            f"against {quote(evidence.calls(model), metric)} overall.",
             row,
         )
 
@@ -196,19 +218,23 @@ def _calls(evidence: Evidence, model: str) -> Cautions:
                     f"{where}, it misses more than was allowed",
                     f"{where} its sensitivity is {quote_interval(row, 'sensitivity')}, clearly "
                     f"below the {quote(target, 'sensitivity')} that was asked for.",
+                    f"{where}, sensitivity was {quote_interval(row, 'sensitivity')}, clearly "
+                    f"below the target of {quote(target, 'sensitivity')}.",
                     row,
                 )
     if "final" not in calls and evidence.rows("threshold"):
         text = (
             "The study set a threshold for other models only. This one calls at a risk of one half."
         )
-        yield Caution("no_threshold", "It has no threshold", text, calls)
+        past = "A threshold was set for other models only."
+        yield Caution("no_threshold", "It has no threshold", text, past, calls)
     if "final" not in calls and calls["sensitivity"].value < 0.5:
         text = "With a cut-off at a risk of one half, it misses most "
         text += f"“{quote(calls, 'positive')}” cases."
         if "recommended" in evidence.only("leader"):
             text += " Set a threshold before you use its calls."
-        yield Caution("misses_most", "A cut-off of one half misses most cases", text, calls)
+        past = f"At a risk of one half, most “{quote(calls, 'positive')}” cases were missed."
+        yield Caution("misses_most", "A cut-off of one half misses most cases", text, past, calls)
 
 
 def _sample(evidence: Evidence) -> Cautions:
@@ -225,6 +251,8 @@ def _sample(evidence: Evidence) -> Cautions:
             f"The study is {verdict}: it has {quote(size, 'patients')} patients, and for its "
             f"number of predictors it needs {needs}. Another sample could give a quite different "
             "model.",
+            f"The study was {verdict}: it had {quote(size, 'patients')} patients, and needed "
+            f"{needs} for its number of predictors.",
             size,
             is_small,
         )
@@ -238,6 +266,9 @@ def _sample(evidence: Evidence) -> Cautions:
                     f"{quote(row, 'unlabelled')} of {quote(row, 'records')} {records} had no "
                     "label, and were left out. If they differ from the rest, the scores and the "
                     "risks are biased.",
+                    f"The outcome was missing in {quote(row, 'unlabelled')} of "
+                    f"{quote(row, 'records')} {records}, whose exclusion may have biased the "
+                    "results.",
                     row,
                 )
 
@@ -252,6 +283,9 @@ def _filled_reference(evidence: Evidence) -> Cautions:
                     f"The reference, {quote(row, 'model')}, lacked a value in "
                     f"{quote(row, 'missing')} of {quote(row, 'cases')} {cases}, and it was filled "
                     "in. That weakens the reference, and flatters any gain over it.",
+                    f"The reference, {quote(row, 'model')}, had an imputed value in "
+                    f"{quote(row, 'missing')} of {quote(row, 'cases')} {cases}, which favoured "
+                    "the other models.",
                     row,
                 )
 
@@ -266,6 +300,8 @@ def _shortcuts(evidence: Evidence, model: str) -> Cautions:
             f"One column, {quote(row, 'attribute')}, gives most of the skill of "
             f"{quote(row, 'model')} (about {quote(row, 'share')}). Check that it is known before "
             "the diagnosis, and does not follow from it.",
+            f"One predictor, {quote(row, 'attribute')}, accounted for most of the model's skill "
+            f"(about {quote(row, 'share')}).",
             row,
             is_grave=False,
         )
@@ -276,6 +312,8 @@ def _shortcuts(evidence: Evidence, model: str) -> Cautions:
             f"{quote(evidence.only('account'), 'exact_repeat')} cases are {quote(row, 'copies')}. "
             "Each stayed in the fold of its original, but copies still count in the share of each "
             "class, and so in the risks. If rows were added to balance the classes, remove them.",
+            f"{quote(evidence.only('account'), 'exact_repeat')} cases were copies of others. They "
+            "shared a fold with their originals, but counted towards the prevalence.",
             row,
             is_grave=False,
         )
@@ -285,6 +323,8 @@ def _shortcuts(evidence: Evidence, model: str) -> Cautions:
             "Missing values predict the label",
             f"In {quote_names(gappy)}, {quote(gappy[0], 'gaps')}. The models may be learning who "
             "was tested, which can differ in another clinic.",
+            f"Missingness in {quote_names(gappy)} was associated with the outcome, so the models "
+            "may reflect local testing practice.",
             gappy[0],
             is_grave=False,
         )
@@ -295,9 +335,13 @@ def _transport(evidence: Evidence) -> Caution:
     if outside := evidence.row("external_account"):
         text = f"There was one external set, of {quote(outside, 'cases')} cases. "
         text += "Other places may differ."
-        return Caution("one_external", "Tested on one external set", text, outside, is_grave=False)
+        past = f"External validation was limited to one set of {quote(outside, 'cases')} cases."
+        return Caution(
+            "one_external", "Tested on one external set", text, past, outside, is_grave=False
+        )
     text = (
         "The models were not tested on an external set of patients, and often do worse elsewhere."
     )
     account = evidence.only("account")
-    return Caution("no_external", "Not tested elsewhere", text, account, is_grave=False)
+    past = "There was no external validation."
+    return Caution("no_external", "Not tested elsewhere", text, past, account, is_grave=False)
