@@ -4,7 +4,11 @@ from roughdx.analyses.clinical_use.calibration import calibration_tables
 from roughdx.analyses.clinical_use.calls import calls_table
 from roughdx.analyses.clinical_use.choices import choice_table
 from roughdx.analyses.clinical_use.decisions import decision_tables
-from roughdx.analyses.clinical_use.thresholds import demand_table, predictive_table, threshold_table
+from roughdx.analyses.clinical_use.thresholds import (
+    demand_table,
+    predictive_table,
+    threshold_tables,
+)
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Splits
@@ -21,7 +25,7 @@ demand, prevalence = job.params["demand"], job.params["prevalence"]
 tables = [
     choice_table(study, notes, finals),
     demand_table(study, demand, prevalence, Splits.load(job.inputs["splits"], cases)),
-    threshold_table(study, cases, predictions, finals, demand),
+    *threshold_tables(study, cases, predictions, finals, demand),
     calls_table(study, cases.classes, predictions, finals),
     predictive_table(study, cases, predictions, prevalence),
     *calibration_tables(study, cases, predictions),

@@ -22,7 +22,7 @@ from roughdx.evaluation.splits import Splits
 from roughdx.evaluation.thresholds import call_rule, has_threshold
 from roughdx.evaluation.usefulness import predictive_values
 from roughdx.models.training import ThresholdTarget
-from roughdx.provenance.facts import Column, Table
+from roughdx.provenance.facts import Column, Table, display
 
 STATED = "Stated in params.yaml."
 DEMAND = {
@@ -85,18 +85,17 @@ def demand_table(
     return table
 
 
-def threshold_table(
+def threshold_tables(
     study: str,
     cases: Cases,
     predictions: Mapping[str, Predictions],
     finals: Mapping[str, dict[str, Any]],
     target: ThresholdTarget,
-) -> Table:
+) -> list[Table]:
+    """Return a table for each model with a threshold, since each has its own rounding."""
     pooling = " Each fold is called by a threshold from its training rows." + POOLED
     columns = metric_columns(cases.classes, pooling, FOLD_BOUNDS) | THRESHOLD
-    # Or 98.98% would read as the 99.0% that was asked for.
-    columns["sensitivity"] = replace(columns["sensitivity"], style="percent2")
-    table = Table("threshold", columns)
+    tables = []
     for model, held_out in predictions.items():
         if not has_threshold(held_out):
             continue
@@ -117,8 +116,23 @@ def threshold_table(
         else:
             near = cells["sensitivity_high"] >= target.sensitivity
             cells["verdict"] = "short, within noise" if near else "missed"
-        table.add(f"{study}.{model}.threshold", cells, [f"model/{model}"])
-    return table
+        style = sensitivity_style(cells["sensitivity"], target.sensitivity)
+        sensitivity = replace(columns["sensitivity"], style=style)
+        tables.append(Table("threshold", columns | {"sensitivity": sensitivity}))
+        tables[-1].add(f"{study}.{model}.threshold", cells, [f"model/{model}"])
+    return tables
+
+
+def sensitivity_style(sensitivity: float, target: float | None) -> str:
+    """One decimal, or two where one would make a missed target look met.
+
+    >>> [sensitivity_style(sensitivity, 0.99) for sensitivity in (0.9894, 0.9898, 0.99, 0.9902)]
+    ['percent', 'percent2', 'percent', 'percent']
+    """
+    if target is None or round(sensitivity, 12) >= target:
+        return "percent"
+    looks_met = display(sensitivity, "percent") == display(target, "percent")
+    return "percent2" if looks_met else "percent"
 
 
 def predictive_table(

@@ -129,7 +129,8 @@ def choice_tables(
         if name != NO_SKILL:
             cells["gain"] = estimate.value - no_skill_score
             cells |= ends("gain", *adjusted_interval(estimate, merits[NO_SKILL], len(merits) - 1))
-            cells["useful"] = "clearly better" if name in skilled else "not clearly better"
+            unskilled = "clearly worse" if cells["gain_high"] < 0 else "not clearly better"
+            cells["useful"] = "clearly better" if name in skilled else unskilled
         uses = [f"{study}.{compared}.{primary}" for compared in (name, leader, NO_SKILL)]
         standing.add(f"{study}.{name}.behind", cells, inputs, uses)
     complexity = {name: model.complexity(attributes) for name, model in models.items()}

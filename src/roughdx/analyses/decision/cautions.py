@@ -83,7 +83,9 @@ def _standing(evidence: Evidence, model: str) -> Cautions:
         yield Caution("none_recommended", "No model is recommended", NONE_RECOMMENDED, past, choice)
     elif model != choice["recommended"].value:
         text = f"This is not the recommended model, which is {quote(choice, 'recommended')}."
-        if standing.get("useful") != "clearly better":
+        if standing.get("useful") == "clearly worse":
+            text += " It is clearly worse than giving every patient the same risk."
+        elif standing.get("useful") != "clearly better":
             text += " It does not clearly beat giving every patient the same risk."
         elif standing["verdict"].value == "clearly behind":
             text += " Another model is clearly better."
