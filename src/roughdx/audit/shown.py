@@ -10,6 +10,7 @@ from roughdx.errors import RoughdxError
 from roughdx.provenance.ledger import REPORTS, Ledger
 from roughdx.provenance.summaries import headline_metrics, plot_files
 from roughdx.report.page import render, scripts
+from roughdx.report.wording import WordedFacts
 
 # A file is read from this folder, or from a bundle.
 Read = Callable[[Path], bytes]
@@ -67,8 +68,9 @@ def report(ledger: Ledger, read: Read = Path.read_bytes, whole: bool = True) -> 
     path, shown = REPORTS / "report.html", _FigureParser()
     page = read(path).decode(errors="replace")
     shown.feed(page)
+    facts = WordedFacts(ledger.facts)
     for id, text in shown.figures:
-        right = ledger.facts[id].text if id in ledger.facts else "no fact"
+        right = facts[id].text if id in facts else "no fact"
         if text != right:
             raise RoughdxError(f"{path} shows {text} for {id}, which is {right}.")
     subject = f"the {len(shown.figures):,} figures in {path}"

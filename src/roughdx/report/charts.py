@@ -1,17 +1,19 @@
 """Chart forms that several sections use."""
 
+import textwrap
+from collections.abc import Collection
 from typing import Any
 
 import altair as alt
 
 from roughdx.provenance.facts import Row
-from roughdx.report.view import NO_SKILL, View
+from roughdx.report.view import NO_SKILL, WRAPPED, View
 
 _FORMATS = {"percent": ".1%", "percent0": ".0%", "percent2": ".2%", "count": ",d", "mean": ",.1f"}
 _FORMATS["digits"] = ".6~g"
 # A set of attributes shows its first two, each on a line.
 _TWO_LINES = (
-    "indexof(datum.label, ' + ') < 0 ? datum.label : [split(datum.label, ' + ')[0], '+ ' + "
+    f"indexof(datum.label, ' + ') < 0 ? {WRAPPED} : [split(datum.label, ' + ')[0], '+ ' + "
     "split(datum.label, ' + ')[1] + (split(datum.label, ' + ')[2] ? ' + …' : '')]"
 )
 SOLID, DASHED = [1, 0], [5, 3]
@@ -27,6 +29,12 @@ def tooltips(row: Row, *columns: str) -> list[alt.Tooltip]:
         else:
             tips.append(alt.Tooltip(f"{column}:Q", title=label, format=_FORMATS.get(style, ".4f")))
     return tips
+
+
+def labels_height(labels: Collection[str], least: int) -> int:
+    """The height of an axis that has room for each wrapped label, and `least` pixels for any."""
+    most_lines = max((len(textwrap.wrap(label, 24)) for label in labels), default=1)
+    return len(labels) * max(least, 13 * most_lines + 4)
 
 
 def intervals(view: View, rows: list[Row], metric: str, by: str = "model") -> Any:
@@ -45,7 +53,9 @@ def intervals(view: View, rows: list[Row], metric: str, by: str = "model") -> An
         )
     order = list(dict.fromkeys(row[by].text for row in rows))
     base = base.encode(
-        y=alt.Y(f"{by}:N", sort=order, title=rows[0][by].about["label"]).axis(labelExpr=_TWO_LINES),
+        y=alt.Y(f"{by}:N", sort=order, title=rows[0][by].about["label"]).axis(
+            labelExpr="datum.label" if by == "model" else _TWO_LINES
+        ),
         tooltip=tooltips(rows[0], *dict.fromkeys(("model", by)), metric, *ends),
     )
     across: dict[str, Any] = {

@@ -15,14 +15,14 @@ _PERCENT = alt.Axis(format="~%", tickCount=5)
 def curves(view: View, external: bool = False) -> Markup:
     prefix = "external_" if external else ""
     where = _where(prefix)
-    classes = dict.fromkeys(row["truth"].value for row in view.rows(f"{prefix}calibration"))
+    classes = {row["truth"].value: row["truth"].text for row in view.rows(f"{prefix}calibration")}
     figures = [
         view.figure(
             _calibration(view, prefix, truth),
-            f"Calibration{where} of {truth}" if len(classes) > 1 else f"Calibration{where}",
+            f"Calibration{where} of {name}" if len(classes) > 1 else f"Calibration{where}",
             280,
         )
-        for truth in classes
+        for truth, name in classes.items()
     ]
     if view.rows(f"{prefix}decision"):
         figures.append(view.figure(_decision(view, prefix), f"Decision curves{where}", 280))
@@ -35,7 +35,8 @@ def _where(prefix: str) -> str:
 
 def _calibration(view: View, prefix: str, truth: str) -> Any:
     rows, whole = view.rows(f"{prefix}calibration_curve", truth=truth), alt.Scale(domain=[0, 1])
-    x = alt.X("expected:Q", title=f"Predicted probability of {truth}", axis=_PERCENT, scale=whole)
+    title = f"Predicted probability of {view.words.event(truth)}"
+    x = alt.X("expected:Q", title=title, axis=_PERCENT, scale=whole)
     y = alt.Y("observed:Q", title="Observed share" + _where(prefix), axis=_PERCENT, scale=whole)
     ideal = alt.Chart(alt.sequence(0, 2)).transform_calculate(
         expected="datum.data", observed="datum.data"

@@ -19,7 +19,8 @@ def traces(ledger: Ledger, shown: Iterable[Fact]) -> dict[str, Any]:
     chains: dict[Lineage, int] = {}
     rows: dict[str, Any] = {}
     facts: dict[str, Any] = {}
-    waiting = list(shown)
+    # A trace has the raw names, which are those of the files that an auditor opens.
+    waiting = [ledger.facts[fact.id] for fact in shown]
     for fact in waiting:
         row = fact.row
         if row.id not in rows:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
+from urllib.parse import quote
 
 import altair as alt
 from markupsafe import Markup
 
 from roughdx.provenance.facts import Fact, Facts, Row
 from roughdx.report.colours import INK, QUIET, coloured
+from roughdx.report.wording import WordedFacts, study_of
 from roughdx.report.words import Words
 
 NO_SKILL = "no_skill"
@@ -39,7 +41,8 @@ class Page:
 
     def __init__(self, facts: Facts, levels: Levels | None = None):
         """`levels` gives names to the levels that the facts call only by their numbers."""
-        self.facts, self.levels = facts, levels or {}
+        self.facts, self.levels = WordedFacts(facts), levels or {}
+        self.words = cache(partial(Words, facts))  # By study.
         self.templates: Any = None
         self.shown: dict[str, Fact] = {}
         self.charts: list[dict[str, Any]] = []
@@ -49,10 +52,12 @@ class Page:
         self.is_filtered = False  # Whether it leaves out the models that are not picked.
 
     def text(self, fact: Fact) -> str:
-        level_names = (
-            self.levels.get(fact.row.get("attribute"), {}) if fact.column == "level" else {}
-        )
-        return level_names.get(fact.row.get("code"), fact.text)
+        """A fact's text, with the meaning of a numbered level if this page may name it."""
+        attribute = fact.row.get("attribute")
+        level = self.levels.get(attribute, {}).get(fact.row.get("code"))
+        if fact.column != "level" or level is None:
+            return fact.text
+        return self.words(study_of(fact.row)).level(attribute, level)
 
     def show(self, value: Any) -> Any:
         """Turn a fact into a link to its trace. Jinja calls this on all that a template prints."""
@@ -86,9 +91,9 @@ class View:
     def row(self, table: str, **where: Any) -> Row | None:
         return next(iter(self.rows(table, **where)), None)
 
-    @cached_property
+    @property
     def words(self) -> Words:
-        return Words(self.page.facts, self.study)
+        return self.page.words(self.study)
 
     @property
     def title(self) -> str:
@@ -170,9 +175,10 @@ class View:
         unpicked = Markup() if title in self.picked else Markup(' class="unpicked"')
         return Markup(' data-model="{}"').format(title) + unpicked
 
-    def file(self, file: str) -> Markup:
-        """A link to a file of the study's folder, beside the report."""
-        return Markup('<a data-exempt="file" href="{0}/{1}">{1}</a>').format(self.study, file)
+    def file(self, file: str, anchor: str = "") -> Markup:
+        """A link to a file of the study's folder, beside the report, or to an `anchor` in it."""
+        address = f"{self.study}/{file}" + (f"#{quote(anchor)}" if anchor else "")
+        return Markup('<a data-exempt="file" href="{}">{}</a>').format(address, file)
 
     def figure(self, chart: Any, about: str, height: int = 240) -> Markup:
         """Add a chart to the page, and return the element that the browser draws it in."""
@@ -200,4 +206,4 @@ def _legend(labels: Iterable[str]) -> dict[str, Any]:
 
 
 def _plotted(fact: Fact) -> Any:
-    return fact.text if fact.about["style"] == "model" else fact.value
+    return fact.text if fact.about["style"] in ("model", "name") else fact.value

@@ -15,13 +15,14 @@ NEEDS = "calibration"
 
 def risks(view: View) -> Markup:
     rows, ends = view.rows("risks"), ("tenth", "quarter", "three_quarters", "nine_tenths")
-    classes = [row["name"].value for row in view.rows("classes")]
-    title = f"Predicted probability of {classes[1] if len(classes) == 2 else 'the true class'}"
+    classes = [row["name"] for row in view.rows("classes")]
+    event = view.words.event(classes[1].value) if len(classes) == 2 else "the true class"
+    title = f"Predicted probability of {event}"
     base = view.picked_marks(rows, "median", "truth", *ends).encode(
         y=alt.Y(
             "model:N", sort=[row["model"].text for row in view.rows("performance")], title="Model"
         ),
-        yOffset=alt.YOffset("truth:N", sort=classes),
+        yOffset=alt.YOffset("truth:N", sort=[name.text for name in classes]),
         color=view.colour(rows, "truth"),
         tooltip=tooltips(rows[0], "model", "truth", "median", *ends),
     )

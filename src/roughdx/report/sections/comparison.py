@@ -13,7 +13,8 @@ NEEDS = "performance"
 
 def ranks_without_skill(view: View) -> list[Row]:
     """The models whose AUC looks better than chance, although their verdict is not."""
-    unproven = {row["model"].value for row in view.rows("standing", useful="not clearly better")}
+    standing = (row for row in view.rows("standing") if "useful" in row)
+    unproven = {row.get("model") for row in standing if row.get("useful") != "clearly better"}
     rows = (row for row in view.rows("performance") if row["model"].value in unproven)
     return [row for row in rows if (row.get("auc_low") or 0) > 0.5]
 

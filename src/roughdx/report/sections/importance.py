@@ -6,8 +6,9 @@ import altair as alt
 from markupsafe import Markup
 
 from roughdx.provenance.facts import Row
-from roughdx.report.charts import intervals, lines, tooltips
+from roughdx.report.charts import intervals, labels_height, lines, tooltips
 from roughdx.report.view import WRAPPED, View
+from roughdx.report.wording import is_numbered
 
 TITLE = "What it relies on"
 PLACE = 60
@@ -21,7 +22,7 @@ LEVELS = Markup(
 
 def numbered(rows: list[Row]) -> bool:
     """Whether any of these rows calls a level by its number instead of its name."""
-    return any(row.get("level") == f"level {row.get('code')}" for row in rows)
+    return any(map(is_numbered, rows))
 
 
 def leading(view: View, model: str) -> list[Row]:
@@ -40,7 +41,8 @@ def ranked(view: View, leading_rows: list[Row]) -> Markup:
     ]
     rows.sort(key=lambda row: place[row["attribute"].value])
     chart = intervals(view, rows, "importance", "attribute")
-    return view.figure(chart, "Importance of attributes", 30 * len(leading_rows))
+    labels = [row["attribute"].text.split(" + ")[0] for row in leading_rows]
+    return view.figure(chart, "Importance of attributes", labels_height(labels, 30))
 
 
 def effects(view: View) -> Markup:
@@ -48,14 +50,17 @@ def effects(view: View) -> Markup:
     figures = []
     for name in names:
         rows = view.rows("effects", attribute=name)
-        height = max(150, 28 * len({row.get("level") for row in rows}))
-        figures.append(view.figure(_effect(view, rows), f"Risk by {name}", height))
+        height = max(150, labels_height({row["level"].text for row in rows if "level" in row}, 28))
+        figures.append(
+            view.figure(_effect(view, rows), f"Risk by {view.words.label(name)}", height)
+        )
     return Markup().join(figures)
 
 
 def _effect(view: View, rows: list[Row]) -> Any:
-    name, many = rows[0]["attribute"].value, bool(view.rows("per_class"))
-    title = "Mean probability" if many else f"Mean risk of {rows[0]['truth'].value}"
+    name, many = rows[0]["attribute"].text, bool(view.rows("per_class"))
+    event = view.words.event(rows[0]["truth"].value)
+    title = "Mean probability" if many else f"Mean risk of {event}"
     top = max(row["risk"].value for row in view.rows("effects"))
     risk: dict[str, Any] = {
         "title": title,

@@ -3,8 +3,8 @@
 import altair as alt
 from markupsafe import Markup
 
-from roughdx.report.charts import tooltips
-from roughdx.report.view import View
+from roughdx.report.charts import labels_height, tooltips
+from roughdx.report.view import WRAPPED, View
 
 TITLE = "Rough-set reducts"
 PLACE = 120
@@ -22,8 +22,9 @@ def frequency(view: View) -> Markup:
             x=alt.X("share:Q", stack=None, title="Training splits that keep it")
             .axis(format="%", tickCount=5)
             .scale(domain=[0, 1]),
-            y=alt.Y("name:N", sort=None, title="Attribute"),
+            y=alt.Y("name:N", sort=None, title="Attribute").axis(labelExpr=WRAPPED),
             tooltip=tooltips(rows[0], "name", "share", "count"),
         )
     )
-    return view.figure(chart, "How often each attribute is selected", 18 * len(rows))
+    height = labels_height([row["name"].text for row in rows], 18)
+    return view.figure(chart, "How often each attribute is selected", height)

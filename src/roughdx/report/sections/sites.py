@@ -21,7 +21,7 @@ def forest(view: View, metric: str) -> Markup:
         (spread, metric, "Mean"),
         (spread, f"next_{metric}", "A new site"),
     ]
-    layers, order = [], [row["group"].value for row in sites]
+    layers, order = [], [row["group"].text for row in sites]
     if spread:
         order += ["Mean", "A new site"]
     for rows, column, name in (part for part in parts if part[0]):
