@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import Field, model_validator
 
-from roughdx.data.tables.spec import IMAGES_ONLY, TABLE_ONLY, Data, External, Text
+from roughdx.data.tables.spec import IMAGES_ONLY, TABLE_ONLY, CodedData, Data, External, Text
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import BySite, CrossValidation, Evaluation
 from roughdx.models.candidates import first, varied
@@ -20,6 +20,9 @@ from roughdx.models.sections import Reduct, Threshold, Tuning
 from roughdx.models.shape import Limit, Shape
 from roughdx.models.training import InnerSelection, Selection, ThresholdTarget, Training
 from roughdx.settings import PARAMS, KeyedSettings, Keys, Section, dotted, refuse
+
+# The key under `data` that records what a dictionary changes in the reading. It is no setting.
+CODING = "dictionary_coding"
 
 
 class Analysis(Section):
@@ -137,6 +140,7 @@ class Study:
             inner = dotted(f"{self.home}.{key}", value) if isinstance(value, Section) else None
             keys |= inner or {f"{self.home}.{key}": value}
         keys[f"{self.home}.models"] = list(self.models)
+        keys |= self._coding
         return keys | {k: v for model in self.all_models.values() for k, v in model.keys.items()}
 
     def setting(self, key: str, without: tuple[str, ...] = ()) -> KeyedSettings[Any]:
@@ -180,10 +184,26 @@ class Study:
     def is_of_images(self) -> bool:
         return Path(self.config.data.path).is_dir()
 
-    @property
-    def _table(self) -> Data:
+    @cached_property
+    def _table(self) -> CodedData:
         """The settings for reading the table, without its download address and checksum."""
-        return self.config.data.model_copy(update={"url": None, "sha256": None})
+        data = self.config.data.model_copy(update={"url": None, "sha256": None})
+        if not data.dictionary:
+            return CodedData.model_construct(**dict(data))
+        from roughdx.data.tables.dictionary import with_coding  # Slow to import.
+
+        return with_coding(data)
+
+    @property
+    def _coding(self) -> Keys:
+        """The part of the dictionary that results depend on. Its words are not in it."""
+        coding = self._table.model_dump(mode="json", exclude_defaults=True).get("coding")
+        return {f"{self.home}.data.{CODING}": coding} if coding else {}
+
+    def dictionary(self) -> KeyedSettings[tuple[Data, str | None]]:
+        """Return the settings for reading the table, and the path of its dictionary."""
+        path = self.config.data.dictionary
+        return KeyedSettings((self._table, path), {f"{self.home}.data.dictionary": path})
 
     def reading(self) -> KeyedSettings[tuple[Data, External | None]]:
         """Return the settings for reading the table.
@@ -192,7 +212,8 @@ class Study:
         """
         data, external = self._table, self.config.external
         other = TABLE_ONLY if self.is_of_images else IMAGES_ONLY
-        keys = self.setting("data", without=("url", "sha256", *other)).keys
+        keys = self.setting("data", without=("url", "sha256", "dictionary", *other)).keys
+        keys |= self._coding
         if external and external.column:
             keys |= {
                 f"{self.home}.external.{key}": getattr(external, key)

@@ -42,8 +42,8 @@ class RunKeys:
         All that derives from one reading lies under this key, so it can be deleted together.
         """
         return {
-            name: key_of(study.reading().keys, self.sources[name]["table"]["sha256"])
-            for name, study in self.studies.items()
+            name: key_of(self.studies[name].reading().keys, raws["table"]["sha256"])
+            for name, raws in self.sources.items()
         }
 
     @cached_property
@@ -84,12 +84,19 @@ class RunKeys:
 
     @property
     def private_sources(self) -> list[dict[str, str]]:
-        """The raw files that only this folder has: not those with an address and a hash."""
+        """The raw files for DVC to keep, which leaves out dictionaries and public tables."""
         public = {
             study.config.data.path for study in self.studies.values() if study.config.data.url
         }
+        public |= set(self.dictionaries)
         raws = {raw["path"]: raw for by_role in self.sources.values() for raw in by_role.values()}
         return [raw for path, raw in raws.items() if path not in public]
+
+    @property
+    def dictionaries(self) -> list[str]:
+        """The paths of the studies' dictionaries, which git keeps."""
+        paths = (study.config.data.dictionary for study in self.studies.values())
+        return list(dict.fromkeys(filter(None, paths)))
 
     @property
     def custom_code(self) -> LocalCode:
@@ -112,6 +119,9 @@ def _sources(study: Study) -> dict[str, dict[str, str]]:
     study.require_fitting_source()
     if data.sha256 not in (None, sources["table"]["sha256"]):
         raise RoughdxError(f"{data.path} does not have the sha256 of {study.home}.data.sha256.")
+    if data.dictionary:
+        study.reading()  # This reads the dictionary, and says what is wrong with it.
+        sources["dictionary"] = source(data.dictionary)
     if external and external.path:
         sources["external"] = _source(external.path, f"{study.home}.external")
         if (

@@ -15,6 +15,7 @@ from roughdx.settings import PARAMS
 
 # What the checks run. They are made again after a change to any of it.
 READERS = (
+    "roughdx.data.tables.described",
     "roughdx.data.tables.external",
     "roughdx.data.tables.subgroups",
     "roughdx.data.cells.folder",
@@ -33,6 +34,10 @@ def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
         if not (notes / "shape.json").exists():
             write_json(notes / "shape.json", asdict(_read_shape(study)))
         shapes[name] = Shape(**read_json(notes / "shape.json"))
+        dictionary = keys.sources[name].get("dictionary")
+        if dictionary and not (marker := notes / f".readable-{key_of(dictionary)}").exists():
+            _require_dictionary(study)
+            write_json(marker, True)
         external = key_of(study.setting("external").keys, keys.sources[name].get("external"))
         marker = notes / f".readable-{external}"
         if study.config.external and not marker.exists():
@@ -46,6 +51,13 @@ def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
             write_json(marker, True)
     require_within_limits(keys.studies, shapes)
     return shapes
+
+
+def _require_dictionary(study: Study) -> None:
+    from roughdx.data.tables.clean import clean
+    from roughdx.data.tables.described import described_columns
+
+    described_columns(*study.dictionary().value, clean(*study.reading().value)[0])
 
 
 def _named_columns(study: Study) -> dict[str, Any]:

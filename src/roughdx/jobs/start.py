@@ -1,5 +1,7 @@
 """What a run does before its first job: take the folder, and get and record its data."""
 
+from pathlib import Path
+
 from filelock import BaseFileLock, FileLock, Timeout
 
 from roughdx.data.tables.download import fetch
@@ -22,7 +24,7 @@ def start_run(keys: RunKeys) -> BaseFileLock:
         fetch(study.config.data)
     if in_git():
         custom = keys.custom_code
-        stage_ignored(custom.modules)
+        stage_ignored([*custom.modules, *map(Path, keys.dictionaries)])
         for raw in [*keys.private_sources, *(source(str(path)) for path in custom.data)]:
             record(raw)
     refresh()

@@ -28,6 +28,9 @@ SENTENCES: dict[str, tuple[str, ...]] = {
         "Set aside {account.failed:image} that could not be measured.",
         _STUDIED,
     ),
+    "read_dictionary": (
+        "Read the labels, units, levels and possible ranges of the columns from the dictionary.",
+    ),
     "read_groups": ("Read from the table which subgroups or site each case belongs to.",),
     "read_external": (
         "Read {external_account.cases:external case}, and checked them for overlap with the study.",

@@ -18,7 +18,8 @@ class ColumnReading:
 
     `codes` are the numbers that mean "missing", and `unit` may follow a number. An attribute that
     is half of a pair such as 127/83 is number `half`, 0 or 1, of the column `source`. In a column
-    of `ticks`, the `blanks` mean no. `binary` says that the only numbers are 0 and 1.
+    of `ticks`, the `blanks` mean no. `binary` says that the only numbers are 0 and 1. The
+    dictionary allows no number beyond `low` and `high`, or none but the codes in `possible`.
     """
 
     codes: list[float] = field(default_factory=list)
@@ -28,6 +29,9 @@ class ColumnReading:
     ticks: list[str] = field(default_factory=list)
     blanks: list[str] = field(default_factory=list)
     binary: bool = False
+    low: float | None = None
+    high: float | None = None
+    possible: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

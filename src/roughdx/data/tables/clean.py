@@ -8,9 +8,11 @@ import polars as pl
 from roughdx.data.tables.account import Account, ColumnAccount
 from roughdx.data.tables.assemble import Records, assemble
 from roughdx.data.tables.cases import Cases, ColumnReading, Conventions
+from roughdx.data.tables.coding import as_coded, coding_by_column
 from roughdx.data.tables.column_types import judge_all
 from roughdx.data.tables.columns import Column, could_be_id
 from roughdx.data.tables.declared import declared_columns, marks_by_column
+from roughdx.data.tables.dictionary import with_coding
 from roughdx.data.tables.held_out import held_out
 from roughdx.data.tables.identifiers import Identifier, is_named_id
 from roughdx.data.tables.labels import (
@@ -55,6 +57,7 @@ def examine(
 
     Rows that `external` marks influence nothing, not even a column's type or levels.
     """
+    spec = with_coding(spec)
     cells = read_cells(spec)
     table = without_usual_marks(cells)
     declared, marks = declared_columns(table.columns, spec), marks_by_column(table.columns, spec)
@@ -62,7 +65,9 @@ def examine(
         {key: name for name, key in declared.items()},
         _kept_columns(table.columns, spec),
     )
-    declared = dict.fromkeys(partly_labelled(spec, table), "categorical") | declared
+    coding = coding_by_column(table, spec, declared)
+    categories = [*partly_labelled(spec, table), *(name for name in coding if coding[name].codes)]
+    declared |= {name: "categorical" for name in categories if declared.get(name) in (None, "keep")}
     marked = held_out(table, spec.path, external) if external and external.column else None
     table = _without_user_marks(table, marks, column_for)
     label = table[column_for["label"]]
@@ -89,6 +94,7 @@ def examine(
     reader = NumberReader(body, labelled_rows + 1, spec)
     written = {name: cells.filter(labelled) for name, cells in written.items()}
     columns = judge_all(body, reader, declared, kept, written)
+    columns = as_coded(columns, coding, labelled_rows + 1, spec)
     readings = {name: column.reading for name, column in columns.items()} | {labels.name: ticked}
     places = {name: place for place, name in enumerate(table.columns)}
     order = sorted(readings, key=lambda name: places[readings[name].source or name])

@@ -26,7 +26,7 @@ _SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
 EVERY_COLUMN = "*"
 IMAGES_ONLY = ("masks",)
 TABLE_ONLY = (
-    *("label", "id", "columns", "range"),
+    *("label", "id", "columns", "range", "dictionary"),
     *("sheet", "encoding", "delimiter", "decimal", "header"),
     *("missing", "ignore", "categorical", "numeric", "keep"),
 )
@@ -82,6 +82,7 @@ class Data(Saved):
     categorical: list[Text] = Field([])
     numeric: list[Text] = Field([])
     keep: list[Text] = Field([])
+    dictionary: str | None = Field(None, min_length=1)
     masks: bool = True
     id_pattern: str | None = None
 
@@ -124,6 +125,20 @@ class Data(Saved):
         if self.id is not None and self.id == self.label:
             raise refuse("id", "should be another column than the label.")
         return self
+
+
+class Coding(Section):
+    """What a dictionary changes in the reading of a column: its levels, or its possible range."""
+
+    codes: list[str] = Field([])
+    low: float | None = None
+    high: float | None = None
+
+
+class CodedData(Data):
+    """A table's settings with its dictionary's coding, by column, in place of that file's path."""
+
+    coding: dict[str, Coding] = Field({})
 
 
 class External(Saved):

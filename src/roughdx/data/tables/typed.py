@@ -58,12 +58,27 @@ def read_statistical(spec: Data, form: str) -> pl.DataFrame:
     return _as_table(columns, spec)
 
 
+def value_labels(spec: Data) -> dict[str, dict[str, str]]:
+    """What an SPSS, Stata or SAS file calls each code, by column. Other files have no labels."""
+    if (form := format_of(Path(spec.path))) not in PACKAGES:
+        return {}
+    by_column = _read_stat(spec, form, metadataonly=True)[1].variable_value_labels
+    return {
+        column: {str(code).removesuffix(".0"): label for code, label in labels.items()}
+        for column, labels in by_column.items()
+    }
+
+
+def variable_labels(spec: Data) -> dict[str, str | None]:
+    """What an SPSS, Stata or SAS file calls each column. Other files have no labels."""
+    if (form := format_of(Path(spec.path))) not in PACKAGES:
+        return {}
+    return _read_stat(spec, form, metadataonly=True)[1].column_names_to_labels
+
+
 def partly_labelled(spec: Data, table: pl.DataFrame) -> list[str]:
     """The categories of a table that mix value labels with the numbers that have none."""
-    if (form := format_of(Path(spec.path))) not in PACKAGES:
-        return []
-    labels = _read_stat(spec, form, metadataonly=True)[1].variable_value_labels
-    mixed = []
+    labels, mixed = value_labels(spec), []
     for column in (column for column in table.select(pl.col(pl.String)) if column.name in labels):
         is_label = column.is_in([label.strip() for label in labels[column.name].values()])
         if is_label.any() and not is_label.all():

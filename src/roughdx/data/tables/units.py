@@ -32,6 +32,16 @@ def unit_key(unit: str) -> str:
     return key.removesuffix("s") if len(key) > 2 else key
 
 
+def is_unit(text: str) -> bool:
+    """Whether a text is a well-known unit, and no remark.
+
+    >>> is_unit("µmol/L"), is_unit("10^9/L"), is_unit("years"), is_unit("left"), is_unit("m/f")
+    (True, True, True, False, False)
+    """
+    key = unit_key(text)
+    return len(text) <= 20 and key not in ("m/f", "m/w", "y/n") and bool(_KNOWN.fullmatch(key))
+
+
 def units_in(cells: pl.Series) -> list[str]:
     """The units of a column of measurements, commonest first. Categories and codes have none."""
     cells = cells.drop_nulls()
