@@ -8,4 +8,5 @@ from roughdx.provenance.facts import save_tables
 
 job = current_job()
 (data, path), cases = job.params["settings"], Cases.load(job.inputs["cases"])
-save_tables(job.out, dictionary_tables(job.study, described_columns(data, path, cases)))
+entries = described_columns(data, path, cases)
+save_tables(job.out, dictionary_tables(job.study, entries, data.label, job.params["show_levels"]))

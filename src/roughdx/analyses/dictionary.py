@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from roughdx.data.tables.dictionary import Entry
+from roughdx.privacy import may_name_in_git
 from roughdx.provenance.facts import Column, Table
 
 _ATTRIBUTE = Column("Column", "name", "The column's name in the table.")
@@ -20,12 +21,18 @@ _LEVELS = {
 }
 
 
-def dictionary_tables(study: str, entries: Iterable[Entry]) -> list[Table]:
+def dictionary_tables(
+    study: str, entries: Iterable[Entry], outcome: str | None, show_levels: bool
+) -> list[Table]:
+    """Without `show_levels`, a level that could be a person's name is left out."""
     columns, levels = Table("dictionary", _COLUMNS), Table("dictionary_levels", _LEVELS)
     for number, entry in enumerate(entries, 1):
         row, named = f"{study}.data.dictionary.{number}", {"attribute": entry.column}
         words = {"label": entry.label or None, "unit": entry.unit or None}
         columns.add(row, named | words | {"low": entry.low, "high": entry.high}, ["cases"])
         for place, (level, meaning) in enumerate(entry.levels.items(), 1):
-            levels.add(f"{row}.{place}", named | {"level": level, "meaning": meaning}, ["cases"])
+            is_shown = show_levels or entry.column == outcome
+            if may_name_in_git(level, is_shown) and may_name_in_git(meaning, is_shown):
+                cells = named | {"level": level, "meaning": meaning}
+                levels.add(f"{row}.{place}", cells, ["cases"])
     return [columns, levels]

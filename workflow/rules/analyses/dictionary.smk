@@ -17,5 +17,6 @@ rule read_dictionary:
         **plan.resources(plan.to_read),
     params:
         settings=lambda w: plan.study(w).dictionary(),
+        show_levels=lambda w: plan.study(w).setting("show_levels"),
     run:
         plan.run(locals())
