@@ -15,7 +15,7 @@ from studies import made_up
 
 from benchmarks.interval_coverage import simulate
 from benchmarks.interval_scenarios import SCENARIOS
-from roughdx.analyses.comparison.choice import recommended
+from roughdx.analyses.comparison.choice import against_no_skill, recommended
 from roughdx.evaluation.best import adjusted_interval, could_be_best, critical_value, gap_to_best
 from roughdx.evaluation.estimates import Estimate
 from roughdx.evaluation.influence import figures
@@ -53,6 +53,13 @@ def merits(**means):
         influence = rng.normal(0, 0.015 if name.isupper() else 0.0003, 100)
         found[name] = Estimate(mean, np.array([mean]), influence, 1e6, 99)
     return found
+
+
+def test_a_model_wholly_behind_no_skill_is_called_clearly_worse():
+    scores = merits(good=0.9, no_skill=0.6, ERRATIC=0.59, bad=0.4)
+    scores["same"] = scores["no_skill"]
+    verdicts = [against_no_skill(scores, name) for name in ("good", "ERRATIC", "same", "bad")]
+    assert verdicts == ["clearly better", *["not clearly better"] * 2, "clearly worse"]
 
 
 def test_the_simplest_contender_that_beats_no_skill_is_recommended():

@@ -87,6 +87,14 @@ def useful(merits: Mapping[str, Estimate]) -> list[str]:
     ]
 
 
+def against_no_skill(merits: Mapping[str, Estimate], name: str) -> str:
+    """Return the verdict on a model against the one with no skill."""
+    model, no_skill, rivals = merits[name], merits[NO_SKILL], len(merits) - 1
+    if is_clearly_above(model, no_skill, rivals):
+        return "clearly better"
+    return "clearly worse" if is_clearly_above(no_skill, model, rivals) else "not clearly better"
+
+
 def recommended(
     merits: Mapping[str, Estimate], complexity: Mapping[str, Any], ahead: Collection[str] = ()
 ) -> str | None:
@@ -129,8 +137,7 @@ def choice_tables(
         if name != NO_SKILL:
             cells["gain"] = estimate.value - no_skill_score
             cells |= ends("gain", *adjusted_interval(estimate, merits[NO_SKILL], len(merits) - 1))
-            unskilled = "clearly worse" if cells["gain_high"] < 0 else "not clearly better"
-            cells["useful"] = "clearly better" if name in skilled else unskilled
+            cells["useful"] = against_no_skill(merits, name)
         uses = [f"{study}.{compared}.{primary}" for compared in (name, leader, NO_SKILL)]
         standing.add(f"{study}.{name}.behind", cells, inputs, uses)
     complexity = {name: model.complexity(attributes) for name, model in models.items()}
