@@ -47,10 +47,11 @@ def test_the_page(browser, case):
         page.select_option("#model", label=title)
         shown = page.evaluate(
             """(rows) => rows.map((row) => {
-                for (const label of document.querySelectorAll("#fields label")) {
+                for (const label of document.querySelectorAll("#fields label[for]")) {
                     label.control.value = row[label.textContent] ?? "";
                     label.control.dispatchEvent(new Event("input", { bubbles: true }));
                 }
+                for (const tick of document.querySelectorAll(".confirm input")) tick.click();
                 return [...document.querySelectorAll("[data-risk]")].map((it) => +it.dataset.risk);
             })""",
             new.to_dicts(),
@@ -64,14 +65,15 @@ def test_the_page(browser, case):
 
 def test_the_page_checks_what_is_typed(browser, clinic):
     page = opened(browser, clinic, 390, file="clinic/calculator.html")
-    for field in page.locator("#fields input").all():
+    for field in page.locator("#fields input[id]").all():
         field.fill("1")
     said = {}
     for typed in ("61.5", "61,5", "615", "1,200", "61 y", "1e999"):
         page.get_by_label(AGE).fill(typed)
         said[typed] = page.inner_text("output")
     assert said["61.5"] == said["61,5"] and "Risk of ill" in said["61,5"]
-    assert "Unusual" in said["615"] and "Unusual" not in said["61.5"]
+    assert said["615"] == f"Correct or confirm {AGE} to see the risk."
+    assert "Unusual" not in said["61.5"]
     assert {said[one] for one in ("1,200", "61 y", "1e999")} == {f"Correct {AGE} to see the risk."}
     page.get_by_role("button").click()
     assert "Enter more" in page.inner_text("output")
@@ -81,7 +83,8 @@ def test_the_workbook(case, tmp_path):
     project, name, new, risks = case
     book = openpyxl.load_workbook(project / f"reports/{name}/calculator.xlsx")
     for label, _, *cells in book["Patients"].iter_rows():
-        for cell, value in zip(cells, new[label.value], strict=True) if label.value in new else ():
+        column = (label.value or "").removeprefix("Confirm ")
+        for cell, value in zip(cells, new[column], strict=True) if column in new else ():
             cell.value = value
             cell.data_type = "s" if isinstance(value, str) else "n"
     book.save(tmp_path / "filled.xlsx")

@@ -13,7 +13,7 @@ from roughdx.data.tables.new_values import no_values
 from roughdx.evaluation.comparison import ALPHA, difference
 from roughdx.evaluation.estimates import Estimates, merit
 from roughdx.evaluation.metrics import METRICS
-from roughdx.methods.numerics.round_numbers import inner_range, round_step, usual_range
+from roughdx.methods.numerics.round_numbers import inner_range, is_shared, round_step, usual_range
 from roughdx.models.formula import Term
 from roughdx.models.predicting import MOST_MISSING
 from roughdx.provenance.facts import Column, Table
@@ -47,6 +47,7 @@ TABLES = {
         "reliance": Column("Reliance", "percent", "Its share of what missing values would move."),
         "unit": Column("Unit", "name"),
         "codes": Column("Codes for no value", "name"),
+        "pair": Column("Its only two values", "name", "At least five patients have each."),
         "blank": Column("A blank is read as", "name"),
     },
     "intercepts": {
@@ -89,6 +90,18 @@ TABLES = {
         **with_ends("auc", Column("AUC lost", "number", _LOST.format("AUC")), TEST),
     },
 }
+
+
+def _pair(values: np.ndarray, patients: np.ndarray) -> str | None:
+    """The values of a column that has only two, if enough patients have each.
+
+    >>> _pair(np.arange(10) % 2, np.arange(10)), _pair(np.arange(9) % 2, np.arange(9))
+    ('0 1', None)
+    """
+    distinct = np.unique(values)
+    if len(distinct) != 2 or not all(is_shared(value, values, patients) for value in distinct):
+        return None
+    return " ".join(f"{value:.12g}" for value in distinct)
 
 
 class FormulaTables:
@@ -158,6 +171,7 @@ class FormulaTables:
             "fill": fill,
             "unit": reading.unit,
             "codes": codes or None,
+            "pair": _pair(*self._known(column)),
             **dict(ends),
         }
 

@@ -1,10 +1,13 @@
 """What a calculator holds, from the facts. The page and the workbook are both made from this."""
 
+import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from roughdx.provenance.decision import Decision
 from roughdx.provenance.facts import Facts, Row
+from roughdx.report.calculator.inputs import Input, inputs_of, raw_value
 from roughdx.report.view import View
 
 MOST_ATTRIBUTES = 200
@@ -12,26 +15,11 @@ RESEARCH = (
     "This is a research tool, not a medical device. It has not been approved for decisions about "
     "patients, and may do worse on patients unlike those of the study."
 )
-
-
-@dataclass(frozen=True)
-class Input:
-    """One attribute that the calculator asks for.
-
-    A category has `levels`. `fill` replaces a missing value, and `codes` are numbers that mean a
-    missing value. If the study's column was ticked or left blank, an empty field is the level
-    `blank`.
-    """
-
-    name: str
-    levels: list[str] | None
-    fill: float | str
-    codes: list[float]
-    low: float | None
-    high: float | None
-    reliance: float
-    unit: str | None
-    blank: str | None
+# An entry that multiplies or divides the odds by this much may be a slip, such as another unit.
+STRIKING_ODDS = 4
+_VAGUE = re.compile(
+    r"(?i)[\d.+-]+|[ynxtf]|yes|no|true|false|present|absent|(pos|neg)(itive|ative)?"
+)
 
 
 @dataclass(frozen=True)
@@ -43,23 +31,45 @@ class Part:
     against: float | str | None
     weights: list[float]
 
+    def adds(self, value: Any) -> float:
+        """What the term adds at this value, in a model of two classes."""
+        if self.test == "value":
+            return float(self.weights[0] * value)
+        reached = value == self.against if self.test.startswith("is") else value >= self.against
+        return self.weights[0] * (reached == (self.test in ("is", "≥")))
+
+
+@dataclass(frozen=True)
+class Swing:
+    """What an attribute adds to the sum at its fill-in value, and the least and the most that it
+    adds at any choice or usual value.
+    """
+
+    typical: float
+    least: float
+    most: float
+
 
 @dataclass(frozen=True)
 class Calculator:
     """One model, as the page and the workbook compute it.
 
     The `parts` are added to the intercepts in `starts`. That gives log odds or, for a point score,
-    an index into `risks`. `briefs` has each of the `cautions` in a few words.
+    an index into `risks`. `briefs` has each of the `cautions` in a few words. `outcomes` names
+    each class so that it can follow "Risk of". A model of more than two classes has no `swings`.
     """
 
+    name: str
     title: str
-    classes: list[str]
+    outcomes: list[str]
     inputs: list[Input]
     parts: list[Part]
+    swings: dict[str, Swing]
     starts: list[float]
     risks: list[float]
     threshold: float | None
     threshold_text: str
+    threshold_record: str
     cautions: list[str]
     briefs: list[str]
     most_missing: float
@@ -84,53 +94,69 @@ def calculators(view: View) -> list[Calculator]:
 
 
 def _calculator(view: View, formula: Row) -> Calculator:
-    facts, study, levels = view.page.facts, view.study, view.page.levels
-    decision, model = Decision(facts, study), formula["model"].value
-    (calls,), cautions = facts.table(study, "calls", model=model), decision.cautions(model)
-
-    def rows(table: str) -> list[Row]:
-        return facts.table(study, table, model=model)
-
-    def value(row: Row, number: str) -> Any:
-        return view.page.text(row["level"]) if "code" in row else row.get(number)
-
-    inputs = [
-        Input(
-            name := row["attribute"].value,
-            list(levels[name].values()) if name in levels else None,
-            value(row, "fill"),
-            [float(code) for code in (row.get("codes") or "").split()],
-            *map(row.get, ("low", "high", "reliance", "unit", "blank")),
-        )
-        for row in rows("formula_inputs")
-    ]
+    model = formula["model"].value
+    (calls,) = view.rows("calls", model=model)
+    cautions = Decision(view.page.facts, view.study).cautions(model)
     weights: dict[tuple[str, str, Any], list[float]] = {}
-    for row in rows("card") + rows("equation"):
-        term = row["attribute"].value, row["test"].value, value(row, "cut")
+    for row in view.rows("card", model=model) + view.rows("equation", model=model):
+        term = row["attribute"].value, row["test"].value, raw_value(view, row, "cut")
         weights.setdefault(term, []).append(row.get("points") or row["coefficient"].value)
+    parts = [Part(*term, term_weights) for term, term_weights in weights.items()]
+    inputs, outcomes = inputs_of(view, model), _outcomes(view)
     return Calculator(
-        formula["model"].text,
-        [row["name"].value for row in facts.table(study, "classes")],
-        inputs,
-        [Part(*term, term_weights) for term, term_weights in weights.items()],
-        [row["intercept"].value for row in rows("intercepts")] or [0],
-        [row["risk"].value for row in rows("card_risks")],
-        calls.get("threshold"),
-        calls["threshold"].text if "threshold" in calls else "",
-        decision.spelt(cautions, "text"),
-        decision.spelt(cautions, "brief"),
-        formula["most_missing"].value,
-        _validation(facts, study, model),
+        name=model,
+        title=formula["model"].text,
+        outcomes=outcomes,
+        inputs=inputs,
+        parts=parts,
+        swings={entry.name: _swing(entry, parts) for entry in inputs if len(outcomes) == 2},
+        starts=[row["intercept"].value for row in view.rows("intercepts", model=model)] or [0],
+        risks=[row["risk"].value for row in view.rows("card_risks", model=model)],
+        threshold=calls.get("threshold"),
+        threshold_text=calls["threshold"].text if "threshold" in calls else "",
+        threshold_record=_threshold_record(calls, outcomes[1]) if "threshold" in calls else "",
+        cautions=[view.page.facts.spelt(row["text"]) for row in cautions],
+        briefs=[view.page.facts.spelt(row["brief"]) for row in cautions],
+        most_missing=formula["most_missing"].value,
+        validation=_validation(view, model),
     )
 
 
-def _validation(facts: Facts, study: str, model: str) -> list[str]:
+def _outcomes(view: View) -> list[str]:
+    """Name the classes. One such as "yes" or "1" says nothing without its column."""
+    names = [view.words.event(row["name"].value) for row in view.rows("classes")]
+    column = view.words.outcome
+    return [f"{column} ({name})" if column and _VAGUE.fullmatch(name) else name for name in names]
+
+
+def _swing(entry: Input, parts: list[Part]) -> Swing:
+    terms = [part for part in parts if part.name == entry.name]
+    values: list[Any] = [choice.value for choice in entry.choices]
+    if not values:
+        cuts: list[Any] = [part.against for part in terms if part.against is not None]
+        values = [*(entry.usual or ()), *cuts, *(math.nextafter(cut, -math.inf) for cut in cuts)]
+    sums = [sum(part.adds(value) for part in terms) for value in (entry.fill, *values)]
+    return Swing(sums[0], min(sums), max(sums))
+
+
+def _threshold_record(calls: Row, outcome: str) -> str:
+    caught = calls["positives"].value - calls["missed"].value
+    return (
+        f"In the study, this threshold caught {caught:,} of {calls['positives'].text} cases of "
+        f"{outcome}, and wrongly flagged {calls['false_alarms'].text} of "
+        f"{calls['negatives'].text} others."
+    )
+
+
+def _validation(view: View, model: str) -> list[str]:
+    facts, study = view.page.facts, view.study
+
     def first(table: str) -> Row | None:
         return next(iter(facts.table(study, table, model=model)), None)
 
     def cases(prefix: str) -> str:
         counts = (
-            f"{row['cases'].text} {row['name'].text}"
+            f"{row['name'].text}: {row['cases'].text}"
             for row in facts.table(study, f"{prefix}classes")
         )
         return (
