@@ -72,7 +72,7 @@ def plausible_range(low: float, high: float) -> tuple[float, float]:
 
 def _input(view: View, row: Row) -> Input:
     name, words, fill = row["attribute"].value, view.words, raw_value(view, row, "fill")
-    unit, choices = words.unit(name) or row.get("unit") or "", _choices(view, row)
+    unit, choices = _after_number(words.unit(name) or row.get("unit") or ""), _choices(view, row)
     fill_text = next((choice.text for choice in choices if choice.value == fill), None)
     entry = Input(
         name=name,
@@ -117,6 +117,15 @@ def _choices(view: View, row: Row) -> tuple[Choice, ...]:
         )
         for level, text in zip(levels, texts, strict=True)
     )
+
+
+def _after_number(unit: str) -> str:
+    """Keep a unit that starts with a power of ten from running into the number before it.
+
+    >>> _after_number("10^9/L"), _after_number("1/min")
+    ('× 10^9/L', '1/min')
+    """
+    return f"× {unit}" if unit.startswith("10") else unit
 
 
 def _amount(number: float, unit: str = "") -> str:

@@ -42,6 +42,7 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "note": {"font_size": 9},
     "prose": {"text_wrap": True, "valign": "top"},
 }
+_LOOKS["patient"] = _LOOKS["head"] | {"align": "right"}
 # As text, or a level such as 10-14 would become a date.
 _LOOKS["level"] = _LOOKS["entry"] | {"num_format": "@"}
 
@@ -123,7 +124,8 @@ def _height(model: Calculator) -> int:
 
 def _write_head(form: Any, row: int, title: str, hint: str, looks: dict[str, Any]) -> None:
     patients = (f"Patient {number + 1}" for number in range(PATIENTS))
-    form.write_row(row, 0, [title, hint, *patients], looks["head"])
+    form.write_row(row, 0, [title, hint], looks["head"])
+    form.write_row(row, LABELS, patients, looks["patient"])
 
 
 def _write_results(

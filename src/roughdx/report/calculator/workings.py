@@ -1,10 +1,9 @@
 """A model's sheet in the workbook: every step from a patient's entries to the result."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from scipy.special import logit
 from xlsxwriter.utility import xl_col_to_name
 
 from roughdx.report.calculator.inputs import UNKNOWN, Input
@@ -80,9 +79,9 @@ def _span(rows: list[int], column: str = "@") -> str:
 
 def _log_odds_per_point(risks: list[float]) -> float:
     """The slope of a score's table, from the two totals nearest to even odds."""
-    near = sorted(range(len(risks)), key=lambda total: abs(risks[total] - 0.5))[:2]
-    first, second = logit(np.clip([risks[total] for total in near], 1e-6, 1 - 1e-6))
-    return float(abs(first - second))
+    near = sorted(risks, key=lambda risk: abs(risk - 0.5))[:2]
+    first, second = (math.log((risk + 1e-9) / (1 - risk + 1e-9)) for risk in near)
+    return abs(first - second)
 
 
 class Workings:

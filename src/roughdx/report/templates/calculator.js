@@ -40,7 +40,7 @@ function read(input, { control, tick }) {
   const value = Number(typed.replace(",", "."));
   if (!/^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(typed) || !Number.isFinite(value)) return { fault: true, hint: `Type a number${input.unit ? ` in ${input.unit}` : ""}, with no unit.` };
   if (input.codes.includes(value)) return { ...unknown, hint: `In the study, ${value} means unknown.` };
-  if (isOutside(value, input.possible)) return { fault: true, impossible: true, hint: `This is not possible. It must be ${input.limits}.` };
+  if (isOutside(value, input.possible)) return { fault: true, impossible: true, hint: `This is not possible. Check it and its unit. It must be ${input.limits}.` };
   const [unusual, far] = [input.usual, input.plausible].map((range) => isOutside(value, range));
   const doubt = far ? "This is far outside the study's values. Check it and its unit. " : unusual ? "This is unusual. Check it and its unit. " : "";
   return { value, text: `${value} ${input.unit}`.trim(), unusual, far, unconfirmed: far && !tick.checked, hint: doubt + input.hint };
