@@ -18,6 +18,7 @@ from scipy.special import expit
 from roughdx.analyses.subgroups import is_clearly_below
 from roughdx.evaluation.influence import Figure
 from roughdx.provenance.ledger import Ledger
+from roughdx.report.paper.rounding import DraftPage
 
 # What each study's table was made to show: its recommended model, and the cautions it must raise.
 EXPECTED = {
@@ -120,7 +121,6 @@ def test_every_output_tells_the_same_decision(project, facts, browser, study, tm
     outputs = {
         "terminal": terminal[0],
         "summary": report.inner_text(f"#{study} .summary"),
-        "abstract": " ".join(draft[draft.index("Abstract") : draft.index("Introduction")]),
         "predict": message.replace(f"Model {model.value} ", f"{model.text} "),
         "page": calculator.inner_text("main"),
         "workbook": " ".join(filter(None, (row[0] for row in book["About"].values))),
@@ -132,6 +132,21 @@ def test_every_output_tells_the_same_decision(project, facts, browser, study, tm
     said.append(f"a risk of {100 * threshold:.3g}%" if has_threshold else "a risk of one half")
     for name, output in outputs.items():
         assert [part for part in said if words(part) not in words(output)] == [], name
+    # The abstract tells the same in the past tense, and by its own rounding.
+    abstract = words(" ".join(draft[draft.index("Abstract") : draft.index("Introduction")]))
+    page = DraftPage(facts)
+    limitations = [
+        "".join(
+            part if isinstance(part, str) else page.text(part)
+            for part in facts.parts(row["limitation"])
+        )
+        for row in cautions
+    ]
+    told = [model.text, said[1].replace("misses", "missed"), said[-1], *limitations]
+    assert [part for part in told if words(part) not in abstract] == []
+    assert ("and was recommended" in abstract) == bool(recommended)
+    assert "calibration slope" in abstract
+    assert ("The reference, current, had an AUC" in abstract) == has_threshold
     assert set(predicted["model"]) == {model.value}
     called = predicted.drop_nulls("predicted")
     assert ((called["predicted"] == "ill") == (called["probability_ill"] >= threshold)).all()

@@ -56,9 +56,10 @@ def test_the_comparison_file_holds_the_facts(study, facts):
 
 def test_the_methods_give_the_settings_that_ran(study):
     text = (study / "reports/wdbc/methods.txt").read_text()
-    for part in ("500 cases", "2 × 3-fold", "epochs = 5 or 20", "population = 8", "grouped 2-fold"):
+    for part in ("500 cases", "3-fold cross-validation, repeated 2 times", "epochs = 5 or 20"):
         assert part in text
-    assert "sensitivity of 0.95" in text
+    assert "population = 8" in text and "2-fold cross-validation within the training data" in text
+    assert "sensitivity of 95.0%" in text
     assert "external set of 69 cases" in text
     assert "threshold" not in (study / "reports/thyroid/methods.txt").read_text()
 

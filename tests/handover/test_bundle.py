@@ -1,4 +1,5 @@
 import hashlib
+import io
 import json
 import re
 import shlex
@@ -12,6 +13,7 @@ from project import ROOT, Project, small
 from rocrate.rocrate import ROCrate
 
 from roughdx.audit.bundle import checking, opening, settings
+from roughdx.audit.bundle.manuscript import check_manuscripts
 from roughdx.audit.bundle.opening import METADATA, Bundle
 from roughdx.errors import RoughdxError
 from roughdx.provenance.archives import zipped
@@ -19,6 +21,8 @@ from roughdx.provenance.archives import zipped
 LEDGER, METRICS, PAGE = (
     f"reports/{one}" for one in ("provenance.json", "metrics.json", "report.html")
 )
+
+DRAFT = "reports/clinic/paper.docx"
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +88,8 @@ def test_the_same_run_gives_the_same_bytes_and_a_stale_one_none(auditor, clinic,
 def test_no_planted_id_or_rare_value_is_in_the_bundle_the_draft_or_git(auditor, clinic):
     assert all(one in (auditor / "cases.csv").read_text() for one in SECRETS)
     files = contents(auditor / "audit.zip") | contents(clinic / "reports/clinic/paper.docx")
+    bundled = contents(io.BytesIO(files[DRAFT]))
+    files |= {f"bundled {name}": content for name, content in bundled.items()}
     tracked = [*clinic.call("git", "ls-files").split(), "reports/clinic/table1.csv"]
     files |= {name: (clinic / name).read_bytes() for name in tracked}
     assert "requirements.txt" in tracked
@@ -128,6 +134,22 @@ def test_a_report_that_cannot_be_drawn_again_is_said_to_be_unchecked(auditor, tm
     assert "Not checked without the recorded software" in said and "pip install -r" in said
 
 
+def reworded(old, new):
+    def change(content):
+        parts = contents(io.BytesIO(content))
+        return zipped(parts | {"word/document.xml": parts["word/document.xml"].replace(old, new)})
+
+    return change
+
+
+def test_a_bundle_of_other_code_needs_no_draft(auditor):
+    bundle = Bundle.open(auditor / "audit.zip")
+    del bundle.files[DRAFT]
+    assert list(check_manuscripts(bundle, whole=False)) == []
+    with pytest.raises(RoughdxError, match=r"paper\.docx is missing"):
+        list(check_manuscripts(bundle, whole=True))
+
+
 def auc_edited(text):
     return re.sub(rb'("id": "clinic.points", .*?"auc": 0\.)\d', rb"\g<1>1", text, count=1)
 
@@ -151,6 +173,10 @@ def auc_edited(text):
             True,
             "980 for clinic.data.cases",
         ),
+        ({DRAFT: reworded(b">280<", b">980<")}, True, "paper.docx shows 980 for clinic"),
+        ({DRAFT: reworded(b"We developed", b"We proved")}, True, "paper.docx has words"),
+        ({DRAFT: lambda old: b"x"}, True, "not a Word file"),
+        ({"reports/clinic/table1.csv": lambda old: old + b"1"}, True, "table1.csv has words"),
         ({PAGE: lambda old: None}, False, "report.html is missing"),
         ({"numpy.py": lambda old: b"raise SystemExit"}, False, "'numpy.py' was added"),
         ({"code/roughdx/errors.py": lambda old: old + b"#"}, True, "not the code"),

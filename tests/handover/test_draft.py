@@ -7,9 +7,14 @@ import docx
 import pytest
 from clinic_table import AGE, MARKER, WARDS
 from docx.text.hyperlink import Hyperlink
+from lxml import html
 from pages import converted
 
+from roughdx.analyses.model_descriptions import KINDS, shared_settings
+from roughdx.models.catalog import NAMES
+from roughdx.models.model import Model
 from roughdx.provenance.ledger import Ledger
+from roughdx.report.paper.rounding import rounded
 from roughdx.report.paper.word import Word
 
 
@@ -26,7 +31,7 @@ def untraced(document, facts):
     for paragraph in paragraphs(document):
         for piece in paragraph.iter_inner_content():
             if isinstance(piece, Hyperlink) and piece.address:
-                fine = piece.text == facts[piece.address.removeprefix("../report.html#")].text
+                fine = piece.text == rounded(facts[piece.address.removeprefix("../report.html#")])
             elif not isinstance(piece, Hyperlink) and piece.style.name == "Name":
                 fine = piece.text in names or numbering.fullmatch(piece.text)
             else:
@@ -50,7 +55,8 @@ def test_every_result_is_a_fact_whose_trace_the_report_has(request, name):
 
 
 def test_that_check_finds_a_loose_number_and_a_wrong_one(clinic, tmp_path):
-    page = '<p>An AUC of 0.9 in <a data-fact="clinic.data.cases" href="#x">281</a> cases.</p>'
+    link = '<a data-fact="clinic.data.cases" href="../report.html#clinic.data.cases">281</a>'
+    page = f"<p>An AUC of 0.9 in {link} cases.</p>"
     (tmp_path / "a.docx").write_bytes(Word(bytes).written(page))
     facts = Ledger.load(clinic / "reports/provenance.json").facts
     assert list(untraced(docx.Document(tmp_path / "a.docx"), facts)) == ["An AUC of 0.9 in ", "281"]
@@ -63,4 +69,58 @@ def test_it_converts_names_the_predictors_and_ends_with_the_checklists(clinic, t
     assert "North *" in text and "Recalibration, tested on external cases" in text
     *_, tripod, probast = docx.Document(tmp_path / "a.docx").tables
     assert (len(tripod.rows), len(probast.rows)) == (1 + 52, 1 + 12)
-    assert all(row.cells[2].text or "authors" in row.cells[3].text for row in tripod.rows)
+    status = {row.cells[0].text: row.cells[2].text for row in tripod.rows}
+    assert (status["13"], status["22"], status["16"]) == ("Answered", "In part", "Not answered")
+
+
+def test_the_checklist_claims_only_what_the_text_has(study):
+    *_, tripod, _ = docx.Document(study / "reports/thyroid/paper.docx").tables
+    status = {row.cells[0].text: row.cells[2].text for row in tripod.rows}
+    # Naive Bayes has no equation, and this study has no units, subgroups or external set.
+    assert {status[item] for item in ("9b", "14", "22")} == {"Not answered"}
+    assert {status[item] for item in ("12f", "20c", "23b", "24")} == {"Not done"}
+
+
+def test_estimates_follow_one_rounding_rule(clinic):
+    facts = Ledger.load(clinic / "reports/provenance.json").facts
+    page = html.parse(clinic / "reports/clinic/paper.html")
+    shown = {link.get("data-fact"): link.text for link in page.xpath("//a[@data-fact]")}
+    estimates = [id for id in shown if re.search(r"\.(auc|brier|slope)(_low|_high)?$", id)]
+    assert len(estimates) > 30
+    for id in estimates:
+        assert shown[id].replace("−", "-") == f"{facts[id].value:z.3f}"
+
+
+def test_the_page_beside_the_word_file_has_the_same_links(clinic):
+    document = docx.Document(clinic / "reports/clinic/paper.docx")
+    links = {link.address for part in paragraphs(document) for link in part.hyperlinks} - {""}
+    page = html.parse(clinic / "reports/clinic/paper.html")
+    assert set(page.xpath("//a[@data-fact]/@href")) == links
+
+
+def test_each_column_of_the_flow_adds_up(clinic):
+    page = html.parse(clinic / "reports/clinic/paper.html")
+    rows = [row.findall("td") for row in page.xpath("//table[@class='flow']//tr")[::2]]
+    columns = list(zip(*rows, strict=True))
+    assert len(columns) == 2
+    for column in columns:
+        records, removed, kept = ([int(link.text) for link in box.iter("a")] for box in column)
+        assert records[0] == sum(removed) + kept[0]
+
+
+@pytest.mark.parametrize(
+    ("stated", "used", "idle"),
+    [
+        ({"kind": "auto"}, [], ["population"]),
+        ({"kind": "auto", "trainer": "momentum"}, ["population", "momentum"], []),
+        ({"kind": "bp", "trainer": "gradient"}, ["learning_rate"], ["momentum"]),
+        ({"kind": "svm", "inputs": "reduct", "search": "greedy"}, ["bins"], ["search_population"]),
+    ],
+)
+def test_the_methods_leave_out_settings_that_did_nothing(stated, used, idle):
+    settings = shared_settings(list(Model.of("models.m", stated, {}).candidates(100).values()))
+    assert all(settings[name] for name in used) and not any(settings[name] for name in idle)
+
+
+def test_every_kind_of_model_is_described():
+    assert KINDS.keys() == set(NAMES)

@@ -1,43 +1,36 @@
-"""A methods paragraph, from the settings of the steps that ran."""
+"""The methods as a journal prints them, from the settings of the steps that ran."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from roughdx.analyses.model_descriptions import describe, listed, settings_in_words, shared_settings
 from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.comparison import ALPHA, LEVEL
 from roughdx.evaluation.permutation_importance import CORRELATED
 from roughdx.models.catalog import title
-from roughdx.models.kinds.no_skill import NO_SKILL
+from roughdx.models.kind import Candidate
 from roughdx.models.model import Model
 from roughdx.privacy import FEWEST_PATIENTS
-from roughdx.provenance.facts import Column, Facts, Row, Table
+from roughdx.provenance.facts import Column, Facts, Table
 from roughdx.settings import plain
 
 # A name, a text, and the inputs that it describes.
 Sentences = Iterator[tuple[str, str, list[str]]]
 COLUMNS = {"text": Column("Methods", "text", "Written from the settings of these steps.")}
-_STATED_ELSEWHERE = (
-    "seed",
-    "columns",
-    "kind",
-    "inputs",
-    "folds",
-    "score",
-    "sensitivity",
-    "miss_cost",
-    "prevalence",
-)
 _MOST_NAMED = 200
 _SCORES = {"brier": "the Brier score", "accuracy": "accuracy", "auc": "the AUC"}
+_CUTS_NUMBERS = ("points", "binned_bayes", "rule_network")
 
 
 @dataclass(frozen=True)
 class RunSummary:
-    """What a study's run did, as far as the methods paragraph describes it.
+    """What a study's run did, as far as the methods describe it.
 
     `params` has the settings of each input step, by its role. `finals` has the notes on each saved
     model, and `config` the settings of the comparison, with its typed `models`.
+    `categories` counts the predictors that have levels.
     """
 
     study: str
@@ -47,6 +40,7 @@ class RunSummary:
     libraries: Mapping[str, str]
     config: Mapping[str, Any]
     predictors: list[str]
+    categories: int
 
     def fact(self, id: str) -> Any:
         return self.facts[f"{self.study}.{id}"].value
@@ -60,265 +54,313 @@ class RunSummary:
     def model(self, name: str) -> Model:
         return self.config["models"][name]
 
+    def candidates(self, model: str) -> list[Candidate]:
+        return list(self.model(model).candidates(self.fact("data.cases")).values())
+
+    def word(self, column: str, kind: str = "label") -> str | None:
+        """Return a column's `label` or `unit` from the data dictionary, if it has one."""
+        rows = self.facts.table(self.study, "dictionary", attribute=column)
+        return rows[0].get(kind) if rows else None
+
+    def label(self, column: str) -> str:
+        return self.word(column) or column
+
+    def title(self, model: str) -> str:
+        """Return a model's title. A score that is named after its column takes that one's label."""
+        column = self.settings(model).get("column", "")
+        is_alike = re.sub(r"[\W_]", "", column.lower()) == model.lower().replace("_", "")
+        return (is_alike and self.word(column)) or title(model)
+
+    def titles(self, models: list[str]) -> str:
+        return listed(list(map(self.title, models)))
+
+    @property
+    def inputs(self) -> list[str]:
+        """The roles of the steps that fitted the models."""
+        return [f"model/{model}" for model in self.finals]
+
+    @property
+    def is_binary(self) -> bool:
+        return len(self.facts.table(self.study, "classes")) == 2
+
 
 def methods_table(run: RunSummary) -> Table:
     table = Table("methods", COLUMNS)
+    # Any sentence may take a label from the dictionary.
+    dictionary = ["dictionary"] if run.has("dictionary") else []
     for part in (
-        _data,
         _predictors,
+        _missing,
         _models,
         _nesting,
         _handling,
+        _design,
+        _external,
+        _calls,
         _statistics,
         _explanations,
         _subgroups_and_sites,
-        _external,
+        _software,
     ):
         for name, text, inputs in part(run):
-            table.add(f"{run.study}.methods.{name}", {"text": text}, inputs)
-    used = ", ".join(f"{name} {run.libraries[name]}" for name in ("scikit-learn", "numba"))
-    text = (
-        f"We used roughdx {run.libraries['roughdx']} with Python {run.libraries['python']}, {used}."
-    )
-    table.add(f"{run.study}.methods.software", {"text": text}, ["cases"])
+            table.add(f"{run.study}.methods.{name}", {"text": text}, inputs + dictionary)
     return table
 
 
-def _listed(items: list[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, (", ".join(items[:-1]), items[-1])))
-
-
-def _counts(classes: list[Row]) -> str:
-    return _listed([f"{row['cases'].text} {row['name'].value}" for row in classes])
-
-
-def _data(run: RunSummary) -> Sentences:
-    classes = run.facts.table(run.study, "classes")
-    counts = _counts(classes)
-    cases, groups = run.fact("data.cases"), run.fact("data.groups")
-    text = f"We studied {cases:,} cases ({counts}) with {run.fact('data.features'):,} attributes."
-    if len(classes) == 2:
-        text += f" The positive class was {classes[1]['name'].value}."
-    for key, why in (("unlabelled", "had no label"), ("failed", "could not be measured")):
-        if f"{run.study}.data.{key}" in run.facts and (count := run.fact(f"data.{key}")):
-            text += f" Records that {why} were excluded (n = {count:,})."
-    if missing := run.fact("data.missing"):
-        text += f" Missing values (n = {missing:,}) were imputed by the median or the mode"
-        ranged = [
-            title(model) for model in run.finals if run.settings(model)["kind"] == "rough_neuron"
+def _predictors(run: RunSummary) -> Sentences:
+    named = [
+        run.label(column) + (f" ({unit})" if (unit := run.word(column, "unit")) else "")
+        for column in run.predictors[:_MOST_NAMED]
+    ]
+    if (more := len(run.predictors) - _MOST_NAMED) > 0:
+        named.append(f"{more:,} others")
+    subject = "predictors were" if named[1:] else "predictor was"
+    text = f"The candidate {subject} {listed(named)}."
+    remarks = run.facts.table(run.study, "remarks", role="set aside")
+    if aside := [run.label(row["name"].value) for row in remarks][:_MOST_NAMED]:
+        text += f" The following were not used as predictors: {listed(aside)}."
+    yield "predictors", text, ["cases"]
+    sentences = ["Categorical predictors were coded as indicators."] if run.categories else []
+    if run.categories < len(run.predictors):
+        text = "Numeric predictors were entered as continuous variables"
+        candidates = {model: run.candidates(model) for model in run.finals}
+        scaled = [
+            model
+            for model in run.finals
+            if any(candidate.form == "scaled" for candidate in candidates[model])
         ]
-        text += f", except that {_listed(ranged)} took them as ranges." if ranged else "."
-    remarks = run.facts.table(run.study, "remarks")
-    if coded := sum(row["coded"].value for row in remarks if "coded" in row):
-        text += f" They include {coded:,} cells with a numeric code for no value."
-    yield "data", text, ["cases"]
-    design = plain(run.params["splits"])
-    text = f"Models were evaluated by {design['repeats']} × {design['folds']}-fold stratified "
-    text += f"cross-validation on shared folds (seed {design['seed']})"
-    text += f". {run.fact('data.grouping.text')}"
-    if groups < cases:
-        text += f" That gave {groups:,} groups."
-    text += " All preprocessing and attribute selection was fitted on training rows only."
+        text += f", and were standardised for {run.titles(scaled)}." if scaled else "."
+        cutting = [
+            model
+            for model in run.finals
+            if any(candidate.kind.name in _CUTS_NUMBERS for candidate in candidates[model])
+        ]
+        if cutting:
+            text += f" Within {run.titles(cutting)}, they were categorised at cut points taken "
+            text += "from the training data."
+        sentences.append(text)
+    yield "coding", " ".join(sentences), ["cases", *run.inputs]
+
+
+def _missing(run: RunSummary) -> Sentences:
+    sentences = [
+        f"We excluded {_counted(count, 'record')} {why}."
+        for key, why in (
+            ("unlabelled", "with no outcome"),
+            ("failed", "that could not be measured"),
+        )
+        if (count := run.facts.table(run.study, "account")[0].get(key))
+    ]
+    if missing := run.fact("data.missing"):
+        text = f"In all, {_counted(missing, 'predictor value')} {'were' if missing > 1 else 'was'} "
+        text += f"missing, in {run.fact('data.incomplete'):,} of {run.fact('data.cases'):,} cases."
+        remarks = run.facts.table(run.study, "remarks")
+        if coded := sum(row["coded"].value for row in remarks if "coded" in row):
+            text += f" This includes {coded:,} recorded as a numeric code for no value."
+        text += " No case was excluded for a missing predictor. Missing values were replaced by "
+        text += "the median or the most frequent category of the training data (single imputation)"
+        ranged = [model for model in run.finals if run.settings(model)["kind"] == "rough_neuron"]
+        text += f", except that {run.titles(ranged)} took them as ranges." if ranged else "."
+        sentences.append(text)
+    else:
+        sentences.append("No predictor value was missing in the development data.")
+    yield "data", " ".join(sentences), ["cases"]
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' if count > 1 else ''}"
+
+
+def _design(run: RunSummary) -> Sentences:
+    design, cases = plain(run.params["splits"]), run.fact("data.cases")
+    text = f"The models were validated internally on all {cases:,} cases by stratified "
+    text += f"{design['folds']}-fold cross-validation"
+    text += f", repeated {design['repeats']} times" if design["repeats"] > 1 else ""
+    text += f", with the same folds for every model (seed {design['seed']}). "
+    text += re.sub(
+        "“(.*?)”", lambda quoted: f"“{run.label(quoted[1])}”", run.fact("data.grouping.text")
+    )
+    if (groups := run.fact("data.groups")) < cases:
+        text += f" This gave {groups:,} independent groups, which inner folds also kept whole."
+    text += " Every step of preprocessing and fitting was repeated within each training fold."
     yield "design", text, ["splits"]
 
 
-def _predictors(run: RunSummary) -> Sentences:
-    named, more = run.predictors[:_MOST_NAMED], len(run.predictors) - _MOST_NAMED
-    if more > 0:
-        named.append(f"{more:,} more columns")
-    text = f"The candidate predictors were {_listed(named)}."
-    remarks = run.facts.table(run.study, "remarks", role="set aside")
-    if aside := [row["name"].value for row in remarks][:_MOST_NAMED]:
-        text += f" Set aside, and not used: {_listed(aside)}."
-    yield "predictors", text, ["cases"]
-    text = "Categories were coded as indicators. Numbers were kept continuous, and were "
-    text += "standardised for models that need it, except where a model's own method bins them."
-    yield "coding", text, ["cases"]
-
-
 def _handling(run: RunSummary) -> Sentences:
-    inputs = [f"model/{model}" for model in run.finals]
-    custom = [title(model) for model in run.finals if not run.model(model).kind.is_saved]
-    but = f", apart from whatever {_listed(custom)} may do" if custom else ""
-    yield "imbalance", f"Classes were neither resampled nor weighted{but}.", inputs
-    text = f"Each model{f' but {_listed(custom)}' if custom else ''} was fitted on all cases and "
-    text += "saved as an ONNX file, which computes its predictions. In use, a value outside the "
-    text += (
-        "study's range is flagged, and no risk is given if most of what a model needs is missing."
-    )
-    yield "saved", text, inputs
+    custom = [model for model in run.finals if not run.model(model).kind.is_saved]
+    but = f", apart from any such step within {run.titles(custom)}" if custom else ""
+    yield "imbalance", f"Classes were neither resampled nor weighted{but}.", run.inputs
+    text = f"Each final model{f' except {run.titles(custom)}' if custom else ''} was fitted to all "
+    text += "development cases and saved as an ONNX file, which computes its predictions. When a "
+    text += "model is applied, a value far outside the development data is flagged, and no risk is "
+    yield "saved", text + "given if most of the information that it needs is missing.", run.inputs
 
 
 def _models(run: RunSummary) -> Sentences:
     """Describe each model with its settings, and state the shared settings once."""
     shared: dict[str, dict[str, Any]] = {"network": {}, "ga": {}, "reduct": {}}
-    described = []
     for model in run.finals:
-        settings, model_settings = run.settings(model), dict[str, Any]()
+        used = shared_settings(run.candidates(model))
+        stated = {}
         for key, value in run.params[f"model/{model}"].items():
             section, name = key.partition(".")[0], key.rpartition(".")[2]
-            if name not in _STATED_ELSEWHERE and value != {}:
-                shared.get(section, model_settings)[name] = value
-        kind = run.model(model).kind.title
-        # A name is the user's to choose, so it may suggest another kind or a reduct.
-        notes = [] if title(model).removeprefix("RS-").partition(" (")[0] == kind else [kind]
-        if settings["inputs"] != "all" or title(model).startswith("RS-"):
-            notes.append(_settings({"inputs": settings["inputs"]}))
-        scope = run.model(model).scope
-        if scope.columns and "column" not in model_settings:
-            notes.append(f"on {_listed(scope.columns)} alone")
-        if scope.seed is not None:
-            notes.append(f"seed = {scope.seed}")
-        if model == NO_SKILL:
-            notes.append("the training rows' share of each class")
-        if "bits" in settings:
-            notes.append("its GA picks how many of the hidden nodes to use")
-        if model_settings:
-            notes.append(_settings(model_settings))
-        named = title(model) + (f" ({', '.join(notes)})" if notes else "")
-        described.append(named.replace(") (", ": "))
-    inputs = [f"model/{model}" for model in run.finals]
-    yield "models", f"The models were {_listed(described)}.", inputs
-    parts = {"network": "the networks", "ga": "the genetic algorithm", "reduct": "rough sets"}
-    if any(
-        candidate.is_calibrated
-        for name in run.finals
-        for candidate in run.model(name).candidates().values()
-    ):
+            if used.get(name, True):
+                shared.get(section, stated)[name] = value
+        text = f"{run.title(model)}: {describe(run.model(model), stated, run.label)}."
+        yield f"model.{model}", text, [f"model/{model}"]
+    if any(candidate.is_calibrated for name in run.finals for candidate in run.candidates(name)):
         text = (
-            "The calibrated trainer scaled the inputs robustly, added indicators of missing values "
-            "and a direct linear path, minimised the cross-entropy, and averaged networks over "
-            "penalties by their loss in grouped inner folds."
+            "Networks with the calibrated trainer had robustly scaled inputs, indicators of "
+            "missing values and a direct linear path. They minimised the cross-entropy, and were "
+            "averaged over penalties according to their loss in inner folds."
         )
-        yield "calibrated", text, inputs
+        yield "calibrated", text, run.inputs
+    parts = {"network": "networks", "ga": "the genetic algorithm", "reduct": "rough sets"}
     for section, values in shared.items():
         if values:
-            text = f"Unless stated, {parts[section]} used {_settings(values)}."
-            yield section, text, inputs
+            text = f"Unless stated otherwise, the settings for {parts[section]} were "
+            yield section, f"{text}{settings_in_words(values)}.", run.inputs
 
 
-def _settings(values: Mapping[str, Any]) -> str:
-    def in_words(value: Any) -> str:
-        if isinstance(value, list):
-            return _listed(list(map(in_words, value)), "or")
-        return f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
+def _having(run: RunSummary, setting: str) -> list[str]:
+    return [model for model in run.finals if setting in run.settings(model)]
 
-    return ", ".join(f"{in_words(key)} = {in_words(value)}" for key, value in values.items())
+
+def _inner(run: RunSummary, model: str) -> str:
+    return f"{run.settings(model)['folds']}-fold cross-validation within the training data"
 
 
 def _nesting(run: RunSummary) -> Sentences:
-    def having(key: str) -> list[str]:
-        return [model for model in run.finals if key in run.settings(model)]
-
-    def inner(model: str) -> str:
-        folds = run.settings(model)["folds"]
-        return f"grouped {folds}-fold cross-validation inside each training fold"
-
-    if tuned := having("score"):
+    if tuned := _having(run, "score"):
         score = _SCORES[run.settings(tuned[0])["score"]]
-        text = f"Alternative settings were chosen by {score} in {inner(tuned[0])}."
-        yield "tuning", text, [f"model/{model}" for model in tuned]
+        text = f"Where several values of a setting are listed, one was chosen by {score} in "
+        yield "tuning", f"{text}{_inner(run, tuned[0])}.", [f"model/{model}" for model in tuned]
     for model in (name for name in run.finals if run.model(name).kind.members):
-        tried: dict[str, None] = {}
-        for member in run.model(model).candidates(run.fact("data.cases")).values():
-            arguments = "" if member.kind.is_network else f" ({_settings(member.arguments)})"
-            tried[member.kind.title + arguments] = None
-        text = f"{title(model)} was a weighted sum of the log odds of {_listed(list(tried))}. "
-        text += f"The weights minimised a penalised log loss in {inner(model)}."
+        members = dict.fromkeys(
+            member.kind.title
+            + ("" if member.kind.is_network else f" ({settings_in_words(member.arguments)})")
+            for member in run.candidates(model)
+        )
+        text = f"{run.title(model)} was a weighted sum of the log odds of {listed(list(members))}. "
+        text += f"The weights minimised a penalised log loss in {_inner(run, model)}."
         yield f"blend.{model}", text, [f"model/{model}"]
-    for key, aim in (
-        ("sensitivity", "for a sensitivity of {:g}"),
-        ("miss_cost", "for the least cost, with a miss costing {:g} false alarms,"),
-    ):
-        if models := having(key):
-            text = f"For {_listed(list(map(title, models)))}, a threshold was also set "
-            text += f"{aim.format(run.settings(models[0])[key])} by {inner(models[0])}."
-            if prevalence := run.settings(models[0]).get("prevalence"):
-                text += f" That cost was for a prevalence of {prevalence:g}."
-            if f"{run.study}.demand.most" in run.facts:
-                text += (
-                    " Where a fold had too few positive cases for that, it was their lowest score."
-                )
-            yield "threshold", text, ["use"]
+    if simple := [name for name in run.finals if run.model(name).kind.formula]:
+        text = f"To protect privacy in {run.titles(simple)}, imputed values were rounded, and any "
+        text += f"category or isolated value of fewer than {FEWEST_PATIENTS} patients was treated "
+        yield "formulas", text + "as missing.", [f"model/{name}" for name in simple]
+
+
+def _calls(run: RunSummary) -> Sentences:
+    text = f"Each model gave the probability of {'the outcome' if run.is_binary else 'each class'}."
+    plain_rule = "a risk of one half" if run.is_binary else "their most probable class"
+    models = _having(run, "sensitivity") or _having(run, "miss_cost")
+    if not models:
+        yield "calls", f"{text} Cases were classified by {plain_rule}.", run.inputs
+        return
+    settings = run.settings(models[0])
+    if sensitivity := settings.get("sensitivity"):
+        aim = f"to reach a sensitivity of {sensitivity:.1%}"
+    else:
+        aim = f"to minimise cost, with a missed case costing {settings['miss_cost']:g} false "
+        aim += "positives"
+        aim += (
+            f" at a prevalence of {settings['prevalence']:.1%}"
+            if settings.get("prevalence")
+            else ""
+        )
+    text += f" For {run.titles(models)}, a risk threshold was chosen {aim}, by "
+    text += f"{_inner(run, models[0])}."
+    if f"{run.study}.demand.most" in run.facts:
+        text += " Where a fold had too few positive cases for that, their lowest risk was used."
+    yield "threshold", f"{text} Any other model classified cases by {plain_rule}.", ["use"]
 
 
 def _statistics(run: RunSummary) -> Sentences:
-    text = "Except at these thresholds, cases" if run.has("threshold") else "Cases"
-    text += " were assigned to their most probable class. "
-    if len(run.facts.table(run.study, "classes")) > 2:
-        text += "All metrics but accuracy and MCC were means of each class against the rest. "
-    text += (
-        f"Metrics were pooled within each repeat and averaged, with {LEVEL:.0%} Wilson intervals "
-        "on the variance of the patients' influence values, widened for unstable learners. "
-        f"Models were ranked by {_SCORES[run.config['primary']]}. Those that could be the best "
-        f"were found by Hsu's multiple comparisons with the best, at {ALPHA}, and the simplest of "
-        "them that clearly beat the model with no skill, if any did, was recommended."
+    is_repeated = plain(run.params["splits"])["repeats"] > 1
+    text = (
+        "We assessed discrimination by the area under the receiver operating characteristic (ROC) "
+        "curve (AUC), overall performance by the Brier score, and calibration by its curve, slope "
+        "and intercept."
     )
-    if reference := run.config["reference"]:
-        text += f" Each model was compared with {title(reference)} by paired t-tests on the same "
-        text += "variance, with Holm's adjustment. If any useful model clearly beat it, the "
-        text += "recommendation was made among those that did."
-    text += " Calibration was assessed by curves, slope, intercept and Brier score"
     if run.has("decision"):
-        text += ", and usefulness by decision curves"
-    yield "statistics", f"{text}.", ["splits"]
-    if prevalence := plain(run.params["use"]).get("prevalence"):
-        yield "prevalence", f"Predictive values assume a prevalence of {prevalence:g}.", ["use"]
+        text += " Clinical utility was assessed by decision curves."
+    if not run.is_binary:
+        text += " The AUC, Brier score, sensitivity and specificity were means of each class "
+        text += "against the rest."
+    text += " Measures were computed from the pooled held-out predictions"
+    text += " of each repeat, and averaged over the repeats." if is_repeated else "."
+    text += (
+        f" Their {LEVEL:.0%} confidence intervals (CIs) were based on the variance of the "
+        "patients' influence values, inflated to allow for refitting; Wilson's method was used "
+        "for the AUC, the Brier score and proportions."
+    )
+    yield "statistics", text, ["splits"]
+    score, reference = _SCORES[run.config["primary"]], run.config["reference"]
+    if len(run.finals) > 2:
+        text = (
+            f"Models were ranked by {score}. Those that could be the best were identified by "
+            "Hsu's multiple comparisons with the best, and the simplest of them that clearly "
+            "outperformed the no-skill model, if any did, was recommended."
+        )
+    else:
+        text = (
+            f"The model was recommended if it clearly outperformed the no-skill model in {score}."
+        )
+    if reference:
+        text += f" The reference was {run.title(reference)}. The other models were compared with "
+        text += "it by paired t-tests on the same variance, with Holm's adjustment. If any model "
+        text += "clearly outperformed both it and the no-skill model, the recommendation was made "
+        text += "among those that did."
+    text += f" A difference is called clear if it was significant at the {ALPHA:.0%} level."
+    yield "comparison", text, ["splits"]
 
 
 def _explanations(run: RunSummary) -> Sentences:
-    text = f"An attribute's importance was the held-out loss in {_SCORES[run.config['primary']]} "
-    text += "when its values were replaced by those of random training cases. Attributes with rank "
-    text += f"correlations of at least {CORRELATED} were also replaced together."
+    text = f"A predictor's importance was the worsening of {_SCORES[run.config['primary']]} in "
+    text += "held-out cases when its values were replaced by those of random training cases. Any "
+    text += (
+        f"predictors with rank correlations of at least {CORRELATED} were also replaced together."
+    )
     yield "importance", text, ["splits"]
-    if simple := [name for name in run.finals if run.model(name).kind.formula]:
-        text = f"In {_listed(list(map(title, simple)))}, fill-in values were rounded, and a level "
-        text += f"of fewer than {FEWEST_PATIENTS} patients was treated as missing. So was a "
-        text += "number that set so few apart from all the others."
-        yield "formulas", text, [f"model/{name}" for name in simple]
 
 
 def _subgroups_and_sites(run: RunSummary) -> Sentences:
     if columns := run.config["subgroups"]:
-        text = f"The held-out predictions were also scored within groups of {_listed(columns)} "
-        text += f"that had at least {Subgroups.NEEDS}, with intervals from each patient's influence"
-        yield "subgroups", text + " on the figures.", ["cases"]
+        text = "To examine fairness, the held-out predictions were also assessed in each subgroup "
+        text += f"of {listed(list(map(run.label, columns)))} that had at least {Subgroups.NEEDS}."
+        if run.is_binary:
+            text += " There, sensitivity and specificity had Clopper–Pearson intervals."
+        yield "subgroups", text, ["cases"]
     if site := run.config["site"]:
-        text = f"The column {site} was no predictor. Each site that had at least {Subgroups.NEEDS} "
-        text += "was left out in turn. From three such sites, the AUC and the calibration intercept"
-        yield (
-            "sites",
-            text + " were pooled by random effects, with prediction intervals.",
-            ["cases"],
-        )
+        text = f"{run.label(site)} defined the sites, and was not a predictor. Each site that had "
+        text += f"at least {Subgroups.NEEDS} was left out in turn and used to test models fitted "
+        yield "sites", text + "to the others.", ["cases"]
 
 
 def _external(run: RunSummary) -> Sentences:
-    if "external" in run.params:
-        given = run.params["external"].items()
-        external = plain({key: value for key, value in given if ".external." in key})
-        origin = (
-            f"a separate table (sheet {external['sheet']})"
-            if external["sheet"]
-            else "a separate table"
-        )
-        if external["column"]:
-            origin = (
-                f"the records whose {external['column']} was {_listed(external['values'], 'or')}"
-            )
-        cases, groups = run.fact("external.cases"), run.fact("external.groups")
-        classes = run.facts.table(run.study, "external_classes")
-        text = "Each model was then fitted on all these cases and tested on an external set of "
-        text += f"{cases:,} cases ({_counts(classes)}) from {origin}"
-        if groups < cases:
-            text += f", of {groups:,} patients or samples"
-        text += f" ({run.fact('external.overlap')}). There, accuracy"
-        if len(classes) == 2:
-            text += ", sensitivity, specificity and precision"
-        text += " had Clopper–Pearson intervals"
-        if groups < cases:
-            text += " for the effective number of cases"
-        text += ", and other metrics Wilson intervals on the variance between patients."
-        text += " A new intercept and slope were tested there in five folds, "
-        text += "if each class had ten patients."
-        yield "external", text, ["external"]
+    if "external" not in run.params:
+        return
+    given = run.params["external"].items()
+    external = plain({key: value for key, value in given if ".external." in key})
+    origin = "a separate table" + (f" (sheet {external['sheet']})" if external["sheet"] else "")
+    if column := external["column"]:
+        meanings = run.facts.table(run.study, "dictionary_levels", attribute=column)
+        words = {str(row.get("level")): row.get("meaning") for row in meanings}
+        values = [words.get(value) or value for value in external["values"]]
+        origin = f"the records in which {run.label(column)} was {listed(values, 'or')}"
+    cases, groups = run.fact("external.cases"), run.fact("external.groups")
+    text = "Each model was then fitted to all development cases and validated, unchanged, in an "
+    text += f"external set of {cases:,} cases"
+    text += f" ({groups:,} patients or samples)" if groups < cases else ""
+    text += f" from {origin}. There, accuracy"
+    text += ", sensitivity and specificity" if run.is_binary else ""
+    text += " had Clopper–Pearson intervals"
+    text += " for the effective number of cases" if groups < cases else ""
+    text += ", and the other intervals rested on the variance between patients."
+    yield "external", text, ["external"]
+
+
+def _software(run: RunSummary) -> Sentences:
+    used = listed([f"{name} {run.libraries[name]}" for name in ("scikit-learn", "numba")])
+    text = f"We used roughdx {run.libraries['roughdx']} with Python {run.libraries['python']}, "
+    yield "software", f"{text}{used}.", ["cases"]

@@ -12,6 +12,9 @@ rule write_methods:
         splits=plan.splits,
         use=lambda w: plan.result("score_clinical_use", w.study),
         external=plan.external_cases,
+        dictionary=lambda w: (
+            plan.result("read_dictionary", w.study) if plan.study(w).config.data.dictionary else []
+        ),
     output:
         facts="results/{study}/{data}/write_methods/all-{key}/facts.json",
     log:

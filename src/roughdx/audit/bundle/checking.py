@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from roughdx.audit import shown
+from roughdx.audit.bundle.manuscript import check_manuscripts
 from roughdx.audit.bundle.opening import CODE, Bundle
 from roughdx.audit.bundle.other_software import disagreement
 from roughdx.audit.bundle.settings import rebuilding, require_recorded
@@ -54,6 +55,7 @@ def _consistency_checks(bundle: Bundle) -> Iterator[str]:
     yield shown.metrics_file(ledger, bundle.read)
     yield shown.plots(ledger, bundle.read)
     yield shown.report(ledger, bundle.read, whole=is_drawn_alike(bundle))
+    yield from check_manuscripts(bundle, whole=is_drawn_alike(bundle))
     for id, tables in ledger.tables.items():
         if sha256(by_line(tables).encode()).hexdigest() != ledger.steps[id]["outputs"][FACTS]:
             raise RoughdxError(f"{REPORTS / LEDGER}: a fact of the step {id} was changed.")

@@ -12,6 +12,7 @@ from rocrate.rocrate import ROCrate
 
 from roughdx.audit import links
 from roughdx.audit.artifacts import NOT_RUN, has_run
+from roughdx.audit.bundle.manuscript import manuscripts
 from roughdx.audit.bundle.opening import CODE, METADATA, require_small
 from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError
@@ -31,9 +32,9 @@ PROFILES = {
     "https://w3id.org/workflowhub/workflow-ro-crate/1.0": "Workflow RO-Crate",
 }
 ABOUT = (
-    "A comparison of diagnostic models: its report, every reported number with its lineage, the "
-    "settings, the code, the package versions and the hashes of the data. Check it with `roughdx "
-    "verify`. Its date is a placeholder, so that one run always gives the same bytes."
+    "A comparison of diagnostic models: its report and draft, every reported number with its "
+    "lineage, the settings, the code, the package versions and the hashes of the data. Check it "
+    "with `roughdx verify`. Its date is a placeholder, so that one run always gives the same bytes."
 )
 LOGGER = "snakemake_logger_plugin_roughdx/__init__.py"
 PYPROJECT = """[project]
@@ -70,6 +71,7 @@ def bundle(with_patients: bool) -> bytes:
     paths |= _patient_files(ledger, keys) if with_patients else {}
     require_small("The bundle", [path.stat().st_size for path in paths.values()])
     files = {name: path.read_bytes() for name, path in paths.items()}
+    files |= manuscripts(ledger)
     files["code/pyproject.toml"] = PYPROJECT.format(ledger.libraries["roughdx"]).encode()
     files[REQUIREMENTS.name] = requirements("./code").encode()
     files = dict(sorted(files.items()))

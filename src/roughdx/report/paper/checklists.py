@@ -1,15 +1,17 @@
-"""The items of TRIPOD+AI (2024) and the analysis questions of PROBAST+AI (2025), in short words."""
+"""The items of TRIPOD+AI (2024) in short words, and how far a study's draft answers each."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from roughdx.report.view import View
 
-AUTHORS = "For the authors"
+# Past this many inputs, the draft does not print an equation.
+MOST_INPUTS = 40
 # The item, its subject, the heading that answers it, and what is still the authors' to add.
-# A heading after a table's name is there only if the study has that table.
+# A heading after a condition's name answers the item only where `_conditions` says so.
 _TRIPOD = """
-1 | Title with the model's aim, population and outcome | Title | the population
-2 | Abstract | Abstract | background and setting
+1 | Title with the model's aim, population and outcome | Title | the population, if not named
+2 | Abstract | Abstract | background, aims, setting, conclusions and registration
 3a | Clinical context and existing models
 3b | Who it is for, and where in their care
 3c | Known inequalities in health
@@ -19,56 +21,90 @@ _TRIPOD = """
 6a | Setting and centres
 6b | Eligibility
 6c | Treatments received
-7 | Cleaning and checks of the data | Data and preparation | any earlier cleaning
+7 | Cleaning and checks of the data | Missing data | other cleaning and checks, in each group
 8a | Definition and timing of the outcome
 8b | Who judged the outcome
 8c | Blinding of the outcome
-9a | Choice of candidate predictors | Predictors | why these were collected
-9b | Definition and measurement of predictors | Predictors | units, timing and blinding
+9a | Choice of candidate predictors | Predictors | why these were chosen
+9b | Definition and measurement of predictors | units: Predictors | methods, timing and blinding
 9c | Who judged the predictors
 10 | Sample size | Sample size | how it came about
-11 | Missing data | Data and preparation | why values are missing
+11 | Missing data | Missing data
 12a | Use and division of the data | Validation
 12b | Coding and scaling of predictors | Predictors
-12c | Kinds of model, tuning and internal validation | Models | the reasons for them
-12d | Differences between clusters | site_sizes: Subgroups and sites
-12e | Measures of performance | Statistical analysis
-12f | Method of updating | external_recalibration: External validation
-12g | How predictions were computed | The model
+12c | Kinds of model, tuning and internal validation | Models | the reasons for these models
+12d | Differences between clusters | sites: Statistical analysis
+12e | Measures of performance | Statistical analysis | the reasons for these measures
+12f | Method of updating | updated: Validation
+12g | How predictions were computed | The model | where the model's file can be had
 13 | Class imbalance | Models
-14 | Fairness | subgroup_sizes: Subgroups and sites | the reasons for these groups
-15 | Output and thresholds | Statistical analysis
-16 | Development against evaluation data | external_account: Cases | differences in setting
+14 | Fairness | subgroups: Statistical analysis | the reasons for these groups
+15 | Output and thresholds | Statistical analysis | the reasons for the threshold or rule
+16 | Development against evaluation data
 17 | Ethical approval and consent
 18a | Funding
 18b | Conflicts of interest
 18c | Protocol
 18d | Registration
-18e | Access to the data | Data and code | who may have them
+18e | Access to the data
 18f | Access to the code | Data and code | where the bundle is
 19 | Involvement of patients and the public
-20a | Flow of participants | Cases
-20b | Their characteristics | Cases | dates and treatments
-20c | Evaluation cases beside development cases | external_account: Cases
-21 | Cases and events in each analysis | Cases
-22 | The full model | The model | terms of use
+20a | Flow of participants | Participants | any follow-up, and exclusions before the file
+20b | Their characteristics | Participants | dates, treatments and differences between groups
+20c | Evaluation cases beside development cases | external: Participants
+21 | Cases and events in each analysis | Participants | any counts for tuning and subgroups
+22 | The full model | printed: The model | terms of use
 23a | Performance with intervals | Performance
-23b | Performance across clusters | site_sizes: Subgroups and sites
-24 | Results of updating | external_recalibration: External validation
+23b | Performance across clusters | sites: Subgroups and sites
+24 | Results of updating | updated: External validation | the updated model in full
 25 | Interpretation
 26 | Limitations | Limitations | those of design and setting
 27a | Poor or missing inputs in use | The model | local procedures
 27b | What users must do and know
 27c | Next steps
 """
+# Where one of these fails, the analysis was not done. Any other item is left to the authors.
+_ANALYSES = ("sites", "updated", "external")
 
 
-def tripod(view: View) -> Iterator[tuple[str, str, str | None, str]]:
-    """Yield each TRIPOD+AI item, its subject, any heading that answers it, and what is left."""
+@dataclass(frozen=True)
+class Item:
+    """A line of the checklist. `heading` is where the draft answers it, in whole or in part."""
+
+    number: str
+    subject: str
+    status: str
+    heading: str = ""
+    left: str = ""
+
+
+def has_equation(view: View) -> bool:
+    """Whether the draft prints the equation of the model that it features."""
+    model = view.featured.value
+    inputs = view.rows("formula_inputs", model=model)
+    return bool(view.rows("equation", model=model)) and len(inputs) <= MOST_INPUTS
+
+
+def _conditions(view: View) -> dict[str, object]:
+    model = view.featured.value
+    predictors = (row["attribute"].value for row in view.rows("cohort_differences"))
+    return {
+        "": True,
+        "units": any(map(view.words.unit, predictors)),
+        "sites": view.rows("sites", model=model),
+        "subgroups": view.rows("subgroups", model=model),
+        "updated": view.rows("external_recalibration"),
+        "external": view.rows("external_account"),
+        "printed": has_equation(view) or view.rows("card", model=model),
+    }
+
+
+def tripod(view: View) -> Iterator[Item]:
+    holds = _conditions(view)
     for line in _TRIPOD.strip().splitlines():
-        item, subject, place, left, *_ = (*line.split(" | "), "", "")
-        needs, _, heading = place.rpartition(": ")
-        if not heading or (needs and not view.rows(needs)):
-            yield item, subject, None, f"{AUTHORS}: not done in this analysis" if needs else AUTHORS
+        number, subject, place, left, *_ = (*line.split(" | "), "", "")
+        condition, _, heading = place.rpartition(": ")
+        if heading and holds[condition]:
+            yield Item(number, subject, "In part" if left else "Answered", heading, left)
         else:
-            yield item, subject, heading, f"{AUTHORS}: {left}" if left else ""
+            yield Item(number, subject, "Not done" if condition in _ANALYSES else "Not answered")

@@ -5,14 +5,14 @@ from collections import Counter
 from markupsafe import Markup
 
 from roughdx.report import probabilities, table_one
-from roughdx.report.paper.checklists import tripod
+from roughdx.report.paper import checklists
 from roughdx.report.sections import comparison, importance, roc
 from roughdx.report.templating import templates_for
 from roughdx.report.view import View, name
 
 
 def draft(view: View, drawn: bool = True) -> str:
-    """Return the draft as HTML, with its charts if `drawn`.
+    """Return the body of the draft, with its charts if `drawn`.
 
     The report renders it without charts, so that each fact which the draft links to has a trace.
     """
@@ -30,7 +30,7 @@ def draft(view: View, drawn: bool = True) -> str:
             v=view,
             drawn=drawn,
             label=label,
-            tripod=tripod,
+            checklists=checklists,
             cohort=table_one,
             curves=probabilities.curves,
             dots=comparison.dots,

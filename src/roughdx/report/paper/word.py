@@ -17,7 +17,7 @@ from lxml import html
 
 from roughdx.provenance.archives import UNDATED, zipped
 
-REPORT = "../report.html"
+PICTURE = "Picture"
 _WIDTH, _PADDING, _LETTER, _INDENT = 16.6, 0.7, 0.16, 0.3
 _STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "p": "Normal", "li": "List Bullet"}
 _STYLES |= {"figcaption": "Caption"}
@@ -71,7 +71,7 @@ class Word:
         footer = section.footer.paragraphs[0]
         footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
         footer._p.append(_element("fldSimple", instr="PAGE"))
-        for name, size in (("Cell", 8.5), ("Note", 9)):
+        for name, size in (("Cell", 8.5), ("Note", 9), (PICTURE, 9)):
             styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).font.size = Pt(size)
         styles["Cell"].paragraph_format.space_after = styles[
             "Cell"
@@ -93,7 +93,10 @@ class Word:
         self.ids = {style.name: style.style_id for style in styles}
 
     def written(self, page: str) -> bytes:
-        self._blocks(html.fragment_fromstring(_NOT_IN_XML.sub(" ", page), create_parent=True))
+        body = html.fragment_fromstring(_NOT_IN_XML.sub(" ", page), create_parent=True)
+        for repeated in body.find_class("qualifier"):  # It stands in for a column on a phone.
+            repeated.drop_tree()
+        self._blocks(body)
         about = self.document.core_properties
         about.author, about.comments, about.created, about.modified = "", "", UNDATED, UNDATED
         self.document.save(content := io.BytesIO())
@@ -118,7 +121,7 @@ class Word:
             elif node.tag == "table":
                 self._table(node)
             elif charts := node.xpath("self::figure//*[@data-chart]"):
-                run = self.document.add_paragraph().add_run()
+                run = self.document.add_paragraph(style=PICTURE).add_run()
                 for chart in charts:
                     if (picture := self.picture(int(chart.get("data-chart")))) is None:
                         run.add_text(f"[Not drawn: {chart.get('aria-label')}] ")
@@ -183,7 +186,7 @@ class Word:
                 link = _element("hyperlink", anchor=owner.get("href")[1:])
                 if fact := owner.get("data-fact"):
                     link = _element("hyperlink", tooltip=fact)
-                    link.set(qn("r:id"), self._address(f"{REPORT}#{fact}"))
+                    link.set(qn("r:id"), self._address(owner.get("href")))
                 paragraph._p.append(link)
                 link.append(run._r)
 
