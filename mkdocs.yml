@@ -11,6 +11,7 @@ nav:
   - Tutorial:
       - Your first study: your-data.md
   - How-to guides:
+      - Say what the columns mean: dictionary.md
       - Keep each patient's rows together: patients.md
       - Deal with columns that leak: leaks.md
       - Test a model for clinical use: clinical-use.md

@@ -78,6 +78,7 @@ studies:
       positive: malignant # what sensitivity is about
       id: sample_id # rows with one id stay in one fold
       range: [1, 10] # any attribute outside this is an error
+      dictionary: dictionaries/wisconsin.csv # labels, units, levels and possible ranges
     models:
       - bp
       - rs_bp
@@ -110,7 +111,11 @@ studies:
 
   wdbc:
     title: Breast cancer in fine-needle aspirates, measured from images (WDBC)
-    data: {path: data/samples/wdbc.csv, label: diagnosis, positive: malignant}
+    data:
+      path: data/samples/wdbc.csv
+      label: diagnosis
+      positive: malignant
+      dictionary: dictionaries/wdbc.csv
     models: [bp, ga_bp, rs_ga_bp, svm, logistic, logistic_tuned, naive_bayes, ga_auc, auto]
     threshold: # set inside the training folds; or give miss_cost, in false alarms
       sensitivity: 0.99
@@ -145,7 +150,10 @@ studies:
 
   thyroid:
     title: Thyroid function from five laboratory tests
-    data: {path: data/samples/thyroid.csv, label: diagnosis}
+    data:
+      path: data/samples/thyroid.csv
+      label: diagnosis
+      dictionary: dictionaries/thyroid.csv
     models: [bp, ga_bp, rs_ga_bp, binary_ga_bp, svm, logistic, naive_bayes, auto]
     trainers: {model: binary_ga_bp} # every trainer, with and without the GA start
     claims: [ga_bp_cells]

@@ -14,6 +14,9 @@ from ruamel.yaml import YAML
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "data/samples/breast-cancer-wisconsin.data"
 DEFAULTS = YAML(typ="safe").load(ROOT / "params.yaml")
+# Tests copy the tables to other folders and change their columns. Those of dictionaries add them.
+for shipped in DEFAULTS["studies"].values():
+    shipped["data"].pop("dictionary", None)
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     "DVC_NO_ANALYTICS": "1",

@@ -2,7 +2,8 @@ import re
 
 import numpy as np
 import pytest
-from project import DEFAULTS, ROOT, small
+from project import ROOT, small
+from ruamel.yaml import YAML
 from studies import made_up
 
 from roughdx.config.params import Params, check_params, load_params
@@ -109,7 +110,8 @@ def test_a_stated_value_keeps_its_meaning(kind, shared, own, trainer):
 
 
 def test_the_shipped_params_are_the_defaults_but_for_the_papers_trainer():
-    bare = {key: DEFAULTS[key] for key in ("models", "studies")} | {
+    shipped = YAML(typ="safe").load(ROOT / "params.yaml")
+    bare = {key: shipped[key] for key in ("models", "studies")} | {
         "network": {"trainer": "momentum"}
     }
     bare = check_params(bare)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,6 @@ import polars as pl
 from ruamel.yaml import YAML
 
 from roughdx.api.arguments import (
-    Settings,
     as_settings,
     parse_yaml,
     updates,
@@ -18,11 +18,13 @@ from roughdx.api.arguments import (
 )
 from roughdx.api.frames import as_file, as_polars
 from roughdx.cli.inspect import describe
+from roughdx.cli.starter.dictionary import starter_dictionary
 from roughdx.cli.starter.folder import RAW, make_folder
 from roughdx.cli.starter.params import own_params, study_name
 from roughdx.config.params import StudySection, check_params, load_params
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import clean
+from roughdx.data.tables.dictionary import DICTIONARY
 from roughdx.errors import RoughdxError
 from roughdx.provenance.keys import file_hash
 from roughdx.provenance.records import write_whole
@@ -39,24 +41,43 @@ def prepare(folder: Path, frame: Any, arguments: dict[str, Any]) -> str:
     if hasattr(arguments.get("external"), "columns"):
         tables[EXTERNAL] = as_polars(arguments["external"])
         arguments = arguments | {"external": {"path": EXTERNAL}}
+    given = _given_dictionary(folder, arguments.get("dictionary"))
+    arguments = arguments | {"dictionary": given and DICTIONARY}
     is_new = not (folder / PARAMS).exists()
     name = study_name(folder.name) if is_new else _study_of_frame(folder)
     wanted, last_call = as_settings(name, arguments), _last_call(folder)
     changed = _changed_tables(folder, tables, last_call["tables"])
+    saved = folder / DICTIONARY
+    is_edited = saved.exists() and file_hash(saved) != last_call["tables"].get(DICTIONARY)
+    source = given or (saved if is_edited else None)
     with as_file(tables[TABLE]) as table:
         if is_new:
-            last_call["defaults"] = defaults = _default_params(name, wanted, table)
+            start = {"path": TABLE, "dictionary": DICTIONARY}
+            params = with_settings({"studies": {name: {"data": dict(start)}}}, wanted)
+            cases, dictionary = _read_cases(name, params, table, folder, source)
+            _require_replaceable(saved, dictionary, is_edited and given not in (None, saved))
+            last_call["defaults"] = defaults = parse_yaml(own_params(name, start, cases))
             text = _checked_text(with_settings(defaults, wanted))
-            make_folder(folder, text, table if TABLE in changed else folder / TABLE)
+            make_folder(folder, text, table if TABLE in changed else folder / TABLE, None)
             changed.pop(TABLE, None)
         else:
-            _update_params(folder, name, table, last_call, wanted)
+            params = parse_yaml((folder / PARAMS).read_text("utf-8"))
+            changes = updates(params, last_call["defaults"], last_call["settings"], wanted)
+            text = _checked_text(with_settings(params, changes))
+            dictionary = _read_cases(name, _plain_yaml(text), table, folder, source)[1]
+            _require_replaceable(saved, dictionary, is_edited and given not in (None, saved))
+            if changes:
+                write_whole(folder / PARAMS, text.encode())
+    written = list(tables)
+    if dictionary and not is_edited and given != saved:
+        write_whole(saved, dictionary)
+        written.append(DICTIONARY)
     for path, content in changed.items():
         draft = folder / f"{path}.draft"
         draft.parent.mkdir(parents=True, exist_ok=True)
         content.write_parquet(draft)
         draft.replace(folder / path)
-    hashes = last_call["tables"] | {path: file_hash(folder / path) for path in tables}
+    hashes = last_call["tables"] | {path: file_hash(folder / path) for path in written}
     record = last_call | {"settings": wanted, "tables": hashes}
     write_whole(folder / LAST_CALL, json.dumps(record).encode())
     return name
@@ -106,31 +127,39 @@ def _holds(path: Path, frame: pl.DataFrame) -> bool:
     return saved.schema == frame.schema and saved.equals(frame)
 
 
-def _update_params(
-    folder: Path, name: str, table: Path, last_call: dict[str, Any], wanted: Settings
-) -> None:
-    params = parse_yaml((folder / PARAMS).read_text("utf-8"))
-    changes = updates(params, last_call["defaults"], last_call["settings"], wanted)
-    params = with_settings(params, changes)
-    text = _checked_text(params)
-    _read_cases(name, _plain_yaml(text), table)
-    if changes:
-        write_whole(folder / PARAMS, text.encode())
+def _given_dictionary(folder: Path, argument: Any) -> Path | None:
+    """The file that the call names, from the current folder or else from the study's."""
+    if argument is None:
+        return None
+    if not isinstance(argument, str | PathLike):
+        raise RoughdxError("dictionary: should be the path of a file.")
+    path = Path(argument).expanduser()
+    return (folder / path if (folder / path).exists() and not path.exists() else path).resolve()
 
 
-def _default_params(name: str, wanted: Settings, table: Path) -> Any:
-    """Return the params that `init` would write for this table, without the call's settings."""
-    given = with_settings({"studies": {name: {"data": {"path": TABLE}}}}, wanted)
-    return parse_yaml(own_params(name, {"path": TABLE}, _read_cases(name, given, table)))
+def _require_replaceable(saved: Path, content: bytes | None, is_contested: bool) -> None:
+    if is_contested and content and saved.read_bytes() != content:
+        raise RoughdxError(
+            f"{saved} is not the file that run_study last wrote, so it is not replaced. Leave the "
+            "argument `dictionary` out, or move the file out of the way first."
+        )
 
 
-def _read_cases(name: str, params: dict[str, Any], table: Path) -> Cases:
-    """Read the table as the study will, and show how."""
+def _read_cases(
+    name: str, params: dict[str, Any], table: Path, folder: Path, source: Path | None
+) -> tuple[Cases, bytes | None]:
+    """Read the table as the study will, and show how.
+
+    If the study uses dictionary.csv, that is made from `source`, and its content is returned too.
+    """
     with reported("studies", name):
         study = StudySection.model_validate(params["studies"][name])
-    cases, account = clean(study.data.model_copy(update={"path": str(table)}), study.external)
+    named = study.data.dictionary
+    path = source if named == DICTIONARY else named and folder / named
+    spec = study.data.model_copy(update={"path": str(table), "dictionary": path and str(path)})
+    cases, account = clean(spec, study.external)
     print(describe(cases, account), end="\n\n", file=sys.stderr)
-    return cases
+    return cases, starter_dictionary(spec, cases, account) if named == DICTIONARY else None
 
 
 def _checked_text(params: Any) -> str:

@@ -9,6 +9,7 @@ from roughdx.prediction.published import NOT_RECORDED
 from roughdx.provenance.decision import Decision
 from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.summaries import verdicts
+from roughdx.report.wording import WordedFacts
 
 # The classes tell MathJax, which notebooks run on HTML, to leave users' dollar signs alone.
 _HTML = """\
@@ -68,6 +69,6 @@ class Summary:
 def _verdict(ledger: Ledger, study: str) -> list[str]:
     decision = Decision(ledger.facts, study)
     if decision.is_recorded:
-        return [line.strip() for line in verdicts(ledger.of([study]))]
+        return [line.strip() for line in verdicts(WordedFacts(ledger.facts), [study])]
     choice = f"use {decision.recommended}" if decision.recommended else "none is recommended"
     return [f"{study}: {choice}.", NOT_RECORDED]

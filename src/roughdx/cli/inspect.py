@@ -16,14 +16,18 @@ from roughdx.cli.options import study_settings
 from roughdx.data.tables.account import Account, ColumnAccount
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import examine, require_answers
+from roughdx.data.tables.described import described_columns
 from roughdx.data.tables.spec import check_data
 
 _SHOWN = 6
+# A column of so few whole numbers, none of them larger, may be codes.
+_MOST_CODES, _LARGEST_CODE = 8, 20
 
 
 def run(options: Namespace) -> None:
     spec = check_data({"path": str(options.file)} | study_settings(options))
     cases, account = examine(spec, need_positive=False)
+    described_columns(spec, spec.dictionary, cases)  # It refuses a dictionary that does not fit.
     if options.json:
         text = json.dumps(_summary(cases, account), indent=2, default=np.generic.item)
     else:
@@ -48,8 +52,26 @@ def _summary(cases: Cases, account: Account) -> dict[str, Any]:
             asdict(column) | {"levels": None, "range": None} | values.get(column.name, {})
             for column in account.columns
         ],
+        "may_be_codes": _may_be_codes(cases),
         "questions": account.questions,
     }
+
+
+def _may_be_codes(cases: Cases) -> list[str]:
+    """The measurements of a few small whole numbers, unless the dictionary gives their range."""
+    small = np.arange(-1, _LARGEST_CODE + 1)
+
+    def is_coded(values: np.ndarray) -> bool:
+        distinct = np.unique(values[~np.isnan(values)])
+        return 1 < len(distinct) <= _MOST_CODES and bool(np.isin(distinct, small).all())
+
+    return [
+        name
+        for name, levels, values in zip(cases.features, cases.levels, cases.X.T, strict=True)
+        if not (levels or cases.conventions.of(name).has_limits)
+        and len(np.unique(values[:100])) <= _MOST_CODES + 1  # Most columns fail this quickly.
+        and is_coded(values)
+    ]
 
 
 def _values(cases: Cases) -> dict[str, dict[str, list[Any]]]:
@@ -100,6 +122,12 @@ def describe(cases: Cases, account: Account) -> str:
     if zeros := [column.name for column in account.columns if column.odd_zeros]:
         example = shlex.quote(f"{zeros[0]}=0")
         lines.append(f"\nIf a zero means that there is no value, say so: --missing {example}")
+    if codes := facts["may_be_codes"]:
+        lines.append(
+            f"\nThese have a few small whole numbers, and are read as measurements: "
+            f"{', '.join(codes)}.\nIf they are codes, give their levels in the dictionary, as in "
+            "`1, mild | 2, severe`."
+        )
     return "\n".join(lines)
 
 

@@ -44,11 +44,15 @@ def add_study_options(parser: ArgumentParser, label_required: bool) -> None:
     parser.add_argument(
         "--id-pattern", metavar="REGEX", help="the patient's part of an id, such as '^(.+)_'"
     )
+    parser.add_argument(
+        "--dictionary", metavar="FILE", help="labels, units, levels and ranges: ours, or REDCap's"
+    )
     add_reading_options(parser)
 
 
 def study_settings(options: Namespace) -> dict[str, Any]:
-    named = {key: getattr(options, key) for key in ("label", "positive", "id", "id_pattern")}
+    keys = "label", "positive", "id", "id_pattern", "dictionary"
+    named = {key: getattr(options, key) for key in keys}
     settings = {key: value for key, value in named.items() if value is not None}
     return settings | reading_settings(options)
 

@@ -59,7 +59,8 @@ def _named_in(study: Path) -> list[Path]:
         return []
     with chdir(study):
         code = local_code(part for part in sections if isinstance(part.get("estimator"), str))
-    tables = [Path(part["path"]) for part in sections if isinstance(part.get("path"), str)]
+    paths = (part.get(key) for part in sections for key in ("path", "dictionary"))
+    tables = [Path(path) for path in paths if isinstance(path, str)]
     return [*tables, *code.modules, *code.data]
 
 

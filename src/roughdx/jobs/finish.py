@@ -10,6 +10,7 @@ from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.publish import PREVIEWS, prune, publish, undrawn_notice
 from roughdx.provenance.records import write_json
 from roughdx.provenance.summaries import verdicts
+from roughdx.report.wording import WordedFacts
 
 
 def finish_run(scope: str, run_key: str, folders: list[Path]) -> Iterator[str]:
@@ -27,5 +28,6 @@ def finish_run(scope: str, run_key: str, folders: list[Path]) -> Iterator[str]:
         prune(records)
     if notice := undrawn_notice(records):
         yield notice
-    yield from verdicts(Ledger.load(target / LEDGER))
+    ledger = Ledger.load(target / LEDGER)
+    yield from verdicts(WordedFacts(ledger.facts), ledger.studies)
     yield f"Published {target}/report.html and {target}/metrics.json."

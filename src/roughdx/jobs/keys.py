@@ -120,7 +120,10 @@ def _sources(study: Study) -> dict[str, dict[str, str]]:
     if data.sha256 not in (None, sources["table"]["sha256"]):
         raise RoughdxError(f"{data.path} does not have the sha256 of {study.home}.data.sha256.")
     if data.dictionary:
+        from roughdx.data.tables.dictionary import require_one_sheet  # Slow to import.
+
         study.reading()  # This reads the dictionary, and says what is wrong with it.
+        require_one_sheet(data.dictionary)
         sources["dictionary"] = source(data.dictionary)
     if external and external.path:
         sources["external"] = _source(external.path, f"{study.home}.external")

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.coding import allowed
 from roughdx.data.tables.new_cases import NewCases, Schema, read_new
 from roughdx.data.tables.spec import Data, check_data
 from roughdx.errors import RoughdxError
@@ -59,9 +60,13 @@ def predict(
     about = model.about
     new = read_new(spec, about.schema)
     rows = np.arange(1, len(new.X) + 1)
-    scores, called = scored(model, new.X, rows)
+    possible = np.where(new.impossible, np.nan, new.X) if new.impossible.any() else new.X
+    scores, called = scored(model, possible, rows)
     rare = _rare_cells(about, new.X)
-    withheld = pl.Series(_lacks_most(np.isnan(new.X) | rare, about.reliance))
+    is_impossible = new.impossible.any(axis=1)
+    lacking = _lacks_most(np.isnan(new.X) | rare, about.reliance) & ~is_impossible
+    withheld = pl.Series(lacking | is_impossible)
+    reasons = [not_possible(about.schema, name) for name in about.schema.features]
     columns: dict[str, Any] = {
         "predicted": pl.Series(about.classes).gather(called).set(withheld, None),
         **{
@@ -70,7 +75,7 @@ def predict(
         },
         **({} if about.threshold is None else {"threshold": about.threshold}),
         **_flags(about.schema, new, rare),
-        "no_call": _named(withheld.to_numpy()[:, None], [NO_CALL]),
+        "no_call": _named(np.c_[lacking, new.impossible], [NO_CALL, *reasons]),
         "replaced": _replaced(about.schema, new, rare),
     }
     if refits:
@@ -79,13 +84,21 @@ def predict(
                 f"--explain takes at most {MOST_EXPLAINED:,} rows, and {spec.path} has "
                 f"{len(rows):,}. Divide the file, or leave the option out."
             )
-        explained = _explained(model, new.X, called, refits())
+        explained = _explained(model, possible, called, refits())
         columns |= {key: pl.Series(one).set(withheld, None) for key, one in explained.items()}
     columns["model"] = model_name(about)
     first: dict[str, Any] = {"row": rows}
     if new.ids is not None:
         first[str(spec.id) if spec.id not in first | columns else "id"] = new.ids
     return pl.DataFrame(first | columns)
+
+
+def not_possible(schema: Schema, name: str, heading: str | None = None) -> str:
+    """Why a row with an impossible value of this attribute gets no call, or "" if none can be."""
+    reading = schema.conventions.of(name)
+    if not reading.has_limits:
+        return ""
+    return f"{heading or name} is outside its possible values ({allowed(reading)})"
 
 
 def _lacks_most(unknown: np.ndarray, reliance: np.ndarray) -> np.ndarray:

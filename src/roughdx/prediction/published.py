@@ -14,15 +14,18 @@ from typing import Any
 import polars as pl
 
 from roughdx.audit.history import outdated
+from roughdx.data.tables.new_cases import Schema
 from roughdx.errors import RoughdxError, choices
 from roughdx.models.catalog import KINDS
 from roughdx.models.kinds.no_skill import NO_SKILL
-from roughdx.models.predicting import NO_CALL, data_spec, model_name, predict
+from roughdx.models.predicting import NO_CALL, data_spec, model_name, not_possible, predict
 from roughdx.models.saved import OLD_SUFFIX, SUFFIX, SavedModel
 from roughdx.provenance.decision import Decision
 from roughdx.provenance.ledger import REPORTS, Ledger
 from roughdx.provenance.publish import is_as_published
 from roughdx.provenance.records import MODELS
+from roughdx.report.wording import WordedFacts
+from roughdx.report.words import Words
 from roughdx.settings import plain
 
 NOT_RECORDED = (
@@ -55,7 +58,7 @@ def predict_with_file(model_file: Path, request: Request) -> pl.DataFrame:
     model = SavedModel.load(model_file)
     table = _predictions(model, request, partial(_no_refits, "a model's file alone has none"))
     _say(_file_description(model))
-    _count_doubtful_rows(table)
+    _count_doubtful_rows(table, model.about.schema, str)
     return table
 
 
@@ -67,7 +70,8 @@ def predict_with_study(ledger: Ledger, studies: list[str], request: Request) -> 
     for study in studies:
         try:
             name = _chosen_name(ledger, study, request)
-            suited[study, name] = _predictions(_published_model(ledger, study, name), request, None)
+            model = _published_model(ledger, study, name)
+            suited[study, name] = model, _predictions(model, request, None)
         except RoughdxError as error:
             faults.append(f"{study}: {error}" if len(studies) > 1 else str(error))
     if not suited:
@@ -77,15 +81,15 @@ def predict_with_study(ledger: Ledger, studies: list[str], request: Request) -> 
         raise RoughdxError(
             f"The file suits the studies {names}. Choose one with {request.study_option}."
         )
-    (((study, name), table),) = suited.items()
+    (((study, name), (model, table)),) = suited.items()
     _require_choice(ledger, study, request)
     _say(_description(ledger, study, name))
     if changed := outdated(ledger, ledger.fact(f"{study}.{name}.accuracy")):
         _say(f"It was fitted before these changed: {', '.join(changed)}")
     if request.explain:
         refits = partial(_refits, ledger, study, name, bool(changed))
-        table = _predictions(_published_model(ledger, study, name), request, refits)
-    _count_doubtful_rows(table)
+        table = _predictions(model, request, refits)
+    _count_doubtful_rows(table, model.about.schema, Words(ledger.facts, study).heading)
     return table
 
 
@@ -104,9 +108,18 @@ def _predictions(
     return table
 
 
-def _count_doubtful_rows(table: pl.DataFrame) -> None:
-    if withheld := table["predicted"].null_count():
-        _say(f"No call for {withheld:,} of {len(table):,} rows: {NO_CALL}.")
+def _count_doubtful_rows(
+    table: pl.DataFrame, schema: Schema, heading: Callable[[str], str]
+) -> None:
+    reasons = {NO_CALL: NO_CALL} | {
+        reason: not_possible(schema, name, heading(name))
+        for name in schema.features
+        if (reason := not_possible(schema, name))
+    }
+    given = "; " + table["no_call"].drop_nulls()
+    for reason, in_words in reasons.items():
+        if withheld := given.str.contains(f"; {reason}", literal=True).sum():
+            _say(f"No call for {withheld:,} of {len(table):,} rows: {in_words}.")
     if flagged := table["out_of_range"].sum():
         _say(
             f"{flagged:,} of {len(table):,} rows have a value that is unlike the study's: "
@@ -137,7 +150,7 @@ def _refits(ledger: Ledger, study: str, name: str, changed: bool) -> Iterable[Sa
 
 def _description(ledger: Ledger, study: str, name: str) -> str:
     """Describe the model in the words of the report's first screen."""
-    decision = Decision(ledger.facts, study)
+    decision = Decision(WordedFacts(ledger.facts), study)
     role = ", the recommended one" if name == decision.recommended else ""
     lines = decision.described(name) if decision.is_recorded else [NOT_RECORDED]
     return "\n  ".join([f"Model {name} of study {study}{role}.", *lines])

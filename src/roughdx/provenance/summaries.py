@@ -9,7 +9,7 @@ from typing import Any
 from roughdx.data.tables.spreadsheet import as_text
 from roughdx.evaluation.metrics import METRICS
 from roughdx.provenance.decision import Decision
-from roughdx.provenance.facts import Row
+from roughdx.provenance.facts import Facts, Row
 from roughdx.provenance.ledger import Ledger
 
 HEADLINES = [name for name, metric in METRICS.items() if metric.headline]
@@ -47,10 +47,10 @@ def headline_ids(ledger: Ledger) -> list[str]:
     return list(paths(headline_metrics(ledger), ""))
 
 
-def verdicts(ledger: Ledger) -> Iterator[str]:
+def verdicts(facts: Facts, studies: list[str]) -> Iterator[str]:
     """Each study's finding, for the terminal."""
-    for study in ledger.studies:
-        decision = Decision(ledger.facts, study)
+    for study in studies:
+        decision = Decision(facts, study)
         model = decision.recommendation["model"]
         if decision.recommended:
             yield f"{study}: use {model.text}."

@@ -64,14 +64,14 @@ def record(raw: dict[str, str]) -> None:
     )
 
 
-def stage_ignored(modules: list[Path]) -> None:
-    """Stage the code that `git add .` would pass over, so that a clone can rebuild the study."""
-    if not modules:
+def stage_ignored(files: list[Path]) -> None:
+    """Stage the files that `git add .` would pass over, so that a clone can rebuild the study."""
+    if not files:
         return
     listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--")
-    if ignored := call("git", "--literal-pathspecs", *listing, *modules).stdout.split("\0")[:-1]:
+    if ignored := call("git", "--literal-pathspecs", *listing, *files).stdout.split("\0")[:-1]:
         adding = ("git", "--literal-pathspecs", "add", "--force", "--", *ignored)
-        require(*adding, context="A custom model's code is not in git, and")
+        require(*adding, context="A dictionary or a custom model's code is not in git, and")
         print(f"Added {', '.join(ignored)} to git. Commit it with the reports.", file=sys.stderr)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from roughdx.audit import shown
+from roughdx.audit.bundle.dictionaries import ROLE, dictionary_copies, recorded_tables
 from roughdx.audit.bundle.manuscript import check_manuscripts
 from roughdx.audit.bundle.opening import CODE, Bundle
 from roughdx.audit.bundle.other_software import disagreement
@@ -81,7 +82,7 @@ def supplied(ledger: Ledger, data: list[Path]) -> dict[str, Path]:
 def lacking(ledger: Ledger, data: dict[str, Path]) -> dict[str, list[dict[str, str]]]:
     """For each study that cannot be rebuilt, the raw files that it needs."""
     needs = {
-        study: [raw for raw in ledger.of([study]).sources if raw["sha256"] not in data]
+        study: [raw for raw in recorded_tables(ledger.of([study])) if raw["sha256"] not in data]
         for study in ledger.studies
     }
     return {study: raws for study, raws in needs.items() if raws}
@@ -117,10 +118,13 @@ def rebuild(bundle: Bundle, data: dict[str, Path], allow_custom: bool) -> str:
         (id.partition("/")[0], role): data[raw["sha256"]]
         for id, step in ledger.of(studies).steps.items()
         for role, raw in step["sources"].items()
+        if role != ROLE
     }
-    params, links = rebuilding(bundle, places, allow_custom)
-    with rebuilt(params, links, own_modules=allow_custom) as folder:
-        again = Ledger.load(folder / REPORTS / LEDGER)
+    with dictionary_copies(bundle) as copies:
+        places |= {(study, ROLE): copies[study] for study in studies if study in copies}
+        params, links = rebuilding(bundle, places, allow_custom)
+        with rebuilt(params, links, own_modules=allow_custom) as folder:
+            again = Ledger.load(folder / REPORTS / LEDGER)
     recorded = ledger.of(studies)
     if (again.code, again.libraries) != (ledger.code, ledger.libraries):
         if fault := disagreement(recorded, again):

@@ -12,6 +12,7 @@ from rocrate.rocrate import ROCrate
 
 from roughdx.audit import links
 from roughdx.audit.artifacts import NOT_RUN, has_run
+from roughdx.audit.bundle.dictionaries import name_in_bundle, recorded_dictionaries, recorded_tables
 from roughdx.audit.bundle.manuscript import manuscripts
 from roughdx.audit.bundle.opening import CODE, METADATA, require_small
 from roughdx.config.params import load_params
@@ -65,6 +66,8 @@ def bundle(with_patients: bool) -> bytes:
     shipped = [HOME / "params.yaml", *sorted(HOME.glob("profiles/*/*.yaml"))]
     paths |= {CODE + path.relative_to(HOME).as_posix(): path for path in shipped}
     paths[f"code/{LOGGER}"] = PACKAGE.parent / LOGGER
+    for study, raw in recorded_dictionaries(ledger).items():
+        paths[name_in_bundle(study, raw)] = Path(raw["path"])
     custom = keys.custom_code
     for path in custom.modules + (custom.data if with_patients else []):  # Data may be patients'.
         paths[f"custom/{path.as_posix()}"] = path
@@ -83,7 +86,7 @@ def _patient_files(ledger: Ledger, keys: RunKeys) -> dict[str, Path]:
     records = intact_lineage(keys.report_folders())
     paths = {f"{REPORTS}/{name}": path for name, path in published_files(records).items()}
     paths |= {f"{MODELS}/{name}": path for name, path in published_files(records, MODELS).items()}
-    for raw in ledger.sources:
+    for raw in recorded_tables(ledger):
         home = Path(raw["path"])
         for path in (entry for entry in (home, *home.rglob("*")) if entry.is_file()):
             paths[f"data/{raw['sha256'][:8]}/{path.relative_to(home.parent).as_posix()}"] = path

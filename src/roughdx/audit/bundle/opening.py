@@ -1,4 +1,4 @@
-"""Read a bundle into memory. Nothing in it is ever unpacked, imported or run."""
+"""Read a bundle into memory. Nothing in it is imported, run, or unpacked under its own name."""
 
 import json
 import re

@@ -1,17 +1,20 @@
 """Read a bundle's params.yaml, which is untrusted: it may name any path, address or class."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
 
+from roughdx.analyses.study import Study
+from roughdx.audit.bundle.dictionaries import ROLE, dictionary_copies
 from roughdx.audit.bundle.opening import Bundle
 from roughdx.audit.changes import is_unchanged
 from roughdx.config.params import check_params
 from roughdx.errors import RoughdxError
 from roughdx.models.catalog import KINDS
-from roughdx.settings import PARAMS
+from roughdx.settings import PARAMS, Keys
 
 _HOMES = {"table": "data", "external": "external"}
 
@@ -46,17 +49,29 @@ def require_recorded(bundle: Bundle) -> str:
     params = _bundled_params(bundle)
     custom = _custom_models(params)
     params["models"] |= {name: {"kind": "no_skill"} for name in custom}
-    studies, skipped = check_params(params).enabled(), tuple(f"models.{name}." for name in custom)
-    if studies.keys() != set(bundle.ledger.studies):
+    checked, skipped = check_params(params), tuple(f"models.{name}." for name in custom)
+    if checked.enabled().keys() != set(bundle.ledger.studies):
         raise RoughdxError(f"{PARAMS} has other studies than the reports.")
+    with dictionary_copies(bundle) as copies:
+        keys = {name: _keys(study, copies.get(name)) for name, study in checked.enabled().items()}
     for id, step in bundle.ledger.steps.items():
-        now = studies[id.partition("/")[0]].keys
+        now = keys[id.partition("/")[0]]
         for key, then in step["params"].items():
             if not key.startswith(skipped) and not is_unchanged(then, now.get(key), id):
                 raise RoughdxError(
                     f"{PARAMS}: {key} is {now.get(key)!r}, but the reports were made with {then!r}."
                 )
     return f"{PARAMS} has the settings of all {len(bundle.ledger.steps)} steps"
+
+
+def _keys(study: Study, dictionary: Path | None) -> Keys:
+    """A study's settings by their dotted keys, with the coding of the bundle's own dictionary."""
+    named = study.config.data.dictionary
+    if named and not dictionary:
+        raise RoughdxError(f"{PARAMS} names a dictionary that no step has recorded.")
+    data = study.config.data.model_copy(update={"dictionary": dictionary and str(dictionary)})
+    unpacked = replace(study, config=study.config.model_copy(update={"data": data}))
+    return unpacked.keys | {f"{study.home}.data.dictionary": named}
 
 
 def rebuilding(
@@ -83,6 +98,11 @@ def rebuilding(
                     # Under the recorded name's ending, whatever the auditor's copy is called.
                     link = Path("data", study, role + Path(section["path"]).suffix)
                     links[link], section["path"] = places[study, role], link.as_posix()
+        if named := study_settings["data"].get("dictionary"):
+            if (study, ROLE) not in places:
+                raise RoughdxError(f"{PARAMS} names a dictionary that no step has recorded.")
+            link = Path("data", study, ROLE + Path(named).suffix)
+            links[link], study_settings["data"]["dictionary"] = places[study, ROLE], link.as_posix()
     used = {
         key
         for step in bundle.ledger.of(list(params["studies"])).steps.values()

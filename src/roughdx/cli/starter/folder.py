@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from roughdx.cli.starter.schema import SCHEMA_FILE, params_schema
+from roughdx.data.tables.dictionary import DICTIONARY
 from roughdx.errors import RoughdxError
 from roughdx.provenance.environment import REQUIREMENTS, requirements
 from roughdx.provenance.keys import HOME
@@ -31,6 +32,7 @@ workflow.default_target = "all"
 !/*.md
 !/*.py
 !/Snakefile
+!/dictionary.csv
 !/dvc.lock
 !/dvc.yaml
 !/params.schema.json
@@ -51,8 +53,8 @@ workflow.default_target = "all"
 }
 
 
-def make_folder(folder: Path, params: str, table: Path) -> None:
-    """Nothing is written unless all can be."""
+def make_folder(folder: Path, params: str, table: Path, dictionary: bytes | None) -> None:
+    """Nothing is written unless all can be. `dictionary` is None if the folder has its own."""
     shipped = [HOME / "dvc.yaml", HOME / "dvc.lock", *(HOME / "profiles").glob("*/*.yaml")]
     texts = FILES | {"params.yaml": params, SCHEMA_FILE: params_schema()}
     # A team's own files of these names stay theirs.
@@ -60,6 +62,7 @@ def make_folder(folder: Path, params: str, table: Path) -> None:
     texts |= {name: text for name, text in optional.items() if not os.path.lexists(folder / name)}
     files = {name: text.encode() for name, text in texts.items()}
     files |= {path.relative_to(HOME).as_posix(): path.read_bytes() for path in shipped}
+    files |= {DICTIONARY: dictionary} if dictionary else {}
     copy = folder / RAW / table.name
     in_place = copy.exists() and copy.samefile(table)
     for path in (*(folder / name for name in files), Path(f"{copy}.dvc"), *[copy] * (not in_place)):

@@ -9,12 +9,14 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
 from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.dictionary import DICTIONARY
 from roughdx.evaluation.splits import most_folds, require_cases
 from roughdx.models.kinds.auto import LONG_TABLE_ROWS
 from roughdx.provenance.keys import HOME
 from roughdx.settings import RESERVED
 
 SAMPLE = HOME / "data/samples/breast-cancer-wisconsin.data"
+SAMPLE_DICTIONARY = HOME / "dictionaries/wisconsin.csv"
 FEWEST_FOLDS = 5
 LARGE, HUGE = 2_000, 10_000
 MODELS = ["bp", "rs_bp", "ga_bp", "rs_ga_bp", "svm", "logistic", "naive_bayes", "random_forest"]
@@ -50,6 +52,7 @@ COMMENTS = {
     "label": "the column of diagnoses",
     "positive": "what sensitivity is about",
     "id": "rows with one id stay in one fold",
+    "dictionary": "labels, units, levels and possible ranges",
 }
 
 
@@ -62,7 +65,7 @@ def _shipped() -> tuple[str, str]:
 
 def wisconsin_params() -> str:
     shared, studies = _shipped()
-    first = studies.partition("\n\n")[0]
+    first = re.sub(r"dictionary: \S+", f"dictionary: {DICTIONARY}", studies.partition("\n\n")[0])
     return shared + re.sub(r"path: .*", f"path: data/raw/{SAMPLE.name}", first, count=1) + "\n"
 
 

@@ -33,6 +33,10 @@ class ColumnReading:
     high: float | None = None
     possible: list[str] = field(default_factory=list)
 
+    @property
+    def has_limits(self) -> bool:
+        return bool(self.possible) or self.low is not None or self.high is not None
+
 
 @dataclass(frozen=True)
 class Conventions:

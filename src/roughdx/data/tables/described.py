@@ -9,7 +9,7 @@ from roughdx.data.tables.coding import as_in_cells, places_among
 from roughdx.data.tables.dictionary import Entry, read_dictionary
 from roughdx.data.tables.reading import read_table
 from roughdx.data.tables.spec import Data
-from roughdx.data.tables.spelling import Names, levels_of, quoted, value_key
+from roughdx.data.tables.spelling import Names, quoted, value_key
 from roughdx.data.tables.typed import value_labels
 from roughdx.data.tables.units import is_unit, unit_key
 from roughdx.errors import RoughdxError, choices
@@ -44,7 +44,7 @@ def described_columns(spec: Data, path: str | None, cases: Cases) -> list[Entry]
             if column == names.find(spec.label):
                 described[column] = _outcome(matched, spec, cases.classes)
             else:
-                described[column] = _attribute(matched, cells, cases)
+                described[column] = _attribute(matched, cases)
         except RoughdxError as fault:
             faults.append(f"{path}, column {entry.column!r}: {fault}")
     if faults:
@@ -52,16 +52,15 @@ def described_columns(spec: Data, path: str | None, cases: Cases) -> list[Entry]
     return list(described.values())
 
 
-def _attribute(entry: Entry, cells: pl.Series, cases: Cases) -> Entry:
+def _attribute(entry: Entry, cases: Cases) -> Entry:
     typed = cases.conventions.of(entry.column).unit
     if typed and is_unit(typed) and is_unit(entry.unit) and _differ(typed, entry.unit):
         raise RoughdxError(f"its unit is {quoted(entry.unit)}, and its cells say {quoted(typed)}.")
     if not entry.levels:
         return entry
-    if entry.column in cases.features:
-        levels = cases.levels[cases.features.index(entry.column)] or []
-    else:
-        levels = levels_of(cells.cast(pl.String))
+    # A ticked column keeps its own names for its levels.
+    is_feature = entry.column in cases.features
+    levels = (cases.levels[cases.features.index(entry.column)] if is_feature else None) or []
     spelt = dict(zip(places_among(levels, list(entry.levels)), levels, strict=True))
     meanings = enumerate(entry.levels.items())
     return replace(
@@ -77,7 +76,9 @@ def _differ(unit: str, other: str) -> bool:
 
 
 def _outcome(entry: Entry, spec: Data, classes: list[str]) -> Entry:
-    entry = replace(entry, column=str(spec.label))
+    if not entry.optional and (entry.low, entry.high) != (None, None):
+        raise RoughdxError("it is the outcome, which has levels and no low or high.")
+    entry = replace(entry, column=str(spec.label), low=None, high=None)
     if not entry.levels:
         return entry
     renamed = {value_key(label): name for label, name in (spec.classes or {}).items()}

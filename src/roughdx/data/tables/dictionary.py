@@ -16,7 +16,7 @@ from roughdx.data.tables.units import is_unit
 from roughdx.data.tables.workbook import read_workbook
 from roughdx.errors import RoughdxError, choices
 
-FILE = "dictionary.csv"
+DICTIONARY = "dictionary.csv"
 HEADINGS = ("column", "label", "unit", "levels", "low", "high")
 # Each field's heading in REDCap's download, and in its API.
 _REDCAP = {
@@ -39,6 +39,7 @@ _FIRST_HEADING = re.compile(
 )
 _ESCAPED = re.compile(r"^'(?=[=+\-@])")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
+_EMPTY = {"NA", "N/A", "n/a", "NaN", "-", "–", "—"}
 Cells = dict[str, str]
 
 
@@ -46,7 +47,8 @@ Cells = dict[str, str]
 class Entry:
     """One column's line in a dictionary. `levels` has the meaning of each code, in order.
 
-    REDCap describes fields that an export may leave out, so its entries are `optional`.
+    The table need not have the column of an `optional` entry: one that says nothing, or one of
+    REDCap's, whose exports may leave fields out.
     """
 
     column: str
@@ -67,7 +69,7 @@ def with_coding(spec: Data) -> CodedData:
         entry.column: Coding(codes=list(entry.levels), low=entry.low, high=entry.high)
         for entry in sorted(entries, key=lambda entry: entry.column)
         if entry.levels or entry.low is not None or entry.high is not None
-        if not (entry.levels and name_key(entry.column) == name_key(spec.label or ""))
+        if name_key(entry.column) != name_key(spec.label or "")
     }
     return CodedData.model_construct(**dict(spec) | {"dictionary": None, "coding": coding})
 
@@ -77,13 +79,13 @@ def read_dictionary(path: str) -> list[Entry]:
     grid = _grid(path)
     rows = [[_ESCAPED.sub("", cell or "") for cell in row] for row in grid.cells.iter_rows()]
     start, headings, is_redcap = _header(rows, path)
+    width = max(place for place, heading in enumerate(headings, 1) if heading)
     entries, faults = dict[str, Entry](), []
     for line, row in zip(grid.lines[start + 1 :], rows[start + 1 :], strict=True):
         cells = dict.fromkeys((*HEADINGS, *_REDCAP), "") | dict(zip(headings, row, strict=True))
+        cells |= {key: "" for key, cell in cells.items() if key != "column" and cell in _EMPTY}
         try:
-            if not is_redcap and any(
-                cell for key, cell in zip(headings, row, strict=True) if not key
-            ):
+            if not is_redcap and any(row[width:]):
                 raise RoughdxError(
                     "it has more cells than there are headings. A cell with a comma in it, as "
                     'levels have, needs quotes: "1, mild | 2, severe".'
@@ -96,6 +98,23 @@ def read_dictionary(path: str) -> list[Entry]:
     if faults:
         raise RoughdxError("\n".join(faults))
     return list(entries.values())
+
+
+def require_one_sheet(path: str) -> None:
+    """Refuse a workbook with other sheets: they could hold patients, and git keeps a dictionary."""
+    if format_of(Path(path)) == "workbook":
+        from python_calamine import CalamineWorkbook
+
+        with Path(path).open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        sheets = (
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        )
+        if sum(sheet.height > 0 for sheet in sheets) > 1:
+            raise RoughdxError(
+                f"{path} has several sheets, and all of it would go into git and into bundles. "
+                "Save the dictionary's sheet as a file of its own."
+            )
 
 
 def _grid(path: str) -> Grid:
@@ -126,7 +145,11 @@ def _header(rows: list[list[str]], path: str) -> tuple[int, list[str], bool]:
             return place, fields, True
         if "column" in keys:
             for heading, key in zip(row, keys, strict=True):
-                if key and key not in HEADINGS and not key.startswith(("note", "comment")):
+                if (
+                    key
+                    and key not in HEADINGS
+                    and not key.startswith(("note", "comment", "remark"))
+                ):
                     raise RoughdxError(
                         f"{path}: {quoted(heading)} is no heading of a dictionary. "
                         f"{choices(key, [*HEADINGS, 'notes'])}"
@@ -149,7 +172,8 @@ def _entry(cells: Cells, optional: bool = False) -> Entry:
     if levels and (low is not None or high is not None):
         raise RoughdxError("a category has levels and a measurement has low and high. Give one.")
     column, label, unit = (tidy(cells[key]) for key in ("column", "label", "unit"))
-    return Entry(column, label, unit, levels, low, high, optional)
+    is_blank = not (label or unit or levels) and low is None and high is None
+    return Entry(column, label, unit, levels, low, high, optional or is_blank)
 
 
 def _levels(text: str) -> dict[str, str]:

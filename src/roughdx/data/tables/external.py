@@ -8,6 +8,7 @@ import polars as pl
 from roughdx.data.tables.assemble import group_numbers
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import clean
+from roughdx.data.tables.coding import impossible_rows
 from roughdx.data.tables.copies import copies
 from roughdx.data.tables.held_out import held_out
 from roughdx.data.tables.labels import class_codes, read_labels
@@ -67,6 +68,7 @@ def read_external(data: Data, external: External) -> ExternalSet:
         raise RoughdxError(f"The external test set has no case of {name!r}; it needs every class.")
     rows = np.flatnonzero(labels.is_not_null()) + 1
     new = as_new(written.filter(labels.is_not_null()), rows, spec, schema)
+    _require_possible(new, rows, schema, spec.path)
     external_ids, grouping = None, account.grouping
     if (column := names.find(spec.id or None)) and table[column][rows - 1].count():
         words = [mark for mark in marks.get(EVERY_COLUMN, ()) if not is_number(mark)]
@@ -97,6 +99,17 @@ def read_external(data: Data, external: External) -> ExternalSet:
     return ExternalSet(
         cases, records, int(new.unseen.sum()), overlap, _shifted_attributes(study, schema, new)
     )
+
+
+def _require_possible(new: NewCases, rows: np.ndarray, schema: Schema, path: str) -> None:
+    faults = []
+    for place in np.flatnonzero(new.impossible.any(axis=0)):
+        name, wrong = schema.features[place], new.impossible[:, place]
+        first = "the code" if schema.levels[place] else f"{new.X[wrong, place][0]:.12g}"
+        fault = impossible_rows(first, rows[wrong], schema.conventions.of(name))
+        faults.append(f"{path}, column {name!r}: {fault} Mend the cell or the dictionary.")
+    if faults:
+        raise RoughdxError("\n".join(faults))
 
 
 def _shifted_attributes(study: Cases, schema: Schema, new: NewCases) -> dict[str, tuple[str, int]]:

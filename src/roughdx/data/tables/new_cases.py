@@ -8,7 +8,7 @@ import polars as pl
 from roughdx.data.tables.by_column import map_columns
 from roughdx.data.tables.cases import Cases, Conventions
 from roughdx.data.tables.marks import without_marks, without_usual_marks
-from roughdx.data.tables.new_values import as_levels, as_numbers, replacements
+from roughdx.data.tables.new_values import as_levels, as_numbers, impossible_cells, replacements
 from roughdx.data.tables.numbers import NumberReader, contradicts
 from roughdx.data.tables.reading import missing_column_advice, read_cells
 from roughdx.data.tables.spec import EVERY_COLUMN, Data
@@ -38,7 +38,7 @@ class NewCases:
 
     `unseen` marks a category that the model has not met; it is NaN in `X`. `ids` and `labels` are
     text, or None if the file lacks their column. `replaced` has, by attribute, a remark on each
-    cell that was not used as typed.
+    cell that was not used as typed. `impossible` marks the cells that the dictionary forbids.
     """
 
     X: np.ndarray
@@ -46,6 +46,7 @@ class NewCases:
     ids: pl.Series | None
     labels: pl.Series | None
     replaced: dict[str, pl.Series]
+    impossible: np.ndarray
 
 
 def read_new(spec: Data, schema: Schema) -> NewCases:
@@ -85,6 +86,7 @@ def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) 
     general = [*usual.marks.get(EVERY_COLUMN, ()), *extra_marks.get(EVERY_COLUMN, ())]
     X = np.empty((len(table), len(sources)), order="F")  # It is filled a column at a time.
     unseen, replaced = np.zeros(X.shape, dtype=bool, order="F"), {}
+    impossible = np.zeros_like(unseen)
 
     def convert(place: int) -> tuple[pl.Series | None, NumberReader]:
         """Fill one column. Give its remarks, and a reader of its own that holds its faults."""
@@ -103,6 +105,8 @@ def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) 
         else:
             values = as_levels(cells, written[column], reading, levels)
         X[:, place], unseen[:, place] = values.values, values.unseen
+        if reading.has_limits:
+            impossible[:, place] = impossible_cells(cells, values, reading)
         if not values.changed.any() and cells.count() == table[column].count():
             return None, column_reader
         marked = (cells.is_null() & table[column].is_not_null()).to_numpy()
@@ -119,7 +123,7 @@ def as_new(written: pl.DataFrame, rows: np.ndarray, spec: Data, schema: Schema) 
         column = names.find(name)
         return None if column is None else table[column].cast(pl.String)
 
-    return NewCases(X, unseen, text(spec.id or None), text(spec.label), replaced)
+    return NewCases(X, unseen, text(spec.id or None), text(spec.label), replaced, impossible)
 
 
 def _match_columns(columns: list[str], spec: Data, features: list[str]) -> dict[str, str]:

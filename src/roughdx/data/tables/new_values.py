@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.cases import ColumnReading, Conventions
+from roughdx.data.tables.coding import beyond_limits
 from roughdx.data.tables.marks import numbers_among
 from roughdx.data.tables.numbers import NumberReader
 from roughdx.data.tables.pairs import NO_PAIR, split_pairs
@@ -76,6 +77,14 @@ def as_levels(
     as_typed = codes_of(typed, [*levels, *reading.ticks]).is_not_null()
     changed = cells.is_not_null() & ~as_typed
     return Values(codes.cast(pl.Float64).to_numpy(), changed.to_numpy(), unseen.to_numpy())
+
+
+def impossible_cells(cells: pl.Series, read: Values, reading: ColumnReading) -> np.ndarray:
+    """Mark the cells that the study's dictionary does not allow."""
+    if not (reading.possible and read.unseen.any()):
+        return beyond_limits(read.values, reading)
+    codes = codes_of(in_words_of(cells.cast(pl.String), reading.possible), reading.possible)
+    return read.unseen & codes.is_null().to_numpy()
 
 
 def no_values(conventions: Conventions, name: str) -> list[float]:

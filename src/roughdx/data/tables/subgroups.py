@@ -10,9 +10,11 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.coding import as_coded, coding_by_column
 from roughdx.data.tables.column_types import judge_all
 from roughdx.data.tables.columns import MAX_LEVELS
 from roughdx.data.tables.declared import grouping_column
+from roughdx.data.tables.dictionary import with_coding
 from roughdx.data.tables.marks import without_marks
 from roughdx.data.tables.numbers import NumberReader
 from roughdx.data.tables.reading import read_table
@@ -116,9 +118,13 @@ def _values(
     ]
     cells = without_marks(body[column], marks).to_frame()
     reader = NumberReader(body, cases.rows, spec.model_copy(update={"range": None}))
-    judged = None if key == "site" else judge_all(cells, reader, {}, ()).get(column)
+    coding = coding_by_column(body, with_coding(spec), {}).get(column)
+    is_category = key == "site" or (coding and coding.codes)
+    judged = None if is_category else judge_all(cells, reader, {}, ()).get(column)
     if judged is None or not judged.is_feature:
         judged = judge_all(cells, reader, {column: "categorical"}, ())[column]
+    if coding:
+        judged = as_coded({column: judged}, {column: coding}, cases.rows, spec)[column]
     return judged.values, judged.levels
 
 
