@@ -221,6 +221,8 @@ def test_the_page_applies_the_reading(browser, run):
     project, risks = run
     page = opened(browser, project, 390, file="ward/calculator.html")
     assert " mg." in page.inner_text("#fields")
+    # A tick that nobody has looked at yet is unknown, and not a no.
+    assert page.get_by_label("smoker").locator(":checked").inner_text().startswith("Unknown")
     for row, risk in zip(TYPED.to_dicts(), risks, strict=True):
         for label in page.locator("#fields label").all_inner_texts():
             field = page.get_by_label(label, exact=True)
