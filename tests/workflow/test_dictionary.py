@@ -68,12 +68,15 @@ def test_new_words_fail_verify_and_retrain_nothing_but_new_levels_do(described, 
     study.edit("dictionary.csv", "Age at entry,years", "Age on arrival,y")
     study.edit("dictionary.csv", "Ward", "Inpatient")
     assert "dictionary.csv is not the data" in study.call("roughdx", "verify", fails=True)
+    predict = ["roughdx", "predict", "data/raw/t.csv", "--model", "logistic"]
+    assert "fitted before" not in study.call(*predict)
     jobs = study.jobs()
     assert "read_dictionary/all" in jobs
     assert not [job for job in jobs if job.startswith(("clean", "split", "train", "score"))]
     assert "Age on arrival" in (study / "reports/report.html").read_text()
     assert "Verified." in study.call("roughdx", "verify")
     study.edit("dictionary.csv", "2, Inpatient | 1, GP", "1, GP | 2, Inpatient")
+    assert "these changed: parameter studies.s.data.dictionary_coding" in study.call(*predict)
     assert "train_baseline" in study.run("--dry-run")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from roughdx.analyses.study import CODING
 from roughdx.errors import RoughdxError
 from roughdx.jobs.keys import RunKeys
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
@@ -48,6 +49,8 @@ def current_basis(ledger: Ledger, ids: Sequence[str], keys: RunKeys) -> Basis:
         now = {key: study.keys.get(key) for key in then}
         # An experiment may have used a part of a setting, such as the first of its candidates.
         now |= {key: then[key] for key in then if is_unchanged(then[key], now[key], id)}
+        if "/clean/" in id:  # A dictionary may have gained its first levels or limits.
+            now |= {key: value for key, value in study.keys.items() if key.endswith(CODING)}
         for model in study.all_models.values():
             if "/train_" in id and id.rpartition(".")[2] == model.name:
                 now = study.training(model, with_threshold="/holdout." not in id).keys

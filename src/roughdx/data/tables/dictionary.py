@@ -71,7 +71,9 @@ def with_coding(spec: Data) -> CodedData:
         if entry.levels or entry.low is not None or entry.high is not None
         if name_key(entry.column) != name_key(spec.label or "")
     }
-    return CodedData.model_construct(**dict(spec) | {"dictionary": None, "coding": coding})
+    return CodedData.model_construct(**dict(spec), coding=coding).model_copy(
+        update={"dictionary": None}
+    )
 
 
 def read_dictionary(path: str) -> list[Entry]:
