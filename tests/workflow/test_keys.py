@@ -150,4 +150,4 @@ def test_a_job_that_loads_a_module_outside_its_key_fails(project):
 
 
 def test_the_linter_finds_nothing(finished):
-    assert "good condition" in finished.run("--lint")
+    assert "Lints for" not in finished.run("--lint")

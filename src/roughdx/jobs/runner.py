@@ -135,7 +135,7 @@ def _run_logged(script: Path, job: Job, loaded_before: set[str]) -> None:
             _run(script, job)
             require_covered(loaded_files() - loaded_before, job.covered)
     except SystemExit as failure:
-        print(failure.code, file=sys.stderr)
+        sys.stderr.write(f"{failure.code}\n")
         sys.exit(1)
     except Exception:
         traceback.print_exc()
