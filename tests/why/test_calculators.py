@@ -72,9 +72,9 @@ def test_the_page_checks_what_is_typed(browser, clinic):
         page.get_by_label(AGE).fill(typed)
         said[typed] = page.inner_text("output")
     assert said["61.5"] == said["61,5"] and "Risk of ill" in said["61,5"]
-    assert said["615"] == f"Correct or confirm {AGE} to see the risk."
+    assert said["615"] == "Correct or confirm age to see the risk."
     assert "Unusual" not in said["61.5"]
-    assert {said[one] for one in ("1,200", "61 y", "1e999")} == {f"Correct {AGE} to see the risk."}
+    assert {said[one] for one in ("1,200", "61 y", "1e999")} == {"Correct age to see the risk."}
     page.get_by_role("button").click()
     assert "Enter more" in page.inner_text("output")
 
