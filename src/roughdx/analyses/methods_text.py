@@ -201,7 +201,7 @@ def _models(run: RunSummary) -> Sentences:
     shared: dict[str, dict[str, Any]] = {"network": {}, "ga": {}, "reduct": {}}
     for model in run.finals:
         used = shared_settings(run.candidates(model))
-        stated = {}
+        stated: dict[str, Any] = {}
         for key, value in run.params[f"model/{model}"].items():
             section, name = key.partition(".")[0], key.rpartition(".")[2]
             if used.get(name, True):
