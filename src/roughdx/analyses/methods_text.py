@@ -123,18 +123,15 @@ def _predictors(run: RunSummary) -> Sentences:
     sentences = ["Categorical predictors were coded as indicators."] if run.categories else []
     if run.categories < len(run.predictors):
         text = "Numeric predictors were entered as continuous variables"
-        candidates = {model: run.candidates(model) for model in run.finals}
+        # The members of a blend differ in this, and are described with it.
+        single = [model for model in run.finals if not run.model(model).kind.members]
         scaled = [
             model
-            for model in run.finals
-            if any(candidate.form == "scaled" for candidate in candidates[model])
+            for model in single
+            if any(candidate.form == "scaled" for candidate in run.candidates(model))
         ]
         text += f", and were standardised for {run.titles(scaled)}." if scaled else "."
-        cutting = [
-            model
-            for model in run.finals
-            if any(candidate.kind.name in _CUTS_NUMBERS for candidate in candidates[model])
-        ]
+        cutting = [model for model in single if run.model(model).kind.name in _CUTS_NUMBERS]
         if cutting:
             text += f" Within {run.titles(cutting)}, they were categorised at cut points taken "
             text += "from the training data."
