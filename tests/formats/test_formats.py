@@ -74,3 +74,10 @@ def test_provenance_gives_its_metrics_and_traces(path):
 @pytest.mark.parametrize("path", sorted(HERE.glob("*/params.yaml")))
 def test_params_are_still_accepted(path):
     assert load_params(path).known["rs_ga_bp"].keys["ga.population"] == 50
+
+
+def test_a_released_bundle_verifies_and_traces():
+    folder = Project(HERE / "2")
+    assert "The bundle agrees with itself" in folder.call("roughdx", "verify", "audit.zip")
+    traced = folder.call("roughdx", "trace", "wisconsin.logistic.auc", "audit.zip")
+    assert traced.startswith("wisconsin.logistic.auc = 0.994")
