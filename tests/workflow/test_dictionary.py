@@ -63,6 +63,13 @@ def test_an_impossible_value_gets_no_call_even_from_the_model_alone(described, t
         assert calls["no_call"][2] == "route is outside its possible values (2, 1, 3)"
 
 
+def test_a_meaning_in_place_of_its_code_is_refused(described, tmp_path):
+    (tmp_path / "new.csv").write_text("age,route\n50,1\n50,ward\n")
+    predict = ["roughdx", "predict", tmp_path / "new.csv", "--model", "logistic"]
+    said = described.call(*predict, fails=True)
+    assert "'ward' in data row 2 is the dictionary's meaning of the code 2." in said
+
+
 def test_new_words_fail_verify_and_retrain_nothing_but_new_levels_do(described, tmp_path):
     study = described.copy(tmp_path / "s")
     study.edit("dictionary.csv", "Age at entry,years", "Age on arrival,y")

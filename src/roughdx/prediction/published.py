@@ -20,6 +20,7 @@ from roughdx.models.catalog import KINDS
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.predicting import NO_CALL, data_spec, model_name, not_possible, predict
 from roughdx.models.saved import OLD_SUFFIX, SUFFIX, SavedModel
+from roughdx.prediction.meanings import require_codes
 from roughdx.provenance.decision import Decision
 from roughdx.provenance.ledger import REPORTS, Ledger
 from roughdx.provenance.publish import is_as_published
@@ -83,13 +84,15 @@ def predict_with_study(ledger: Ledger, studies: list[str], request: Request) -> 
         )
     (((study, name), (model, table)),) = suited.items()
     _require_choice(ledger, study, request)
+    words = Words(ledger.facts, study)
+    require_codes(data_spec(model, request.path, request.reading), model.about.schema, words)
     _say(_description(ledger, study, name))
     if changed := outdated(ledger, ledger.fact(f"{study}.{name}.accuracy")):
         _say(f"It was fitted before these changed: {', '.join(changed)}")
     if request.explain:
         refits = partial(_refits, ledger, study, name, bool(changed))
         table = _predictions(model, request, refits)
-    _count_doubtful_rows(table, model.about.schema, Words(ledger.facts, study).heading)
+    _count_doubtful_rows(table, model.about.schema, words.heading)
     return table
 
 
