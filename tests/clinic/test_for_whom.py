@@ -190,3 +190,8 @@ def test_a_reduct_is_chosen_among_a_models_own_columns():
     own = {"inputs": "reduct", "search": "approximate", "columns": ["3", "2"]}
     fitted = settings_of("logistic", **own).build(cases, "all").fit(X, cases.y, cases.groups)
     assert {3} <= set(fitted.preparer_.columns_) <= {2, 3}
+
+
+def test_a_score_of_one_column_draws_no_caution_for_resting_on_it(project):
+    ledger = (project / "reports/provenance.json").read_text()
+    assert ".current.importance" in ledger and ".current.dominance" not in ledger

@@ -70,10 +70,16 @@ def explanation_tables(
             formulas.add(name, formula)
             if formula["risks"] and name != leader:
                 formulas.add_cost(name, leader, estimated)
+    # That a model rests on one column is no news if it was given only that one.
+    free_losses = {
+        name: losses[name]
+        for name, model in models.items()
+        if len(model.training.model.scope.columns or cases.features) > 1
+    }
     briers = {name: scores["brier"].value for name, scores in estimated.items()}
     return [
         *importance_tables(study, cases, losses, primary),
         effect_table(study, cases, risks, leading, names),
         *formulas.tables.values(),
-        dominance_table(study, cases.features, losses, briers),
+        dominance_table(study, cases.features, free_losses, briers),
     ]
