@@ -93,7 +93,7 @@ def test_a_site_left_out_shows_its_own_calibration_and_a_small_one_is_only_named
 
 
 def test_the_first_screen_and_predict_describe_the_same_calls(browser, project, facts):
-    page, found = opened(browser, project), f"{facts['current.threshold.sensitivity']:.2%}"
+    page, found = opened(browser, project), f"{facts['current.threshold.sensitivity']:.1%}"
     assert facts["current.sensitivity"] < 0.7
     assert re.search(f"At its threshold.* sensitivity {found}", page.inner_text("#summary"))
     assert "It is the reference, and no other useful model" in page.inner_text("#summary")

@@ -271,9 +271,11 @@ def test_a_rebuild_reads_only_the_auditors_file(auditor):
     bundle.files["params.yaml"] = bundle.files["params.yaml"].replace(
         b"path: data/raw/cases.csv", hostile.encode()
     )
-    params, links = settings.rebuilding(bundle, {("clinic", "table"): auditor / "cases.csv"}, False)
+    files = {"table": auditor / "cases.csv", "dictionary": auditor / "unpacked.csv"}
+    places = {("clinic", role): path for role, path in files.items()}
+    params, links = settings.rebuilding(bundle, places, False)
     assert b"somewhere" not in params and b"example" not in params
-    assert list(links.values()) == [auditor / "cases.csv"]
+    assert list(links.values()) == list(files.values())
 
 
 def test_a_custom_estimator_is_imported_only_when_told(tmp_path):
