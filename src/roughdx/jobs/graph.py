@@ -125,6 +125,8 @@ class Graph:
             with explained():
                 self._lock = start_run(self.keys)
                 self.shapes = checked_shapes(self.keys)
+            if workflow.local_exec:
+                _drop_default_rate_limit(workflow.scheduling_settings)
 
     def _step(self, rule: str, study: str | None, wildcards: dict[str, str]) -> Step:
         name = repr((rule, study, sorted(wildcards.items())))
@@ -159,6 +161,13 @@ class Graph:
         outputs = [str(path).format(**home, **named, key=key) for path in rule.output]
         covered = frozenset(reach.files).union(*upstream)
         return Step(outputs, script, settings, inputs, sources, reach, covered)
+
+
+def _drop_default_rate_limit(scheduling: Any) -> None:
+    """No local run reaches Snakemake's 100 jobs a second, and its timer delays the exit by one."""
+    limit = scheduling.max_jobs_per_timespan
+    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        scheduling.max_jobs_per_timespan = None
 
 
 def _script_of(rule: str) -> str:
