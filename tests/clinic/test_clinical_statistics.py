@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from sklearn import metrics
 from studies import made_up
 
-from roughdx.evaluation.calibration import bin_edges, intercept, slope
+from roughdx.evaluation.calibration import intercept, slope
 from roughdx.evaluation.influence import figures
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.predictions import Predictions
@@ -55,12 +55,6 @@ def test_perfect_and_constant_probabilities_have_no_slope():
     assert np.isnan(slope(ill, ill * 1.0))
     assert np.isnan(slope(ill, np.full(40, 0.5)))
     assert intercept(ill, np.full(40, 0.5)) == pytest.approx(logit(0.25))
-
-
-@given(SEEDS, st.integers(1, 80))
-def test_no_calibration_bin_is_small(seed, least):
-    chance = drawn(seed)[1]
-    assert np.histogram(chance, bin_edges(chance, least))[0].min() >= least
 
 
 @pytest.mark.parametrize("case", ["common", "rare", "perfect"])

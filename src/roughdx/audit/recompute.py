@@ -9,14 +9,15 @@ import polars as pl
 from scipy.optimize import bisect
 from scipy.special import expit, logit
 from sklearn import metrics
-from sklearn.calibration import calibration_curve
 
 from roughdx.analyses.comparison.curves import QUANTILES
 from roughdx.evaluation.calibration import SUREST
+from roughdx.evaluation.calibration_curve import LEAST_VARIANCE
 from roughdx.evaluation.designs import PRIMARIES
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.predictions import Predictions
 from roughdx.methods.logistic import newton_logistic
+from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Fact, Row
 
 Cells = dict[str, Any]
@@ -190,7 +191,23 @@ class Rescored:
         return {"ppv": ppv, "npv": npv}
 
     def calibration(self, row: Row) -> Cells:
-        return self._line(row, int(row.id.rpartition(".")[2]) - 1)
+        label = int(row.id.rpartition(".")[2]) - 1
+        cells = self._line(row, label)
+        if "observed_expected" in row:
+            ratios = [
+                np.mean(repeat.truth == label) / repeat.scores[:, label].mean()
+                for repeat in self.repeats
+            ]
+            cells["observed_expected"] = np.mean(ratios)
+        if "ici" in row:
+            points = [self._curve_point(f"{row.id}.bin.1")]
+            while self.stated(f"{row.id}.bin.{len(points)}.end") < 1:
+                points.append(self._curve_point(f"{row.id}.bin.{len(points) + 1}"))
+            observed, expected, share = (
+                [point[name] for point in points] for name in ("observed", "expected", "share")
+            )
+            cells["ici"] = metrics.mean_absolute_error(observed, expected, sample_weight=share)
+        return cells
 
     def _line(self, row: Row, label: int) -> Cells:
         by_repeat = []
@@ -204,13 +221,24 @@ class Rescored:
         return dict(zip(("brier", "slope", "intercept"), np.mean(by_repeat, axis=0), strict=True))
 
     def calibration_curve(self, row: Row) -> Cells:
-        label, end = int(row.id.split(".")[-3]) - 1, row["end"].value
-        positive, probability = self.all.truth == label, self.all.scores[:, label]
-        inside = (probability >= row["start"].value) & ((probability < end) | (end == 1))
-        (observed,), (expected,) = calibration_curve(
-            positive[inside], probability[inside], n_bins=1, pos_label=True
-        )
-        return {"count": inside.sum(), "observed": observed, "expected": expected}
+        # An earlier release's ledger has plain bins, with no reach.
+        cells = self._curve_point(row.id) if "reach" in row else {}
+        return {name: value for name, value in cells.items() if name in row}
+
+    def _curve_point(self, id: str) -> Cells:
+        """Refit a point of the calibration curve, given its bin and its reach."""
+        label = int(id.split(".")[-3]) - 1
+        start, end, reach = (self.stated(f"{id}.{name}") for name in ("start", "end", "reach"))
+        positive, risk = self.all.truth == label, self.all.scores[:, label]
+        if self.stated(f"{id}.model") == NO_SKILL:
+            risk = np.full_like(risk, risk.mean())
+        inside = (risk >= start) & ((risk < end) | (end == 1))
+        offset = risk - (expected := risk[inside].mean())
+        tricube = (1 - np.abs(offset / reach).clip(max=1) ** 3) ** 3
+        degree = int(np.cov(offset, aweights=tricube, ddof=0) >= LEAST_VARIANCE)
+        excess = np.polyfit(offset, positive - risk, degree, w=np.sqrt(tricube))[-1]
+        observed = np.clip(expected + excess, 0, 1)
+        return {"share": inside.mean(), "expected": expected, "observed": observed}
 
     def decision(self, row: Row) -> Cells:
         risk = row["risk"].value

@@ -28,7 +28,8 @@ TOLERANCE = 1e-6
 PROBABILITIES = ("predictions.csv", "notes.json", "final.json", "losses.json", "formula.json")
 # The facts that are made of their values. Every other needs only their order, and must be exact.
 TOLERATED = re.compile(
-    r"(\w+\.(next_)?(brier|slope|intercept)(_low|_high)?|\w*calibration_curve\.expected|risks\.\w+"
+    r"(\w+\.(next_)?(brier|slope|intercept)(_low|_high)?|risks\.\w+"
+    r"|\w*calibration(_curve)?\.(expected|observed\w*|ici)"
     r"|threshold\.(lowest|highest|final)|standing\.(gap|least|most|skill|gain\w*)"
     r"|(external_)?(gains\.(p|adjusted\w*)|calls\.threshold)"
     r"|importance\.\w+|external_recalibration\.\w+"

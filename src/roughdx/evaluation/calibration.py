@@ -1,52 +1,90 @@
-"""Calibration of predicted probabilities, for one class against the rest."""
+"""Calibration of predicted probabilities, for one class against the rest.
+
+A `weight` is one number for all cases, or one for each. A case of no weight is left out.
+"""
 
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
-from roughdx.methods.numerics.platt import fit_sigmoid
-
 # Some models say 0 and 1, which have no log odds.
 SUREST = 1e-6
+
+Weight = np.ndarray | float
+# A statistic's value, and each case's influence on it.
+Linearized = tuple[float, np.ndarray]
 
 
 def log_odds(probability: np.ndarray) -> np.ndarray:
     return logit(np.clip(probability, SUREST, 1 - SUREST))
 
 
-def calibration_line(positive: np.ndarray, probability: np.ndarray) -> tuple[float, float]:
+def calibration_line(
+    positive: np.ndarray, probability: np.ndarray, weight: Weight = 1.0
+) -> tuple[float, float]:
     """The slope and offset of a logistic regression on the log odds, if the classes overlap."""
-    odds = log_odds(probability)
-    positives, negatives = odds[positive], odds[~positive]
+    odds, weight = log_odds(probability), np.broadcast_to(weight, positive.shape)
+    positives, negatives = odds[positive & (weight > 0)], odds[~positive & (weight > 0)]
     if positives.min() >= negatives.max() or negatives.min() >= positives.max():
         return np.nan, np.nan
-    return fit_sigmoid(odds, positive.astype(float))
+    centre, sign = odds.mean(), np.where(positive, -1, 1)
+    odds = odds - centre
+
+    def loss(line: np.ndarray) -> float:
+        return (weight * np.logaddexp(0, sign * (line[0] * odds + line[1]))).sum()
+
+    line = np.array([0, logit(np.average(positive, weights=weight))])
+    least = loss(line)
+    for _ in range(200):
+        fitted = expit(line[0] * odds + line[1])
+        residual, information = weight * (positive - fitted), weight * fitted * (1 - fitted)
+        middle = np.average(odds, weights=information)
+        turn = (residual * (odds - middle)).sum() / (information * (odds - middle) ** 2).sum()
+        step = np.array([turn, residual.sum() / information.sum() - turn * middle])
+        # Newton's step can overshoot where the classes barely overlap.
+        while (reached := loss(line + step)) > least * (1 + 1e-12):
+            step /= 2
+        line, least = line + step, reached
+        if not (np.abs(step) > 1e-8 * (1 + np.abs(line))).any():
+            break
+    return float(line[0]), float(line[1] - line[0] * centre)
 
 
-def slope(positive: np.ndarray, probability: np.ndarray) -> float:
-    return float(calibration_line(positive, probability)[0])
+def slope(positive: np.ndarray, probability: np.ndarray, weight: Weight = 1.0) -> float:
+    return calibration_line(positive, probability, weight)[0]
 
 
-def intercept(positive: np.ndarray, probability: np.ndarray) -> float:
+def intercept(positive: np.ndarray, probability: np.ndarray, weight: Weight = 1.0) -> float:
     """The shift of the log odds that makes the mean probability right, at a slope of 1."""
-    odds, share = log_odds(probability), positive.mean()
-    return float(brentq(lambda shift: expit(odds + shift).mean() - share, -50, 50, xtol=1e-13))
+    odds = log_odds(probability)
+    return float(
+        brentq(lambda shift: (weight * (expit(odds + shift) - positive)).sum(), -50, 50, xtol=1e-13)
+    )
 
 
-def bin_edges(probability: np.ndarray, least: int) -> list[float]:
-    """The edges of calibration bins: tenths, merged until each bin has `least` values.
+def linearized_intercept(
+    positive: np.ndarray, probability: np.ndarray, weight: Weight = 1.0
+) -> Linearized:
+    shift = intercept(positive, probability, weight)
+    fitted = expit(log_odds(probability) + shift)
+    return shift, weight * (positive - fitted) / (weight * fitted * (1 - fitted)).sum()
 
-    >>> bin_edges(np.array([0.0, 0.05, 0.3, 0.55, 0.6, 1.0]), 2)
-    [0.0, 0.1, 0.6, 1.0]
-    """
-    edges = [0.0]
-    for edge in (tenth / 10 for tenth in range(1, 10)):
-        if (
-            min(
-                ((probability >= edges[-1]) & (probability < edge)).sum(),
-                (probability >= edge).sum(),
-            )
-            >= least
-        ):
-            edges.append(edge)
-    return [*edges, 1.0]
+
+def linearized_slope(
+    positive: np.ndarray, probability: np.ndarray, weight: Weight = 1.0
+) -> Linearized:
+    value, offset = calibration_line(positive, probability, weight)
+    odds = log_odds(probability)
+    fitted = expit(value * odds + offset)
+    information = weight * fitted * (1 - fitted)
+    centred = odds - (information * odds).sum() / information.sum()
+    return value, weight * centred * (positive - fitted) / (information * centred**2).sum()
+
+
+def linearized_observed_expected(
+    positive: np.ndarray, probability: np.ndarray, weight: Weight = 1.0
+) -> Linearized:
+    """The number of positive cases over the number that the probabilities add up to."""
+    expected = (weight * probability).sum()
+    ratio = (weight * positive).sum() / expected if expected else np.nan
+    return ratio, weight * (positive - ratio * probability) / expected

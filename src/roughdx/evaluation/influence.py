@@ -8,10 +8,14 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.special import expit
 
 from roughdx.data.tables.cases import Cases
-from roughdx.evaluation.calibration import calibration_line, intercept, log_odds
+from roughdx.evaluation.calibration import (
+    Linearized,
+    linearized_intercept,
+    linearized_observed_expected,
+    linearized_slope,
+)
 from roughdx.evaluation.comparison import (
     Difference,
     exact_interval,
@@ -27,26 +31,11 @@ from roughdx.evaluation.predictions import Predictions
 # What is reported of a subgroup or a site.
 STATISTICS = ("auc", "brier", "sensitivity", "specificity", "slope", "intercept")
 
-# A statistic's value, and each case's influence on it.
-Linearized = tuple[float, np.ndarray]
-
-
-def _intercept(positive: np.ndarray, probability: np.ndarray) -> Linearized:
-    shift = intercept(positive, probability)
-    fitted = expit(log_odds(probability) + shift)
-    return shift, (positive - fitted) / (fitted * (1 - fitted)).sum()
-
-
-def _slope(positive: np.ndarray, probability: np.ndarray) -> Linearized:
-    value, offset = calibration_line(positive, probability)
-    odds = log_odds(probability)
-    fitted = expit(value * odds + offset)
-    weight = fitted * (1 - fitted)
-    centred = odds - (weight * odds).sum() / weight.sum()
-    return value, centred * (positive - fitted) / (weight * centred**2).sum()
-
-
-_CALIBRATION = {"slope": _slope, "intercept": _intercept}
+_CALIBRATION = {
+    "slope": linearized_slope,
+    "intercept": linearized_intercept,
+    "observed_expected": linearized_observed_expected,
+}
 
 
 @dataclass(frozen=True)
@@ -75,7 +64,12 @@ def figures(
         _, repeats, influence = over_repeats(predictions, patients, statistic)
         error = np.sqrt(patient_variance(influence))
         value = float(repeats.mean())
-        by_name[name] = Figure(value, *Difference(value, error, len(influence) - 1).ends())
+        if name == "observed_expected":
+            # On the log scale, so that the interval of a ratio stays above zero.
+            low, high = Difference(0, error / value, len(influence) - 1).ends()
+            by_name[name] = Figure(value, value * np.exp(low), value * np.exp(high))
+        else:
+            by_name[name] = Figure(value, *Difference(value, error, len(influence) - 1).ends())
     return by_name
 
 

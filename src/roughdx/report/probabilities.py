@@ -6,7 +6,7 @@ import altair as alt
 from markupsafe import Markup
 
 from roughdx.report.charts import DASH_KEY, DASHED, lines, tooltips
-from roughdx.report.view import View
+from roughdx.report.view import NO_SKILL, View
 
 _GUIDE = "#55636f"
 _PERCENT = alt.Axis(format="~%", tickCount=5)
@@ -20,9 +20,10 @@ def curves(view: View, external: bool = False) -> Markup:
         view.figure(
             _calibration(view, prefix, truth),
             f"Calibration{where} of {name}" if len(classes) > 1 else f"Calibration{where}",
-            280,
+            320,
         )
         for truth, name in classes.items()
+        if view.rows(f"{prefix}calibration_curve", truth=truth)
     ]
     if view.rows(f"{prefix}decision"):
         figures.append(view.figure(_decision(view, prefix), f"Decision curves{where}", 280))
@@ -34,15 +35,44 @@ def _where(prefix: str) -> str:
 
 
 def _calibration(view: View, prefix: str, truth: str) -> Any:
-    rows, whole = view.rows(f"{prefix}calibration_curve", truth=truth), alt.Scale(domain=[0, 1])
+    """Each model's curve in its band, and below zero a spike for each bin of its risks."""
+    bins = view.rows(f"{prefix}calibration_curve", truth=truth)
+    points = [row for row in bins if "observed" in row]
+    highest = max(row.get(name) or 0 for row in bins for name in ("expected", "observed_high"))
+    # The risks of a rare outcome would fill only a corner of the whole square.
+    top = next(top for top in (0.05, 0.1, 0.25, 0.5, 1) if highest <= top)
+    floor, axis = -0.2 * top, alt.Axis(format="~%", values=[top * step / 5 for step in range(6)])
     title = f"Predicted probability of {view.words.event(truth)}"
-    x = alt.X("expected:Q", title=title, axis=_PERCENT, scale=whole)
-    y = alt.Y("observed:Q", title="Observed share" + _where(prefix), axis=_PERCENT, scale=whole)
+    x = alt.X("expected:Q", title=title, axis=axis, scale=alt.Scale(domain=[0, top]))
+
+    def y(field: str) -> alt.Y:
+        scale = alt.Scale(domain=[floor, top], nice=False)
+        return alt.Y(f"{field}:Q", title="Observed share" + _where(prefix), axis=axis, scale=scale)
+
     ideal = alt.Chart(alt.sequence(0, 2)).transform_calculate(
-        expected="datum.data", observed="datum.data"
+        expected=f"{top} * datum.data", observed=f"{top} * datum.data"
     )
-    diagonal = ideal.mark_line(color=_GUIDE, strokeDash=DASHED, strokeWidth=1).encode(x=x, y=y)
-    return diagonal + lines(view, rows, x, y, "model", "count", "observed_low", "observed_high")
+    diagonal = ideal.mark_line(color=_GUIDE, strokeDash=DASHED, strokeWidth=1)
+    no_skill = view.rows("performance", model=NO_SKILL)[0]["model"].text
+    spikes = (
+        view.picked_marks(bins, "share", "expected", "start", "end")
+        # The one spike of the model with no skill would dwarf the others.
+        .transform_filter(alt.datum.model != no_skill)
+        .transform_joinaggregate(tallest="max(share)")
+        .transform_calculate(tip=f"{floor} * (1 - 0.9 * sqrt(datum.share / datum.tallest))")
+        .mark_rule(strokeWidth=4, opacity=0.7)
+        .encode(x, y("tip"), y2=alt.datum(floor))
+        .encode(tooltip=tooltips(bins[0], "model", "start", "end", "share"))
+    )
+    layers = [diagonal.encode(x, y("observed")), spikes]
+    if points:
+        ends = ("observed_low", "observed_high")
+        band = view.picked_marks(points, "observed", "expected", *ends)
+        layers.append(
+            band.mark_area(opacity=0.15, aria=False).encode(x, y(ends[0]), y2=f"{ends[1]}:Q")
+        )
+        layers.append(lines(view, points, x, y("observed"), "model", *ends))
+    return alt.layer(*layers)
 
 
 def _decision(view: View, prefix: str) -> Any:

@@ -1,21 +1,22 @@
 """Whether the models' probabilities come true."""
 
 from collections.abc import Mapping
-from itertools import pairwise, product
+from dataclasses import asdict
+from itertools import product
 
 import numpy as np
 
 from roughdx.analyses.comparison.performance import MODEL, ends, scheme_names, with_ends
 from roughdx.data.tables.cases import Cases
-from roughdx.evaluation.calibration import SUREST, bin_edges
-from roughdx.evaluation.comparison import exact_interval
+from roughdx.evaluation.calibration import SUREST
+from roughdx.evaluation.calibration_curve import integrated_calibration_index, smooth_curve
+from roughdx.evaluation.estimates import patient_codes
 from roughdx.evaluation.influence import Figure, figures
 from roughdx.evaluation.metrics.metric import scored_classes
 from roughdx.evaluation.predictions import Predictions
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
 
-MIN_CASES_PER_BIN = 10  # A point of fewer cases is noise, and could describe a patient.
 FAR_SLOPE, FAR_INTERCEPT = 1.25, 0.25
 ODDS = f"Probabilities are kept {SUREST:g} from the ends. Within each repeat, then averaged."
 CLASS = Column("Class", "name")
@@ -36,6 +37,22 @@ SUMMARY = {
     ),
     **with_ends("slope", LINE["slope"], BY_PATIENT),
     **with_ends("intercept", LINE["intercept"], BY_PATIENT),
+    **with_ends(
+        "observed_expected",
+        Column(
+            "Observed / expected",
+            "ratio",
+            "The number of {truth} cases, over the sum of its probabilities. Within each repeat, "
+            "then averaged.",
+        ),
+        f"{BY_PATIENT} It is made on the log scale.",
+    ),
+    "ici": Column(
+        "ICI",
+        "number",
+        "The integrated calibration index: how far the calibration curve of {truth} lies from the "
+        "diagonal, as a mean over its points, each weighted by its share of the predictions.",
+    ),
     "verdict": Column(
         "Fault",
         "text",
@@ -43,18 +60,29 @@ SUMMARY = {
         f"{FAR_INTERCEPT} from zero, and its interval leaves out the ideal.",
     ),
 }
-IN_BIN = "the {count} predictions that give {truth} from {start} to {end}."
+IN_BIN = "predictions that give {truth} from {start} to {end}."
 CURVE = {
     "model": MODEL,
     "truth": CLASS,
-    "start": Column("From", "percent0"),
-    "end": Column("To", "percent0"),
-    "count": Column("Predictions", "count"),
-    "expected": Column("Predicted probability", "percent", f"The mean probability in {IN_BIN}"),
+    "start": Column("From", "percent"),
+    "end": Column("To", "percent"),
+    "share": Column("Share of the predictions", "percent", f"The share of all {IN_BIN}"),
+    "expected": Column("Predicted probability", "percent", f"The mean of the {IN_BIN}"),
+    "reach": Column(
+        "Reach of the smoother",
+        "percent",
+        "Predictions within this distance of {expected} count towards the curve's height there.",
+    ),
     **with_ends(
         "observed",
-        Column("Observed share", "percent", f"The share of {{truth}} cases in {IN_BIN}"),
-        "Clopper and Pearson's, for the patients in the bin in an average repeat.",
+        Column(
+            "Observed share",
+            "percent",
+            "The smoothed share of {truth} cases at a probability of {expected}: the height of a "
+            "line fitted to the predictions within {reach} of it, of which the nearest count most.",
+        ),
+        "Clopper and Pearson's, for the number of patients that the height is worth. A patient's "
+        "rows and repeats count as one.",
     ),
 }
 
@@ -81,28 +109,20 @@ def calibration_tables(
         id, inputs = f"{id_pattern.format(model)}.calibration.{label + 1}", [f"model/{model}"]
         about = {"model": model, "truth": classes[label]}
         # With no skill, risks differ only by the folds' rounding, and their slope means nothing.
-        names = ["intercept"] if model == NO_SKILL else ["intercept", "slope"]
+        names = ["intercept", "observed_expected", *([] if model == NO_SKILL else ["slope"])]
         positive, risk = held_out.truth == label, held_out.scores[:, label]
         cells: dict[str, object] = {"brier": ((risk - positive) ** 2).mean()}
         statistics = figures(held_out, cases, names, [label])
         for name, figure in statistics.items():
             cells |= {name: figure.value} | ends(name, figure.low, figure.high)
-        summary.add(id, about | cells | {"verdict": _fault(statistics)}, inputs)
-        repeats = held_out.frame["repeat"].n_unique()
-        groups = cases.groups[cases.positions(held_out.frame["row"].to_numpy())]
-        edges = bin_edges(risk, MIN_CASES_PER_BIN * repeats)
-        bin_of_case = np.digitize(risk, edges[1:-1])
-        for bin_index, (start, end) in enumerate(pairwise(edges)):
-            cells = {
-                "start": start,
-                "end": end,
-                "count": (inside := bin_of_case == bin_index).sum(),
-            }
-            cells |= {"expected": risk[inside].mean(), "observed": positive[inside].mean()}
-            effective_cases = min(inside.sum() / repeats, len(np.unique(groups[inside])))
-            cells |= ends(
-                "observed",
-                *exact_interval(positive[inside].mean() * effective_cases, effective_cases),
-            )
-            curve.add(f"{id}.bin.{bin_index + 1}", about | cells, inputs)
+        if model == NO_SKILL:
+            risk = np.full_like(risk, risk.mean())
+        points = smooth_curve(risk, positive, np.ones_like(risk), patient_codes(held_out, cases))
+        cells |= {"ici": integrated_calibration_index(points), "verdict": _fault(statistics)}
+        summary.add(id, about | cells, inputs)
+        for number, point in enumerate(points, 1):
+            cells = asdict(point) | ends("observed", point.low, point.high)
+            if not point.is_publishable:
+                cells["observed"] = None
+            curve.add(f"{id}.bin.{number}", about | cells, inputs)
     return [summary, curve]

@@ -3,7 +3,7 @@ const tip = document.getElementById("tip");
 
 function makeTraceable(box) {
   // A line has many facts, so only its dots stand for one.
-  const marks = [...box.querySelectorAll(".role-mark:not(.mark-line) > *")].filter((mark) => mark.__data__?.datum?.fact);
+  const marks = [...box.querySelectorAll(".role-mark:not(.mark-line, .mark-area) > *")].filter((mark) => mark.__data__?.datum?.fact);
   const dots = new Set(marks.filter((mark) => !mark.parentNode.matches(".mark-rule")).map((mark) => mark.__data__.datum.fact));
   for (const mark of marks) {
     mark.dataset.mark = mark.__data__.datum.fact;
