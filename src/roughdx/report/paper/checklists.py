@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from roughdx.provenance.facts import Fact
 from roughdx.report.view import View
 
 # Past this many inputs, the draft does not print an equation.
@@ -78,11 +79,23 @@ class Item:
     left: str = ""
 
 
-def has_equation(view: View) -> bool:
-    """Whether the draft prints the equation of the model that it features."""
-    model = view.featured.value
+def has_equation(view: View, model: str) -> bool:
+    """Whether the model has an equation that is short enough for the draft."""
     inputs = view.rows("formula_inputs", model=model)
     return bool(view.rows("equation", model=model)) and len(inputs) <= MOST_INPUTS
+
+
+def equation_models(view: View) -> list[Fact]:
+    """The models whose equations the draft prints.
+
+    One is the featured model. If that is the reference, readers also need the best new equation.
+    """
+    rivals = [row["model"] for row in view.rows("gains", reference=view.featured.value)]
+    featured, rivals = (
+        [model for model in models if has_equation(view, model.value)]
+        for models in ([view.featured], rivals)
+    )
+    return featured + rivals[:1]
 
 
 def _conditions(view: View) -> dict[str, object]:
@@ -95,7 +108,7 @@ def _conditions(view: View) -> dict[str, object]:
         "subgroups": view.rows("subgroups", model=model),
         "updated": view.rows("external_recalibration"),
         "external": view.rows("external_account"),
-        "printed": has_equation(view) or view.rows("card", model=model),
+        "printed": has_equation(view, model) or view.rows("card", model=model),
     }
 
 
