@@ -115,6 +115,17 @@ def _missing_cells(groups: list[Group]) -> Iterator[tuple[str, int, dict[str, An
         yield "missing", group, {"count": np.isnan(values).sum()}
 
 
+def _readable(quantile: float) -> float:
+    """Round to two decimals or four digits, whichever keeps more.
+
+    A value that several patients share is not blurred, and may be an age worked out from days.
+
+    >>> _readable(51.0006845), _readable(1.015), _readable(0.00123456), _readable(254321.0)
+    (51.0, 1.015, 0.001235, 254321.0)
+    """
+    return round(float(quantile), 2) if abs(quantile) >= 10 else float(f"{quantile:.4g}")
+
+
 class Numbers:
     """Describes a numeric attribute in each group, by its rounded median and quartiles."""
 
@@ -132,7 +143,8 @@ class Numbers:
             cells = {"median": median} if low <= median <= high else {}
             cells |= {"lower": lower, "upper": upper} if low <= lower <= upper <= high else {}
             rounded: dict[str, Any] = {
-                key: blurred(value, known, patients, 0.01, 0.1) for key, value in cells.items()
+                key: _readable(blurred(value, known, patients, 0.01, 0.1))
+                for key, value in cells.items()
             }
             yield "value", group, rounded or {"hidden": HIDDEN}
         yield from _missing_cells(self.groups)

@@ -14,9 +14,6 @@ _STYLES = {"error": "number", "ratio": "number"}
 
 def rounded(fact: Fact) -> str:
     """Return a fact's text, with one decimal in a percentage and three in any other estimate."""
-    if fact.row.table["name"] == "cohort" and fact.about["style"] == "digits":
-        # A median that several patients share is exact, as is an age of 51.0006845 years.
-        return display(round(fact.value, 2), "digits") if abs(fact.value) >= 10 else fact.text
     style = _STYLES.get(fact.about["style"])
     return display(fact.value, style) if style else fact.text
 
