@@ -136,7 +136,12 @@ def site_tables(
         codes = held_out.frame["repeat"].unique().sort() - 1
         by_site = [_figures(held_out, pl.col("repeat") == code + 1, cases) for code in codes]
         for code, statistics in zip(codes, by_site, strict=True):
-            _add(table, f"{study}.{model}.site.1.{code + 1}", model, sizes[code], statistics)
+            others = Predictions(held_out.frame.filter(pl.col("repeat") != code + 1))
+            with_calls = has_threshold(held_out) and not sizes[code].is_rounded
+            worse = None
+            if model != NO_SKILL:
+                worse = _worse_in(statistics, others, cases, with_calls, len(codes))
+            _add(table, f"{study}.{model}.site.1.{code + 1}", model, sizes[code], statistics, worse)
         if len(by_site) >= FEWEST_SITES:
             cells = {"model": model, "sites": len(by_site)}
             for name in (
@@ -160,7 +165,7 @@ def _add(
     model: str,
     size: GroupSize,
     statistics: dict[str, Figure],
-    worse: str | None = None,
+    worse: str | None,
 ) -> None:
     cells: dict[str, float] = {}
     for name, figure in statistics.items():

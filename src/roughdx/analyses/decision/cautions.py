@@ -59,6 +59,7 @@ def caution_table(evidence: Evidence) -> Table:
             *_external(evidence, model),
             *_calibration(evidence, model),
             *_subgroups(evidence, model),
+            *_sites(evidence, model),
             *_calls(evidence, model),
             *_sample(evidence),
             *_filled_reference(evidence),
@@ -204,6 +205,22 @@ def _subgroups(evidence: Evidence, model: str) -> Cautions:
         )
 
 
+def _sites(evidence: Evidence, model: str) -> Cautions:
+    for row in evidence.having("sites", "worse", model=model):
+        site = f"{quote(row, 'column')} is {quote(row, 'group')}"
+        figure = quote_interval(row, "auc" if row["worse"].value == "AUC" else "sensitivity")
+        yield Caution(
+            "site",
+            f"Worse where {site}",
+            f"It does clearly worse where {site} than at the other sites: trained without that "
+            f"site, its {quote(row, 'worse')} there is {figure}.",
+            "With each site left out in turn, performance was clearly worse where "
+            f"{quote(row, 'column')} was {quote(row, 'group')}: {quote(row, 'worse')} was "
+            f"{figure}.",
+            row,
+        )
+
+
 def _calls(evidence: Evidence, model: str) -> Cautions:
     calls, target = evidence.calls(model), evidence.row("demand")
     if "positive" not in calls:
@@ -231,12 +248,14 @@ def _calls(evidence: Evidence, model: str) -> Cautions:
         past = "A threshold was set for other models only."
         yield Caution("no_threshold", "It has no threshold", text, past, calls)
     if "final" not in calls and calls["sensitivity"].value < 0.5:
-        text = "With a cut-off at a risk of one half, it misses most "
+        share = "most" if calls["sensitivity"].value else "all"
+        text = f"With a cut-off at a risk of one half, it misses {share} "
         text += f"“{quote(calls, 'positive')}” cases."
         if "recommended" in evidence.only("leader"):
             text += " Set a threshold before you use its calls."
-        past = f"At a risk of one half, most “{quote(calls, 'positive')}” cases were missed."
-        yield Caution("misses_most", "A cut-off of one half misses most cases", text, past, calls)
+        past = f"At a risk of one half, {share} “{quote(calls, 'positive')}” cases were missed."
+        brief = f"A cut-off of one half misses {share} cases"
+        yield Caution("misses_most", brief, text, past, calls)
 
 
 def _sample(evidence: Evidence) -> Cautions:
