@@ -15,14 +15,27 @@ from studies import made_up
 
 from benchmarks.interval_coverage import simulate
 from benchmarks.interval_scenarios import SCENARIOS
-from roughdx.analyses.comparison.choice import against_no_skill, recommended
-from roughdx.evaluation.best import adjusted_interval, could_be_best, critical_value, gap_to_best
+from roughdx.analyses.comparison.choice import (
+    against_no_skill,
+    recommended,
+    shortlist,
+    skills,
+    useful,
+)
+from roughdx.evaluation.best import (
+    adjusted_interval,
+    could_be_best,
+    critical_value,
+    gap_to_best,
+    ordered_gaps,
+)
 from roughdx.evaluation.estimates import Estimate
 from roughdx.evaluation.influence import figures
 from roughdx.evaluation.meta_analysis import pooled
 from roughdx.evaluation.metrics.auc import auc_influence, precision_at
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.usefulness import ratio
+from roughdx.models.model import Model
 
 
 def risks(seed, count=300):
@@ -62,26 +75,81 @@ def test_a_model_wholly_behind_no_skill_is_called_clearly_worse():
     assert verdicts == ["clearly better", *["not clearly better"] * 2, "clearly worse"]
 
 
-def test_the_simplest_contender_that_beats_no_skill_is_recommended():
-    own = merits(blend=0.9, formula=0.895, ERRATIC=0.8, weak=0.7, no_skill=0.6)
-    order = ["no_skill", "weak", "ERRATIC", "formula", "blend"]
-    assert could_be_best(own) == ["blend", "formula", "ERRATIC"]
-    assert recommended(own, {name: order.index(name) for name in own}) == "formula"
+def chosen(scores, order, miscalibrated=(), ahead=()):
+    """`order` has the models from the simplest, and equally simple ones in one string."""
+    complexity = {name: place for place, names in enumerate(order) for name in names.split()}
+    return recommended(shortlist(scores, miscalibrated, ahead), skills(scores, "auc"), complexity)
+
+
+ORDER = ["no_skill", "weak", "ERRATIC", "formula curve", "blend"]
+
+
+def test_the_simplest_contender_that_is_close_to_the_best_is_recommended():
+    scores = merits(blend=0.9, formula=0.895, ERRATIC=0.8, weak=0.6, no_skill=0.3)
+    assert could_be_best(scores) == ["blend", "formula", "ERRATIC"]
+    assert "ERRATIC" in shortlist(scores)
+    assert chosen(scores, ORDER) == "formula"
+
+
+@pytest.mark.parametrize(("points", "expected"), [(1.9, "SIMPLE"), (2.1, "blend")])
+def test_a_simpler_model_may_give_up_two_points_of_skill_however_uncertain(points, expected):
+    scores = merits(blend=0.9, SIMPLE=0.9 - points / 100, no_skill=0)
+    assert shortlist(scores) == ["blend", "SIMPLE"]
+    assert chosen(scores, ["SIMPLE", "blend"]) == expected
+
+
+def test_of_equally_simple_models_the_better_score_wins():
+    assert chosen(merits(curve=0.9, formula=0.899, no_skill=0.5), ORDER) == "curve"
+    assert chosen(merits(formula=0.9, curve=0.899, no_skill=0.5), ORDER) == "formula"
+    plain, tuned = (Model.of("m", {"kind": "logistic", "c": c}, {}) for c in (1, [0.1, 1]))
+    assert plain.complexity(9) == tuned.complexity(9)
 
 
 @pytest.mark.parametrize(
-    ("ahead", "expected"),
+    ("miscalibrated", "ahead", "expected"),
     [
-        (["blend"], "blend"),
-        (["blend", "formula", "weak"], "formula"),
-        (["weak"], "weak"),
-        (["ERRATIC"], "formula"),
+        ([], ["blend"], "blend"),
+        ([], ["blend", "formula", "weak"], "formula"),
+        ([], ["weak"], "formula"),
+        (["formula"], [], "blend"),
+        (["formula"], ["formula"], "blend"),
+        (["formula", "blend"], [], "formula"),
     ],
 )
-def test_the_choice_is_among_useful_models_that_beat_the_reference(ahead, expected):
-    scores = merits(blend=0.9, formula=0.895, ERRATIC=0.8, weak=0.7, no_skill=0.6)
-    order = ["no_skill", "weak", "ERRATIC", "formula", "blend"]
-    assert recommended(scores, {name: order.index(name) for name in scores}, ahead) == expected
+def test_the_choice_prefers_calibrated_contenders_then_those_that_beat_the_reference(
+    miscalibrated, ahead, expected
+):
+    scores = merits(blend=0.9, formula=0.895, weak=0.7, no_skill=0.6)
+    assert chosen(scores, ORDER, miscalibrated, ahead) == expected
+
+
+def test_a_model_is_not_clearly_behind_while_a_worse_one_could_be_the_best():
+    scores = merits(blend=0.9, steady=0.85, ERRATIC=0.8, weak=0.7, no_skill=0.6)
+    assert gap_to_best(scores, "steady")[0] > 0
+    assert could_be_best(scores, "no_skill") == ["blend", "steady", "ERRATIC"]
+
+
+def test_an_erratic_model_does_not_undo_a_clear_comparison_with_no_skill():
+    assert could_be_best(merits(good=0.7, no_skill=0.6, ERRATIC=0.59), "no_skill") == ["good"]
+    assert could_be_best(merits(no_skill=0.6, bad=0.55, ERRATIC=0.5), "no_skill") == ["no_skill"]
+
+
+@pytest.mark.parametrize("lead", [0, 1, 3, 6])
+def test_bounds_follow_the_scores_and_an_erratic_best_model_stays_in_the_set(lead):
+    rng, kept = np.random.default_rng(lead), []
+    spreads = {"erratic": 2, "line": 1, "curve": 1, "network": 0.5, "forest": 1.5, "no_skill": 1}
+    for _ in range(300):
+        scores = {}
+        for name, spread in spreads.items():
+            values = rng.normal(0 if name == "no_skill" else lead / 100, spread / 10, 100)
+            mean = values.mean()
+            scores[name] = Estimate(mean, np.array([mean]), (values - mean) / 100, 1e6, 99)
+        least = ordered_gaps(scores, "no_skill")
+        in_order = [least[name] for name in sorted(scores, key=lambda name: -scores[name].value)]
+        assert in_order == sorted(in_order) and in_order[0] == 0
+        assert least["no_skill"] > 0 or not useful(scores)
+        kept.append(least["erratic"] == 0)
+    assert np.mean(kept) >= 0.93  # The level is 0.95, and 300 draws are good to about 0.025.
 
 
 def test_each_verdict_has_the_interval_that_it_rests_on():
@@ -95,7 +163,7 @@ def test_each_verdict_has_the_interval_that_it_rests_on():
 
 def test_nothing_is_recommended_when_nothing_beats_no_skill():
     own = merits(blend=0.603, no_skill=0.6, formula=0.599)
-    assert recommended(own, dict.fromkeys(own, 0)) is None
+    assert chosen(own, ORDER) is None
 
 
 def test_slope_and_intercept_have_statsmodels_clustered_intervals():

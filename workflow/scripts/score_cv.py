@@ -15,6 +15,7 @@ results = ComparedResults(
     estimates={model: load_estimates(path)[model] for model, path in job.each("model").items()},
     notes={model: read_json(path / "notes.json") for model, path in fits.items()},
     gains=Facts.load(job.each("gains")).table(job.study, "gains"),
+    calibration=Facts.load(job.each("clinical_use")).table(job.study, "calibration"),
     reducts=read_json(job.inputs["reducts"] / "reducts.json") if "reducts" in job.inputs else {},
 )
 save_tables(job.out, comparison_tables(job.study, cases, results, **job.params))

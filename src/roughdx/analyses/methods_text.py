@@ -296,8 +296,10 @@ def _statistics(run: RunSummary) -> Sentences:
     if len(run.finals) > 2:
         text = (
             f"Models were ranked by {score}. Those that could be the best were identified by "
-            "Hsu's multiple comparisons with the best, and the simplest of them that clearly "
-            "outperformed the no-skill model, if any did, was recommended."
+            "Hsu's multiple comparisons with the best, with any model that scored above one of "
+            "them. Those that clearly outperformed the no-skill model were shortlisted, without "
+            "the clearly miscalibrated ones unless all were so. The simplest shortlisted model "
+            "within two percentage points of skill of the best of them, if any, was recommended."
         )
     else:
         text = (

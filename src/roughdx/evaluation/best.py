@@ -53,6 +53,25 @@ def gap_to_best(merits: Mapping[str, Estimate], name: str) -> tuple[float, float
     return float(least if least > ROUNDING else 0), float(most)
 
 
-def could_be_best(merits: Mapping[str, Estimate]) -> list[str]:
-    """The names of the models that no other model is clearly better than."""
-    return [name for name in merits if gap_to_best(merits, name)[0] == 0]
+def ordered_gaps(merits: Mapping[str, Estimate], baseline: str | None = None) -> dict[str, float]:
+    """The least by which each model is behind the best, never more for a better score.
+
+    Hsu's bound is lower for an erratic model than for a steady one with a better score. So a bound
+    is lowered to that of any model that scores worse, which leaves it a valid bound. A clear
+    comparison with `baseline` is never undone in this way: it holds for all below the loser too.
+    """
+    names = sorted(merits, key=lambda name: -merits[name].value)
+    bounds = np.array([gap_to_best(merits, name)[0] for name in names])
+    settled = np.zeros(len(names))
+    if baseline is not None:
+        for place, name in enumerate(names):
+            behind = adjusted_interval(merits[baseline], merits[name], len(names) - 1)[0]
+            settled[place] = bounds[place] if name == baseline else behind * (behind > ROUNDING)
+    bounds = np.maximum(bounds, np.maximum.accumulate(settled))
+    lowered = np.minimum.accumulate(bounds[::-1])[::-1]
+    return {name: abs(float(bound)) for name, bound in zip(names, lowered, strict=True)}
+
+
+def could_be_best(merits: Mapping[str, Estimate], baseline: str | None = None) -> list[str]:
+    """The models from the best score down to the last that no other is clearly better than."""
+    return [name for name, least in ordered_gaps(merits, baseline).items() if least == 0]

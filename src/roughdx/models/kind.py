@@ -42,7 +42,7 @@ class Kind:
     formula : writes out a fitted pipeline, given the cases and whether anything in it was chosen on
         them. Its numbers reach the report, so its `Preparer` is discreet.
     about : what it is, in a line for a clinician.
-    complexity : of models that could be the best, the lowest is recommended. A formula is 2, rules
+    complexity : of models that score about alike, the lowest is recommended. A formula is 2, rules
         are 4, a network is 5, and what only a program can evaluate is 6 or more.
     """
 

@@ -121,10 +121,13 @@ class Model:
             module_of(name) for name in (self.kind.name, *(member["kind"] for member in members))
         ]
 
-    def complexity(self, attributes: int) -> tuple[int, float, bool]:
-        """A key that sorts simple models first: by kind, then attributes needed, then tuning."""
+    def complexity(self, attributes: int) -> tuple[int, float]:
+        """A key that sorts simple models first: by kind, and then by the attributes needed.
+
+        Tuning and splines do not count, since they make a fitted model no harder to use.
+        """
         needed = len(self.scope.columns or ()) or attributes
-        return self.kind.complexity, needed - self.selects / 2, self.is_tuned
+        return self.kind.complexity, needed - self.selects / 2
 
     @property
     def about(self) -> str:

@@ -25,6 +25,7 @@ rule score_cv:
         unpack(lambda w: plan.each_model(w, "score_model")),
         unpack(lambda w: plan.trained(w, plan.study(w).models, role="fit")),
         unpack(lambda w: {"gains/all": plan.if_set(w, "reference", "score_gains")}),
+        unpack(lambda w: {"clinical_use/all": plan.result("score_clinical_use", w.study)}),
         cases=plan.cases,
         splits=plan.splits,
         reducts=lambda w: (

@@ -16,13 +16,14 @@ from roughdx.provenance.facts import Row, Table
 class ComparedResults:
     """The results that the comparison reads.
 
-    `gains` are the models' gains over the study's reference. `reducts` has the reduct of each
-    training split, where models share one.
+    `gains` are the models' gains over the study's reference, and `calibration` their slopes and
+    faults. `reducts` has the reduct of each training split, where models share one.
     """
 
     estimates: Estimates
     notes: Notes
     gains: list[Row]
+    calibration: list[Row]
     reducts: Mapping[str, list[int]]
 
 
@@ -30,7 +31,9 @@ def comparison_tables(
     study: str, cases: Cases, results: ComparedResults, models: Mapping[str, Model], primary: str
 ) -> list[Table]:
     attributes = len(cases.features)
-    tables = choice_tables(study, results.estimates, primary, models, attributes, results.gains)
+    tables = choice_tables(
+        study, results.estimates, primary, models, attributes, results.gains, results.calibration
+    )
     tables.append(start_table(study, results.notes, results.estimates, models))
     if results.reducts:
         tables += selection_tables(study, cases.features, list(results.reducts.values()))

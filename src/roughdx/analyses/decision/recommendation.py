@@ -3,7 +3,7 @@
 from roughdx.analyses.comparison.performance import MODEL
 from roughdx.analyses.decision.cautions import NONE_RECOMMENDED, caution_table
 from roughdx.analyses.decision.evidence import Evidence, add_sentences, quote, quote_interval
-from roughdx.provenance.facts import Column, Facts, Table
+from roughdx.provenance.facts import Column, Facts, Row, Table
 
 RECOMMENDATION = {
     "model": Column(
@@ -41,32 +41,55 @@ def decision_tables(study: str, facts: Facts) -> list[Table]:
 
 
 def _reason(evidence: Evidence) -> str | None:
-    choice, gain = evidence.only("leader"), evidence.row("gains")
+    choice = evidence.only("leader")
     if "recommended" not in choice:
         return NONE_RECOMMENDED
-    model = choice["recommended"].value
-    could_be_best = evidence.row("standing", model=model, verdict="could be the best")
-    if gain and choice.get("ahead"):
-        reference = quote(gain, "reference")
-        if choice["ahead"].value == 1:
-            return f"It is the only useful model that clearly beats the reference, {reference}."
-        which = "simplest of them that could be the best" if could_be_best else "best of them"
-        ahead = quote(choice, "ahead")
-        return f"{ahead} models clearly beat the reference, {reference}, and this is the {which}."
     if choice["models"].value == 1:
         return None
-    if not could_be_best:
-        reason = "It has the best score of the useful models."
+    model, ahead = choice["recommended"].value, choice.get("ahead")
+    is_ahead = evidence.row("gains", model=model, verdict="clearly better")
+    if not evidence.row("standing", model=model, verdict="could be the best"):
+        steps = ["It has the best score of the useful models."]
     elif choice["contenders"].value == 1:
-        reason = "No other could be the best."
+        steps = ["No other could be the best."]
     else:
-        reason = f"On these data any of {quote(choice, 'contenders')} models could be the best, "
-        reason += "and this is the simplest useful one of them."
-    if not gain:
-        return reason
-    if gain["reference"].value == model:
-        return f"{reason} It is the reference, and no other useful model clearly beats it."
-    return f"{reason} No useful model clearly beats the reference, {quote(gain, 'reference')}."
+        steps = _among_contenders(choice, bool(is_ahead))
+    if gain := evidence.row("gains"):
+        reference = quote(gain, "reference")
+        if is_ahead:
+            which = "is the only useful model that clearly" if ahead == 1 else "clearly"
+            steps.append(f"It {which} beats the reference, {reference}.")
+        elif ahead:
+            steps.append(
+                f"Any model that clearly beats the reference, {reference}, is clearly "
+                "miscalibrated or clearly behind."
+            )
+        elif gain["reference"].value == model:
+            steps.append("It is the reference, and no other useful model clearly beats it.")
+        else:
+            steps.append(f"No useful model clearly beats the reference, {reference}.")
+    return " ".join(steps)
+
+
+def _among_contenders(choice: Row, is_ahead: bool) -> list[str]:
+    """Tell the steps from the models that could be the best to the recommended one."""
+    steps = [f"On these data any of {quote(choice, 'contenders')} models could be the best."]
+    among, set_aside = "useful one of them", choice["set_aside"].value
+    if set_aside:
+        verb = "was" if set_aside == 1 else "were"
+        steps.append(
+            f"Of these, {quote(choice, 'set_aside')} {verb} set aside as clearly miscalibrated."
+        )
+        among = "useful one of the rest"
+    if is_ahead:
+        among += " to beat the reference"
+    margin = f"within {quote(choice, 'margin')} points of skill"
+    if choice["shortlisted"].value == 1:
+        return [*steps, f"This is the only {among}."]
+    if choice["recommended"].value == choice["best_shortlisted"].value:
+        return [*steps, f"This is the best {among}, and no simpler one is {margin}."]
+    best = quote(choice, "best_shortlisted")
+    return [*steps, f"The best {among} is {best}, and this is the simplest {margin} of it."]
 
 
 def _shortfall(evidence: Evidence, model: str) -> str:
