@@ -1,6 +1,6 @@
 """The equation of a logistic model and the card of a point score, as facts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,13 +8,14 @@ from scipy.special import ndtri
 
 from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.analyses.comparison.performance import MODEL, TEST, ends, with_ends
+from roughdx.analyses.explain import curves
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.new_values import no_values
 from roughdx.evaluation.comparison import ALPHA, difference
 from roughdx.evaluation.estimates import Estimates, merit
 from roughdx.evaluation.metrics import METRICS
 from roughdx.methods.numerics.round_numbers import inner_range, is_shared, round_step, usual_range
-from roughdx.models.formula import Term
+from roughdx.models.formula import Formula, Term
 from roughdx.models.predicting import MOST_MISSING
 from roughdx.provenance.facts import Column, Table
 
@@ -25,7 +26,11 @@ _ATTRIBUTE = {
     "level": Column("Level", "name"),
     "code": Column("Its number", "count"),
 }
-_TEST = {"test": Column("Test", "name"), "cut": Column("Cut", "digits", "A round number.")}
+_TEST = {
+    "test": Column("Test", "name"),
+    "cut": Column("Cut or knot", "digits", "A round number, or a knot that the settings state."),
+}
+_KNOT = "As the settings state it, or else a round number."
 _WALD = "Wald's, with the sandwich variance if patients are repeated."
 _ALL = "Of the model fitted on all cases."
 _LOST = "How much worse the point score's {} is than {{leader}}'s, on the same folds."
@@ -34,6 +39,8 @@ TABLES = {
         "model": MODEL,
         "form": Column("Form", "name"),
         "terms": Column("Terms", "count", _ALL),
+        "curves": Column("Curves", "count", "The attributes with a logarithm or a spline term."),
+        "drawn": Column("Curves drawn", "count", f"At most {curves.MOST_DRAWN}."),
         "caveat": Column("Why there are no intervals", "text"),
         "most_missing": Column(
             "Most that may be missing", "percent0", "Of the reliance. Past it, no risk is given."
@@ -44,6 +51,8 @@ TABLES = {
         "fill": Column("If missing", "digits", "The median, rounded unless patients share it."),
         "low": Column("Usual from", "digits", "Rounded. Fewer than five patients lie below it."),
         "high": Column("Usual to", "digits", "Rounded. Fewer than five patients lie above it."),
+        "floor": Column("Floor", "digits", "A round number. A lower value counts as this."),
+        "ceiling": Column("Ceiling", "digits", "A round number. A higher value counts as this."),
         "reliance": Column("Reliance", "percent", "Its share of what missing values would move."),
         "unit": Column("Unit", "name"),
         "codes": Column("Codes for no value", "name"),
@@ -59,8 +68,12 @@ TABLES = {
     | _TEST
     | {
         "truth": Column("Class", "name"),
+        "shift": Column("Shift", "digits", "What is added to a value before its logarithm."),
+        "first_knot": Column("First knot", "digits", _KNOT),
+        "penultimate_knot": Column("Last knot but one", "digits", _KNOT),
+        "last_knot": Column("Last knot", "digits", _KNOT),
         "coefficient": Column(
-            "Coefficient", "digits", f"What one unit, or this level, adds to the log odds. {_ALL}"
+            "Coefficient", "digits", f"What one unit of the term adds to the log odds. {_ALL}"
         ),
         **with_ends("odds", Column("Odds ratio", "score", "For one unit, or this level."), _WALD),
         "step": Column(
@@ -89,6 +102,7 @@ TABLES = {
         ),
         **with_ends("auc", Column("AUC lost", "number", _LOST.format("AUC")), TEST),
     },
+    **curves.TABLES,
 }
 
 
@@ -114,21 +128,29 @@ class FormulaTables:
         `reliance`.
         """
         terms = [Term(**fields) for fields in saved["terms"]]
-        form = "card" if saved["risks"] else "equation"
-        cells = {"form": form, "terms": len(terms), "caveat": saved["caveat"]}
+        described = {name: value for name, value in saved.items() if name != "reliance"}
+        formula = Formula(**described | {"terms": terms})
+        form = "card" if formula.risks else "equation"
+        cells = {"form": form, "terms": len(terms), "caveat": formula.caveat}
+        curved = curves.curved_columns(formula)
+        if formula.limits and len(terms) <= MOST_TERMS:
+            drawn = self._add_curves(model, formula, saved["reliance"])
+            cells |= {"curves": len(curved), "drawn": drawn}
         self._add("formulas", model, "formula", cells | {"most_missing": MOST_MISSING})
         if len(terms) > MOST_TERMS:
             return
         for column in sorted({term.column for term in terms}):
-            cells = self._input(column, saved["fill"][column]) | {
-                "reliance": saved["reliance"][column]
-            }
+            cells = self._input(column, formula.fill[column])
+            floor, ceiling = formula.limits[column] if formula.limits else (None, None)
+            cells |= {"reliance": saved["reliance"][column], "floor": floor, "ceiling": ceiling}
             self._add("formula_inputs", model, f"input.{column + 1}", cells)
-        for label, value in enumerate(saved["intercepts"], 1):
-            cells = {"truth": self.cases.classes[label], "intercept": value}
-            self._add("intercepts", model, f"equation.{label + 1}", cells)
+        for label, value in enumerate(formula.intercepts, 1):
+            truth = {"truth": self.cases.classes[label]}
+            self._add("intercepts", model, f"equation.{label + 1}", truth | {"intercept": value})
             for number, term in enumerate(terms, 1):
-                cells = self._term(term) | self._odds(term, label)
+                cells = truth | self._term(term) | {"coefficient": term.weights[label - 1]}
+                if term.column not in curved or term.test == "missing":
+                    cells |= self._odds(term, label)
                 self._add("equation", model, f"equation.{label + 1}.{number}", cells)
         for number, term in enumerate(terms if saved["risks"] else (), 1):
             met = term.holds(saved["fill"][term.column])
@@ -149,6 +171,23 @@ class FormulaTables:
             for compared in (leader, model)
         ]
         self.tables["card_cost"].add(f"{self.study}.{model}.cost", cells, ["scores"], uses)
+
+    def _add_curves(self, model: str, formula: Formula, reliance: Sequence[float]) -> int:
+        """Add each measurement's contrasts and the leading curves, and count those curves."""
+        curved, drawn = curves.curved_columns(formula), set[int]()
+        measured = curved | {term.column for term in formula.terms if term.test == "value"}
+        for column in sorted(measured, key=lambda column: (-reliance[column], column)):
+            is_drawn = column in curved and len(drawn) < curves.MOST_DRAWN
+            for label, truth in enumerate(self.cases.classes[1:], 1):
+                curve = curves.Curve(formula, column, label, *self._known(column))
+                about = {"attribute": self.cases.features[column], "truth": truth}
+                place = f"{column + 1}.{label + 1}"
+                if contrasts := curve.contrasts():
+                    self._add("equation_contrasts", model, f"contrast.{place}", about | contrasts)
+                for number, point in enumerate(curve.points() if is_drawn else (), 1):
+                    self._add("equation_curves", model, f"curve.{place}.{number}", about | point)
+                    drawn.add(column)
+        return len(drawn)
 
     def _add(self, table: str, model: str, id: str, cells: Mapping[str, Any]) -> None:
         row = f"{self.study}.{model}.{id}"
@@ -177,14 +216,17 @@ class FormulaTables:
 
     def _term(self, term: Term) -> dict[str, Any]:
         name = self.cases.features[term.column]
-        if self.cases.levels[term.column]:
-            assert term.against is not None
-            return {"attribute": name, "test": term.test, **self.names.cells(name, term.against)}
-        return {"attribute": name, "test": term.test, "cut": term.against}
+        cells: dict[str, Any] = {"attribute": name, "test": term.test}
+        if self.cases.levels[term.column] and term.against is not None:
+            return cells | self.names.cells(name, term.against)
+        if term.knots:
+            cells["first_knot"] = term.knots[0]
+            cells["penultimate_knot"], cells["last_knot"] = term.knots[-2:]
+        return cells | {"cut": term.against, "shift": term.shift}
 
     def _odds(self, term: Term, label: int) -> dict[str, Any]:
         slope, units = term.weights[label - 1], {"odds": 1.0}
-        cells = {"truth": self.cases.classes[label], "coefficient": slope}
+        cells: dict[str, Any] = {}
         low, high = inner_range(*self._known(term.column))
         if term.test == "value" and low < high:
             is_integer = (self.cases.X[:, term.column] % 1 > 0).sum() == 0

@@ -1,13 +1,13 @@
 """What a calculator holds, from the facts. The page and the workbook are both made from this."""
 
-import math
 import re
 from dataclasses import dataclass
 from typing import Any
 
 from roughdx.provenance.decision import Decision
 from roughdx.provenance.facts import Facts, Row
-from roughdx.report.calculator.inputs import Input, inputs_of, raw_value
+from roughdx.report.calculator.inputs import Input, inputs_of
+from roughdx.report.calculator.terms import Part, extreme_candidates, parts_of
 from roughdx.report.view import View
 
 MOST_ATTRIBUTES = 200
@@ -23,29 +23,13 @@ _VAGUE = re.compile(
 
 
 @dataclass(frozen=True)
-class Part:
-    """One term of a formula. `weights` are its points, or a coefficient per class but the first."""
-
-    name: str
-    test: str
-    against: float | str | None
-    weights: list[float]
-
-    def adds(self, value: Any) -> float:
-        """What the term adds at this value, in a model of two classes."""
-        if self.test == "value":
-            return float(self.weights[0] * value)
-        reached = value == self.against if self.test.startswith("is") else value >= self.against
-        return self.weights[0] * (reached == (self.test in ("is", "≥")))
-
-
-@dataclass(frozen=True)
 class Swing:
-    """What an attribute adds to the sum at its fill-in value, and the least and the most that it
-    adds at any choice or usual value.
+    """What an attribute adds to the sum at its fill-in value and when it is unknown, and the least
+    and the most that it adds when unknown or at any choice or usual value.
     """
 
     typical: float
+    unknown: float
     least: float
     most: float
 
@@ -97,11 +81,7 @@ def _calculator(view: View, formula: Row) -> Calculator:
     model = formula["model"].value
     (calls,) = view.rows("calls", model=model)
     cautions = Decision(view.page.facts, view.study).cautions(model)
-    weights: dict[tuple[str, str, Any], list[float]] = {}
-    for row in view.rows("card", model=model) + view.rows("equation", model=model):
-        term = row["attribute"].value, row["test"].value, raw_value(view, row, "cut")
-        weights.setdefault(term, []).append(row.get("points") or row["coefficient"].value)
-    parts = [Part(*term, term_weights) for term, term_weights in weights.items()]
+    parts = parts_of(view, model)
     inputs, outcomes = inputs_of(view, model), _outcomes(view)
     return Calculator(
         name=model,
@@ -132,11 +112,10 @@ def _outcomes(view: View) -> list[str]:
 def _swing(entry: Input, parts: list[Part]) -> Swing:
     terms = [part for part in parts if part.name == entry.name]
     values: list[Any] = [choice.value for choice in entry.choices]
-    if not values:
-        cuts: list[Any] = [part.against for part in terms if part.against is not None]
-        values = [*(entry.usual or ()), *cuts, *(math.nextafter(cut, -math.inf) for cut in cuts)]
+    values = values or extreme_candidates(terms, entry.usual or ())
+    unknown = sum(part.adds(entry.fill, missing=True) for part in terms)
     sums = [sum(part.adds(value) for part in terms) for value in (entry.fill, *values)]
-    return Swing(sums[0], min(sums), max(sums))
+    return Swing(sums[0], unknown, min(unknown, *sums), max(unknown, *sums))
 
 
 def _threshold_record(calls: Row, outcome: str) -> str:

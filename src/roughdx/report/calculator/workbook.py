@@ -25,7 +25,8 @@ _HOW = (
     "Type each patient into a yellow column of the sheet Patients. The first model's results are "
     "above the entries, and any other's are below them. A value far outside the study's gives no "
     "risk until you type it again in the rows at the bottom. An unknown value is taken as a "
-    "typical one, and there is no verdict while it could move the risk across the threshold."
+    "typical one, though a model may also count the fact that it is unknown. There is no verdict "
+    "while it could move the risk across the threshold."
 )
 _LOOKS: dict[str, dict[str, Any]] = {
     "head": {"bold": True, "bg_color": "#E6E9EC"},

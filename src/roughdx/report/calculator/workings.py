@@ -12,8 +12,6 @@ from roughdx.report.calculator.models import STRIKING_ODDS, Calculator
 PATIENTS = 100
 # Before the first patient: the columns of the form, and those of a model's workings.
 LABELS, CONSTANTS = 2, 5
-_TESTS = {"value": "{0}", "≥": "({0}>={1})", "<": "({0}<{1})", "is": "EXACT({0},{1})"}
-_TESTS["is not"] = "(1-EXACT({0},{1}))"
 # What can be wrong with an entry. The gravest is reported.
 _UNUSUAL, _UNCONFIRMED, _UNREADABLE, _IMPOSSIBLE = 1, 2, 3, 4
 
@@ -95,7 +93,7 @@ class Workings:
         self.lines: list[tuple[tuple[Any, ...], str]] = []
         self.results: list[Result] = []
         self._add("", model.title, "", "", "", "")
-        known = [self._known(entry) for entry in model.inputs]
+        self.known = known = [self._known(entry) for entry in model.inputs]
         self.used = [self._used(*pair) for pair in zip(model.inputs, known, strict=True)]
         self.faults = [self._fault(*pair) for pair in zip(model.inputs, known, strict=True)]
         self.unknown = [
@@ -177,15 +175,14 @@ class Workings:
 
     def _sum(self, label: int) -> int:
         used = {
-            entry.name: (entry, row)
-            for entry, row in zip(self.model.inputs, self.used, strict=True)
+            entry.name: (entry, f"@{value}", f"@{known}")
+            for entry, value, known in zip(self.model.inputs, self.used, self.known, strict=True)
         }
         rows = [self._add("$D#", "Start", "", "", self.model.starts[label])]
         for part in self.model.parts:
-            entry, row = used[part.name]
-            test = _TESTS[part.test].format(f"@{row}", "$C#")
+            entry, value, known = used[part.name]
             constants = entry.label, part.test, part.against, part.weights[label]
-            rows.append(self._add(f"$D#*{test}", *constants))
+            rows.append(self._add(f"$D#*{part.in_cells(value, known, '$C#')}", *constants))
         self.terms = rows[1:]
         return self._add(f"SUM({_span(rows)})", "Total" if self.model.risks else "Log odds")
 
@@ -231,7 +228,7 @@ class Workings:
             swing = model.swings[entry.name]
             parts = zip(model.parts, self.terms, strict=True)
             added = "+".join(f"@{row}" for part, row in parts if part.name == entry.name)
-            constants = swing.typical, swing.least - swing.typical, swing.most - swing.typical
+            constants = swing.typical, swing.least - swing.unknown, swing.most - swing.unknown
             about = "effect; typical, down, up:"
             effects.append(self._add(f"ROUND({added}-$C#,9)", entry.label, about, *constants))
         risk = self._add(self._risk(total), "Risk")

@@ -4,9 +4,10 @@ from itertools import combinations
 
 from roughdx.provenance.facts import Fact, Row
 from roughdx.report.calculator.models import offered
+from roughdx.report.equation_curves import equation_curves
 from roughdx.report.sections.importance import LEVELS, numbered
 
-__all__ = ["LEVELS", "numbered", "offered"]
+__all__ = ["LEVELS", "equation_curves", "numbered", "offered"]
 TITLE = "Score card and equation"
 PLACE = 44
 NEEDS = "formulas"

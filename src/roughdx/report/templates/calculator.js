@@ -32,7 +32,7 @@ function field(input) {
 const isOutside = (value, range) => Boolean(range) && (value < (range[0] ?? -Infinity) || value > (range[1] ?? Infinity));
 
 function read(input, { control, tick }) {
-  const unknown = { value: input.fill, missing: true, hint: input.hint };
+  const unknown = { value: input.fill, missing: true, text: "unknown", hint: input.hint };
   if (input.choices.length) return control.selectedIndex > 0 ? input.choices[control.selectedIndex - 1] : unknown;
   const typed = control.value.trim().replace("−", "-");
   if (!typed) return unknown;

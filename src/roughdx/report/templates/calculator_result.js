@@ -1,15 +1,7 @@
 // A model's result for one patient. `entries` has what was read from each field, by column.
-const TESTS = {
-  value: (value) => value,
-  "≥": (value, cut) => value >= cut,
-  "<": (value, cut) => value < cut,
-  is: (value, level) => value === level,
-  "is not": (value, level) => value !== level,
-};
 const MOST_NAMED = 3;
 
-const adds = ({ test, against, weights }, value, label = 0) => weights[label] * TESTS[test](value, against);
-const sumsOf = (model, valueOf) => model.starts.map((start, label) => model.parts.reduce((sum, part) => sum + adds(part, valueOf(part.name), label), start));
+const sumsOf = (model, entryOf) => model.starts.map((start, label) => model.parts.reduce((sum, part) => sum + adds(part, entryOf(part.name), label), start));
 const isFlagged = (model, risk) => risk >= model.threshold - 1e-7;
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const classed = (className, text) => Object.assign(make("b", text), { className });
@@ -38,7 +30,7 @@ function listed(inputs, text = ({ label }) => label) {
 
 // The lowest and highest risk that any choices and usual values of the unknown fields would give.
 function riskRange(model, sum, unknown) {
-  const moved = (end) => unknown.reduce((total, { name }) => total + model.swings[name][end] - model.swings[name].typical, sum);
+  const moved = (end) => unknown.reduce((total, { name }) => total + model.swings[name][end] - model.swings[name].unknown, sum);
   return ["least", "most"].map((end) => risks(model, [moved(end)])[1]).sort((a, b) => a - b);
 }
 
@@ -47,7 +39,7 @@ function drivers(model, entries, label, risk) {
   const logit = (share) => Math.log(share + 1e-300) - Math.log(1 - share + 1e-16);
   return model.inputs
     .map((input) => {
-      const without = risks(model, sumsOf(model, (name) => (name === input.name ? input.fill : entries.get(name).value)))[label];
+      const without = risks(model, sumsOf(model, (name) => (name === input.name ? { value: input.fill } : entries.get(name))))[label];
       return { input, without, shift: logit(risk) - logit(without), text: `${input.label}: ${entries.get(input.name).text}` };
     })
     .filter(({ shift }) => shift)
@@ -59,7 +51,7 @@ const headed = (heading, lines) => (lines.length ? [make("h3", heading), make("u
 function cardLines(model, entries) {
   return model.inputs.flatMap(({ name, label, unit, choices, fill_text }) => {
     const { value, missing } = entries.get(name);
-    const met = model.parts.filter((part) => part.name === name && adds(part, value));
+    const met = model.parts.filter((part) => part.name === name && adds(part, { value }));
     const lines = met.map(({ test, against, weights }) => {
       const condition = choices.find((choice) => choice.value === against)?.text ?? `${against} ${unit}`.trim();
       return `${test} ${condition}: ${plural(weights[0], "point")}`;
@@ -82,7 +74,7 @@ function result(model, entries) {
   const named = (key) => model.inputs.filter(({ name }) => entries.get(name)[key]);
   const refused = refusal(model, named);
   if (refused) return { summary: [classed("open", refused)], reasons: [] };
-  const sums = sumsOf(model, (name) => entries.get(name).value);
+  const sums = sumsOf(model, (name) => entries.get(name));
   const classRisks = risks(model, sums);
   const isBinary = classRisks.length === 2;
   const label = isBinary ? 1 : classRisks.indexOf(Math.max(...classRisks));
@@ -113,7 +105,7 @@ function result(model, entries) {
   const moving = drivers(model, entries, label, classRisks[label]);
   const [raising, lowering] = [1, -1].map((sign) => moving.filter(({ shift }) => sign * shift > 0));
   for (const { input, text, shift, without } of moving.slice(0, 1)) {
-    const isStriking = Math.abs(shift) >= Math.log(STRIKING_ODDS) && !input.choices.length;
+    const isStriking = Math.abs(shift) >= Math.log(STRIKING_ODDS) && !input.choices.length && !entries.get(input.name).missing;
     const check = isStriking ? ` Check it and its unit: with ${input.fill_text}, the risk would be ${shown(without)}.` : "";
     summary.push(make(isStriking ? "em" : "span", `${isBinary ? "" : `${model.outcomes[label]}: `}${shift > 0 ? "Raised" : "Lowered"} most by ${text}.${check}`));
   }
@@ -121,12 +113,13 @@ function result(model, entries) {
   summary.push(make("small", `Cautions: ${model.briefs.join(". ")}.`));
   const compared = ({ input, text, without }) => [make("b", text), ` (with ${input.fill_text}, it would be ${shown(without)})`];
   const items = (movers) => movers.map((mover) => make("span", ...compared(mover)));
+  const isTelling = ({ name }) => model.parts.some((part) => part.name === name && part.test === "missing");
   const reasons = [
     make("h2", "Behind this risk"),
     make("p", `${unknown.length ? "With typical values for what is unknown, the" : "The"} risk of ${model.outcomes[label]} is ${shown(classRisks[label])}. Each entry is set against a value that is typical of the study. This shows how the model works, and not what a treatment would do.`),
     ...headed("Raises it", items(raising)),
     ...headed("Lowers it", items(lowering)),
-    ...headed("Unknown", unknown.map((input) => `${input.label}, taken as ${input.fill_text}`)),
+    ...headed("Unknown", unknown.map((input) => `${input.label}, taken as ${input.fill_text}${isTelling(input) ? ". The model also counts the fact that it is unknown." : ""}`)),
     ...headed(`Lines of the score that count: ${plural(sums[0], "point")}`, model.risks.length ? cardLines(model, entries) : []),
   ];
   return { summary, reasons };

@@ -1,0 +1,64 @@
+"""A chart of each curved attribute of an equation, for the report and the draft."""
+
+from typing import Any
+
+import altair as alt
+from markupsafe import Markup
+
+from roughdx.provenance.facts import Row
+from roughdx.report.charts import tooltips
+from roughdx.report.colours import QUIET
+from roughdx.report.view import View
+
+# Values that span this factor get a logarithmic axis.
+_SKEWED = 20
+_ENDS = ("ratio_low", "ratio_high")
+
+
+def equation_curves(view: View, model: str) -> Markup:
+    """Draw the curves on one scale, so that a weak effect looks weak."""
+    rows = [row for row in view.rows("equation_curves", model=model) if row.get("ratio")]
+    ratios = [row["ratio"].value for row in rows]
+    domain = [min(ratios) / 2, max(ratios) * 2]
+    figures = []
+    for name in dict.fromkeys(row["attribute"].value for row in rows):
+        chart = _curve(view, [row for row in rows if row.get("attribute") == name], domain)
+        about = f"Curve of {view.words.label(name)} in {rows[0]['model'].text}"
+        figures.append(view.figure(chart, about, 190))
+    return Markup().join(figures)
+
+
+def _curve(view: View, rows: list[Row], domain: list[float]) -> Any:
+    values = [row["value"].value for row in rows]
+    is_skewed = 0 < _SKEWED * min(values) <= max(values)
+    x = alt.X(
+        "value:Q",
+        title=rows[0]["attribute"].text,
+        scale=alt.Scale(type="log" if is_skewed else "linear", zero=False, nice=False),
+        axis=_log_axis(min(values), max(values)) if is_skewed else alt.Axis(tickCount=5),
+    )
+    ratio: dict[str, Any] = {
+        "title": rows[0]["ratio"].about["label"],
+        "scale": alt.Scale(type="log", domain=domain, nice=False, clamp=True),
+        "axis": _log_axis(*domain),
+    }
+    ends = _ENDS if all(end in row for row in rows for end in _ENDS) else ()
+    is_by_class = len({row.get("truth") for row in rows}) > 1
+    base = view.marks(rows, "ratio", "value", "truth", *ends).encode(
+        x=x, color=view.colour(rows, "truth") if is_by_class else alt.value(view.shade(rows[0]))
+    )
+    no_effect = alt.Chart(alt.sequence(1, 2)).mark_rule(color=QUIET, strokeDash=[5, 3])
+    layers = [no_effect.encode(y=alt.Y("data:Q", **ratio))]
+    if ends:
+        band = base.mark_area(opacity=0.18)
+        layers.append(band.encode(y=alt.Y(f"{ends[0]}:Q", **ratio), y2=ends[1]))
+    line = base.mark_line(point=alt.OverlayMarkDef(size=14, opacity=1), strokeWidth=1.5).encode(
+        y=alt.Y("ratio:Q", **ratio), tooltip=tooltips(rows[0], "truth", "value", "ratio", *ends)
+    )
+    return alt.layer(*layers, line)
+
+
+def _log_axis(low: float, high: float) -> alt.Axis:
+    digits = (1, 2, 5) if high < 300 * low else (1,)
+    ticks = [float(f"{digit}e{power}") for power in range(-12, 13) for digit in digits]
+    return alt.Axis(values=[tick for tick in ticks if low <= tick <= high], format=",~g")
