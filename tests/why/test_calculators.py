@@ -3,11 +3,11 @@
 import re
 import zipfile
 
-import openpyxl
 import polars as pl
 import pytest
+from calculators import filled_form, risks_in_form, risks_on_page
 from clinic_table import AGE, SECRETS, table
-from pages import converted, opened
+from pages import opened
 from project import Project, small
 
 MODELS = {"logistic": "Logistic regression", "points": "Point score"}
@@ -44,18 +44,7 @@ def test_the_page(browser, case):
     project, name, new, risks = case
     page = opened(browser, project, 390, file=f"{name}/calculator.html")
     for title, expected in risks.items():
-        page.select_option("#model", label=title)
-        shown = page.evaluate(
-            """(rows) => rows.map((row) => {
-                for (const label of document.querySelectorAll("#fields label[for]")) {
-                    label.control.value = row[label.textContent] ?? "";
-                    label.control.dispatchEvent(new Event("input", { bubbles: true }));
-                }
-                for (const tick of document.querySelectorAll(".confirm input")) tick.click();
-                return [...document.querySelectorAll("[data-risk]")].map((it) => +it.dataset.risk);
-            })""",
-            new.to_dicts(),
-        )
+        shown = risks_on_page(page, title, new)
         for found, right in zip(shown, expected, strict=True):
             assert found == pytest.approx([one for one in right if one is not None], abs=1e-6)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
@@ -81,19 +70,9 @@ def test_the_page_checks_what_is_typed(browser, clinic):
 
 def test_the_workbook(case, tmp_path):
     project, name, new, risks = case
-    book = openpyxl.load_workbook(project / f"reports/{name}/calculator.xlsx")
-    for label, _, *cells in book["Patients"].iter_rows():
-        column = (label.value or "").removeprefix("Confirm ")
-        for cell, value in zip(cells, new[column], strict=True) if column in new else ():
-            cell.value = value
-            cell.data_type = "s" if isinstance(value, str) else "n"
-    book.save(tmp_path / "filled.xlsx")
-    sheet = openpyxl.load_workbook(
-        converted(tmp_path / "filled.xlsx", "xlsx"), data_only=True
-    ).active
+    rows = filled_form(project / f"reports/{name}/calculator.xlsx", new, tmp_path)
     for title, expected in risks.items():
-        lines = [row[2:] for row in sheet.values if row[1] == title and row[0].startswith("Risk")]
-        for found, right in zip(zip(*lines, strict=True), expected, strict=True):
+        for found, right in zip(risks_in_form(rows, title), expected, strict=True):
             wanted = ["Too few values" if one is None else one for one in right]
             assert list(found) == pytest.approx(wanted, abs=1e-6)
 

@@ -43,6 +43,7 @@ OF_NO_CALL: tuple[str, ...] = (
     "formulas",
 )
 OF_NO_CALL += ("formula_inputs", "intercepts", "equation", "card", "recalibration")
+OF_NO_CALL += ("equation_curves", "equation_contrasts")
 OUTCOMES = {
     "sensitivity": ("missed", "found"),
     "positives": ("missed", "found"),

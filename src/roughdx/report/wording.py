@@ -17,6 +17,7 @@ _COLUMNS = {"attribute", "column", "about.outcome", "gaps.name", "remarks.name",
 _COLUMNS |= {"external_strange.name"}
 # These tables give figures in the attribute's unit.
 _WITH_UNITS = {"cohort", "equation", "formula_inputs", "effects"}
+_WITH_UNITS |= {"equation_curves", "equation_contrasts"}
 _BY_GROUP = ("subgroups", "subgroup_sizes", "sites", "site_sizes")
 
 

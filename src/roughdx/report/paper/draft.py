@@ -5,6 +5,7 @@ from collections import Counter
 from markupsafe import Markup
 
 from roughdx.report import probabilities, table_one
+from roughdx.report.equation_curves import equation_curves
 from roughdx.report.paper import checklists
 from roughdx.report.sections import comparison, importance, roc
 from roughdx.report.templating import templates_for
@@ -33,6 +34,7 @@ def draft(view: View, drawn: bool = True) -> str:
             checklists=checklists,
             cohort=table_one,
             curves=probabilities.curves,
+            equation_curves=equation_curves,
             dots=comparison.dots,
             roc=roc.roc,
             importance=importance,
