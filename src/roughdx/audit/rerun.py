@@ -33,6 +33,7 @@ TOLERATED = re.compile(
     r"|threshold\.(lowest|highest|final)|standing\.(gap|least|most|skill|gain\w*)"
     r"|(external_)?(gains\.(p|adjusted\w*)|calls\.threshold)"
     r"|importance\.\w+|external_recalibration\.\w+"
+    r"|equation_(curves|contrasts)\.(ratio|across|below|above)\w*"
     r"|effects\.risk|equation\.\w+|formula_inputs\.reliance)"
 )
 
