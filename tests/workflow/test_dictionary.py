@@ -14,6 +14,7 @@ from roughdx.errors import RoughdxError
 DICTIONARY = """column,label,unit,levels,low,high
 age,Age at entry,years,,18,110
 route,Referral,,"2, Ward | 1, GP | 3, Self",,
+smokes,,,"0, Yes | 1, No",,
 dx,Diagnosis,,"1, sepsis | 0, no sepsis",,
 """
 
@@ -22,7 +23,8 @@ def patients():
     rng = np.random.default_rng(0)
     age, route = rng.uniform(20, 90, 120).round(1), rng.integers(1, 4, 120)
     ill = age + rng.normal(0, 20, 120) > 60
-    return pl.DataFrame({"age": age, "route": route, "dx": ill.astype(int)})
+    smokes = rng.integers(0, 2, 120)
+    return pl.DataFrame({"age": age, "route": route, "smokes": smokes, "dx": ill.astype(int)})
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +51,7 @@ def test_git_keeps_it_and_dvc_does_not(described):
 
 
 def test_an_impossible_value_gets_no_call_even_from_the_model_alone(described, tmp_path):
-    (tmp_path / "new.csv").write_text("age,route\n110,1\n560,1\n50,7\n")
+    (tmp_path / "new.csv").write_text("age,route,smokes\n110,1,0\n560,1,0\n50,7,0\n")
     shutil.copy(described / "models/s/logistic.onnx", tmp_path)
     for place, model, name in (
         (described, "logistic", "Age at entry (years)"),
@@ -63,8 +65,18 @@ def test_an_impossible_value_gets_no_call_even_from_the_model_alone(described, t
         assert calls["no_call"][2] == "route is outside its possible values (2, 1, 3)"
 
 
+def test_yes_and_no_follow_the_dictionarys_codes_even_from_the_model_alone(described, tmp_path):
+    (tmp_path / "new.csv").write_text("age,route,smokes\n50,1,No\n50,1,1\n50,1,yes\n50,1,0\n")
+    shutil.copy(described / "models/s/logistic.onnx", tmp_path)
+    for place, model in ((described, "logistic"), (Project(tmp_path), "logistic.onnx")):
+        output = ["-o", tmp_path / "calls.csv", "--force"]
+        place.call("roughdx", "predict", tmp_path / "new.csv", "--model", model, *output)
+        no, coded_no, yes, coded_yes = pl.read_csv(tmp_path / "calls.csv")["probability_1"]
+        assert no == coded_no != coded_yes == yes
+
+
 def test_a_meaning_in_place_of_its_code_is_refused(described, tmp_path):
-    (tmp_path / "new.csv").write_text("age,route\n50,1\n50,ward\n")
+    (tmp_path / "new.csv").write_text("age,route,smokes\n50,1,0\n50,ward,0\n")
     predict = ["roughdx", "predict", tmp_path / "new.csv", "--model", "logistic"]
     said = described.call(*predict, fails=True)
     assert "'ward' in data row 2 is the dictionary's meaning of the code 2." in said

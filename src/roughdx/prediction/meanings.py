@@ -12,7 +12,7 @@ from roughdx.report.words import Words
 
 
 def require_codes(spec: Data, schema: Schema, words: Words) -> None:
-    """A model knows only codes. It would take "Male" as unknown, and "No" as 0 where No is 1."""
+    """A model knows codes, and which of them are yes and no. It would take "Male" as unknown."""
     coded = [
         (place, name, levels)
         for place, (name, levels) in enumerate(zip(schema.features, schema.levels, strict=True))
@@ -28,7 +28,8 @@ def require_codes(spec: Data, schema: Schema, words: Words) -> None:
         cells, meanings = written[column].cast(pl.String), words.levels(name)
         codes = list(meanings)
         meant = codes_of(cells, list(meanings.values()))
-        expected = pl.Series(places_among(codes, levels), dtype=pl.Float64).gather(meant)
+        places = places_among(codes, levels, schema.conventions.of(name).answers)
+        expected = pl.Series(places, dtype=pl.Float64).gather(meant)
         is_meaning = (expected.is_not_null() & codes_of(cells, codes).is_null()).to_numpy()
         for row in np.flatnonzero(is_meaning & (expected.to_numpy() != X[:, place]))[:1].tolist():
             faults.append(

@@ -20,6 +20,7 @@ class ColumnReading:
     is half of a pair such as 127/83 is number `half`, 0 or 1, of the column `source`. In a column
     of `ticks`, the `blanks` mean no. `binary` says that the only numbers are 0 and 1. The
     dictionary allows no number beyond `low` and `high`, or none but the codes in `possible`.
+    `answers` has its codes for yes and no, where those are not the usual ones.
     """
 
     codes: list[float] = field(default_factory=list)
@@ -32,6 +33,7 @@ class ColumnReading:
     low: float | None = None
     high: float | None = None
     possible: list[str] = field(default_factory=list)
+    answers: dict[str, bool] = field(default_factory=dict)
 
     @property
     def has_limits(self) -> bool:

@@ -8,7 +8,7 @@ import polars as pl
 from roughdx.data.tables.account import Account, ColumnAccount
 from roughdx.data.tables.assemble import Records, assemble
 from roughdx.data.tables.cases import Cases, ColumnReading, Conventions
-from roughdx.data.tables.coding import as_coded, coding_by_column
+from roughdx.data.tables.coding import as_coded, coding_by_column, with_answers_coded
 from roughdx.data.tables.column_types import judge_all
 from roughdx.data.tables.columns import Column, could_be_id
 from roughdx.data.tables.declared import declared_columns, marks_by_column
@@ -69,7 +69,7 @@ def examine(
     categories = [*partly_labelled(spec, table), *(name for name in coding if coding[name].codes)]
     declared |= {name: "categorical" for name in categories if declared.get(name) in (None, "keep")}
     marked = held_out(table, spec.path, external) if external and external.column else None
-    table = _without_user_marks(table, marks, column_for)
+    table = with_answers_coded(_without_user_marks(table, marks, column_for), coding)
     label = table[column_for["label"]]
     written = {c.name: cells[c.name] for c in table if c.name == label.name or could_be_ticks(c)}
     del cells
@@ -77,6 +77,8 @@ def examine(
     ticked = ticked_label(
         label.filter(study), written[label.name].filter(study), spec, label.name in kept
     )
+    if label.name in coding and not ticked.ticks:
+        ticked = replace(ticked, answers=coding[label.name].answers)
     labels = read_labels(label, written[label.name], ticked)
     if ticked.ticks:  # An empty row, as a note beneath the table leaves, is no case with a "no".
         labels = labels.set(table.select(pl.all_horizontal(pl.all().is_null())).to_series(), None)

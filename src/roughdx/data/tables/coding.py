@@ -24,7 +24,8 @@ def coding_by_column(
     for name, entry in spec.coding.items():
         column = names.find(name, by_number=False) or name  # It may be one half of a pair.
         role = declared.get(column)
-        if role == "numeric" if entry.codes else role in ("categorical", "label"):
+        clashes = ["numeric"] if entry.codes else [] if entry.answers else ["categorical", "label"]
+        if role in clashes:
             given = "levels" if entry.codes else "a low or a high"
             raise RoughdxError(
                 f"The dictionary gives {column!r} {given}, and {setting(str(role))} names it. "
@@ -45,9 +46,23 @@ def as_in_cells(codes: Sequence[str], cells: pl.Series, labels: Mapping[str, str
     return [by_key.get(value_key(code), code) for code in codes]
 
 
-def places_among(levels: Sequence[str], codes: Sequence[str]) -> list[int | None]:
+def with_answers_coded(table: pl.DataFrame, coding: Mapping[str, Coding]) -> pl.DataFrame:
+    """Write yes and no as the dictionary's codes, before anything can take No for 0."""
+    for name, entry in coding.items():
+        if entry.codes and entry.answers and table.schema.get(name) in (pl.String, pl.Boolean):
+            coded = in_words_of(table[name].cast(pl.String), entry.codes, entry.answers)
+            if coded.drop_nulls().n_unique() > 1:  # A lone yes among blanks stays a tick.
+                table = table.with_columns(coded)
+    return table
+
+
+def places_among(
+    levels: Sequence[str], codes: Sequence[str], answers: Mapping[str, bool]
+) -> list[int | None]:
     """Each level's place in `codes`, where any spelling of yes or no stands for the others."""
-    return codes_of(in_words_of(pl.Series(levels, dtype=pl.String), codes), codes).to_list()
+    return codes_of(
+        in_words_of(pl.Series(levels, dtype=pl.String), codes, answers), codes
+    ).to_list()
 
 
 def as_coded(
@@ -74,7 +89,7 @@ def _with_levels(column: Column, coding: Coding, rows: np.ndarray, spec: Data) -
         raise RoughdxError("it is one half of a pair of numbers, so it can have no levels.")
     if column.reading.ticks:  # Its two levels are a blank and a tick, whatever their codes.
         return column
-    places = places_among(column.levels, coding.codes)
+    places = places_among(column.levels, coding.codes, coding.answers)
     if left_out := [level for level, place in enumerate(places) if place is None]:
         listed = ", ".join(quoted(column.levels[level]) for level in left_out[:10])
         raise RoughdxError(
@@ -86,7 +101,8 @@ def _with_levels(column: Column, coding: Coding, rows: np.ndarray, spec: Data) -
     present, renumbered = np.unique(np.array(places), return_inverse=True)
     values = np.r_[renumbered, np.nan][np.nan_to_num(column.values, nan=-1).astype(int)]
     are_numbers = not any(value_key(code)[0] for code in coding.codes)
-    reading = replace(column.reading, possible=coding.codes if are_numbers else [])
+    possible = coding.codes if are_numbers else []
+    reading = replace(column.reading, possible=possible, answers=coding.answers)
     levels = [coding.codes[place] for place in present]
     return replace(column, values=values, levels=levels, reading=reading)
 

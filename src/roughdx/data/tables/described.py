@@ -12,6 +12,7 @@ from roughdx.data.tables.spec import Data
 from roughdx.data.tables.spelling import Names, quoted, value_key
 from roughdx.data.tables.typed import value_labels
 from roughdx.data.tables.units import is_unit, unit_key
+from roughdx.data.tables.yes_no import stated_answers
 from roughdx.errors import RoughdxError, choices
 
 
@@ -61,7 +62,8 @@ def _attribute(entry: Entry, cases: Cases) -> Entry:
     # A ticked column keeps its own names for its levels.
     is_feature = entry.column in cases.features
     levels = (cases.levels[cases.features.index(entry.column)] if is_feature else None) or []
-    spelt = dict(zip(places_among(levels, list(entry.levels)), levels, strict=True))
+    places = places_among(levels, list(entry.levels), stated_answers(entry.levels))
+    spelt = dict(zip(places, levels, strict=True))
     meanings = enumerate(entry.levels.items())
     return replace(
         entry, levels={spelt.get(at, code): text or code for at, (code, text) in meanings}
@@ -84,7 +86,8 @@ def _outcome(entry: Entry, spec: Data, classes: list[str]) -> Entry:
     renamed = {value_key(label): name for label, name in (spec.classes or {}).items()}
     names = [renamed.get(value_key(code), code) for code in entry.levels]
     meanings: dict[str, list[str]] = {}
-    for place, text in zip(places_among(names, classes), entry.levels.values(), strict=True):
+    places = places_among(names, classes, stated_answers(entry.levels))
+    for place, text in zip(places, entry.levels.values(), strict=True):
         if place is not None:
             meanings.setdefault(classes[place], []).append(text or classes[place])
     if left_out := [name for name in classes if name not in meanings]:

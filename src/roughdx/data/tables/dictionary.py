@@ -14,6 +14,7 @@ from roughdx.data.tables.spec import CodedData, Coding, Data, setting
 from roughdx.data.tables.spelling import name_key, quoted, tidy, value_key
 from roughdx.data.tables.units import is_unit
 from roughdx.data.tables.workbook import read_workbook
+from roughdx.data.tables.yes_no import stated_answers
 from roughdx.errors import RoughdxError, choices
 
 DICTIONARY = "dictionary.csv"
@@ -65,12 +66,15 @@ def with_coding(spec: Data) -> CodedData:
     if isinstance(spec, CodedData):
         return spec
     entries = read_dictionary(spec.dictionary) if spec.dictionary else []
-    coding = {
-        entry.column: Coding(codes=list(entry.levels), low=entry.low, high=entry.high)
-        for entry in sorted(entries, key=lambda entry: entry.column)
-        if entry.levels or entry.low is not None or entry.high is not None
-        if name_key(entry.column) != name_key(spec.label or "")
-    }
+    coding = {}
+    for entry in sorted(entries, key=lambda entry: entry.column):
+        codes, answers = list(entry.levels), stated_answers(entry.levels)
+        if name_key(entry.column) == name_key(spec.label or ""):
+            coding |= {entry.column: Coding(answers=answers)} if answers else {}
+        elif codes or entry.low is not None or entry.high is not None:
+            coding[entry.column] = Coding(
+                codes=codes, answers=answers, low=entry.low, high=entry.high
+            )
     return CodedData.model_construct(**dict(spec), coding=coding).model_copy(
         update={"dictionary": None}
     )

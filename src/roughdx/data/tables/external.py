@@ -55,7 +55,7 @@ def read_external(data: Data, external: External) -> ExternalSet:
     labels = without_marks(table[label], marks.get(study_label, ()))
     labels = read_labels(labels, written[label], study.conventions.of(study_label))
     if not spec.classes:
-        labels = in_words_of(labels, study.classes)
+        labels = in_words_of(labels, study.classes, study.conventions.of(study_label).answers)
     records = len(table)
     if external.column:
         marked = held_out(table, spec.path, external)

@@ -72,7 +72,7 @@ def as_levels(
     typed = cells = cells.cast(pl.String)
     if reading.ticks:
         cells = ticks_as(with_blanks(cells, written, reading.ticks, reading.blanks), levels[1])
-    codes = codes_of(in_words_of(cells, levels), levels)
+    codes = codes_of(in_words_of(cells, levels, reading.answers), levels)
     unseen = codes.is_null() & cells.is_not_null()
     as_typed = codes_of(typed, [*levels, *reading.ticks]).is_not_null()
     changed = cells.is_not_null() & ~as_typed
@@ -83,7 +83,8 @@ def impossible_cells(cells: pl.Series, read: Values, reading: ColumnReading) -> 
     """Mark the cells that the study's dictionary does not allow."""
     if not (reading.possible and read.unseen.any()):
         return beyond_limits(read.values, reading)
-    codes = codes_of(in_words_of(cells.cast(pl.String), reading.possible), reading.possible)
+    respelt = in_words_of(cells.cast(pl.String), reading.possible, reading.answers)
+    codes = codes_of(respelt, reading.possible)
     return read.unseen & codes.is_null().to_numpy()
 
 

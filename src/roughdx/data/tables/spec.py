@@ -128,9 +128,13 @@ class Data(Saved):
 
 
 class Coding(Section):
-    """What a dictionary changes in the reading of a column: its levels, or its possible range."""
+    """What a dictionary changes in the reading of a column: its levels, or its possible range.
+
+    `answers` has the codes for yes and no, where those are not the usual ones.
+    """
 
     codes: list[str] = Field([])
+    answers: dict[str, bool] = Field({})
     low: float | None = None
     high: float | None = None
 

@@ -1,6 +1,6 @@
 """The many ways to write yes and no, among them a tick or a blank."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
@@ -46,8 +46,49 @@ def one_spelling(cells: pl.Series) -> pl.Series:
     return cells.replace({cell: commonest[answer(cell)] for cell in spellings})
 
 
-def in_words_of(cells: pl.Series, levels: Sequence[str]) -> pl.Series:
-    """Each yes or no in the spelling of `levels`, if those are a yes and a no."""
+def stated_answers(meanings: Mapping[str, str]) -> dict[str, bool]:
+    """The codes that a dictionary explains as yes or no, unless each would be read so anyway.
+
+    >>> stated_answers({"0": "Yes", "1": "No", "9": "Unknown"}), stated_answers({"0": "No"})
+    ({'0': True, '1': False}, {})
+    >>> stated_answers({"0": "Y", "1": "N"}), stated_answers({"0": "M", "1": "F"})
+    ({'0': True, '1': False}, {})
+    """
+    stated = {code: is_yes for code in meanings if (is_yes := answer(meanings[code])) is not None}
+    # A lone F or N is more often a sex or "normal" than an answer.
+    is_pair = len(set(stated.values())) == 2
+    words = (code for code in stated if is_pair or not _is_code(meanings[code]))
+    return stated if any(answer(code) != stated[code] for code in words) else {}
+
+
+def _by_stated_answers(
+    cells: pl.Series, levels: Sequence[str], stated: Mapping[str, bool]
+) -> pl.Series:
+    """Respell each cell as the one level that gives the same answer, by a dictionary's codes."""
+    by_key, level_keys = (
+        {value_key(code): stated[code] for code in stated},
+        {*map(value_key, levels)},
+    )
+
+    def meant(cell: str) -> bool | None:
+        is_word = value_key(cell)[0] and cell != "-"
+        return by_key.get(value_key(cell), answer(cell) if is_word else None)
+
+    respelt = {}
+    for cell in cells.drop_nulls().unique():
+        if meant(cell) is not None and value_key(cell) not in level_keys:
+            alike = [level for level in levels if meant(level) == meant(cell)]
+            respelt |= {cell: alike[0]} if len(alike) == 1 else {}
+    return cells.replace(respelt) if respelt else cells
+
+
+def in_words_of(cells: pl.Series, levels: Sequence[str], stated: Mapping[str, bool]) -> pl.Series:
+    """Each yes or no in the spelling of `levels`, if those are a yes and a no.
+
+    `stated` are the column's `stated_answers`. Without any, 1 is yes and 0 is no.
+    """
+    if stated:
+        return _by_stated_answers(cells, levels, stated)
     answers = [answer(level) for level in levels]
     others = [level for level in levels if answer(level) is None]
     if max(answers.count(True), answers.count(False)) > 1 or any(map(_is_code, others)):
