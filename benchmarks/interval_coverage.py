@@ -11,7 +11,7 @@ import polars as pl
 
 from benchmarks.interval_scenarios import SCENARIOS, Scenario, study
 from benchmarks.printing import print_table
-from roughdx.evaluation.best import could_be_best
+from roughdx.evaluation.best import gap_to_best
 from roughdx.evaluation.comparison import ALPHA, difference, interval
 from roughdx.evaluation.estimates import merit
 from roughdx.evaluation.metrics import METRICS
@@ -36,7 +36,8 @@ def outcomes(scenario: Scenario, seed: int) -> dict[str, float]:
         found[f"power, {score}"] = np.mean(
             [difference(one, merit(weaker, score)).low > 0 for one in merits]
         )
-    kept = could_be_best({str(at): merit(own, "brier") for at, (own, _) in enumerate(models)})
+    briers = {str(at): merit(estimated, "brier") for at, (estimated, _) in enumerate(models)}
+    kept = [name for name in briers if gap_to_best(briers, name)[0] == 0]
     found["best is in the set"] = str(np.argmin([true["brier"] for _, true in models])) in kept
     found["weaker is left out"] = str(len(equal)) not in kept
     return {key: float(value) for key, value in found.items()}
