@@ -65,6 +65,11 @@ def make(folder):
     studies["moved"] |= compared | {"external": {"path": "data/raw/elsewhere.csv"}}
     models = {name: {"kind": name} for name in ("logistic", "points")}
     models["current"] = {"kind": "score", "column": "old"}
+    # A reference that nothing can beat, under a name that cannot start a sentence.
+    tables["kept"] = table(5, 2, 300).with_columns(usual=pl.col("marker") + pl.col("age") / 2)
+    models["usual"] = {"kind": "score", "column": "usual"}
+    studies["kept"] = {"data": data | {"path": "data/raw/kept.csv"}, "reference": "usual"}
+    studies["kept"]["models"] = ["logistic", "usual"]
     design = {"evaluation": {"folds": 4, "repeats": 2}, "tuning": {"folds": 3}}
     project = Project.make(folder, design | {"models": models, "studies": studies})
     for name, frame in tables.items():
@@ -166,6 +171,17 @@ def test_every_output_tells_the_same_decision(project, facts, browser, study, tm
     assert ("do not use these on patients" in whole) == (recommended is None)
     assert ("the external set does not bear it out" in whole) == (study == "moved")
     assert report.faults == calculator.faults == []
+
+
+def test_the_draft_of_a_recommended_reference_gives_its_rivals_gain_and_equation(project, facts):
+    assert facts["kept.leader.recommended"].value == "usual"
+    text = words(
+        " ".join(p.text for p in docx.Document(project / "reports/kept/paper.docx").paragraphs)
+    )
+    gain = DraftPage(facts).text(facts["kept.logistic.gain.adjusted"])
+    assert f"Logistic regression, had a gain over it in Brier score of {gain} (" in text
+    assert "equation of Logistic regression, which was not the recommended model" in text
+    assert ". The model usual " in text and ". usual " not in text
 
 
 def test_predict_refuses_to_choose_where_none_is_recommended(project):

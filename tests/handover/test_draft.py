@@ -2,6 +2,9 @@ import json
 import re
 import shutil
 import subprocess
+from dataclasses import asdict
+from decimal import Decimal
+from itertools import product
 
 import docx
 import pytest
@@ -13,6 +16,7 @@ from pages import converted
 from roughdx.analyses.model_descriptions import KINDS, shared_settings
 from roughdx.models.catalog import NAMES
 from roughdx.models.model import Model
+from roughdx.provenance.facts import Column, Facts, Table
 from roughdx.provenance.ledger import Ledger
 from roughdx.report.paper.rounding import rounded
 from roughdx.report.paper.word import Word
@@ -88,7 +92,27 @@ def test_estimates_follow_one_rounding_rule(clinic):
     estimates = [id for id in shown if re.search(r"\.(auc|brier|slope)(_low|_high)?$", id)]
     assert len(estimates) > 30
     for id in estimates:
-        assert shown[id].replace("−", "-") == f"{facts[id].value:z.3f}"
+        value = facts[id].value
+        wanted = f"{Decimal(f'{value:.0e}'):f}" if 1e-6 <= abs(value) < 5e-4 else f"{value:z.3f}"
+        assert shown[id].replace("−", "-") == wanted
+
+
+@pytest.mark.parametrize("style", ["error", "ratio", "number"])
+def test_a_tiny_estimate_keeps_its_sign(style):
+    table = Table("gains", {"gain": Column("Gain", style)})
+    wanted = {-0.0004: "−0.0004", 0.000026: "0.00003", -0.0006: "−0.001", -1e-9: "0.000"}
+    for number, value in enumerate(wanted):
+        table.add(f"s.{number}", {"gain": value}, [])
+    assert list(map(rounded, Facts({"step": [asdict(table)]}).values())) == list(wanted.values())
+
+
+def test_the_external_set_has_its_own_curves_and_figures(clinic):
+    page = html.parse(clinic / "reports/clinic/paper.html")
+    charts = set(page.xpath("//div[@data-chart]/@aria-label"))
+    assert {"Calibration", "Calibration, external", "Decision curves, external"} <= charts
+    quoted = {id.split(".", 2)[2] for id in page.xpath("//a/@data-fact")}
+    for where, name in product(("", "external."), ("observed_expected_low", "ici")):
+        assert f"{where}calibration.2.{name}" in quoted
 
 
 def test_the_page_beside_the_word_file_has_the_same_links(clinic):

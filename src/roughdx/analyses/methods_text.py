@@ -238,7 +238,9 @@ def _nesting(run: RunSummary) -> Sentences:
             + ("" if member.kind.is_network else f" ({settings_in_words(member.arguments)})")
             for member in run.candidates(model)
         )
-        text = f"{run.title(model)} was a weighted sum of the log odds of {listed(list(members))}. "
+        name = run.title(model)
+        text = f"{'' if name[0].isupper() else 'The model '}{name} "
+        text += f"was a weighted sum of the log odds of {listed(list(members))}. "
         text += f"The weights minimised a penalised log loss in {_inner(run, model)}."
         yield f"blend.{model}", text, [f"model/{model}"]
     if simple := [name for name in run.finals if run.model(name).kind.formula]:
@@ -276,8 +278,9 @@ def _statistics(run: RunSummary) -> Sentences:
     is_repeated = plain(run.params["splits"])["repeats"] > 1
     text = (
         "We assessed discrimination by the area under the receiver operating characteristic (ROC) "
-        "curve (AUC), overall performance by the Brier score, and calibration by its curve, slope "
-        "and intercept."
+        "curve (AUC), overall performance by the Brier score, and calibration by its slope and "
+        "intercept, the ratio of observed to expected cases, and a curve smoothed by local linear "
+        "regression, whose mean distance from the diagonal is the integrated calibration index."
     )
     if run.has("decision"):
         text += " Clinical utility was assessed by decision curves."

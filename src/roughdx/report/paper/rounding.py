@@ -1,5 +1,6 @@
 """The draft's one rounding rule, and the page that prints facts by it."""
 
+from decimal import Decimal
 from typing import Any
 
 from markupsafe import Markup
@@ -9,12 +10,19 @@ from roughdx.report.view import Page
 
 REPORT = "../report.html"
 # Counts, thresholds, coefficients and values in a predictor's own units are left as they are.
-_STYLES = {"error": "number", "ratio": "number"}
+_STYLES = {"error": "number", "ratio": "number", "number": "number"}
+# Three decimals would show these as zero. Anything smaller is the noise of arithmetic.
+_TINY = 1e-6, 5e-4
 
 
 def rounded(fact: Fact) -> str:
-    """Return a fact's text, with one decimal in a percentage and three in any other estimate."""
+    """Return a fact's text, with one decimal in a percentage and three in any other estimate.
+
+    A tiny estimate keeps its first digit, since its sign can decide a verdict.
+    """
     style = _STYLES.get(fact.about["style"])
+    if style and isinstance(fact.value, float) and _TINY[0] <= abs(fact.value) < _TINY[1]:
+        return f"{Decimal(f'{fact.value:.0e}'):f}".replace("-", "−")
     return display(fact.value, style) if style else fact.text
 
 
