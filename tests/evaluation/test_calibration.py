@@ -1,5 +1,7 @@
 """The smooth calibration curve, the ICI and weighted calibration, against statsmodels."""
 
+from contextlib import chdir
+
 import numpy as np
 import polars as pl
 import pytest
@@ -10,6 +12,7 @@ from studies import made_up
 
 from roughdx.analyses.clinical_use.calibration import calibration_tables
 from roughdx.audit.recompute import RECOMPUTED, Rescored
+from roughdx.audit.rows import raw_rows
 from roughdx.evaluation.calibration import (
     intercept,
     linearized_intercept,
@@ -20,6 +23,7 @@ from roughdx.evaluation.calibration import (
 from roughdx.evaluation.calibration_curve import integrated_calibration_index, smooth_curve
 from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Facts
+from roughdx.provenance.ledger import Ledger
 
 
 def drawn(seed, size=600, true_slope=1.0, shift=-1.0):
@@ -164,6 +168,19 @@ def test_observed_over_expected_has_the_clustered_interval_of_a_poisson_regressi
     fit = model.fit(cov_type="cluster", cov_kwds={"groups": patients}, use_t=True, tol=1e-12)
     ours = [facts[f"s.m.calibration.2.observed_expected{end}"] for end in ("", "_low", "_high")]
     assert [fact.value for fact in ours] == pytest.approx(np.exp([*fit.params, *fit.conf_int()[0]]))
+
+
+def test_a_height_is_traced_to_the_rows_of_its_window(clinic):
+    ledger = Ledger.load(clinic / "reports/provenance.json")
+    point = ledger.facts.table("clinic", "external_calibration_curve", model="logistic")[3]
+    lines = pl.read_csv(
+        clinic / "reports/clinic/external_predictions.csv", infer_schema_length=None
+    )
+    distance = (pl.col("score_ill") - point["expected"].value).abs()
+    near = lines.filter(distance < point["reach"].value, model="logistic")
+    with chdir(clinic.folder):
+        groups = raw_rows(ledger, point["observed"])
+    assert sorted(row for group in groups for row in group["rows"]) == sorted(near["row"])
 
 
 @pytest.mark.parametrize("model", ["m", "no_skill"])

@@ -23,6 +23,7 @@ from roughdx.audit.artifacts import (
 from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.predicted_classes import load_classes
+from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Fact
 from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.trace import lineage
@@ -115,12 +116,17 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
 
 
 def _by_probability(fact: Fact, cases: Cases) -> list[tuple[str, pl.Expr]]:
-    """The cases in a calibration bin, or those that a decision curve would treat."""
+    """The cases in a calibration bin or window, or those that a decision curve would treat."""
     row = fact.row
     label = cases.classes.index(row["truth"].value) if "truth" in row else 1
     probability, name = pl.col(f"score_{label}"), cases.classes[label]
     if "risk" in row:
         what, inside = "treated", probability >= row["risk"].value
+    elif "reach" in row and fact.column.startswith(("observed", "reach")):
+        distance = (probability - row["expected"].value).abs()
+        what, inside = "in the window", distance < row["reach"].value
+        if row["model"].value == NO_SKILL:  # Its risks are taken as one.
+            inside = pl.lit(True)
     else:
         start, end = row["start"].value, row["end"].value
         what, inside = "in the bin", (probability >= start) & ((probability < end) | (end == 1))

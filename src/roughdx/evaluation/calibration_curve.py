@@ -112,8 +112,8 @@ def _reach(distance: np.ndarray, weight: np.ndarray, headcount: np.ndarray) -> f
     nearest = np.argsort(distance, kind="stable")
 
     def holding(amounts: np.ndarray, wanted: float) -> float:
-        place = np.searchsorted(amounts[nearest].cumsum(), wanted * (1 - 1e-9))
-        return distance[nearest[min(place, len(nearest) - 1)]]
+        place = int(np.searchsorted(amounts[nearest].cumsum(), wanted * (1 - 1e-9)))
+        return float(distance[nearest[min(place, len(nearest) - 1)]])
 
     widest = WIDEST * min(MANY_PATIENTS / headcount.sum(), 1) ** 0.2
     # A quarter more, since a prediction at the very edge of a window has no weight.
