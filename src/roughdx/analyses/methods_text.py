@@ -131,12 +131,21 @@ def _predictors(run: RunSummary) -> Sentences:
             if any(candidate.form == "scaled" for candidate in run.candidates(model))
         ]
         text += f", and were standardised for {run.titles(scaled)}." if scaled else "."
+        if curved := [model for model in single if _splines(run, model) != ["none"]]:
+            text += f" In {run.titles(curved)}, they were not assumed to act linearly: the odds "
+            text += "could follow a logarithm or a restricted cubic spline, as described below."
         cutting = [model for model in single if run.model(model).kind.name in _CUTS_NUMBERS]
         if cutting:
             text += f" Within {run.titles(cutting)}, they were categorised at cut points taken "
             text += "from the training data."
         sentences.append(text)
     yield "coding", " ".join(sentences), ["cases", *run.inputs]
+
+
+def _splines(run: RunSummary, model: str) -> list[Any]:
+    """The values that a model's setting `splines` could take."""
+    setting = run.settings(model).get("splines", "none")
+    return setting if isinstance(setting, list) else [setting]
 
 
 def _missing(run: RunSummary) -> Sentences:
@@ -158,6 +167,8 @@ def _missing(run: RunSummary) -> Sentences:
         text += "the median or the most frequent category of the training data (single imputation)"
         ranged = [model for model in run.finals if run.settings(model)["kind"] == "rough_neuron"]
         text += f", except that {run.titles(ranged)} took them as ranges." if ranged else "."
+        if marking := [model for model in run.finals if "auto" in _splines(run, model)]:
+            text += f" {run.titles(marking)} could also use indicators of missing values."
         sentences.append(text)
     else:
         sentences.append("No predictor value was missing in the development data.")
