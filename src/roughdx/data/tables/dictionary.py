@@ -66,7 +66,7 @@ def with_coding(spec: Data) -> CodedData:
     if isinstance(spec, CodedData):
         return spec
     entries = read_dictionary(spec.dictionary) if spec.dictionary else []
-    coding = {}
+    coding: dict[str, Coding] = {}
     for entry in sorted(entries, key=lambda entry: entry.column):
         codes, answers = list(entry.levels), stated_answers(entry.levels)
         if name_key(entry.column) == name_key(spec.label or ""):

@@ -74,7 +74,7 @@ def _by_stated_answers(
         is_word = value_key(cell)[0] and cell != "-"
         return by_key.get(value_key(cell), answer(cell) if is_word else None)
 
-    respelt = {}
+    respelt: dict[str, str] = {}
     for cell in cells.drop_nulls().unique():
         if meant(cell) is not None and value_key(cell) not in level_keys:
             alike = [level for level in levels if meant(level) == meant(cell)]
