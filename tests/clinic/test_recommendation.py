@@ -68,7 +68,9 @@ def test_the_reason_names_the_better_model_that_a_simpler_one_is_close_to():
     evidence = decided(logistic=ODDS + 0.1 * NOISE, svm=ODDS)
     assert evidence.only("leader").get("recommended") == "logistic"
     reason = spelt(evidence.facts, recommendation._reason(evidence))
-    assert reason.endswith("is SVM, and this is the simplest within 2 points of skill of it.")
+    assert reason.endswith(
+        "is SVM, and Logistic regression is the simplest within 2 points of skill of that."
+    )
 
 
 @pytest.mark.parametrize(("shift", "share"), [(-3, "most"), (-30, "all")])

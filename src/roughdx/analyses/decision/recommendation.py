@@ -89,7 +89,8 @@ def _among_contenders(choice: Row, is_ahead: bool) -> list[str]:
     if choice["recommended"].value == choice["best_shortlisted"].value:
         return [*steps, f"This is the best {among}, and no simpler one is {margin}."]
     best = quote(choice, "best_shortlisted")
-    return [*steps, f"The best {among} is {best}, and this is the simplest {margin} of it."]
+    model = quote(choice, "recommended")
+    return [*steps, f"The best {among} is {best}, and {model} is the simplest {margin} of that."]
 
 
 def _shortfall(evidence: Evidence, model: str) -> str:
