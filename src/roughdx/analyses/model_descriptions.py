@@ -32,7 +32,7 @@ KINDS = {
     "union_core": "a neural network on the union of rough-set reducts, with direct links from "
     "their core to the outputs",
 }
-_STATED_ELSEWHERE = ("seed", "column", "columns", "kind", "inputs", "folds", "score")
+_STATED_ELSEWHERE = ("seed", "column", "columns", "kind", "inputs", "folds", "score", "splines")
 _OF_THRESHOLDS = ("sensitivity", "miss_cost", "prevalence")
 
 
@@ -71,9 +71,33 @@ def shared_settings(candidates: Sequence[Candidate]) -> dict[str, bool]:
     }
 
 
+def _curves(splines: Any, label: Callable[[str], str]) -> str:
+    """The terms and the penalty that a value of `splines`, or a list of candidates, gives."""
+    if isinstance(splines, list):
+        options = (_curves(option, label) for option in splines)
+        return f"whichever tuning favoured of: {'; or '.join(options)}"
+    if splines == "auto":
+        return (
+            "penalised restricted cubic splines (up to four knots, on a logarithmic scale for "
+            "right-skewed predictors, with extreme values winsorised), indicators of missing "
+            "values, and ridge penalties chosen by approximate marginal likelihood and divided by c"
+        )
+    curves = [
+        f"the logarithm of {label(column)}"
+        if knots == "log"
+        else f"a restricted cubic spline of {label(column)} with knots at "
+        + listed([f"{knot:.12g}" for knot in knots])
+        for column, knots in ({} if splines == "none" else splines).items()
+    ]
+    lines = "linear terms for any other predictors" if curves else "linear terms"
+    return f"{', '.join([*curves, lines])}, and a ridge penalty of inverse strength c"
+
+
 def describe(model: Model, settings: Mapping[str, Any], label: Callable[[str], str]) -> str:
     """Describe a model, with the `settings` that are not shared. `label` names a column."""
     text = KINDS.get(model.kind.name, model.kind.title)
+    if (splines := settings.get("splines", "none")) != "none":
+        text = f"a {model.kind.name} model with {_curves(splines, label)}"
     if columns := model.scope.columns:
         text += f", using only {listed(list(map(label, columns)))}"
     if model.selects:

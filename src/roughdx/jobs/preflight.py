@@ -66,7 +66,13 @@ def _named_columns(study: Study) -> dict[str, Any]:
     by_model = {
         name: model.scope.columns for name, model in study.all_models.items() if model.scope.columns
     }
-    return by_model | study.setting("subgroups").keys | study.setting("site").keys
+    curves = {
+        key: value
+        for model in study.all_models.values()
+        for key, value in model.keys.items()
+        if key.endswith(".splines") and value not in ("none", "auto")
+    }
+    return by_model | curves | study.setting("subgroups").keys | study.setting("site").keys
 
 
 def _require_columns(study: Study) -> None:
@@ -77,6 +83,8 @@ def _require_columns(study: Study) -> None:
     cases = clean(*study.reading().value)[0]
     for name, model in study.all_models.items():
         cases.columns(model.scope.columns or (), f"{PARAMS}: {study.home}: model {name}")
+        for candidate in model.candidates(len(cases.y)).values():
+            candidate.kind.check(candidate, cases, f"{PARAMS}: {study.home}: model {name}")
     read_subgroups(*study.grouping("subgroups").value, cases, "subgroups")
     for sites in read_subgroups(*study.grouping("site").value, cases, "site"):
         by_site(cases, sites)

@@ -61,7 +61,7 @@ def title(model: str) -> str:
     ('RS-GA-BP', 'SVM (wide)', 'my_model')
     """
     name = model.removeprefix("rs_")
-    for key, kind_title in TITLES.items():
+    for key, kind_title in (TITLES | {"splines": "Spline regression"}).items():
         if name == key or name.startswith(f"{key}_"):
             prefix = "RS-" if name != model else ""
             variant = f" ({name[len(key) + 1 :]})" if name != key else ""

@@ -13,6 +13,7 @@ from roughdx.models.formula import Formula, Term
 # From this `c` on, the penalty is too weak to matter.
 UNPENALISED = 1_000
 _EVENTS_EACH, _MOST_FILLED, _SEPARATED = 5, 0.05, 10
+_UNDETERMINED = "some attributes repeat each other, or separate the classes"
 
 
 def equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
@@ -35,7 +36,8 @@ def equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
             columns[kept].tolist(), levels[kept].tolist(), slopes.T[kept].tolist(), strict=True
         )
     ]
-    if not (caveat := _caveat(fitted, cases, was_chosen, len(kept))):
+    is_penalised = inverse_penalty(classifier) < UNPENALISED
+    if not (caveat := _caveat(fitted, cases, is_penalised, was_chosen, len(kept))):
         errors = _errors(preparer.transform(cases.X)[:, kept], fitted, cases)
         if errors.max(initial=0) < _SEPARATED:
             unscaled_errors = (errors / preparer.scale_[kept]).tolist()
@@ -44,14 +46,45 @@ def equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
                 for term, error in zip(terms, unscaled_errors, strict=True)
             ]
         else:
-            caveat = "some attributes repeat each other, or separate the classes"
+            caveat = _UNDETERMINED
     return Formula(terms, preparer.typical_.tolist(), starts.tolist(), caveat=caveat)
 
 
-def _caveat(fitted: Any, cases: Cases, was_chosen: bool, terms: int) -> str | None:
+def spline_equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
+    """The equation of a `SplineLogistic`, over the table's columns."""
+    preparer, classifier = fitted.preparer_, fitted.classifier_
+    prepared, columns = classifier.formula_, preparer.columns_.tolist()
+    terms = [replace(term, column=columns[term.column]) for term in prepared.terms]
+    is_auto, is_determined = classifier.stated is None, classifier.largest_error_ < _SEPARATED
+    is_penalised = classifier.c < UNPENALISED
+    caveat = _caveat(fitted, cases, is_penalised, was_chosen or is_auto, len(terms))
+    if not (caveat := caveat or (None if is_determined else _UNDETERMINED)):
+        errors = np.sqrt(np.diag(classifier.covariance_[0])).tolist()
+        terms = [replace(term, error=error) for term, error in zip(terms, errors, strict=True)]
+    limits = dict(zip(columns, prepared.limits, strict=True))
+    owners, every_column = np.array([term.column for term in terms]), range(len(cases.features))
+    owned = (np.flatnonzero(owners == column) for column in every_column)
+    return Formula(
+        terms,
+        preparer.typical_.tolist(),
+        prepared.intercepts,
+        caveat=caveat,
+        limits=[limits.get(column, [None, None]) for column in every_column],
+        covariances=[
+            classifier.covariance_[:, places[:, None], places].tolist()
+            if len(places) and is_determined
+            else []
+            for places in owned
+        ],
+    )
+
+
+def _caveat(
+    fitted: Any, cases: Cases, is_penalised: bool, was_chosen: bool, terms: int
+) -> str | None:
     missing = np.isnan(cases.X[:, fitted.preparer_.columns_]).mean(axis=0).max()
     reasons = {
-        "the penalty shrinks the coefficients": inverse_penalty(fitted.classifier_) < UNPENALISED,
+        "the penalty shrinks the coefficients": is_penalised,
         "its attributes or settings were chosen on these cases": was_chosen,
         "there are more than two classes": len(cases.classes) > 2,
         "there are too few events for so many terms": np.bincount(cases.y).min()

@@ -51,7 +51,7 @@ def weighted_sum(weights: list[float], parts: Iterable[Value]) -> Value:
 def _prepared(preparer: Any, cases: Value) -> Value:
     """Add the steps of `Preparer.transform` to the graph."""
     values = cases.columns(preparer.columns_)
-    if preparer.form not in ("gaps", "codes"):
+    if preparer.form not in ("gaps", "codes", "table"):
         values = values.filled(preparer.typical_[preparer.columns_])
     for levels in preparer.rare_:
         values = values.equals(levels).apply("Where", preparer.typical_[preparer.columns_], values)

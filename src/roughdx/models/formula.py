@@ -47,9 +47,13 @@ class Term:
         if self.test in ("value", "log"):
             return self._on_scale(values)
         if self.test == "cubic":
-            knots = np.array([self.against, self.knots[0], *self.knots[-2:]])
-            return restricted_cubic(self._on_scale(values), *self._on_scale(knots))
+            return restricted_cubic(self._on_scale(values), *self.cubic_knots)
         return np.asarray(self.holds(values), float)  # type: ignore[arg-type]
+
+    @property
+    def cubic_knots(self) -> np.ndarray:
+        """Its own knot, the first, and the last two, on the scale of the spline."""
+        return self._on_scale(np.array([self.against, self.knots[0], *self.knots[-2:]]))
 
     def _on_scale(self, values: np.ndarray) -> np.ndarray:
         return values if self.shift is None else np.log(values + self.shift)

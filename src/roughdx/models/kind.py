@@ -39,6 +39,7 @@ class Kind:
     members : for a blend, the settings of its members by name, given the number of rows and whether
         its networks are calibrated.
     complete : turns the mapping that a user wrote into values and candidates of its settings.
+    check : refuses settings that do not suit the cases, before any job starts.
     formula : writes out a fitted pipeline, given the cases and whether anything in it was chosen on
         them. Its numbers reach the report, so its `Preparer` is discreet.
     about : what it is, in a line for a clinician.
@@ -57,6 +58,7 @@ class Kind:
     saved_bytes: Callable[[Candidate, Shape], float] = lambda candidate, shape: 0
     limits: Callable[[Candidate, Shape], Iterable[Limit]] = lambda candidate, shape: ()
     complete: Callable[[dict[str, Any]], dict[str, Any]] = lambda stated: stated
+    check: Callable[[Candidate, Cases, str], object] = lambda candidate, cases, home: None
     members: Callable[[int, bool], dict[str, dict[str, Any]]] | None = None
     formula: Callable[[Any, Cases, bool], Formula] | None = None
     about: str = ""
@@ -109,8 +111,14 @@ class Candidate:
         return self.kind.is_network and self[Network].trainer == "calibrated"
 
     @property
+    def has_splines(self) -> bool:
+        return any(getattr(section, "splines", "none") != "none" for section in self.sections)
+
+    @property
     def form(self) -> str:
         """How its inputs are prepared. The calibrated trainer scales them and fills gaps itself."""
+        if self.has_splines:
+            return "table"
         return "codes" if self.is_calibrated else self.kind.form
 
     def changed(self, section: type[Section], **values: Any) -> Candidate:

@@ -133,6 +133,9 @@ class Model:
     def about(self) -> str:
         """A one-line description of the model, for a clinician."""
         more = {
+            " Measurements may have curves.": any(
+                candidate.has_splines for candidate in self.candidates().values()
+            ),
             " Rough sets first pick its attributes.": self.selects,
             " It reads only some columns.": self.scope.columns and "column" not in self.homes,
             " It tunes its own settings.": self.is_tuned,
@@ -191,14 +194,20 @@ class Model:
         )
 
     def with_columns(self, columns: list[str]) -> "Model":
-        """The same model for a table of only these columns, less any range that loses an end."""
+        """The same model for a table of only these columns, less the ranges and curves of others."""
 
         def complete_ranges(section: Any) -> dict[str, str]:
             return {
                 low: high for low, high in section.ranges.items() if {low, high} <= set(columns)
             }
 
-        return self._changed("ranges", complete_ranges)
+        def remaining_curves(section: Any) -> Any:
+            if isinstance(section.splines, str):
+                return section.splines
+            kept = {name: curve for name, curve in section.splines.items() if name in columns}
+            return kept or "none"
+
+        return self._changed("ranges", complete_ranges)._changed("splines", remaining_curves)
 
     def _changed(self, setting: str, value_for: Callable[[Section], Any]) -> "Model":
         grid = dict(self.grid)

@@ -58,6 +58,8 @@ class PreparedClassifier(ClassifierMixin, BaseEstimator):
         classifier = _fresh(self.classifier)
         if type(like) is type(classifier) and hasattr(like, "start_from"):
             classifier.start_from(like)
+        if hasattr(classifier, "read_from"):
+            classifier.read_from(preparer)
         if pairs := getattr(classifier, "ranges", ()):
             place = {column: at for at, column in enumerate(self.preparer_.columns_.tolist())}
             kept = ((low, high) for low, high in pairs if low in place and high in place)

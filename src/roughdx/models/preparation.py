@@ -11,7 +11,7 @@ from roughdx.methods.numerics.round_numbers import blurred
 from roughdx.methods.numerics.scale import learn_scale
 from roughdx.privacy import indicator_runs, is_few, most_rows_of_few, rare_levels, rare_values
 
-WITH_GAPS = ("gaps", "codes")
+WITH_GAPS = ("gaps", "codes", "table")
 # The columns that a selector keeps, by the `fingerprint` of the rows that it was fitted on.
 KnownReducts = dict[str, list[int]]
 
@@ -59,7 +59,7 @@ class Preparer(TransformerMixin, BaseEstimator):
     Only the columns `reduct` are read, if it is given: a model's own, or a reduct of the same
     training rows. A `selector` chooses among them, unless its choice on these rows is `known`.
     A `form` of "raw" does not standardise, and "gaps" also leaves missing cells as NaN. "codes" is
-    "gaps" with one indicator for two levels.
+    "gaps" with one indicator for two levels, and "table" is "gaps" with no indicators at all.
 
     `suppress_small_cells` is for a model that is to be published. Its fill-in values are rounded,
     and a level that few patients have is read as missing. So is a number that sets a few patients
@@ -147,5 +147,6 @@ class Preparer(TransformerMixin, BaseEstimator):
         return values
 
     def _levels(self, values: np.ndarray, column: int) -> np.ndarray:
-        levels = np.unique(values) if column in self.categorical else np.array([np.nan])
+        is_expanded = column in self.categorical and self.form != "table"
+        levels = np.unique(values) if is_expanded else np.array([np.nan])
         return levels[1:] if self.form == "codes" and len(levels) == 2 else levels

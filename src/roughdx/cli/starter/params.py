@@ -12,6 +12,8 @@ from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.dictionary import DICTIONARY
 from roughdx.evaluation.splits import most_folds, require_cases
 from roughdx.models.kinds.auto import LONG_TABLE_ROWS
+from roughdx.models.shape import Shape
+from roughdx.models.splines.settings import MOST_BENT, slopes
 from roughdx.provenance.keys import HOME
 from roughdx.settings import RESERVED
 
@@ -19,8 +21,8 @@ SAMPLE = HOME / "data/samples/breast-cancer-wisconsin.data"
 SAMPLE_DICTIONARY = HOME / "dictionaries/wisconsin.csv"
 FEWEST_FOLDS = 5
 LARGE, HUGE = 2_000, 10_000
-MODELS = ["bp", "rs_bp", "ga_bp", "rs_ga_bp", "svm", "logistic", "naive_bayes", "random_forest"]
-MODELS += ["points", "auto"]
+MODELS = ["bp", "rs_bp", "ga_bp", "rs_ga_bp", "svm", "logistic", "splines", "naive_bayes"]
+MODELS += ["random_forest", "points", "auto"]
 HINTS = """\
     # title: Sepsis in adults in the emergency room # the disease and the cases, for the report
     # threshold: {sensitivity: 0.99} # or {miss_cost: 10}; `predict` then uses it
@@ -44,7 +46,7 @@ reduct: # attribute reduction, for models with `inputs: reduct`
   search: approximate # it keeps what predicts; genetic and greedy give exact reducts
 """,
     "  logistic:": "  logistic: {kind: logistic, c: [0.003, 0.01, 0.03, 0.1, 0.3, 1, 10, 100]}\n",
-    "  logistic_tuned:": "",
+    "  logistic_tuned:": "  splines: {kind: logistic, splines: auto} # an equation with curves\n",
     "  auto:": "  auto: {kind: auto} # a network and boosted trees, blended inside each fold\n",
 }
 COMMENTS = {
@@ -116,6 +118,8 @@ def _suited(cases: Cases) -> dict[str, Any]:
 
 def _models(cases: Cases) -> list[str]:
     models = [name for name in MODELS if name != "points" or len(cases.classes) == 2]
+    if slopes(Shape.of(cases)) > MOST_BENT:  # It would have no curves.
+        models.remove("splines")
     if len(cases.y) * _size(cases) <= HUGE**2:  # A kernel has a cell for each pair of rows.
         return models
     boosting = "boosting_tuned" if len(cases.y) > LONG_TABLE_ROWS else "boosting"
