@@ -84,7 +84,7 @@ def test_three_classes_agree_with_statsmodels():
     ours = np.array([formula.intercepts, *(term.weights for term in formula.terms)])
     assert ours == pytest.approx(theirs.params, rel=1e-6)
     errors = np.sqrt([np.diag(block) for block in formula.covariances[0]])
-    assert errors.T == pytest.approx(theirs.bse[1:4], rel=1e-5)
+    assert pytest.approx(theirs.bse[1:4], rel=1e-5) == errors.T
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -143,6 +143,18 @@ def test_a_missing_cell_counts_where_it_is_informative():
     weights = {term.column: term.weights[0] for term in formula.terms if term.test == "missing"}
     assert weights[1] == pytest.approx(2, abs=0.5)
     assert abs(weights.get(3, 0)) < 0.3
+
+
+def test_a_rare_level_is_read_as_a_missing_cell():
+    cases = clinic(gaps=0.15)
+    cases.y[np.isnan(cases.X[:, 2])] = 1
+    cases.X[:2, 2] = 3
+    fitted = fit(cases)[0]
+    X = np.array([[50, 1, level, 0] for level in (3, np.nan, 0)])
+    graph = graph_of(fitted, model_of("auto"), cases).SerializeToString()
+    saved = onnxruntime.InferenceSession(graph).run(["probabilities"], {"cases": X})[0]
+    for rare, missing, usual in saved[:, 1], fitted.predict_proba(X)[:, 1]:
+        assert rare == missing > usual + 0.2
 
 
 def test_a_few_typing_errors_hardly_change_the_risks():

@@ -53,8 +53,9 @@ def _prepared(preparer: Any, cases: Value) -> Value:
     values = cases.columns(preparer.columns_)
     if preparer.form not in ("gaps", "codes", "table"):
         values = values.filled(preparer.typical_[preparer.columns_])
+    instead = np.nan if preparer.form == "table" else preparer.typical_[preparer.columns_]
     for levels in preparer.rare_:
-        values = values.equals(levels).apply("Where", preparer.typical_[preparer.columns_], values)
+        values = values.equals(levels).apply("Where", instead, values)
     if (is_level := ~np.isnan(preparer.levels_)).any():
         kept = values.apply("IsNaN").apply("Or", ~is_level)
         values = values.where(kept, values.equals(preparer.levels_).as_double())

@@ -194,7 +194,7 @@ class Model:
         )
 
     def with_columns(self, columns: list[str]) -> "Model":
-        """The same model for a table of only these columns, less the ranges and curves of others."""
+        """The same model for a table of only these columns, less others' ranges and curves."""
 
         def complete_ranges(section: Any) -> dict[str, str]:
             return {

@@ -138,8 +138,9 @@ class Preparer(TransformerMixin, BaseEstimator):
         values = np.ascontiguousarray(X[:, self.columns_], dtype=float)
         if self.form not in WITH_GAPS:
             np.copyto(values, self.typical_[self.columns_], where=np.isnan(values))
+        instead = np.nan if self.form == "table" else self.typical_[self.columns_]
         for levels in self.rare_:
-            np.copyto(values, self.typical_[self.columns_], where=values == levels)
+            np.copyto(values, instead, where=values == levels)
         if (is_level := ~np.isnan(self.levels_)).any():
             np.copyto(values, values == self.levels_, where=is_level & ~np.isnan(values))
         values -= self.mean_

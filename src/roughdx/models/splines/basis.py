@@ -17,6 +17,7 @@ Stated = Mapping[int, list[float] | Literal["log"]]
 SLOPE, BEND, MISSING = range(3)
 # For each of those families, the variance of a coefficient before any row is seen.
 _GUESSES = np.array([0.1, 0.01, 0.05])
+_TELLING_COLUMNS = 10
 # An indicator is scaled as if half the rows had it, so that a rare one is shrunk more.
 _INDICATOR_SPREAD = 0.5
 _DECAY = 0.5
@@ -61,7 +62,9 @@ class Basis:
         """For `outputs` sets of coefficients, each of which starts with `free` unpenalised ones."""
         keys, groups = np.unique(self.columns * len(_GUESSES) + self.families, return_inverse=True)
         groups = np.tile(np.r_[np.full(free, -1), groups], outputs)
-        return Hierarchy(groups, keys % len(_GUESSES), _GUESSES)
+        # Many columns together are not expected to tell more than a few do.
+        guesses = _GUESSES * _TELLING_COLUMNS / max(len(np.unique(self.columns)), _TELLING_COLUMNS)
+        return Hierarchy(groups, keys % len(_GUESSES), guesses)
 
     def worth_keeping(self, freedom: np.ndarray) -> np.ndarray:
         """Which inputs stay, given the degrees of freedom that a penalty has left to each."""
