@@ -159,7 +159,9 @@ def _stated_terms(column: int, stated: Stated) -> list[Term]:
 def _curve_terms(column: int, known: np.ndarray, patients: np.ndarray, lowest: float) -> list[Term]:
     """The line, which is that of the logarithm if the values are skewed, and then the bends."""
     line = Term(column, "value", None, [])
-    if not _are_common(patients[(known > known.min()) & (known < known.max())]):
+    distinct, counts = np.unique(known, return_counts=True)
+    commonest = distinct[np.argsort(counts, kind="stable")[-2:]]
+    if not _are_common(patients[~np.isin(known, commonest)]):  # A bend would describe a few.
         return [line]
     shift = log_shift(known, lowest)
     logarithm = [] if shift is None else [Term(column, "log", None, [], shift=shift)]

@@ -40,7 +40,9 @@ def knots_of(values: np.ndarray) -> list[float]:
     """Three or four round knots near the usual quantiles, or none if three cannot be had."""
     # Where many rows share a value, their quantiles coincide.
     for sample in values, np.unique(values):
-        if len(marks := np.unique(_quantiles(sample, _KNOT_QUANTILES))) >= 3:
+        # Values that differ only by a rounding error are one value.
+        marks = np.unique([float(f"{mark:.9g}") for mark in _quantiles(sample, _KNOT_QUANTILES)])
+        if len(marks) >= 3:
             gaps = np.diff(marks)
             nearest = np.minimum(np.r_[gaps[0], gaps], np.r_[gaps, gaps[-1]])
             steps = np.array([round_step(gap / 2) for gap in nearest])
