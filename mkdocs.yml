@@ -44,6 +44,7 @@ nav:
       - Finding patients and leaks: detection.md
       - Explanations: explanations.md
       - The models: methods.md
+      - Splines: splines.md
       - The papers' experiments: experiments.md
       - Measuring cells: cell-measures.md
       - The clinical benchmark: benchmark.md

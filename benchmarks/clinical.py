@@ -33,7 +33,7 @@ from roughdx.evaluation.metrics.auc import auc  # noqa: E402
 from roughdx.models.shape import Shape  # noqa: E402
 
 OURS = ["auto", "bp", "ga_bp", "rs_ga_bp", "union_core", "rule_network", "rough_neuron"]
-OURS += ["hidden_reduct", "logistic", "points", "naive_bayes"]
+OURS += ["hidden_reduct", "logistic", "splines", "points", "naive_bayes"]
 # Each peer's script, and the packages of its environment.
 PEERS = {
     "ridge": ("clinical_peers.py", ["scikit-learn==1.9.1", "pandas"]),
@@ -47,7 +47,7 @@ PEERS = {
 }
 QUICK_PEERS = ["ridge", "catboost"]
 # The models whose skill is shown table by table.
-DETAILED = ["auto", "bp", "rs_ga_bp", "logistic", "points", *PEERS]
+DETAILED = ["auto", "bp", "rs_ga_bp", "logistic", "splines", "points", *PEERS]
 Result = tuple[np.ndarray, float, float]  # Risks, CPU seconds, and the share of columns used.
 
 

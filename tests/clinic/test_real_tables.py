@@ -29,7 +29,7 @@ def skill(made):
     return 1 - ((made.scores[:, 1] - made.truth) ** 2).mean() / made.truth.var()
 
 
-@pytest.mark.parametrize("model", ["bp", "rs_ga_bp", "logistic", "auto"])
+@pytest.mark.parametrize("model", ["bp", "rs_ga_bp", "logistic", "splines", "auto"])
 def test_noise_with_repeated_patients_scores_no_skill(model):
     rng, visits = np.random.default_rng(0), np.repeat(np.arange(80), 4)
     X = rng.normal(size=(80, 10))[visits] + rng.normal(0, 0.01, (320, 10))
@@ -51,7 +51,7 @@ def test_one_mistyped_cell_costs_bp_under_two_points(outside_data):
     assert accuracy(predicted("bp", cases)) > accuracy(predicted("bp", mended)) - 0.02 > 0.84
 
 
-@pytest.mark.parametrize("model", ["bp", "ga_bp", "rs_ga_bp", "logistic", "auto"])
+@pytest.mark.parametrize("model", ["bp", "ga_bp", "rs_ga_bp", "logistic", "splines", "auto"])
 def test_no_model_is_worse_than_the_prevalence_on_a_trial_with_few_events(outside_data, model):
     path = str(outside_data / "clinical/indo_rct.csv")
     assert (

@@ -30,7 +30,7 @@ MODELS = {
     "rough_neuron": {"links": "inhibitory", "ranges": {"low": "high"}},
     "hidden_reduct": {"retrain": 3, "bins": 2},
     "svm": {"c": 5, "width": 3},
-    "logistic": {"c": [0.01, 0.1, 1, 10]},
+    "logistic": {"c": [0.01, 0.1, 1, 10], "splines": {"low": [-1, 0, 1]}},
     "points": {"conditions": 2, "points": 2},
     "naive_bayes": {"inputs": "reduct", "bins": 9, "search_population": 2, "search_generations": 1},
     "random_forest": {"trees": 7, "leaf": 9, "inputs": "reduct"}

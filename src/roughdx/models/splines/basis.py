@@ -105,8 +105,8 @@ def learn_basis(
             blocks.append(_levels(column, values, fill[column], stated is None))
         elif stated is not None:
             if stated.get(column) == "log":  # A new value of 0 or less must still get a risk.
-                ends[0] = float(f"1e{int(np.floor(np.log10(known.min()))) - 1}")
-                values = np.maximum(values, ends[0])
+                floor = float(f"1e{int(np.floor(np.log10(known.min()))) - 1}")
+                ends[0], values = floor, np.maximum(values, floor)
             blocks.append(_orthogonal(_stated_terms(column, stated), values, 1))
         elif len(np.unique(known)) <= 2:
             line, spread = Term(column, "value", None, []), np.ptp(values) * _INDICATOR_SPREAD

@@ -56,10 +56,10 @@ class SplineLogistic(ClassifierMixin, BaseEstimator):
         start = likelihood.start()
         if self.stated is None:
             searched = penalties_by_evidence(likelihood, basis.hierarchy(outputs, 1), start)
-            variances, freedom, start = (part.reshape(outputs, -1) for part in searched)
+            chosen, freedom, near = (part.reshape(outputs, -1) for part in searched)
             kept = np.r_[True, basis.worth_keeping(freedom.sum(axis=0)[1:])]
             basis, likelihood.design = basis.keeping(kept[1:]), likelihood.design[:, kept]
-            variances, start = variances[:, kept].ravel(), start[:, kept].ravel()
+            variances, start = chosen[:, kept].ravel(), near[:, kept].ravel()
         else:
             # As without splines, the penalty is on each class's coefficients if there are several.
             scale = 1.0 if outputs == 1 else 2.0
