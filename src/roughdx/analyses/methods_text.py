@@ -133,7 +133,7 @@ def _predictors(run: RunSummary) -> Sentences:
         text += f", and were standardised for {run.titles(scaled)}." if scaled else "."
         if curved := [model for model in single if _splines(run, model) != ["none"]]:
             text += f" In {run.titles(curved)}, they were not assumed to act linearly: the odds "
-            text += "could follow a logarithm or a restricted cubic spline, as described below."
+            text += "could follow a logarithm or a restricted cubic spline."
         cutting = [model for model in single if run.model(model).kind.name in _CUTS_NUMBERS]
         if cutting:
             text += f" Within {run.titles(cutting)}, they were categorised at cut points taken "

@@ -34,7 +34,7 @@ def _curve(view: View, rows: list[Row], domain: list[float]) -> Any:
     x = alt.X(
         "value:Q",
         title=rows[0]["attribute"].text,
-        scale=alt.Scale(type="log" if is_skewed else "linear", zero=False, nice=False),
+        scale=alt.Scale(type="log", nice=False) if is_skewed else alt.Scale(zero=False, nice=False),
         axis=_log_axis(min(values), max(values)) if is_skewed else alt.Axis(tickCount=5),
     )
     ratio: dict[str, Any] = {

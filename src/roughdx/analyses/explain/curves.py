@@ -45,7 +45,7 @@ TABLES = {
             f"A round value. At least {FEWEST_PATIENTS} patients reach it from each side.",
         ),
         "typical": _TYPICAL,
-        **_ratio("ratio", "Odds ratio against the median", "value", "typical"),
+        **_ratio("ratio", "Odds ratio to median", "value", "typical"),
     },
     "equation_contrasts": _ABOUT
     | {
