@@ -12,20 +12,31 @@ from roughdx.report.view import View
 
 # Values that span this factor get a logarithmic axis.
 _SKEWED = 20
+_STEEP = 1_000
 _ENDS = ("ratio_low", "ratio_high")
 
 
 def equation_curves(view: View, model: str) -> Markup:
-    """Draw the curves on one scale, so that a weak effect looks weak."""
-    rows = [row for row in view.rows("equation_curves", model=model) if row.get("ratio")]
-    ratios = [row["ratio"].value for row in rows]
-    domain = [min(ratios) / 2, max(ratios) * 2]
+    """Draw the curves on one scale, so that a weak effect looks weak.
+
+    A very steep curve gets a scale of its own, or it would flatten all the others.
+    """
+    curves: dict[str, list[Row]] = {}
+    for row in view.rows("equation_curves", model=model):
+        if row.get("ratio"):
+            curves.setdefault(row["attribute"].value, []).append(row)
+    shared = [row for rows in curves.values() if not _is_steep(rows) for row in rows]
     figures = []
-    for name in dict.fromkeys(row["attribute"].value for row in rows):
-        chart = _curve(view, [row for row in rows if row.get("attribute") == name], domain)
+    for name, rows in curves.items():
+        ratios = [row["ratio"].value for row in (rows if _is_steep(rows) else shared)]
+        chart = _curve(view, rows, [min(ratios) / 2, max(ratios) * 2])
         about = f"Curve of {view.words.label(name)} in {rows[0]['model'].text}"
         figures.append(view.figure(chart, about, 190))
     return Markup().join(figures)
+
+
+def _is_steep(rows: list[Row]) -> bool:
+    return any(not 1 / _STEEP < row["ratio"].value < _STEEP for row in rows)
 
 
 def _curve(view: View, rows: list[Row], domain: list[float]) -> Any:
@@ -60,5 +71,5 @@ def _curve(view: View, rows: list[Row], domain: list[float]) -> Any:
 
 def _log_axis(low: float, high: float) -> alt.Axis:
     digits = (1, 2, 5) if high < 300 * low else (1,)
-    ticks = [float(f"{digit}e{power}") for power in range(-12, 13) for digit in digits]
-    return alt.Axis(values=[tick for tick in ticks if low <= tick <= high], format=",~g")
+    ticks = [float(f"{digit}e{power}") for power in range(-30, 31) for digit in digits]
+    return alt.Axis(values=[tick for tick in ticks if low <= tick <= high], format=",.5~g")
