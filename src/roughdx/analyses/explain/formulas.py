@@ -128,8 +128,8 @@ class FormulaTables:
         `reliance`.
         """
         terms = [Term(**fields) for fields in saved["terms"]]
-        described = {name: value for name, value in saved.items() if name != "reliance"}
-        formula = Formula(**described | {"terms": terms})
+        described = {name: saved[name] for name in saved.keys() - {"terms", "reliance"}}
+        formula = Formula(terms, **described)
         form = "card" if formula.risks else "equation"
         cells = {"form": form, "terms": len(terms), "caveat": formula.caveat}
         curved = curves.curved_columns(formula)

@@ -62,7 +62,8 @@ class Part:
             value = value if limit is None else f"{nearer}({value},{limit!r})"
         if self.test != "cubic":
             return self._on_scale(value)
-        x, knot, first, penultimate, last = map(self._on_scale, (value, against, *self.knots))
+        numbers: list[str | float] = [value, against, *self.knots]
+        x, knot, first, penultimate, last = map(self._on_scale, numbers)
         leading, second, third = (f"MAX({x}-{start},0)^3" for start in (knot, penultimate, last))
         tails = f"{third}*({penultimate}-{knot})-{second}*({last}-{knot})"
         return f"({leading}+({tails})/({last}-{penultimate}))/({last}-{first})^2"
