@@ -13,6 +13,7 @@ from roughdx.methods.numerics.ridge import with_ones
 from roughdx.models.model import Model
 from roughdx.models.saving import graph_of
 from roughdx.models.shape import Shape
+from roughdx.models.splines.settings import require_curves_read, require_knots_within
 from roughdx.models.training import Training
 
 STATED = {"x0": [30, 45, 60, 75], "x1": "log"}
@@ -233,6 +234,25 @@ def test_knots_are_one_value_and_a_list_of_forms_is_tuned():
 def test_unsuitable_splines_are_refused(splines, message):
     with pytest.raises(RoughdxError, match=message):
         fit(clinic(), splines)
+
+
+@pytest.mark.parametrize("knots", [[40, 55, 86], [19, 40, 55]])
+def test_an_outer_knot_beyond_the_values_is_refused(knots):
+    with pytest.raises(RoughdxError, match="lies beyond all the values of 'x0'"):
+        require_knots_within({"x0": knots}, clinic(), "splines")
+
+
+def test_a_curve_outside_the_models_columns_is_refused():
+    (candidate,) = model_of(STATED).candidates().values()
+    require_curves_read(candidate, clinic(), [0, 1], "m")
+    with pytest.raises(RoughdxError, match="'x1' is not among the model's `columns`"):
+        require_curves_read(candidate, clinic(), [0, 2], "m")
+
+
+def test_a_stated_logarithm_has_its_floor_just_below_the_least_value():
+    cases = clinic()
+    least = cases.X[:, 1].min()
+    assert least / 5 <= fit(cases, STATED)[1].limits[1][0] <= least / 2
 
 
 def test_a_very_wide_table_is_refused_only_with_splines():

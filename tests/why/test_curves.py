@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roughdx.analyses.explain.curves import Curve, drawn_values
+from roughdx.analyses.explain.effects import effect_values
 from roughdx.models.formula import Formula, Term
 
 
@@ -34,6 +35,19 @@ def test_contrasts_and_bands_are_those_of_statsmodels():
     assert len(points) > 10
     for point in points:
         assert_agrees(point, "ratio", point["value"], 2.7)
+
+
+def test_a_column_of_few_values_is_drawn_only_at_those_that_patients_share():
+    edema = np.repeat([0, 0.5, 1, 7], [150, 30, 18, 2])
+    for grid in drawn_values, effect_values:
+        assert grid(edema, np.arange(200)).tolist() == [0, 0.5, 1]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_effect_chart_covers_a_skewed_column(sign):
+    values = sign * np.random.default_rng(0).lognormal(0.4, 1.3, 300)
+    grid = effect_values(values, np.arange(300))
+    assert ((grid[0] <= values) & (values <= grid[-1])).mean() > 0.8
 
 
 @given(st.integers(0, 10**6), st.integers(1, 120), st.integers(1, 5), st.integers(-6, 9))

@@ -79,12 +79,15 @@ def _require_columns(study: Study) -> None:
     from roughdx.data.tables.clean import clean
     from roughdx.data.tables.subgroups import read_subgroups
     from roughdx.evaluation.splits import by_site
+    from roughdx.models.splines.settings import require_curves_read
 
     cases = clean(*study.reading().value)[0]
     for name, model in study.all_models.items():
-        cases.columns(model.scope.columns or (), f"{PARAMS}: {study.home}: model {name}")
+        home = f"{PARAMS}: {study.home}: model {name}"
+        read = cases.columns(model.scope.columns or (), home)
         for candidate in model.candidates(len(cases.y)).values():
-            candidate.kind.check(candidate, cases, f"{PARAMS}: {study.home}: model {name}")
+            candidate.kind.check(candidate, cases, home)
+            require_curves_read(candidate, cases, read, home)
     read_subgroups(*study.grouping("subgroups").value, cases, "subgroups")
     for sites in read_subgroups(*study.grouping("site").value, cases, "site"):
         by_site(cases, sites)

@@ -23,6 +23,8 @@ class About:
     `provenance` has the `step` that fitted the model, and the `upstream` steps to the raw file.
     `typical` is the patient that explanations start from, and `read` the columns that can matter.
     `rare` has each column's values that few patients had, which the model reads as missing.
+    `logged` names the columns with a stated logarithm, and `usual` has the range of each number
+    that the model reads, as the calculators state it.
     """
 
     schema: Schema
@@ -34,6 +36,8 @@ class About:
     typical: np.ndarray
     read: np.ndarray
     rare: dict[str, list[float]] = field(default_factory=dict)
+    logged: list[str] = field(default_factory=list)
+    usual: dict[str, list[float]] = field(default_factory=dict)
 
     def entries(self) -> dict[str, str]:
         """The entries of the ONNX file's metadata, each written as JSON."""
@@ -44,7 +48,7 @@ class About:
         values |= {key: [None if np.isnan(x) else x for x in end] for key, end in ends.items()}
         values |= {"conventions": asdict(schema.conventions), "reliance": self.reliance.tolist()}
         values |= {"typical": self.typical.tolist(), "read": self.read.tolist(), "rare": self.rare}
-        values["provenance"] = self.provenance
+        values |= {"logged": self.logged, "usual": self.usual, "provenance": self.provenance}
         return {key: json.dumps(value, allow_nan=False) for key, value in values.items()}
 
     @classmethod
@@ -61,9 +65,8 @@ class About:
         typical = np.array(saved.get("typical", [None] * len(reliance)), float)
         read = np.array(saved.get("read", range(len(reliance))), int)
         called = saved["classes"], saved["threshold"], saved["id"]
-        return cls(
-            schema, *called, reliance, saved["provenance"], typical, read, saved.get("rare", {})
-        )
+        optional = {key: saved[key] for key in ("rare", "logged", "usual") if key in saved}
+        return cls(schema, *called, reliance, saved["provenance"], typical, read, **optional)
 
 
 def _codes_by_column(

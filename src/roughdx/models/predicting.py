@@ -22,6 +22,7 @@ MOST_EXPLAINED = 10_000
 # The share of refits that lies beyond each end of a patient's range.
 TAIL = 0.025
 NO_CALL = "most of what the model relies on is missing"
+NO_LOGARITHM = "{} is 0 or less, so it has no logarithm"
 
 
 def data_spec(model: SavedModel, path: str, given: dict[str, Any]) -> Data:
@@ -63,10 +64,13 @@ def predict(
     possible = np.where(new.impossible, np.nan, new.X) if new.impossible.any() else new.X
     scores, called = scored(model, possible, rows)
     rare = _rare_cells(about, new.X)
-    is_impossible = new.impossible.any(axis=1)
+    logged = [about.schema.features.index(name) for name in about.logged]
+    no_logarithm = (new.X[:, logged] <= 0) & ~new.impossible[:, logged]
+    is_impossible = new.impossible.any(axis=1) | no_logarithm.any(axis=1)
     lacking = _lacks_most(np.isnan(new.X) | rare, about.reliance) & ~is_impossible
     withheld = pl.Series(lacking | is_impossible)
     reasons = [not_possible(about.schema, name) for name in about.schema.features]
+    reasons += map(NO_LOGARITHM.format, about.logged)
     columns: dict[str, Any] = {
         "predicted": pl.Series(about.classes).gather(called).set(withheld, None),
         **{
@@ -75,7 +79,8 @@ def predict(
         },
         **({} if about.threshold is None else {"threshold": about.threshold}),
         **_flags(about.schema, new, rare),
-        "no_call": _named(np.c_[lacking, new.impossible], [NO_CALL, *reasons]),
+        "unusual_columns": _named(_unusual_cells(about, new.X), about.schema.features),
+        "no_call": _named(np.c_[lacking, new.impossible, no_logarithm], [NO_CALL, *reasons]),
         "replaced": _replaced(about.schema, new, rare),
     }
     if refits:
@@ -135,6 +140,14 @@ def _rare_cells(about: About, X: np.ndarray) -> np.ndarray:
         else:  # All but a few patients had the typical number, so the model reads no other.
             rare[:, place] = ~np.isnan(X[:, place]) & (X[:, place] != about.typical[place])
     return rare
+
+
+def _unusual_cells(about: About, X: np.ndarray) -> np.ndarray:
+    unusual = np.zeros_like(X, dtype=bool)
+    for place, name in enumerate(about.schema.features):
+        if ends := about.usual.get(name):
+            unusual[:, place] = (X[:, place] < ends[0]) | (X[:, place] > ends[1])
+    return unusual
 
 
 def _replaced(schema: Schema, new: NewCases, rare: np.ndarray) -> pl.Series:

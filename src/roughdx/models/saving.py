@@ -9,6 +9,7 @@ import numpy as np
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.likeness import spread
 from roughdx.data.tables.new_cases import Schema
+from roughdx.methods.numerics.round_numbers import usual_range
 from roughdx.models.export import as_onnx
 from roughdx.models.metadata import About, sealed
 from roughdx.models.model import Model
@@ -35,6 +36,8 @@ def model_file(fitted: Any, model: Model, cases: Cases, provenance: dict[str, An
         shares,
         provenance,
         rare=rare_values(fitted, cases.features),
+        logged=logged_columns(fitted, cases.features),
+        usual=usual_ranges(fitted, cases),
         **baseline(fitted),
     )
     return sealed(graph_of(fitted, model, cases), about)
@@ -49,6 +52,28 @@ def rare_values(fitted: Any, features: list[str]) -> dict[str, list[float]]:
             name = features[preparer.columns_[place]]
             rare.setdefault(name, set()).add(float(preparer.rare_[row, place]))
     return {name: sorted(values) for name, values in rare.items()}
+
+
+def logged_columns(fitted: Any, features: list[str]) -> list[str]:
+    """The attributes of which the model takes a stated logarithm."""
+    classifiers = (pipeline.classifier_ for pipeline in pipelines(fitted).values())
+    return sorted(
+        features[classifier.columns_[term.column]]
+        for classifier in classifiers
+        if getattr(classifier, "stated", None)
+        for term in classifier.formula_.terms
+        if term.test == "log"
+    )
+
+
+def usual_ranges(fitted: Any, cases: Cases) -> dict[str, list[float]]:
+    """The range that nearly all patients had, for each number that the model reads."""
+    ranges = {}
+    for column in columns_read(fitted):
+        known = ~np.isnan(values := cases.X[:, column])
+        if not cases.levels[column] and (ends := usual_range(values[known], cases.groups[known])):
+            ranges[cases.features[column]] = list(ends)
+    return ranges
 
 
 def formula_of(fitted: Any, model: Model, cases: Cases) -> dict[str, Any]:

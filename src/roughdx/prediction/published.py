@@ -14,11 +14,18 @@ from typing import Any
 import polars as pl
 
 from roughdx.audit.history import outdated
-from roughdx.data.tables.new_cases import Schema
 from roughdx.errors import RoughdxError, choices
 from roughdx.models.catalog import KINDS
 from roughdx.models.kinds.no_skill import NO_SKILL
-from roughdx.models.predicting import NO_CALL, data_spec, model_name, not_possible, predict
+from roughdx.models.metadata import About
+from roughdx.models.predicting import (
+    NO_CALL,
+    NO_LOGARITHM,
+    data_spec,
+    model_name,
+    not_possible,
+    predict,
+)
 from roughdx.models.saved import OLD_SUFFIX, SUFFIX, SavedModel
 from roughdx.prediction.meanings import require_codes
 from roughdx.provenance.decision import Decision
@@ -59,7 +66,7 @@ def predict_with_file(model_file: Path, request: Request) -> pl.DataFrame:
     model = SavedModel.load(model_file)
     table = _predictions(model, request, partial(_no_refits, "a model's file alone has none"))
     _say(_file_description(model))
-    _count_doubtful_rows(table, model.about.schema, str)
+    _count_doubtful_rows(table, model.about, str)
     return table
 
 
@@ -92,7 +99,7 @@ def predict_with_study(ledger: Ledger, studies: list[str], request: Request) -> 
     if request.explain:
         refits = partial(_refits, ledger, study, name, bool(changed))
         table = _predictions(model, request, refits)
-    _count_doubtful_rows(table, model.about.schema, words.heading)
+    _count_doubtful_rows(table, model.about, words.heading)
     return table
 
 
@@ -111,13 +118,15 @@ def _predictions(
     return table
 
 
-def _count_doubtful_rows(
-    table: pl.DataFrame, schema: Schema, heading: Callable[[str], str]
-) -> None:
+def _count_doubtful_rows(table: pl.DataFrame, about: About, heading: Callable[[str], str]) -> None:
+    schema = about.schema
     reasons = {NO_CALL: NO_CALL} | {
         reason: not_possible(schema, name, heading(name))
         for name in schema.features
         if (reason := not_possible(schema, name))
+    }
+    reasons |= {
+        NO_LOGARITHM.format(name): NO_LOGARITHM.format(heading(name)) for name in about.logged
     }
     given = "; " + table["no_call"].drop_nulls()
     for reason, in_words in reasons.items():
@@ -127,6 +136,11 @@ def _count_doubtful_rows(
         _say(
             f"{flagged:,} of {len(table):,} rows have a value that is unlike the study's: "
             "see out_of_range_columns and replaced."
+        )
+    if unusual := table["unusual_columns"].count():
+        _say(
+            f"{unusual:,} of {len(table):,} rows have a value beyond the range that nearly all of "
+            "the study's patients had: see unusual_columns, and check each value and its unit."
         )
 
 

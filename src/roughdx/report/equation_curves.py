@@ -13,6 +13,8 @@ from roughdx.report.view import View
 # Values that span this factor get a logarithmic axis.
 _SKEWED = 20
 _STEEP = 1_000
+# So few points make no curve, and are not joined.
+_FEW_POINTS = 5
 _ENDS = ("ratio_low", "ratio_high")
 
 
@@ -28,15 +30,20 @@ def equation_curves(view: View, model: str) -> Markup:
     shared = [row for rows in curves.values() if not _is_steep(rows) for row in rows]
     figures = []
     for name, rows in curves.items():
-        ratios = [row["ratio"].value for row in (rows if _is_steep(rows) else shared)]
-        chart = _curve(view, rows, [min(ratios) / 2, max(ratios) * 2])
+        ratios = _ratios(rows if _is_steep(rows) else shared)
+        chart = _curve(view, rows, [min(ratios) / 1.2, max(ratios) * 1.2])
         about = f"Curve of {view.words.label(name)} in {rows[0]['model'].text}"
         figures.append(view.figure(chart, about, 190))
     return Markup().join(figures)
 
 
+def _ratios(rows: list[Row]) -> list[float]:
+    """Every ratio that is drawn, with the ends of its band."""
+    return [ratio for row in rows for cell in ("ratio", *_ENDS) if (ratio := row.get(cell))]
+
+
 def _is_steep(rows: list[Row]) -> bool:
-    return any(not 1 / _STEEP < row["ratio"].value < _STEEP for row in rows)
+    return any(not 1 / _STEEP < ratio < _STEEP for ratio in _ratios(rows))
 
 
 def _curve(view: View, rows: list[Row], domain: list[float]) -> Any:
@@ -60,10 +67,17 @@ def _curve(view: View, rows: list[Row], domain: list[float]) -> Any:
     )
     no_effect = alt.Chart(alt.sequence(1, 2)).mark_rule(color=QUIET, strokeDash=[5, 3])
     layers = [no_effect.encode(y=alt.Y("data:Q", **ratio))]
+    is_stepped = len(set(values)) <= _FEW_POINTS
     if ends:
-        band = base.mark_area(opacity=0.18)
+        band = base.mark_rule(strokeWidth=2) if is_stepped else base.mark_area(opacity=0.18)
         layers.append(band.encode(y=alt.Y(f"{ends[0]}:Q", **ratio), y2=ends[1]))
-    line = base.mark_line(point=alt.OverlayMarkDef(size=14, opacity=1), strokeWidth=1.5).encode(
+    dots = alt.OverlayMarkDef(size=14, opacity=1)
+    marks = (
+        base.mark_circle(size=60, opacity=1)
+        if is_stepped
+        else base.mark_line(point=dots, strokeWidth=1.5)
+    )
+    line = marks.encode(
         y=alt.Y("ratio:Q", **ratio), tooltip=tooltips(rows[0], "truth", "value", "ratio", *ends)
     )
     return alt.layer(*layers, line)

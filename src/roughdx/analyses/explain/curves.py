@@ -9,12 +9,14 @@ from scipy.special import ndtri
 
 from roughdx.analyses.comparison.performance import MODEL, ends, with_ends
 from roughdx.evaluation.comparison import ALPHA
-from roughdx.methods.numerics.round_numbers import blurred, round_grid
+from roughdx.methods.numerics.round_numbers import blurred, is_shared, round_grid
 from roughdx.models.formula import Formula
 from roughdx.privacy import FEWEST_PATIENTS
 from roughdx.provenance.facts import Column
 
 MOST_DRAWN, TAIL = 20, 0.01
+# A column with no more values than this is a scale of steps, with nothing between them.
+MOST_STEPS = 5
 _ABOUT = {
     "model": MODEL,
     "attribute": Column("Attribute", "name"),
@@ -84,7 +86,8 @@ class Curve:
         grid = drawn_values(self.values, self.patients)
         if len(grid) > 1:
             # The band closes at the median.
-            for value in np.union1d(grid, [self.typical] if grid[0] < self.typical else []):
+            closes = grid[0] < self.typical and not is_stepped(self.values)
+            for value in np.union1d(grid, [self.typical] if closes else []):
                 ratio = self._ratio("ratio", value, self.typical)
                 yield {"value": value, "typical": self.typical} | ratio
 
@@ -118,16 +121,22 @@ class Curve:
         return {name: ratio} | ends(name, low, high)
 
 
-def drawn_values(values: np.ndarray, patients: np.ndarray) -> np.ndarray:
+def is_stepped(values: np.ndarray) -> bool:
+    return len(np.unique(values)) <= MOST_STEPS
+
+
+def drawn_values(values: np.ndarray, patients: np.ndarray, tail: float = TAIL) -> np.ndarray:
     """Round values over the range that enough patients reach, closer where patients are many.
 
     >>> drawn_values(np.geomspace(0.1, 100, 400), np.arange(400))[[0, 1, 2, -2, -1]].tolist()
     [0.2, 0.3, 0.4, 85.0, 90.0]
     """
-    grids = [round_grid(values, patients, 10, TAIL)]
+    if is_stepped(values):
+        return np.array([step for step in np.unique(values) if is_shared(step, values, patients)])
+    grids = [round_grid(values, patients, 10, tail)]
     if not len(grids[0]):
         return grids[0]
-    low, high = np.quantile(values, [TAIL, 1 - TAIL], method="nearest")
+    low, high = np.quantile(values, [tail, 1 - tail], method="nearest")
     for quarter in np.array_split(np.argsort(values, kind="stable"), 4):
         inside = quarter[(values[quarter] >= low) & (values[quarter] <= high)]
         grids.append(round_grid(values[inside], patients[inside], 3))

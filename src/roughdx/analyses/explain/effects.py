@@ -6,6 +6,7 @@ import numpy as np
 
 from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.analyses.comparison.performance import MODEL
+from roughdx.analyses.explain.curves import drawn_values, is_stepped
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.likeness import spread
 from roughdx.evaluation.metrics.metric import scored_classes
@@ -14,11 +15,17 @@ from roughdx.provenance.facts import Column, Table
 
 LEADING, ROWS, TAIL = 6, 300, 0.05
 _MOST_LEVELS = 12
+# The share of cases that even steps may leave beyond one end of a chart.
+_MOST_LEFT_OUT = 0.15
 COLUMNS = {
     "model": MODEL,
     "attribute": Column("Attribute", "name"),
     "truth": Column("Class", "name"),
-    "value": Column("Value", "digits", f"A round value that at least {TAIL:.0%} of cases reach."),
+    "value": Column(
+        "Value",
+        "digits",
+        f"A round value that {TAIL:.0%} of cases reach, or one of a few that patients share.",
+    ),
     "level": Column("Level", "name"),
     "code": Column("Its number", "count"),
     "risk": Column(
@@ -64,4 +71,14 @@ def _grid(cases: Cases, column: int, names: LevelNames) -> np.ndarray:
         counts = (values[:, None] == codes).sum(axis=0)
         return np.sort(codes[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])
     known = ~np.isnan(values)
-    return round_grid(values[known], cases.groups[known], 6, TAIL)
+    return effect_values(values[known], cases.groups[known])
+
+
+def effect_values(values: np.ndarray, patients: np.ndarray) -> np.ndarray:
+    """Even steps, unless the column has few values or is so skewed that they miss many cases."""
+    even = round_grid(values, patients, 6, TAIL)
+    if len(even) and not is_stepped(values):
+        left_out = max((values < even[0]).mean(), (values > even[-1]).mean())
+        if left_out <= _MOST_LEFT_OUT:
+            return even
+    return drawn_values(values, patients, TAIL)

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Any
 from pydantic import PositiveFloat
 
 from roughdx.models.kind import Candidate, Kind
-from roughdx.models.splines.settings import Splines, spline_limits, spline_seconds, stated_curves
+from roughdx.models.splines.settings import (
+    Splines,
+    require_knots_within,
+    spline_limits,
+    spline_seconds,
+    stated_curves,
+)
 from roughdx.settings import Section
 
 if TYPE_CHECKING:
@@ -33,7 +39,7 @@ def build(candidate: Candidate, cases: Cases) -> Any:
 
 
 def check(candidate: Candidate, cases: Cases, home: str) -> None:
-    stated_curves(candidate[Logistic].splines, cases, f"{home}: splines")
+    require_knots_within(candidate[Logistic].splines, cases, f"{home}: splines")
 
 
 def export(fitted: Any, inputs: Value) -> Value:

@@ -10,7 +10,7 @@ from scipy.linalg import block_diag
 
 from roughdx.methods.penalised import Hierarchy
 from roughdx.models.formula import Formula, Term
-from roughdx.models.splines.placement import knots_of, limits_of, log_shift
+from roughdx.models.splines.placement import knots_of, limits_of, log_floor, log_shift
 from roughdx.privacy import is_few
 
 Stated = Mapping[int, list[float] | Literal["log"]]
@@ -104,8 +104,8 @@ def learn_basis(
         elif column in categorical:
             blocks.append(_levels(column, values, fill[column], stated is None))
         elif stated is not None:
-            if stated.get(column) == "log":  # A new value of 0 or less must still get a risk.
-                floor = float(f"1e{int(np.floor(np.log10(known.min()))) - 1}")
+            if stated.get(column) == "log":
+                floor = log_floor(known)
                 ends[0], values = floor, np.maximum(values, floor)
             blocks.append(_orthogonal(_stated_terms(column, stated), values, 1))
         elif len(np.unique(known)) <= 2:

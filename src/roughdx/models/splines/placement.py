@@ -36,6 +36,11 @@ def log_shift(values: np.ndarray, lowest: float) -> float | None:
     return _one_digit(max(shift, _quantiles(values[values > 0], (0.1,))[0]))
 
 
+def log_floor(values: np.ndarray) -> float:
+    """A round number a little below the least value, past which a logarithm is not followed."""
+    return _one_digit(values.min() / 2)
+
+
 def knots_of(values: np.ndarray) -> list[float]:
     """Three or four round knots near the usual quantiles, or none if three cannot be had."""
     # Where many rows share a value, their quantiles coincide.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import isfinite
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -73,7 +74,7 @@ def stated_curves(
             for row in cases.rows[values <= 0][:1]:
                 raise RoughdxError(
                     f"{setting}: {name!r} is 0 or less in row {row}, so it has no logarithm. Give "
-                    "it knots, or list that value under data.missing if it means unknown."
+                    "it knots in place of log, or leave it out of `splines` for a straight line."
                 )
         elif not ((values < curve[1]).any() and (values > curve[-2]).any()):
             raise RoughdxError(
@@ -81,6 +82,29 @@ def stated_curves(
                 "one. Are the knots in the column's unit?"
             )
     return curves
+
+
+def require_knots_within(splines: Splines, cases: Cases, setting: str) -> None:
+    """Check the curves against the whole table. A fold of it need not reach the outer knots."""
+    for column, curve in (stated_curves(splines, cases, setting) or {}).items():
+        values = cases.X[:, column]
+        for knot in () if isinstance(curve, str) else curve:
+            if not ((values <= knot).any() and (values >= knot).any()):
+                raise RoughdxError(
+                    f"{setting}: the knot {knot:g} lies beyond all the values of "
+                    f"{cases.features[column]!r}. Move it within them."
+                )
+
+
+def require_curves_read(candidate: Candidate, cases: Cases, read: Sequence[int], home: str) -> None:
+    """Refuse a curve of a column that is not among `read`, the model's `columns` if it has any."""
+    for section in candidate.sections if len(read) else ():
+        curves = stated_curves(getattr(section, "splines", "none"), cases, f"{home}: splines")
+        for column in sorted(set(curves or ()) - set(read)):
+            raise RoughdxError(
+                f"{home}: splines: {cases.features[column]!r} is not among the model's `columns`. "
+                "Add it there, or remove its curve."
+            )
 
 
 def slopes(shape: Shape) -> int:

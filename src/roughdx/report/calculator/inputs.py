@@ -10,6 +10,8 @@ from roughdx.report.view import View
 UNKNOWN = "Unknown or not listed"
 # A value is far out once it passes the usual range by this share of that range's width.
 FAR_SHARE = 0.25
+# The least number above 0 that a spreadsheet is sure to hold.
+_LEAST_POSITIVE = 1e-300
 _FINDING = {0.0: "0 (no)", 1.0: "1 (yes)"}
 _SEX = re.compile(r"(?i)(?<![a-z])(sex[eo]?|sesso|gender|geschlecht|geslacht)(?![a-z])")
 
@@ -89,6 +91,8 @@ def _input(view: View, row: Row) -> Input:
     if choices:
         return entry
     possible = words.limits(name)
+    if "floor" in row and "ceiling" not in row:  # Only a stated logarithm has a floor alone.
+        possible = max(possible[0] or 0, _LEAST_POSITIVE), possible[1]
     entry = replace(entry, possible=possible, limits=_limits(*possible, unit))
     if "low" not in row:
         return replace(entry, hint=f"In {unit}." if unit else "")
@@ -133,6 +137,8 @@ def _amount(number: float, unit: str = "") -> str:
 
 
 def _limits(low: float | None, high: float | None, unit: str) -> str:
+    if low == _LEAST_POSITIVE:
+        return "above 0" if high is None else f"above 0 and at most {_amount(high, unit)}"
     if low is None:
         return "" if high is None else f"at most {_amount(high, unit)}"
     if high is None:
