@@ -233,3 +233,16 @@ def test_a_group_is_worse_only_beyond_the_allowance_for_their_number():
     assert is_clearly_below(group, others, tests=2)
     assert not is_clearly_below(group, others, tests=10)
     assert not is_clearly_below(others, group, tests=1)
+
+
+def test_the_external_sentence_answers_the_internal_figures(project):
+    facts = Ledger.load(project / "reports/provenance.json").facts
+    for model in ("logistic", "current"):
+        (use,) = facts.table("moved", "model_use", model=model)
+        (line,) = facts.table("moved", "external_calibration", model=model)
+        (calls,) = facts.table("moved", "external_calls", model=model)
+        text = use["external"].value
+        assert f"slope {{{line['slope'].id}}}" in text
+        assert f"observed/expected {{{line['observed_expected'].id}}}" in text
+        promised = "would clear" in use["calls"].value
+        assert (calls["benchmark_specificity"].id in text) == promised

@@ -12,7 +12,12 @@ from pages import opened, visit
 from project import Project, small
 from scipy.special import softmax
 
+from roughdx.provenance.facts import Facts
 from roughdx.provenance.ledger import Ledger
+from roughdx.report.paper.draft import draft
+from roughdx.report.paper.rounding import DraftPage
+from roughdx.report.probabilities import _calibration
+from roughdx.report.view import View
 
 DICTIONARY = "column,label,unit,levels,low,high\nbili,Bilirubin,mg/dL,,,\nna,Sodium,mmol/L,,,\n"
 HEADINGS = {"bili": "Bilirubin (mg/dL)", "na": "Sodium (mmol/L)"}
@@ -253,3 +258,30 @@ def test_the_methods_say_which_models_have_curves(project):
     text = words(html.parse(project / "reports/two/paper.html").getroot())
     assert re.search(r"In Logistic .*they were not assumed to act linearly", text, re.I)
     assert "could also use indicators of missing values" in text
+
+
+def test_the_draft_is_exact_about_penalties_splines_and_the_smoother(project):
+    text = words(html.parse(project / "reports/two/paper.html").getroot())
+    assert "and effectively no penalty" in text and "1e+06" not in text
+    assert "linear terms and a ridge penalty of inverse strength c (c = 1)" in text
+    assert "had no spline term" not in text and "It leaves out any spline terms" in text
+    assert "lowess with tricube weights" in text and "span was 67%" in text
+
+
+def view_of(ledger):
+    return View(DraftPage(Facts(ledger.tables), {}), "two")
+
+
+def test_the_draft_says_when_no_spline_term_was_kept(project):
+    ledger = Ledger.load(project / "reports/provenance.json")
+    for tables in ledger.tables.values():
+        for table in (table for table in tables if table["name"] == "equation"):
+            table["rows"] = [row for row in table["rows"] if row["cells"].get("test") != "cubic"]
+    assert draft(view_of(ledger), drawn=False).count("had no spline term") == 2
+
+
+def test_a_calibration_curve_is_a_line_with_unseen_targets(project):
+    view = view_of(Ledger.load(project / "reports/provenance.json"))
+    *_, line, targets = _calibration(view, "", "c1").to_dict(validate=False)["layer"]
+    assert line["mark"]["type"] == "line" and "point" not in line["mark"]
+    assert targets["encoding"]["opacity"]["value"] == 0

@@ -7,6 +7,7 @@ from typing import Any
 
 from roughdx.analyses.model_descriptions import describe, listed, settings_in_words, shared_settings
 from roughdx.data.tables.subgroups import Subgroups
+from roughdx.evaluation.calibration_curve import MANY_PATIENTS, SPAN, WIDEST, WINDOW_PATIENTS
 from roughdx.evaluation.comparison import ALPHA, LEVEL
 from roughdx.evaluation.permutation_importance import CORRELATED
 from roughdx.models.catalog import title
@@ -291,7 +292,11 @@ def _statistics(run: RunSummary) -> Sentences:
         "We assessed discrimination by the area under the receiver operating characteristic (ROC) "
         "curve (AUC), overall performance by the Brier score, and calibration by its slope and "
         "intercept, the ratio of observed to expected cases, and a curve smoothed by local linear "
-        "regression, whose mean distance from the diagonal is the integrated calibration index."
+        "regression, whose mean distance from the diagonal is the integrated calibration index. "
+        "The smoother was lowess with tricube weights and no robustness steps. Its span was "
+        f"{SPAN:.0%} of the predictions, narrowed to at most {WIDEST:g} in risk on each side (less "
+        f"above {MANY_PATIENTS} patients), but widened where needed to hold {WINDOW_PATIENTS} "
+        "patients."
     )
     if run.has("decision"):
         text += " Clinical utility was assessed by decision curves."

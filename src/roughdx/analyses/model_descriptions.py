@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from roughdx.models.equation import UNPENALISED
 from roughdx.models.kind import Candidate, S
 from roughdx.models.model import Model
 from roughdx.models.sections import GA, Network, Reduct
@@ -19,7 +20,7 @@ KINDS = {
     "ga_bp": "a neural network with one hidden layer, whose initial weights were chosen by a "
     "genetic algorithm",
     "hidden_reduct": "a neural network whose hidden nodes were pruned by rough sets",
-    "logistic": "a logistic model with linear terms and a ridge penalty of inverse strength c",
+    "logistic": "a logistic model",
     "naive_bayes": "a naive Bayes classifier",
     "no_skill": "a baseline that gave every case the class frequencies of the training data",
     "points": "a score that summed whole points for a few conditions, with a risk for each total",
@@ -71,16 +72,17 @@ def shared_settings(candidates: Sequence[Candidate]) -> dict[str, bool]:
     }
 
 
-def _curves(splines: Any, label: Callable[[str], str]) -> str:
+def _curves(splines: Any, label: Callable[[str], str], penalty: str) -> str:
     """The terms and the penalty that a value of `splines`, or a list of candidates, gives."""
     if isinstance(splines, list):
-        options = (_curves(option, label) for option in splines)
+        options = (_curves(option, label, penalty) for option in splines)
         return f"whichever tuning favoured of: {'; or '.join(options)}"
     if splines == "auto":
         return (
-            "penalised restricted cubic splines (up to four knots, on a logarithmic scale for "
-            "right-skewed predictors, with extreme values winsorised), indicators of missing "
-            "values, and ridge penalties chosen by approximate marginal likelihood and divided by c"
+            "linear terms (on a logarithmic scale for right-skewed predictors, with extreme values "
+            "winsorised), to which restricted cubic splines of up to four knots and indicators of "
+            "missing values could be added, and ridge penalties chosen by approximate marginal "
+            "likelihood and divided by c"
         )
     curves = [
         f"the logarithm of {label(column)}"
@@ -89,15 +91,27 @@ def _curves(splines: Any, label: Callable[[str], str]) -> str:
         + listed([f"{knot:.12g}" for knot in knots])
         for column, knots in ({} if splines == "none" else splines).items()
     ]
-    lines = "linear terms for any other predictors" if curves else "linear terms"
-    return f"{', '.join([*curves, lines])}, and a ridge penalty of inverse strength c"
+    if not curves:
+        return f"linear terms and {penalty}"
+    return f"{', '.join(curves)}, linear terms for any other predictors, and {penalty}"
+
+
+def _is_unpenalised(settings: Mapping[str, Any]) -> bool:
+    """Whether `c` is too large to matter. `splines: auto` chooses penalties of its own."""
+    c, splines = settings.get("c", 1), settings.get("splines")
+    is_auto = "auto" in (splines if isinstance(splines, list) else [splines])
+    return not is_auto and not isinstance(c, list) and c >= UNPENALISED
 
 
 def describe(model: Model, settings: Mapping[str, Any], label: Callable[[str], str]) -> str:
     """Describe a model, with the `settings` that are not shared. `label` names a column."""
     text = KINDS.get(model.kind.name, model.kind.title)
-    if (splines := settings.get("splines", "none")) != "none":
-        text = f"a {model.kind.name} model with {_curves(splines, label)}"
+    if model.kind.name == "logistic":
+        penalty = "a ridge penalty of inverse strength c"
+        if _is_unpenalised(settings):
+            penalty = "effectively no penalty"
+            settings = {name: value for name, value in settings.items() if name != "c"}
+        text += f" with {_curves(settings.get('splines', 'none'), label, penalty)}"
     if columns := model.scope.columns:
         text += f", using only {listed(list(map(label, columns)))}"
     if model.selects:

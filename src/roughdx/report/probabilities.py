@@ -71,7 +71,17 @@ def _calibration(view: View, prefix: str, truth: str) -> Any:
         layers.append(
             band.mark_area(opacity=0.15, aria=False).encode(x, y(ends[0]), y2=f"{ends[1]}:Q")
         )
-        layers.append(lines(view, points, x, y("observed"), "model", *ends))
+        curve = view.picked_marks(points, "observed", "expected", *ends).encode(
+            x, y("observed"), tooltip=tooltips(points[0], "model", *ends, "expected", "observed")
+        )
+        # Dots would pass for observed groups, so they are unseen targets for a click, except where
+        # a curve has one point and so no line.
+        targets = (
+            curve.transform_joinaggregate(points="count()", groupby=["model"])
+            .mark_circle(size=80)
+            .encode(opacity=alt.condition(alt.datum.points == 1, alt.value(1), alt.value(0)))
+        )
+        layers += [curve.mark_line(strokeWidth=2), targets]
     return alt.layer(*layers)
 
 

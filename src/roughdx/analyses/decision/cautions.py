@@ -266,14 +266,18 @@ def _sample(evidence: Evidence) -> Cautions:
         needs = f"about {quote(size, 'needed')}"
         if not is_small:
             needs = f"between {quote(size, 'needed_least')} and {quote(size, 'needed_most')}"
+        # A borderline study has met the criterion of the overall risk, which needs no estimate.
+        if is_small and size["needed"].value == size["precision"].value:
+            needs += " to estimate the overall risk precisely, however few its predictors"
+        else:
+            needs += " for its number of predictors"
         yield Caution(
             "sample_size",
             f"The study is {verdict}",
-            f"The study is {verdict}: it has {quote(size, 'patients')} patients, and for its "
-            f"number of predictors it needs {needs}. Another sample could give a quite different "
-            "model.",
+            f"The study is {verdict}: it has {quote(size, 'patients')} patients, and it needs "
+            f"{needs}. Another sample could give a quite different model.",
             f"The study was {verdict}: it had {quote(size, 'patients')} patients, and needed "
-            f"{needs} for its number of predictors.",
+            f"{needs}.",
             size,
             is_small,
         )

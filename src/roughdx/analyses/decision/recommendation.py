@@ -149,4 +149,27 @@ def _external(evidence: Evidence, model: str) -> str | None:
     text = f"On {quote(evidence.only('external_account'), 'cases')} external cases "
     if "auc" in scores:
         text += f"its AUC is {quote_interval(scores, 'auc')}, and "
-    return f"{text}it {_errors(evidence, model, 'external_')}."
+    text += f"it {_errors(evidence, model, 'external_')}."
+    counts = evidence.only("external_calls", model=model)
+    # This answers the figure that `_calls` gives for a model with no threshold.
+    if "benchmark_specificity" in counts and "threshold" not in evidence.only("calls", model=model):
+        text += (
+            f" There, a cut-off that finds {quote(counts, 'benchmark')} of "
+            f"“{quote(counts, 'positive')}” cases would clear "
+            f"{quote(counts, 'benchmark_specificity')} of the others."
+        )
+    return text + _external_calibration(evidence, model)
+
+
+def _external_calibration(evidence: Evidence, model: str) -> str:
+    """With several classes, each figure is given class by class, and without its interval."""
+    figures = []
+    for column, name in (("slope", "slope"), ("observed_expected", "observed/expected")):
+        if lines := evidence.having("external_calibration", column, model=model):
+            values = (
+                [f"{quote(line, column)} for “{quote(line, 'truth')}”" for line in lines]
+                if evidence.rows("per_class")
+                else [quote_interval(lines[0], column)]
+            )
+            figures.append(f"{name} {', '.join(values)}")
+    return f" External calibration: {'; '.join(figures)}." if figures else ""
