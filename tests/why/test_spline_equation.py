@@ -285,3 +285,24 @@ def test_a_calibration_curve_is_a_line_with_unseen_targets(project):
     *_, line, targets = _calibration(view, "", "c1").to_dict(validate=False)["layer"]
     assert line["mark"]["type"] == "line" and "point" not in line["mark"]
     assert targets["encoding"]["opacity"]["value"] == 0
+
+
+def test_a_value_with_no_logarithm_gets_no_call_anywhere(browser, project, facts, tmp_path):
+    (usual,) = facts.table("two", "formula_inputs", model="stated", attribute="bili")
+    bilirubin = [2.0, 0.0, -1.0, usual.get("high") + 0.01] * 25
+    table = pl.DataFrame({"bili": bilirubin, "na": 139.0, "crp": 10.0, "ward": "a"})
+    table.write_csv(project / "zero.csv")
+    options = ("--model", "models/two/stated.onnx", "--force", "-o", "out.csv")
+    project.call("roughdx", "predict", "zero.csv", *options)
+    out = pl.read_csv(project / "out.csv")
+    assert out["probability_c1"].is_null().to_list() == [False, True, True, False] * 25
+    assert out["no_call"][1] == "bili is 0 or less, so it has no logarithm"
+    assert out["unusual_columns"].to_list() == [None, "bili", "bili", "bili"] * 25
+    page = opened(browser, project, file="two/calculator.html")
+    page.select_option(
+        "#model", label=facts.table("two", "formulas", model="stated")[0]["model"].text
+    )
+    page.get_by_label(HEADINGS["bili"]).fill("0")
+    assert "No call: Bilirubin must be above 0" in page.inner_text("output")
+    rows = filled_form(project / "reports/two/calculator.xlsx", table.rename(HEADINGS), tmp_path)
+    assert any(all("No call" in str(cell) for cell in row[3:5]) for row in rows if row[3:5])
