@@ -1,0 +1,1 @@
+"""Methods for times to an event, with censoring and competing events."""
