@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import clinic_table
+import follow_up_table
 import numpy as np
 import pytest
 from filelock import FileLock
@@ -18,7 +19,7 @@ ROOT = Path(__file__).parents[1]
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
-SLOW_FIXTURES = {"study", "clinic", "browser", "firefox", "outside_data"}
+SLOW_FIXTURES = {"study", "clinic", "follow_up_study", "browser", "firefox", "outside_data"}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -69,6 +70,13 @@ def study(tmp_path_factory, worker_id):
 def clinic(tmp_path_factory, worker_id):
     """Likewise, a study that `init` made of `clinic_table`."""
     return Project(made_once("clinic", clinic_table.make, tmp_path_factory, worker_id) / "clinic")
+
+
+@pytest.fixture(scope="session")
+def follow_up_study(tmp_path_factory, worker_id):
+    """Likewise, a study named `cohort` of `follow_up_table`."""
+    folder = made_once("follow-up", follow_up_table.make, tmp_path_factory, worker_id)
+    return Project(folder / "cohort")
 
 
 @pytest.fixture(scope="module")
