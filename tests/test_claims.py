@@ -10,6 +10,7 @@ from roughdx.analyses.claims.facts import claim_tables
 from roughdx.analyses.claims.judging import Evidence
 from roughdx.analyses.comparison.performance import performance_table
 from roughdx.evaluation.estimates import estimates
+from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Column, Facts, Table
 
@@ -29,7 +30,8 @@ def verdicts(our_errors, their_errors, records=699, column="verdict"):
     estimated = {name: estimates(one) for name, one in made.items()}
     account = Table("account", {"records": Column("Records", "count")})
     account.add("s.data", {"records": records}, [])
-    tables = [account, performance_table("s", ["well", "ill"], made, estimated)]
+    outcome = Outcome(made["bp"].truth, ["well", "ill"], np.ones(700))
+    tables = [account, performance_table("s", outcome, made, estimated)]
     evidence = Evidence("s", Facts({"step": list(map(asdict, tables))}), estimated)
     rows = [t.rows[0] for t in claim_tables(["rs_ga_bp"], evidence) if t.name == "claims"]
     return {row["id"].rpartition(".")[2]: row["cells"][column] for row in rows}

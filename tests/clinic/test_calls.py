@@ -14,6 +14,7 @@ from roughdx.analyses.reference import gain_table, missing_reference
 from roughdx.config.params import check_params
 from roughdx.evaluation.fitting import prediction_lines
 from roughdx.evaluation.metrics.auc import specificity_at
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Split
 from roughdx.provenance.ledger import Ledger
@@ -28,7 +29,7 @@ def predicted(cases, risk, threshold=None):
 def test_errors_are_counted_at_the_threshold(threshold, errors):
     cases = made_up(np.zeros((5, 1)), np.array([0, 0, 1, 1, 1]))
     made = predicted(cases, np.array([0.1, 0.3, 0.2, 0.4, 0.9]), threshold)
-    cells = calls_table("s", cases.classes, {"m": made}).rows[0]["cells"]
+    cells = calls_table("s", outcome_of(cases), {"m": made}).rows[0]["cells"]
     assert (cells["missed"], cells["false_alarms"]) == errors
     assert (cells["positives"], cells["negatives"], cells.get("threshold")) == (3, 2, threshold)
     assert cells["benchmark_specificity"] == 0.5

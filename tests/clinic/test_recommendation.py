@@ -16,6 +16,7 @@ from roughdx.analyses.decision.evidence import Evidence
 from roughdx.analyses.subgroups import site_tables
 from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.estimates import estimates
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.models.model import Model
 from roughdx.provenance.facts import Facts
@@ -77,7 +78,7 @@ def test_the_reason_names_the_better_model_that_a_simpler_one_is_close_to():
 def test_a_cut_off_that_finds_no_case_is_said_to_miss_all(shift, share):
     lines = {"logistic": held_out(ODDS + shift)}
     scores = performance_table(
-        "s", CASES.classes, lines, {"logistic": estimates(lines["logistic"])}
+        "s", outcome_of(CASES), lines, {"logistic": estimates(lines["logistic"])}
     )
     choice = decided(logistic=ODDS).only("leader").table
     evidence = Evidence(Facts({"step": [asdict(scores), choice]}), "s")

@@ -24,6 +24,7 @@ from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.comparison import difference, interval
 from roughdx.evaluation.estimates import estimates, single_set_estimates
 from roughdx.evaluation.metrics import METRICS, metric
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.methods.folds import stratified_group_folds
 from roughdx.privacy import FEWEST_PATIENTS
@@ -158,7 +159,7 @@ def published(cases, predictions, without=()):
     estimated = {"m": estimates(predictions, cases)}
     design = Table("design", {"folds": Column("Folds", "count")})
     design.add("s.design.cv", {"folds": predictions.frame["fold"].max()}, [])
-    tables = [design, performance_table("s", cases.classes, {"m": predictions}, estimated)]
+    tables = [design, performance_table("s", outcome_of(cases), {"m": predictions}, estimated)]
     tables += [table for table in fold_tables("s", estimated, cases) if table.name not in without]
     return Facts({"step": list(map(asdict, tables))}), estimated["m"]
 

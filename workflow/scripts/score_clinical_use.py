@@ -10,6 +10,7 @@ from roughdx.analyses.clinical_use.thresholds import (
     threshold_tables,
 )
 from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Splits
 from roughdx.jobs.job import current_job
@@ -22,13 +23,14 @@ predictions = {model: Predictions.load(folder) for model, folder in trained.item
 notes = {model: read_json(folder / "notes.json") for model, folder in trained.items()}
 finals = {model: read_json(folder / "final.json") for model, folder in trained.items()}
 demand, prevalence = job.params["demand"], job.params["prevalence"]
+outcome = outcome_of(cases)
 tables = [
     choice_table(study, notes, finals),
     demand_table(study, demand, prevalence, Splits.load(job.inputs["splits"], cases)),
     *threshold_tables(study, cases, predictions, finals, demand),
-    calls_table(study, cases.classes, predictions, finals),
+    calls_table(study, outcome, predictions, finals),
     predictive_table(study, cases, predictions, prevalence),
     *calibration_tables(study, cases, predictions),
-    *decision_tables(study, cases.classes, predictions),
+    *decision_tables(study, outcome, predictions),
 ]
 save_tables(job.out, tables)

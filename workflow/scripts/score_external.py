@@ -7,6 +7,7 @@ from roughdx.analyses.clinical_use.recalibration import recalibration_table
 from roughdx.analyses.comparison.exports import named_predictions
 from roughdx.analyses.external import external_tables
 from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.jobs.job import current_job
 from roughdx.provenance.facts import save_tables
@@ -14,12 +15,13 @@ from roughdx.provenance.facts import save_tables
 job = current_job()
 study, cases = job.study, Cases.load(job.inputs["external"])
 predictions = {model: Predictions.load(folder) for model, folder in job.each("model").items()}
+outcome = outcome_of(cases)
 tables = [
     *external_tables(study, cases, predictions),
-    calls_table(study, cases.classes, predictions),
+    calls_table(study, outcome, predictions),
     *calibration_tables(study, cases, predictions, external=True),
     recalibration_table(study, cases, predictions, job.params["seed"]),
-    *decision_tables(study, cases.classes, predictions, external=True),
+    *decision_tables(study, outcome, predictions, external=True),
 ]
 save_tables(job.out, tables)
 export = job.published(f"{study}/external_predictions.csv")

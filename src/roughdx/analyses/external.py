@@ -14,6 +14,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.external import ExternalSet
 from roughdx.evaluation.influence import figures
 from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import by_likeliest_class, has_threshold
 from roughdx.models.kinds.no_skill import NO_SKILL
@@ -88,18 +89,18 @@ def strange_table(study: str, external: ExternalSet) -> Table:
 def external_tables(
     study: str, cases: Cases, predictions: Mapping[str, Predictions]
 ) -> list[Table]:
-    on = " On the external test set"
-    plain = Table("external_performance", metric_columns(cases.classes, f"{on}.", BOUNDS))
-    columns = metric_columns(cases.classes, f"{on}, at the saved model's threshold.", BOUNDS)
+    outcome, on = outcome_of(cases), " On the external test set"
+    plain = Table("external_performance", metric_columns(outcome, f"{on}.", BOUNDS))
+    columns = metric_columns(outcome, f"{on}, at the saved model's threshold.", BOUNDS)
     at_threshold = Table("external_threshold", columns)
 
     def add(table: Table, id: str, model: str, called: Predictions) -> None:
-        cells = {"model": model, **count_cells(called, cases.classes)}
+        cells = {"model": model, **count_cells(called, outcome)}
         for name, figure in figures(called, cases, METRICS).items():
             cells |= {name: figure.value} | ends(name, figure.low, figure.high)
         if model == NO_SKILL:  # One risk for all has an AUC of exactly a half.
             del cells["auc_low"], cells["auc_high"]
-        cells |= likelihood_cells(cells, cases.classes)
+        cells |= likelihood_cells(cells, outcome)
         table.add(f"{study}.{model}.{id}", cells, [f"model/{model}"])
 
     for model, held_out in predictions.items():

@@ -12,6 +12,7 @@ from roughdx.evaluation.comparison import ALPHA, difference, holm, holm_interval
 from roughdx.evaluation.estimates import estimates, merit, single_set_estimates
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, ratio_influence
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.usefulness import benefits
 from roughdx.models.kinds.no_skill import NO_SKILL
@@ -108,8 +109,8 @@ def gain_table(
         primary if primary in metrics else "brier",
         {name: name for name in metrics},
     )
-    if len(cases.classes) == 2:
-        wanted = 100 * (1 / (1 + miss_cost) if miss_cost else cases.y.mean())
+    if (outcome := outcome_of(cases)).is_binary:
+        wanted = 100 * (1 / (1 + miss_cost) if miss_cost else outcome.shares[1])
         risk = min(RISKS, key=lambda percent: abs(percent - wanted))
         metrics["benefit"], fact_names["benefit"] = (
             _net_benefit(risk / 100),

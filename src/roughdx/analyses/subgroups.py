@@ -15,7 +15,7 @@ from roughdx.evaluation.comparison import ALPHA
 from roughdx.evaluation.influence import STATISTICS, Figure, figures
 from roughdx.evaluation.meta_analysis import FEWEST_SITES, pooled
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.metrics.metric import scored_classes
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import has_threshold
 from roughdx.models.kinds.no_skill import NO_SKILL
@@ -155,8 +155,9 @@ def site_tables(
 def _figures(predictions: Predictions, inside: pl.Expr, cases: Cases) -> dict[str, Figure]:
     part = Predictions(predictions.frame.filter(inside))
     # One class's excess is another's lack, so a mean of intercepts would say nothing.
-    names = [name for name in STATISTICS if name != "intercept" or len(cases.classes) == 2]
-    return figures(part, cases, names, scored_classes(len(cases.classes)))
+    outcome = outcome_of(cases)
+    names = [name for name in STATISTICS if name != "intercept" or outcome.is_binary]
+    return figures(part, cases, names, outcome.scored)
 
 
 def _add(

@@ -12,7 +12,7 @@ from roughdx.evaluation.calibration import SUREST
 from roughdx.evaluation.calibration_curve import integrated_calibration_index, smooth_curve
 from roughdx.evaluation.estimates import patient_codes
 from roughdx.evaluation.influence import Figure, figures
-from roughdx.evaluation.metrics.metric import scored_classes
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
@@ -105,7 +105,7 @@ def calibration_tables(
     (prefix, id_pattern), classes = scheme_names(study, external), cases.classes
     summary = Table(f"{prefix}calibration", SUMMARY)
     curve = Table(f"{prefix}calibration_curve", CURVE)
-    for (model, held_out), label in product(predictions.items(), scored_classes(len(classes))):
+    for (model, held_out), label in product(predictions.items(), outcome_of(cases).scored):
         id, inputs = f"{id_pattern.format(model)}.calibration.{label + 1}", [f"model/{model}"]
         about = {"model": model, "truth": classes[label]}
         # With no skill, risks differ only by the folds' rounding, and their slope means nothing.

@@ -7,6 +7,7 @@ import numpy as np
 
 from roughdx.analyses.comparison.performance import COUNTS, MODEL, scheme_names
 from roughdx.evaluation.metrics.auc import specificity_at
+from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import call_rule, has_threshold
 from roughdx.provenance.facts import Column, Table
@@ -64,7 +65,7 @@ def whole_cases(count: int, repeats: int, cases: int) -> int:
 
 def calls_table(
     study: str,
-    classes: list[str],
+    outcome: Outcome,
     predictions: Mapping[str, Predictions],
     finals: Mapping[str, dict[str, Any]] | None = None,
 ) -> Table:
@@ -76,7 +77,7 @@ def calls_table(
     prefix, id_pattern = scheme_names(study, external=finals is None)
     table = Table(f"{prefix}calls", _columns(external=finals is None))
     for model, held_out in predictions.items():
-        cells = {"model": model, "rule": call_rule(held_out)} | _call_cells(held_out, classes)
+        cells = {"model": model, "rule": call_rule(held_out)} | _call_cells(held_out, outcome)
         if has_threshold(held_out):
             saved = held_out.frame["threshold"][0] if finals is None else finals[model]["threshold"]
             cells["threshold"] = saved
@@ -84,10 +85,10 @@ def calls_table(
     return table
 
 
-def _call_cells(predictions: Predictions, classes: list[str]) -> dict[str, Any]:
+def _call_cells(predictions: Predictions, outcome: Outcome) -> dict[str, Any]:
     counts, repeats = predictions.arrays.counts, list(predictions.by("repeat"))
     sizes = counts.sum(axis=1) // len(repeats)
-    if len(classes) > 2:
+    if not outcome.is_binary:
         wrong = whole_cases(counts.sum() - counts.trace(), len(repeats), sizes.sum())
         return {"cases": sizes.sum(), "wrong": wrong}
     missed = whole_cases(counts[1, 0], len(repeats), sizes[1])
@@ -97,7 +98,7 @@ def _call_cells(predictions: Predictions, classes: list[str]) -> dict[str, Any]:
         for repeat in repeats
     ]
     return {
-        "positive": classes[1],
+        "positive": outcome.classes[1],
         "cases": sizes.sum(),
         "wrong": missed + false_alarms,
         "positives": sizes[1],

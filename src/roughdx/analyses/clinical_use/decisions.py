@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from roughdx.analyses.comparison.performance import MODEL, scheme_names
+from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.usefulness import net_benefit
 from roughdx.provenance.facts import Column, Table
@@ -25,10 +26,10 @@ POLICIES = {
 
 
 def decision_tables(
-    study: str, classes: list[str], predictions: Mapping[str, Predictions], external: bool = False
+    study: str, outcome: Outcome, predictions: Mapping[str, Predictions], external: bool = False
 ) -> list[Table]:
     """Return the decision curves, or nothing if there are more than two classes."""
-    if len(classes) > 2:
+    if not outcome.is_binary:
         return []
     prefix, id_pattern = scheme_names(study, external)
     models, policies = Table(f"{prefix}decision", MODELS), Table(f"{prefix}policies", POLICIES)

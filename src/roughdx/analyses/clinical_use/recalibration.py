@@ -11,6 +11,7 @@ from roughdx.evaluation.calibration import log_odds
 from roughdx.evaluation.comparison import Difference, patient_variance
 from roughdx.evaluation.metrics.brier import squared_errors
 from roughdx.evaluation.metrics.metric import PredictionArrays, ratio_influence
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.seeds import seed_for
 from roughdx.evaluation.splits import independent_cases, stratified_group_folds
@@ -75,7 +76,7 @@ def recalibration_table(
         gained = Difference(gain, np.sqrt(patient_variance(influence)), len(influence) - 1)
         cells = {"model": model, "folds": FOLDS, "before": before.mean(), "after": after.mean()}
         cells |= {"gain": gain} | ends("gain", *gained.ends())
-        if len(cases.classes) == 2:
+        if outcome_of(cases).is_binary:
             ((cells["slope"], cells["intercept"]),) = fit_sigmoids(
                 _log_odds(held_out), held_out.truth[None] == 1
             )

@@ -17,6 +17,7 @@ from roughdx.analyses.comparison.performance import (
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import interval
 from roughdx.evaluation.estimates import estimates
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Splits
 from roughdx.evaluation.thresholds import call_rule, has_threshold
@@ -94,14 +95,15 @@ def threshold_tables(
 ) -> list[Table]:
     """Return a table for each model with a threshold, since each has its own rounding."""
     pooling = " Each fold is called by a threshold from its training rows." + POOLED
-    columns = metric_columns(cases.classes, pooling, FOLD_BOUNDS) | THRESHOLD
+    outcome = outcome_of(cases)
+    columns = metric_columns(outcome, pooling, FOLD_BOUNDS) | THRESHOLD
     tables = []
     for model, held_out in predictions.items():
         if not has_threshold(held_out):
             continue
         thresholds = held_out.frame["threshold"]
-        cells = metric_cells(estimates(held_out, cases), cases.classes)
-        cells |= count_cells(held_out, cases.classes)
+        cells = metric_cells(estimates(held_out, cases), outcome)
+        cells |= count_cells(held_out, outcome)
         cells |= {"lowest": thresholds.min(), "highest": thresholds.max()}
         cells |= {"model": model, "final": finals[model]["threshold"]}
         if cost := target.miss_cost:

@@ -7,6 +7,7 @@ from roughdx.analyses.cohort.grouping import grouping_in_words
 from roughdx.data.tables.account import Account
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import LEVEL
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.privacy import published_count
 from roughdx.provenance.facts import Column, Table
 
@@ -87,7 +88,7 @@ def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
             "cases": Column("Cases", "count", "Cases labelled {name}."),
         },
     )
-    roles = ["negative", "positive"] if len(cases.classes) == 2 else [None] * len(cases.classes)
+    roles = ["negative", "positive"] if outcome_of(cases).is_binary else [None] * len(cases.classes)
     for label, (name, role) in enumerate(zip(cases.classes, roles, strict=True)):
         cells = {"name": name, "role": role, "cases": (cases.y == label).sum()}
         classes.add(f"{study}.data.class.{label + 1}", cells, [])

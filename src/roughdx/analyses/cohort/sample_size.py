@@ -9,7 +9,8 @@ from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.calibration import SUREST
 from roughdx.evaluation.comparison import patient_variance
-from roughdx.evaluation.metrics.metric import ratio_influence, scored_classes
+from roughdx.evaluation.metrics.metric import ratio_influence
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.methods.logistic import NarrowLogistic
 from roughdx.models.preparation import Preparer
 from roughdx.provenance.facts import Column, Table
@@ -112,7 +113,7 @@ def sample_size_table(study: str, cases: Cases, expected: float | None) -> Table
         inputs = Preparer(cases.categorical).fit(cases.X, cases.y).transform(cases.X)
     by_class = [
         _class_cells(cases, label, parameters, inputs, expected)
-        for label in scored_classes(len(cases.classes))
+        for label in outcome_of(cases).scored
     ]
     cells = max(by_class, key=lambda cells: cells["needed"])
     least, most = (max(cells[end] for cells in by_class) for end in ("needed_least", "needed_most"))

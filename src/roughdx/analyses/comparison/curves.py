@@ -7,6 +7,7 @@ import numpy as np
 
 from roughdx.analyses.comparison.performance import MODEL
 from roughdx.evaluation.metrics.auc import precision_at, roc
+from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Column, Table
 
@@ -64,14 +65,14 @@ def curve_tables(study: str, predictions: Mapping[str, Predictions]) -> list[Tab
     return tables
 
 
-def risk_table(study: str, classes: list[str], predictions: Mapping[str, Predictions]) -> Table:
+def risk_table(study: str, outcome: Outcome, predictions: Mapping[str, Predictions]) -> Table:
     """Give quantiles of the predicted risk within each true class.
 
     The risk is that of the positive class or, with more than two classes, of the true class.
     """
-    table = Table("risks", RISKS)
+    table, classes = Table("risks", RISKS), outcome.classes
     for (model, held_out), label in product(predictions.items(), range(len(classes))):
-        scored_class = 1 if len(classes) == 2 else label
+        scored_class = 1 if outcome.is_binary else label
         quantiles = np.quantile(
             held_out.scores[held_out.truth == label, scored_class], list(QUANTILES.values())
         )

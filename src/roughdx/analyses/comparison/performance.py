@@ -9,7 +9,9 @@ import numpy as np
 from roughdx.evaluation.comparison import interval
 from roughdx.evaluation.estimates import Estimate, Estimates, merit
 from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.metrics.metric import Metric
 from roughdx.evaluation.metrics.rates import per_class
+from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import by_likeliest_class, call_rule
 from roughdx.evaluation.usefulness import ratio
@@ -38,13 +40,11 @@ COUNTS = {
 }
 
 
-def metric_column(name: str, classes: int = 2, ending: str = "") -> Column:
-    metric = METRICS[name]
-    definition = (classes > 2 and metric.with_many) or metric.definition
-    return Column(metric.label, metric.style, definition + ending)
+def metric_column(metric: Metric, ending: str = "") -> Column:
+    return Column(metric.label, metric.style, metric.definition + ending)
 
 
-ACCURACY = {"accuracy": metric_column("accuracy")} | {
+ACCURACY = {"accuracy": metric_column(METRICS["accuracy"])} | {
     key: COUNTS[key] for key in ("correct", "predictions")
 }
 FOLD_BOUNDS = (
@@ -79,12 +79,12 @@ LIKELIHOOD = {
 }
 
 
-def likelihood_cells(cells: Mapping[str, Any], classes: list[str]) -> dict[str, float]:
+def likelihood_cells(cells: Mapping[str, Any], outcome: Outcome) -> dict[str, float]:
     """Compute the likelihood ratios from the cells of sensitivity and specificity.
 
     A ratio over zero is undefined, and there are none with more than two classes.
     """
-    if len(classes) > 2:
+    if not outcome.is_binary:
         return {}
     sensitivity, specificity = (
         np.array([cells[name + end] for end in ("", "_low", "_high")])
@@ -101,36 +101,36 @@ def likelihood_cells(cells: Mapping[str, Any], classes: list[str]) -> dict[str, 
     return ratios
 
 
-def metric_columns(classes: list[str], pooling: str, bounds: str) -> dict[str, Column]:
+def metric_columns(outcome: Outcome, pooling: str, bounds: str) -> dict[str, Column]:
     """Return the columns of a table of metrics. `pooling` is appended to each definition."""
     columns = {"model": MODEL, **COUNTS}
-    for name in METRICS:
-        columns |= with_ends(name, metric_column(name, len(classes), pooling), bounds)
-    for name, column in LIKELIHOOD.items() if len(classes) == 2 else ():
+    for name, metric in outcome.metrics.items():
+        columns |= with_ends(name, metric_column(metric, pooling), bounds)
+    for name, column in LIKELIHOOD.items() if outcome.is_binary else ():
         columns |= with_ends(name, column, "It is recovered from the two rates' intervals.")
     return columns
 
 
-def count_cells(predictions: Predictions, classes: list[str]) -> dict[str, Any]:
+def count_cells(predictions: Predictions, outcome: Outcome) -> dict[str, Any]:
     counts = predictions.arrays.counts
     cells = {
         "repeats": predictions.frame["repeat"].n_unique(),
         "predictions": counts.sum(),
         "correct": np.trace(counts),
     }
-    if len(classes) == 2:
+    if outcome.is_binary:
         cells |= dict(zip(("cleared", "false_alarms", "missed", "found"), counts.flat, strict=True))
         cells |= dict(zip(("negatives", "positives"), counts.sum(axis=1), strict=True))
-        cells |= {"positive": classes[1], "called": counts[:, 1].sum()}
+        cells |= {"positive": outcome.classes[1], "called": counts[:, 1].sum()}
     return cells
 
 
-def metric_cells(estimated: Mapping[str, Estimate], classes: list[str]) -> dict[str, Any]:
+def metric_cells(estimated: Mapping[str, Estimate], outcome: Outcome) -> dict[str, Any]:
     cells: dict[str, Any] = {}
     for name, estimate in estimated.items():
         low, high = interval(estimate, METRICS[name].lowest, METRICS[name].highest)
         cells |= {name: estimate.value} | ends(name, low, high)
-    return cells | likelihood_cells(cells, classes)
+    return cells | likelihood_cells(cells, outcome)
 
 
 def scheme_names(study: str, external: bool) -> tuple[str, str]:
@@ -140,7 +140,7 @@ def scheme_names(study: str, external: bool) -> tuple[str, str]:
 
 def performance_table(
     study: str,
-    classes: list[str],
+    outcome: Outcome,
     predictions: Mapping[str, Predictions],
     estimated: Estimates,
 ) -> Table:
@@ -148,10 +148,10 @@ def performance_table(
 
     A model's threshold plays no part here, and must have played none in `estimated`.
     """
-    table = Table("performance", metric_columns(classes, POOLED, FOLD_BOUNDS))
+    table = Table("performance", metric_columns(outcome, POOLED, FOLD_BOUNDS))
     for model in estimated:
-        cells = {"model": model} | metric_cells(estimated[model], classes)
-        cells |= count_cells(by_likeliest_class(predictions[model]), classes)
+        cells = {"model": model} | metric_cells(estimated[model], outcome)
+        cells |= count_cells(by_likeliest_class(predictions[model]), outcome)
         if model == NO_SKILL:  # Its true AUC is a half, and only the folds' rounding moves it.
             del cells["auc_low"], cells["auc_high"]
         table.add(f"{study}.{model}", cells, [f"model/{model}"])
@@ -166,7 +166,7 @@ def ranked(estimated: Estimates, primary: str) -> list[str]:
 
 
 def class_tables(
-    study: str, classes: list[str], predictions: Mapping[str, Predictions]
+    study: str, outcome: Outcome, predictions: Mapping[str, Predictions]
 ) -> list[Table]:
     matrix = Table(
         "confusion",
@@ -202,6 +202,7 @@ def class_tables(
             ),
         },
     )
+    classes = outcome.classes
     for model, held_out in predictions.items():
         counts, repeats = held_out.arrays.counts, held_out.frame["repeat"].n_unique()
         for truth, call in product(range(len(classes)), repeat=2):
@@ -212,7 +213,7 @@ def class_tables(
                 cells | {"count": count, "repeats": repeats, "cases": count / repeats},
                 [f"model/{model}"],
             )
-        for label, name in enumerate(classes if len(classes) > 2 else []):
+        for label, name in enumerate([] if outcome.is_binary else classes):
             rates.add(
                 f"{study}.{model}.class.{label + 1}",
                 {"model": model, "truth": name}

@@ -8,6 +8,7 @@ from roughdx.analyses.comparison.performance import class_tables, performance_ta
 from roughdx.analyses.comparison.training import error_curves
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.estimates import Estimates, estimates
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import by_likeliest_class
 from roughdx.provenance.facts import Table
@@ -21,12 +22,13 @@ def score_model(
         {model: predictions},
         {model: estimates(by_likeliest_class(predictions), cases)},
     )
+    outcome = outcome_of(cases)
     tables = [
-        performance_table(study, cases.classes, named, estimated),
+        performance_table(study, outcome, named, estimated),
         *fold_tables(study, estimated, cases),
-        *class_tables(study, cases.classes, named),
+        *class_tables(study, outcome, named),
         *curve_tables(study, named),
-        risk_table(study, cases.classes, named),
+        risk_table(study, outcome, named),
         *error_curves(study, {model: notes}),
     ]
     return tables, estimated

@@ -9,7 +9,7 @@ from roughdx.analyses.comparison.performance import MODEL
 from roughdx.analyses.explain.curves import drawn_values, is_stepped
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.likeness import spread
-from roughdx.evaluation.metrics.metric import scored_classes
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.methods.numerics.round_numbers import round_grid
 from roughdx.provenance.facts import Column, Table
 
@@ -57,7 +57,7 @@ def effect_table(
                 changed[:, column] = value
                 risks = predict(changed).mean(axis=0)
                 about = names.cells(name, value) if cases.levels[column] else {"value": value}
-                for label in scored_classes(len(cases.classes)):
+                for label in outcome_of(cases).scored:
                     cells = {"model": model, "attribute": name, "truth": cases.classes[label]}
                     id = f"{study}.{model}.effect.{column + 1}.{label + 1}.{point}"
                     table.add(id, cells | about | {"risk": risks[label]}, [f"model/{model}"])

@@ -14,6 +14,7 @@ from roughdx.analyses.explain.formulas import FormulaTables
 from roughdx.analyses.explain.importance import importance_tables, importances
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.estimates import Estimates
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.permutation_importance import LOSSES
 from roughdx.models.final import final_risks
 from roughdx.models.formula import FORMULA
@@ -62,7 +63,7 @@ def explanation_tables(
     leading = [
         column for column, lost in ranked if column < len(cases.features) and lost.value > 0
     ][:LEADING]
-    drawn = dict.fromkeys([featured, leader] if len(cases.classes) == 2 else [featured])
+    drawn = dict.fromkeys([featured, leader] if outcome_of(cases).is_binary else [featured])
     risks = {name: models[name].risks(cases) for name in drawn}
     formulas = FormulaTables(study, cases, names)
     for name, model in models.items():

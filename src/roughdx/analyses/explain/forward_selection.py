@@ -18,6 +18,7 @@ from roughdx.evaluation.designs import PRIMARIES
 from roughdx.evaluation.estimates import estimates, merit
 from roughdx.evaluation.fitting import prediction_lines
 from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.outcome import Outcome, outcome_of
 from roughdx.evaluation.predictions import Predictions, round_probabilities
 from roughdx.evaluation.splits import Split, whole
 from roughdx.methods.additive import Terms, chances, forward, search_rows
@@ -71,7 +72,10 @@ def fewer_tables(
             predictions = prediction_lines(cases, split, round_probabilities(scores), None)
             lines.setdefault(len(chosen), []).append(predictions)
             picked.setdefault(len(chosen), []).append(chosen)
-    table, metrics = Table("fewer", _columns(cases)), {name: METRICS[name] for name in PRIMARIES}
+    table, metrics = (
+        Table("fewer", _columns(outcome_of(cases))),
+        {name: METRICS[name] for name in PRIMARIES},
+    )
     before, merits, calls = list[int](), {}, []
     for chosen, _ in _forward_path(cases, whole(cases)):
         size, added, before = len(chosen), chosen[len(before) :], chosen
@@ -95,7 +99,7 @@ def fewer_tables(
     return [table, enough], pl.concat(calls)
 
 
-def _columns(cases: Cases) -> dict[str, Column]:
+def _columns(outcome: Outcome) -> dict[str, Column]:
     columns = {
         "size": Column("Attributes", "count", "Each training fold chooses this many for itself."),
         "added": Column("Added on the whole table", "name"),
@@ -105,5 +109,5 @@ def _columns(cases: Cases) -> dict[str, Column]:
     } | {key: COUNTS[key] for key in ("positive", "predictions", "correct")}
     ending = " Of an additive logistic model of {size} attributes, in the first repeat."
     for name in PRIMARIES:
-        columns |= with_ends(name, metric_column(name, len(cases.classes), ending), FOLD_BOUNDS)
+        columns |= with_ends(name, metric_column(outcome.metrics[name], ending), FOLD_BOUNDS)
     return columns

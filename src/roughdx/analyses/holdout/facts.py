@@ -7,6 +7,7 @@ import numpy as np
 from roughdx.analyses.comparison.performance import MODEL, count_cells, metric_columns
 from roughdx.evaluation.comparison import exact_interval
 from roughdx.evaluation.estimates import measure
+from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Column, Table
 
@@ -28,10 +29,10 @@ HISTOGRAM = {
 
 
 def holdout_tables(
-    study: str, classes: list[str], predictions: Mapping[str, Predictions]
+    study: str, outcome: Outcome, predictions: Mapping[str, Predictions]
 ) -> list[Table]:
     bounds = "Clopper and Pearson's exact interval."
-    single = Table("holdout", metric_columns(classes, " On the first split alone.", bounds))
+    single = Table("holdout", metric_columns(outcome, " On the first split alone.", bounds))
     spread, histogram = Table("holdout_spread", SPREAD), Table("holdout_histogram", HISTOGRAM)
     for model, held_out in predictions.items():
         parts = list(held_out.by("repeat"))
@@ -39,7 +40,7 @@ def holdout_tables(
         first = parts[0]
         low, high = exact_interval(int((first.truth == first.predicted).sum()), len(first.truth))
         cells = measure(first.arrays) | {"accuracy_low": low, "accuracy_high": high}
-        single.add(prefix, {"model": model} | cells | count_cells(first, classes), inputs)
+        single.add(prefix, {"model": model} | cells | count_cells(first, outcome), inputs)
 
         scores = np.array([(part.truth == part.predicted).mean() for part in parts])
         about = {"model": model, "splits": len(parts)}
