@@ -16,6 +16,7 @@ from roughdx.data.tables.new_cases import Schema, read_new
 from roughdx.data.tables.numbers import MISSING, NumberReader
 from roughdx.data.tables.reading import read_cells
 from roughdx.data.tables.spec import Data
+from roughdx.data.tables.spelling import levels_of
 from roughdx.data.tables.spreadsheet import as_text, inert
 from roughdx.errors import RoughdxError
 
@@ -104,7 +105,7 @@ def test_rows_are_flagged_as_comparing_every_pair_would(with_ids):
     ids = [f"p{at}" if at and with_ids else None for at in rng.integers(30, size=rows)]
     keys = pl.Series(ids, dtype=pl.String) if with_ids else None
     records = Records(X, list("vwxyz"), [None] * 5, pl.Series("dx", labels), keys)
-    cases, account = assemble(records, Data(path="t.csv", label="dx"), need_positive=False)
+    cases, account = assemble(records, Data(path="t.csv", label="dx"), levels_of(records.labels))
 
     used = [at for at in range(rows) if labels[at]]
     patients = [ids[at] or at for at in used]

@@ -36,6 +36,37 @@ def reading_settings(options: Namespace) -> dict[str, Any]:
 def add_study_options(parser: ArgumentParser, label_required: bool) -> None:
     parser.add_argument("--label", metavar="COL", required=label_required, help="the diagnosis")
     parser.add_argument("--positive", metavar="VALUE", help="of two classes, the disease")
+    parser.add_argument(
+        "--classes",
+        metavar="LABEL=NAME",
+        nargs="+",
+        action="extend",
+        type=_class_name,
+        help="a name for every label; labels with one name are merged",
+    )
+    add = parser.add_argument_group(
+        "follow-up",
+        "For the risk of an event by a horizon: --label is the status, and --positive the event.",
+    ).add_argument
+    add(
+        "--time",
+        metavar="COL",
+        nargs="+",
+        help="follow-up's length, or its first and last date",
+    )
+    add(
+        "--horizon",
+        metavar="TIME",
+        type=_horizon,
+        help="in the time's unit; with dates, such as '5 years'",
+    )
+    add(
+        "--competing",
+        metavar="VALUE",
+        nargs="+",
+        action="extend",
+        help="statuses that rule the event out",
+    )
     ids = parser.add_mutually_exclusive_group()
     ids.add_argument("--id", metavar="COL", help="rows with one id stay in one fold")
     ids.add_argument(
@@ -51,10 +82,38 @@ def add_study_options(parser: ArgumentParser, label_required: bool) -> None:
 
 
 def study_settings(options: Namespace) -> dict[str, Any]:
-    keys = "label", "positive", "id", "id_pattern", "dictionary"
+    keys = (
+        "label",
+        "positive",
+        "classes",
+        "time",
+        "horizon",
+        "competing",
+        "id",
+        "id_pattern",
+        "dictionary",
+    )
     named = {key: getattr(options, key) for key in keys}
     settings = {key: value for key, value in named.items() if value is not None}
+    if options.classes:
+        settings["classes"] = dict(options.classes)
+    if len(options.time or ()) == 1:
+        settings["time"] = options.time[0]
     return settings | reading_settings(options)
+
+
+def _class_name(text: str) -> tuple[str, str]:
+    label, _, name = text.rpartition("=")
+    if not (label and name):
+        raise ArgumentTypeError("should be a label and its name, as in lost=alive")
+    return label, name
+
+
+def _horizon(text: str) -> float | str:
+    """A plain number goes into params.yaml as a number."""
+    if re.fullmatch(r"[0-9]*\.[0-9]+", text):
+        return float(text)
+    return int(text) if text.isdecimal() else text
 
 
 def _marks(typed: list[str]) -> list[str] | dict[str, list[str]]:

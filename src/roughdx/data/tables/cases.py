@@ -9,7 +9,10 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
+from roughdx.data.tables.timed import FollowUp, Wording
 from roughdx.errors import RoughdxError, choices
+
+_FOLLOW_UP_COLUMNS = ("time", "status", "site")
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,9 @@ class Cases:
     `y` indexes `classes`; with two classes, 1 is the positive one. Cases that share a `groups`
     number stay on one side of a split. `rows` are 1-based data rows of the raw file, and
     `id` names its id column.
+
+    With `follow_up`, `y` is 1 for an event by the horizon. It is 0 for all others, even for those
+    censored before the horizon, whose outcome nobody knows.
     """
 
     X: np.ndarray
@@ -84,6 +90,7 @@ class Cases:
     classes: list[str]
     id: str | None = None
     conventions: Conventions = field(default_factory=Conventions)
+    follow_up: FollowUp | None = None
 
     @property
     def categorical(self) -> tuple[int, ...]:
@@ -126,17 +133,29 @@ class Cases:
     def save(self, folder: Path) -> None:
         columns = {f"x{column + 1}": values for column, values in enumerate(self.X.T)}
         frame = pl.DataFrame({"row": self.rows, "group": self.groups, "class": self.y, **columns})
-        frame.write_parquet(folder / "cases.parquet")
         names = {"features": self.features, "levels": self.levels, "classes": self.classes}
-        more = {"id": self.id, "conventions": asdict(self.conventions)}
+        more: dict[str, Any] = {"id": self.id, "conventions": asdict(self.conventions)}
+        if timed := self.follow_up:
+            arrays = {key: getattr(timed, key) for key in _FOLLOW_UP_COLUMNS}
+            frame = frame.with_columns(
+                pl.Series(key, values) for key, values in arrays.items() if values is not None
+            )
+            more["follow_up"] = {"horizon": timed.horizon, "wording": asdict(timed.wording)}
+        frame.write_parquet(folder / "cases.parquet")
         (folder / "names.json").write_text(json.dumps(names | more, indent=1))
 
     @classmethod
     def load(cls, folder: Path) -> "Cases":
         frame = pl.read_parquet(folder / "cases.parquet", glob=False)
         names = json.loads((folder / "names.json").read_text())
+        timed = {
+            key: frame[key].to_numpy(writable=True) for key in _FOLLOW_UP_COLUMNS if key in frame
+        }
+        if saved := names.get("follow_up"):
+            wording = Wording(**saved["wording"])
+            names["follow_up"] = FollowUp(**timed, horizon=saved["horizon"], wording=wording)
         return cls(
-            X=frame.drop("row", "group", "class").to_numpy(order="c", writable=True),
+            X=frame.drop("row", "group", "class", *timed).to_numpy(order="c", writable=True),
             y=frame["class"].to_numpy(),
             groups=frame["group"].to_numpy(),
             rows=frame["row"].to_numpy(),

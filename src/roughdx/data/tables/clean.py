@@ -14,6 +14,7 @@ from roughdx.data.tables.columns import Column, could_be_id
 from roughdx.data.tables.declared import declared_columns, marks_by_column
 from roughdx.data.tables.dictionary import with_coding
 from roughdx.data.tables.held_out import held_out
+from roughdx.data.tables.horizon import require_horizon
 from roughdx.data.tables.identifiers import Identifier, is_named_id
 from roughdx.data.tables.labels import (
     class_codes,
@@ -29,8 +30,10 @@ from roughdx.data.tables.patients import find_patients
 from roughdx.data.tables.reading import read_cells
 from roughdx.data.tables.sheet import Sheet
 from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, setting
-from roughdx.data.tables.spelling import Names, unnamed
+from roughdx.data.tables.spelling import Names, codes_of, levels_of, unnamed
+from roughdx.data.tables.statuses import statuses_of
 from roughdx.data.tables.suspects import leak_question, with_suspicions
+from roughdx.data.tables.times import TimeColumns, read_follow_up
 from roughdx.data.tables.typed import partly_labelled
 from roughdx.data.tables.yes_no import could_be_ticks
 from roughdx.errors import RoughdxError
@@ -88,13 +91,25 @@ def examine(
         declared[marked.name] = "external"
         labels, marked = labels.set(marked, None), marked & labels.is_not_null()
     require_classes(labels, spec, confirmed=labels.name in kept)
-    classes = classes_of(labels, spec, need_positive)  # A wrong label explains any other fault.
+    # A wrong label explains any other fault.
+    statuses = statuses_of(labels, spec, labels.name in kept) if spec.time_columns else None
+    classes = statuses.classes if statuses else classes_of(labels, spec, need_positive)
 
     # Rows without a label, such as units and totals, have no say in what a column holds.
     labelled = labels.is_not_null()
     labelled_rows, body = np.flatnonzero(labelled.to_numpy()), table.filter(labelled)
     reader = NumberReader(body, labelled_rows + 1, spec)
     written = {name: cells.filter(labelled) for name, cells in written.items()}
+    follow_up = None
+    if statuses:
+        names = [name for name, role in declared.items() if role == "time"]
+        times = TimeColumns([body[name] for name in names], spec.time_unit, names[0] in kept)
+        follow_up = read_follow_up(times, statuses.codes(labels, spec), statuses, reader)
+        follow_up = replace(follow_up, site=_site_numbers(body, spec.site))
+        require_horizon(follow_up, labelled_rows, spec.path)  # Before any check rests on it.
+        y = follow_up.event.astype(np.int64)
+    else:
+        y = class_codes(labels, spec, classes).drop_nulls().to_numpy()
     columns = judge_all(body, reader, declared, kept, written)
     columns = as_coded(columns, coding, labelled_rows + 1, spec)
     readings = {name: column.reading for name, column in columns.items()} | {labels.name: ticked}
@@ -103,7 +118,6 @@ def examine(
     kept |= {name for name in order if (readings[name].source or name) in kept}
     used = [name for name, column in columns.items() if column.is_feature]
     id_candidates = (table[name] for name, column in columns.items() if could_be_id(column))
-    y = class_codes(labels, spec, classes).drop_nulls().to_numpy()
     X = np.array([columns[name].values for name in used]).reshape(len(used), len(labelled_rows)).T
     sheet = Sheet(pl.DataFrame(list(id_candidates)), labelled_rows, columns, used, X, y)
     del table, body
@@ -133,7 +147,9 @@ def examine(
     records = Records(whole, features, levels, labels, keys, external=marked)
     naming = id_name or _naming_column(columns)
     del sheet, columns, X
-    cases, account = assemble(records, spec, need_positive=need_positive)
+    cases, account = assemble(records, spec, classes, follow_up)
+    if follow_up:
+        require_horizon(follow_up, cases.groups, spec.path)
     for assembled in account.columns:
         accounts[assembled.name] = replace(
             accounts[assembled.name],
@@ -143,7 +159,7 @@ def examine(
     read = (name for name in (*features, labels.name) if readings[name] != ColumnReading())
     conventions = Conventions(reader.decimal_mark, marks, {name: readings[name] for name in read})
     judged = with_suspicions([accounts[name] for name in order], cases)
-    leaks = (leak_question(column) for column in judged if column.name not in kept)
+    leaks = (leak_question(column, spec) for column in judged if column.name not in kept)
     cases = replace(cases, X=np.ascontiguousarray(cases.X), id=naming, conventions=conventions)
     return cases, Account(
         account.flags,
@@ -152,6 +168,15 @@ def examine(
         patients.grouping,
         list(filter(None, [patients.question, *leaks])),
     )
+
+
+def _site_numbers(body: pl.DataFrame, site: str | None) -> np.ndarray | None:
+    """Number the sites from zero. The rows that name none count as one more."""
+    if (column := Names(body.columns).find(site)) is None:
+        return None
+    cells = body[column].cast(pl.String)
+    sites = levels_of(cells)
+    return codes_of(cells, sites).fill_null(len(sites)).to_numpy()
 
 
 def _kept_columns(columns: list[str], spec: Data) -> set[str | None]:

@@ -45,6 +45,7 @@ _CONTACT_NAME = re.compile(
     r"(?:tele)?phone(?:no|number)?|address|email|(?:zip|post|postal)code|电话|地址"
 )
 _ASIDE = {"ignore": "ignored on request", "external": "marks the external test set", "id": ""}
+_ASIDE["time"] = "gives the follow-up time, and is never a predictor"
 _DATES, _PAIRS = "holds dates", "holds two numbers"
 _ID_REASONS = {
     Identifier.PERSON: "looks like an id",

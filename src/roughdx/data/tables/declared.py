@@ -15,11 +15,24 @@ def declared_columns(columns: list[str], spec: Data) -> dict[str, str]:
         raise RoughdxError(f"{setting('label')} must name the column of diagnoses.")
     names = Names(columns)
     listed = {"label": [spec.label], "id": [spec.id] if spec.id else []}
-    listed |= {"ignore": spec.ignore, "categorical": spec.categorical, "numeric": spec.numeric}
+    listed |= {
+        "time": spec.time_columns,
+        "ignore": spec.ignore,
+        "categorical": spec.categorical,
+        "numeric": spec.numeric,
+    }
     declared: dict[str, str] = {}
     for key, name in [(role, name) for role in listed for name in listed[role]]:
         column = _require_column(name, key, names, columns, spec)
-        if declared.setdefault(column, key) != key:
+        if key == "time" and declared.get(column) == key:
+            raise RoughdxError(
+                f"{setting(key)} names {column!r} twice: give the start and the end."
+            )
+        # The time is set aside in any case, so to ignore it as well does no harm.
+        if declared.setdefault(column, key) != key and (declared[column], key) != (
+            "time",
+            "ignore",
+        ):
             raise _conflict_error(declared[column], key, column)
     for column in (_require_column(name, "keep", names, columns, spec) for name in spec.keep):
         if declared.setdefault(column, "keep") in ("id", "ignore"):
@@ -48,6 +61,11 @@ def grouping_column(
     if column == names.find(spec.label):
         raise RoughdxError(
             f"{key}: {column!r} is the label, so each group would hold one class. "
+            "Name another column."
+        )
+    if column in map(names.find, spec.time_columns):
+        raise RoughdxError(
+            f"{key}: {column!r} gives the follow-up time, which is part of the outcome. "
             "Name another column."
         )
     return column

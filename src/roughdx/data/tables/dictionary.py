@@ -67,6 +67,8 @@ def with_coding(spec: Data) -> CodedData:
         return spec
     entries = read_dictionary(spec.dictionary) if spec.dictionary else []
     coding: dict[str, Coding] = {}
+    units = {name_key(entry.column): entry.unit or None for entry in entries}
+    time_unit = units.get(name_key(spec.time)) if isinstance(spec.time, str) else None
     for entry in sorted(entries, key=lambda entry: entry.column):
         codes, answers = list(entry.levels), stated_answers(entry.levels)
         if name_key(entry.column) == name_key(spec.label or ""):
@@ -75,7 +77,7 @@ def with_coding(spec: Data) -> CodedData:
             coding[entry.column] = Coding(
                 codes=codes, answers=answers, low=entry.low, high=entry.high
             )
-    return CodedData.model_construct(**dict(spec), coding=coding).model_copy(
+    return CodedData.model_construct(**dict(spec), coding=coding, time_unit=time_unit).model_copy(
         update={"dictionary": None}
     )
 

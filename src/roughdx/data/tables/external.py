@@ -10,15 +10,21 @@ from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import clean
 from roughdx.data.tables.coding import impossible_rows
 from roughdx.data.tables.copies import copies
+from roughdx.data.tables.dictionary import with_coding
 from roughdx.data.tables.held_out import held_out
+from roughdx.data.tables.horizon import require_horizon, require_same_unit
 from roughdx.data.tables.labels import class_codes, read_labels
 from roughdx.data.tables.marks import is_number, without_marks, without_usual_marks
 from roughdx.data.tables.new_cases import NewCases, Schema, as_new, read_like
+from roughdx.data.tables.numbers import NumberReader
 from roughdx.data.tables.overlap import require_other_ids, require_other_values
 from roughdx.data.tables.reading import read_cells, read_table
 from roughdx.data.tables.sheet import id_keys
 from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, Saved
 from roughdx.data.tables.spelling import Names, unnamed
+from roughdx.data.tables.statuses import Statuses, with_censored
+from roughdx.data.tables.time_units import DAYS_IN
+from roughdx.data.tables.times import TimeColumns, read_follow_up
 from roughdx.data.tables.yes_no import in_words_of
 from roughdx.errors import RoughdxError, choices
 
@@ -42,7 +48,7 @@ class ExternalSet:
 
 def read_external(data: Data, external: External) -> ExternalSet:
     study, account = clean(data, external)
-    spec = _reading_settings(data, external, study.id)
+    spec = _reading_settings(data, external, study)
     schema, marks = Schema.of(study), study.conventions.marks
     written = read_like(spec, schema) if external.path else read_cells(data)
     table = without_usual_marks(written)
@@ -54,19 +60,38 @@ def read_external(data: Data, external: External) -> ExternalSet:
     (study_label,) = (entry.name for entry in account.columns if entry.role == "label")
     labels = without_marks(table[label], marks.get(study_label, ()))
     labels = read_labels(labels, written[label], study.conventions.of(study_label))
+    statuses = study.follow_up and Statuses.of_study(study.classes, study.follow_up.wording)
+    if statuses and not statuses.censored:  # Nobody in the study was, but external cases may be.
+        statuses = with_censored(statuses, labels, spec)
     if not spec.classes:
-        labels = in_words_of(labels, study.classes, study.conventions.of(study_label).answers)
+        labels = in_words_of(
+            labels,
+            statuses.labels if statuses else study.classes,
+            study.conventions.of(study_label).answers,
+        )
     records = len(table)
     if external.column:
         marked = held_out(table, spec.path, external)
         labels, records = labels.set(~marked, None), int(marked.sum())
     try:
-        y = class_codes(labels, spec, study.classes).drop_nulls().to_numpy()
+        if statuses:
+            y = statuses.codes(labels, spec)
+        else:
+            y = class_codes(labels, spec, study.classes).drop_nulls().to_numpy()
     except RoughdxError as error:
         raise RoughdxError(f"{error} data.classes can give two labels one name.") from None
+    rows, follow_up = np.flatnonzero(labels.is_not_null()) + 1, None
+    if statuses and len(rows):
+        reader = NumberReader(table[rows - 1], rows, spec)
+        times = _time_columns(table[rows - 1], study, data, spec)
+        follow_up = read_follow_up(times, y, statuses, reader)
+        assert study.follow_up
+        require_same_unit(study.follow_up, follow_up, spec.path, times.confirmed)
+        follow_up = replace(follow_up, wording=study.follow_up.wording)
+        require_horizon(follow_up, rows, spec.path, is_external=True)
+        y = follow_up.event.astype(np.int64)
     for name in (name for code, name in enumerate(study.classes) if code not in y):
         raise RoughdxError(f"The external test set has no case of {name!r}; it needs every class.")
-    rows = np.flatnonzero(labels.is_not_null()) + 1
     new = as_new(written.filter(labels.is_not_null()), rows, spec, schema)
     _require_possible(new, rows, schema, spec.path)
     external_ids, grouping = None, account.grouping
@@ -83,7 +108,12 @@ def read_external(data: Data, external: External) -> ExternalSet:
     if external_ids is None and (firsts := copies(new.X, y)) is not None:
         keys = pl.Series(firsts).cast(pl.String)
     cases = replace(
-        study, X=np.ascontiguousarray(new.X), y=y, groups=group_numbers(rows, keys), rows=rows
+        study,
+        X=np.ascontiguousarray(new.X),
+        y=y,
+        groups=group_numbers(rows, keys),
+        rows=rows,
+        follow_up=follow_up,
     )
     study_ids, overlap = account.ids, "ids were not compared"
     if study_ids is None and study.id and not (external.path and study.id.startswith(unnamed(""))):
@@ -99,6 +129,19 @@ def read_external(data: Data, external: External) -> ExternalSet:
     return ExternalSet(
         cases, records, int(new.unseen.sum()), overlap, _shifted_attributes(study, schema, new)
     )
+
+
+def _time_columns(body: pl.DataFrame, study: Cases, data: Data, spec: Data) -> TimeColumns:
+    names, marks, columns = Names(body.columns), study.conventions.marks, []
+    for name in spec.time_columns:
+        if (column := names.find(name)) is None:
+            hint = choices(name, body.columns)
+            raise RoughdxError(f"external.time: {spec.path} has no column {name!r}. {hint}")
+        column_marks = [*marks.get(EVERY_COLUMN, ()), *marks.get(column, ())]
+        columns.append(without_marks(body[column], column_marks))
+    is_kept = any(Names(data.keep).find(name, by_number=False) for name in data.time_columns)
+    unit = with_coding(data).time_unit if spec.time == data.time else None
+    return TimeColumns(columns, unit, is_kept)
 
 
 def _require_possible(new: NewCases, rows: np.ndarray, schema: Schema, path: str) -> None:
@@ -131,15 +174,23 @@ def _shifted_attributes(study: Cases, schema: Schema, new: NewCases) -> dict[str
     }
 
 
-def _reading_settings(data: Data, external: External, id: str | None) -> Data:
+def _reading_settings(data: Data, external: External, study: Cases) -> Data:
     """The settings for reading the external set.
 
     A second file inherits what the study's columns mean, but not how the study's file was saved.
     """
-    overrides: dict[str, object] = {"id": None if external.id is False else external.id or id}
+    overrides: dict[str, object] = {"id": None if external.id is False else external.id or study.id}
     overrides["missing"] = []  # The study's marks come with its schema, under the columns' names.
     if external.path:
         overrides |= {key: getattr(external, key) for key in Saved.model_fields}
         overrides |= {"columns": external.columns or data.columns, "path": external.path}
-        overrides |= {"label": external.label or data.label}
+        overrides |= {"label": external.label or data.label, "time": external.time or data.time}
+    if external.time and not data.time:
+        raise RoughdxError("external.time: is for a study with follow-up, which data.time names.")
+    if (timed := study.follow_up) and timed.wording.unit in DAYS_IN:
+        # Dates are counted in the study's unit. A column of numbers is in whatever it says.
+        has_dates = isinstance(overrides.get("time", data.time), list)
+        overrides["horizon"] = (
+            f"{timed.horizon:.10f} {timed.wording.unit}" if has_dates else timed.horizon
+        )
     return data.model_copy(update=overrides)

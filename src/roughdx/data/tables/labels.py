@@ -68,7 +68,7 @@ def require_classes(labels: pl.Series, spec: Data, confirmed: bool = False) -> N
 
 def classes_of(labels: pl.Series, spec: Data, need_positive: bool) -> list[str]:
     """The classes in the order of their names, except that the positive one is last."""
-    names = _renamed(labels, spec)
+    names = renamed(labels, spec)
     classes = levels_of(names)
     if len(classes) < 2:
         present = f"only {quoted(classes[0])}" if classes else "no row with a label"
@@ -84,25 +84,32 @@ def classes_of(labels: pl.Series, spec: Data, need_positive: bool) -> list[str]:
             f"{setting('positive')} is for two classes, and {spec.path} has {len(classes)}: "
             f"{listed}. The rarest is first in data row {rarest}. "
             f"Mend the labels, merge them with data.classes, list one for this column in "
-            f"{setting('missing')} as '{labels.name}=LABEL', or leave the setting out."
+            f"{setting('missing')} as '{labels.name}=LABEL', or leave the setting out. If they "
+            f"are how follow-up ended, set {setting('time')} and {setting('competing')}."
         )
-    # It may be given by its name, or by the label that data.classes renames.
-    known = {value_key(label): value_key(name) for label, name in (spec.classes or {}).items()}
-    known |= {value_key(name): value_key(name) for name in classes}
-    positive = None if spec.positive is None else known.get(value_key(spec.positive))
-    if positive not in list(map(value_key, classes)):
+    if (positive := class_named(spec.positive, classes, spec)) is None:
         raise RoughdxError(
             f"{setting('positive')} must name the disease. {choices(spec.positive or '', classes)}"
         )
-    return sorted(classes, key=lambda name: value_key(name) == positive)
+    return sorted(classes, key=lambda name: name == positive)
+
+
+def class_named(given: str | None, classes: list[str], spec: Data) -> str | None:
+    """The class that a setting gives by its name, or by a label that data.classes renames."""
+    by_key = {value_key(name): name for name in classes}
+    known = {
+        value_key(label): by_key.get(value_key(name))
+        for label, name in (spec.classes or {}).items()
+    }
+    return None if given is None else (known | by_key).get(value_key(given))
 
 
 def class_codes(labels: pl.Series, spec: Data, classes: list[str]) -> pl.Series:
     """Each data row's place in `classes`, and null for a row without a label."""
-    return _require_known(_renamed(labels, spec), classes, spec, "one of the study's classes")
+    return _require_known(renamed(labels, spec), classes, spec, "one of the study's classes")
 
 
-def _renamed(labels: pl.Series, spec: Data) -> pl.Series:
+def renamed(labels: pl.Series, spec: Data) -> pl.Series:
     labels = labels.cast(pl.String)
     if not spec.classes:
         return labels

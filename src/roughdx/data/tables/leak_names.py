@@ -73,6 +73,7 @@ _STAY = re.compile(
     "lengthofstay|^(?:icu|hosp(?:ital)?)?los(?:days)?$|(?:icu|hospital)(?:stay|days)|verweildauer"
     "|liegedauer|sejour|estancia|degenza|住院(?:天数|时间)"
 )
+_AGE = "age|alter|edad|eta|idade|leeftijd|возраст|year|yr"
 _BASELINE_WORD = re.compile("age|aged|alter|edad|eta|idade|ga|pack|ago|pre|prior|previous|score")
 _BASELINE = re.compile(
     "symptom|sintom|onset|gestat|smok|educat|school|histor|before|baseline|predict|expect|probab"
@@ -135,6 +136,19 @@ def names_outcome(name: str) -> bool:
 def names_event(name: str) -> bool:
     """Whether a label's name suggests follow-up. A plain `outcome` may be any diagnosis."""
     return names_outcome(name) and plain_words(name) != ["outcome"]
+
+
+def names_late_age(name: str) -> bool:
+    """Whether a name is that of an age or a year at the end of follow-up.
+
+    >>> [names_late_age(name) for name in ("age_last_seen", "DeathYear", "age_at_diagnosis")]
+    [True, True, False]
+    """
+    words = plain_words(name)
+    rest = "".join(word for word in words if not re.fullmatch(f"{_AGE}|{_LINK}|bei|beim", word))
+    is_age = any(re.fullmatch(_AGE, word) for word in words)
+    is_late = re.fullmatch(f"(?:last|{_EVENT}|{_ENDPOINT}|exit|end|out)+", rest)
+    return is_age and bool(is_late or _FOLLOWED.search(rest))
 
 
 def names_death(name: str) -> bool:

@@ -37,6 +37,7 @@ def read_cells(spec: Data, expected: Sequence[str] = ()) -> pl.DataFrame:
         )
     require_bytes(spec.path, path.stat().st_size)
     wanted = [*filter(None, (spec.label, spec.id or None)), *(spec.columns or ()), *expected]
+    wanted += spec.time_columns
     match format_of(path):
         case "delimited":
             return _without_titles_and_notes(read_delimited(spec), spec, wanted)
@@ -57,7 +58,9 @@ def _without_titles_and_notes(grid: Grid, spec: Data, wanted: list[str]) -> pl.D
     """
     table = with_header(grid, spec, wanted)
     label = Names(table.columns).find(spec.label)
-    classes = {value_key(name) for name in (*(spec.classes or ()), spec.positive) if name}
+    classes = {
+        value_key(name) for name in (*(spec.classes or ()), spec.positive, *spec.competing) if name
+    }
     return table if label is None else without_footer(table, label, classes)
 
 

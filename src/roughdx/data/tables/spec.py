@@ -1,11 +1,13 @@
 """What params.yaml says about a study's table."""
 
+import math
 import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
+from roughdx.data.tables.time_units import parse_horizon
 from roughdx.settings import Section, refuse, reported
 
 
@@ -25,7 +27,9 @@ _SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
 
 EVERY_COLUMN = "*"
 IMAGES_ONLY = ("masks",)
+TIMED_ONLY = ("time", "horizon", "competing")
 TABLE_ONLY = (
+    *TIMED_ONLY,
     *("label", "id", "columns", "range", "dictionary"),
     *("sheet", "encoding", "delimiter", "decimal", "header"),
     *("missing", "ignore", "categorical", "numeric", "keep"),
@@ -38,6 +42,19 @@ def setting(key: str) -> str:
 
 
 NO_ID = "data.id to false (--no-id)"
+
+
+def _time_columns(time: Any) -> Any:
+    """Check that `time` names one column or two, with one message where pydantic would give two."""
+    columns = [_as_typed(name) for name in (time if isinstance(time, list) else [time])]
+    if time is None:
+        return None
+    if not all(isinstance(name, str) for name in columns) or len(columns) not in (1, 2):
+        raise PydanticCustomError("time", "should be a column, or two of dates: [start, end]")
+    return columns if len(columns) == 2 else columns[0]
+
+
+Time = Annotated[str | list[str] | None, BeforeValidator(_time_columns)]
 
 
 class Saved(Section):
@@ -74,6 +91,9 @@ class Data(Saved):
     sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
     label: Text | None = None
     positive: Text | None = None
+    time: Time = None
+    horizon: float | str | None = None
+    competing: list[Text] = Field([])
     id: Id = None
     classes: dict[Text, Text] | None = None
     range: list[float] | None = Field(None, min_length=2, max_length=2)
@@ -104,6 +124,28 @@ class Data(Saved):
             ):
                 raise PydanticCustomError("marks", "should be [-9, n.d.] or {sodium: [0]}, say")
         return missing
+
+    @field_validator("horizon", mode="before")
+    @classmethod
+    def _length_of_time(cls, horizon: Any) -> Any:
+        is_text_or_number = type(horizon) in (int, float, str) and horizon != math.inf
+        if horizon is not None and not (is_text_or_number and parse_horizon(horizon)):
+            wanted = "should be a number above 0, which may have a unit, as in 5 or '5 years'"
+            raise PydanticCustomError("horizon", wanted)
+        return horizon
+
+    @model_validator(mode="after")
+    def _follow_up_is_whole(self) -> Self:
+        if self.time is not None and self.horizon is None:
+            raise refuse("horizon", "is required with time: by when is the risk wanted?")
+        if self.time is None and (self.horizon or self.competing):
+            key = "horizon" if self.horizon else "competing"
+            raise refuse("time", f"is required with {key}, and names the column of follow-up.")
+        return self
+
+    @property
+    def time_columns(self) -> list[str]:
+        return [self.time] if isinstance(self.time, str) else self.time or []
 
     @property
     def marks(self) -> dict[str, list[str]]:
@@ -140,9 +182,14 @@ class Coding(Section):
 
 
 class CodedData(Data):
-    """A table's settings with its dictionary's coding, by column, in place of that file's path."""
+    """A table's settings with its dictionary's coding, by column, in place of that file's path.
+
+    With follow-up, `time_unit` is the dictionary's unit for the time, and `site` the study's.
+    """
 
     coding: dict[str, Coding] = Field({})
+    time_unit: str | None = None
+    site: str | None = None
 
 
 class External(Saved):
@@ -153,6 +200,7 @@ class External(Saved):
 
     path: str | None = None
     label: Text | None = None
+    time: Time = None
     id: Id = None
     column: Text | None = None
     values: list[Text] | None = Field(None, min_length=1)
