@@ -107,7 +107,7 @@ def test_the_formula_and_the_graph_give_the_models_risks_even_for_odd_rows(class
     odd = [[np.nan] * 4, [-1e4, 0, 7, 1e4], [1e4, -3, 0, -1e4], [0, 1e9, 2, 0]]
     X = np.vstack([cases.X, odd])
     risks = fitted.predict_proba(X)
-    assert softmax(np.c_[np.zeros(len(X)), formula.log_odds(X)], axis=1) == pytest.approx(risks)
+    assert softmax(np.c_[np.zeros(len(X)), formula.sums(X)], axis=1) == pytest.approx(risks)
     graph = graph_of(fitted, model_of(splines, **scope), cases).SerializeToString()
     saved = onnxruntime.InferenceSession(graph).run(["probabilities"], {"cases": X})[0]
     assert saved == pytest.approx(risks, abs=1e-6)
@@ -125,7 +125,7 @@ def test_a_planted_effect_is_recovered(is_skewed, effect):
     formula = fit(cases_of(X, drawn(rng, effect(X[:, 0]) - 1)))[1]
     grid = np.zeros((19, 6))
     grid[:, 0] = np.quantile(X[:, 0], np.linspace(0.05, 0.95, 19))
-    misses = formula.log_odds(grid)[:, 0] - effect(grid[:, 0])
+    misses = formula.sums(grid)[:, 0] - effect(grid[:, 0])
     assert misses.std() < 0.15 * effect(grid[:, 0]).std()
 
 

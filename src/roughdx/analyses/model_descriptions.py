@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from roughdx.models.equation import UNPENALISED
 from roughdx.models.kind import Candidate, S
 from roughdx.models.model import Model
 from roughdx.models.sections import GA, Network, Reduct
+from roughdx.models.splines.settings import UNPENALISED
 
 KINDS = {
     "auto": "an ensemble of several kinds of model, described below",
@@ -15,6 +15,8 @@ KINDS = {
     "binned_bayes": "a naive Bayes classifier on binned predictors",
     "boosting": "gradient-boosted decision trees",
     "bp": "a neural network with one hidden layer",
+    "cox": "a Cox proportional hazards model of the follow-up to the horizon (cause-specific if "
+    "events competed, with Efron's method for ties)",
     "custom": "a classifier supplied by the authors",
     "ga_auc": "a linear score whose weights were chosen by a genetic algorithm to maximise the AUC",
     "ga_bp": "a neural network with one hidden layer, whose initial weights were chosen by a "
@@ -33,6 +35,7 @@ KINDS = {
     "union_core": "a neural network on the union of rough-set reducts, with direct links from "
     "their core to the outputs",
 }
+_CHOSEN = "ridge penalties chosen by approximate marginal likelihood and divided by c"
 _STATED_ELSEWHERE = ("seed", "column", "columns", "kind", "inputs", "folds", "score", "splines")
 _OF_THRESHOLDS = ("sensitivity", "miss_cost", "prevalence")
 
@@ -81,8 +84,7 @@ def _curves(splines: Any, label: Callable[[str], str], penalty: str) -> str:
         return (
             "linear terms (on a logarithmic scale for right-skewed predictors, with extreme values "
             "winsorised), to which restricted cubic splines of up to four knots and indicators of "
-            "missing values could be added, and ridge penalties chosen by approximate marginal "
-            "likelihood and divided by c"
+            f"missing values could be added, and {_CHOSEN}"
         )
     curves = [
         f"the logarithm of {label(column)}"
@@ -106,8 +108,8 @@ def _is_unpenalised(settings: Mapping[str, Any]) -> bool:
 def describe(model: Model, settings: Mapping[str, Any], label: Callable[[str], str]) -> str:
     """Describe a model, with the `settings` that are not shared. `label` names a column."""
     text = KINDS.get(model.kind.name, model.kind.title)
-    if model.kind.name == "logistic":
-        penalty = "a ridge penalty of inverse strength c"
+    if model.kind.name in ("logistic", "cox"):
+        penalty = _CHOSEN if model.kind.name == "cox" else "a ridge penalty of inverse strength c"
         if _is_unpenalised(settings):
             penalty = "effectively no penalty"
             settings = {name: value for name, value in settings.items() if name != "c"}

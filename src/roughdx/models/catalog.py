@@ -19,6 +19,7 @@ TITLES = {
     "ga_auc": "GA/AUC",
     "svm": "SVM",
     "logistic": "Logistic regression",
+    "cox": "Cox regression",
     "points": "Point score",
     "naive_bayes": "Naive Bayes",
     "random_forest": "Random forest",

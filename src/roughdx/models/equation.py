@@ -1,4 +1,4 @@
-"""A logistic regression's equation, with standard errors where they are valid."""
+"""A logistic or a Cox regression's equation, with standard errors where they are valid."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from roughdx.data.tables.cases import Cases
+from roughdx.methods.folds import group_codes
 from roughdx.methods.logistic import inverse_penalty
 from roughdx.methods.numerics.ridge import with_ones
 from roughdx.models.formula import Formula, Term
+from roughdx.models.splines.settings import UNPENALISED
 
-# From this `c` on, the penalty is too weak to matter.
-UNPENALISED = 1_000
 _EVENTS_EACH, _MOST_FILLED, _SEPARATED = 5, 0.05, 10
 _UNDETERMINED = "some attributes repeat each other, or separate the classes"
 
@@ -51,7 +51,7 @@ def equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
 
 
 def spline_equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
-    """The equation of a `SplineLogistic`, over the table's columns."""
+    """The equation of a `SplineRegression`, over the table's columns."""
     preparer, classifier = fitted.preparer_, fitted.classifier_
     prepared, columns = classifier.formula_, preparer.columns_.tolist()
     terms = [replace(term, column=columns[term.column]) for term in prepared.terms]
@@ -79,16 +79,37 @@ def spline_equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
     )
 
 
+def cox_equation(fitted: Any, cases: Cases, was_chosen: bool) -> Formula:
+    """The equation of a `SplineCox`, with its baseline. Any errors are those of the event's sum."""
+    from roughdx.methods.survival.proportionality import clearly_drifting
+
+    assert cases.follow_up is not None
+    prepared, columns = fitted.classifier_.formula_, fitted.preparer_.columns_
+    added = prepared.design(fitted.preparer_.transform(cases.X))
+    added *= [term.weights[0] for term in prepared.terms]
+    owners = np.array([term.column for term in prepared.terms], dtype=int)
+    parts = added @ (owners[:, None] == np.unique(owners))
+    patients = group_codes(cases.groups, len(parts))
+    drifts = clearly_drifting(parts, cases.follow_up.time, cases.follow_up.event, patients)
+    return replace(
+        spline_equation(fitted, cases, was_chosen),
+        times=prepared.times,
+        baseline=prepared.baseline,
+        drifting=columns[np.unique(owners)[drifts]].tolist(),
+    )
+
+
 def _caveat(
     fitted: Any, cases: Cases, is_penalised: bool, was_chosen: bool, terms: int
 ) -> str | None:
     missing = np.isnan(cases.X[:, fitted.preparer_.columns_]).mean(axis=0).max()
+    is_cox = bool(getattr(fitted.classifier_, "formula_", Formula([], [])).baseline)
+    events = cases.y.sum() if is_cox else np.bincount(cases.y).min()
     reasons = {
         "the penalty shrinks the coefficients": is_penalised,
         "its attributes or settings were chosen on these cases": was_chosen,
         "there are more than two classes": len(cases.classes) > 2,
-        "there are too few events for so many terms": np.bincount(cases.y).min()
-        < _EVENTS_EACH * terms,
+        "there are too few events for so many terms": events < _EVENTS_EACH * terms,
         "too many values were filled in": missing > _MOST_FILLED,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)

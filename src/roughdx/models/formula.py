@@ -65,11 +65,16 @@ class Formula:
 
     `fill` is each column's value where a cell is missing. `caveat` says why there are no errors.
 
-    Only an equation with splines has the last two fields, with an entry for each column. A value
-    beyond its column's `limits`, low and high, counts as that limit; None is no limit.
+    Only an equation with splines has `limits` and `covariances`, with an entry for each column. A
+    value beyond its column's `limits`, low and high, counts as that limit; None is no limit.
     `covariances[column][class]` is the covariance matrix of the weights of that column's terms, in
     their order, for each class but the first. With a penalty, it is that of the posterior. A column
     has no matrix if it has no term, or if the weights are not determined.
+
+    Only a Cox model has a `baseline`. Its sums are log hazard ratios, of the event and then of any
+    competing events, and `baseline[step][cause]` is the cumulative hazard at a sum of zero by each
+    of `times`. The last time is the horizon. The hazard ratios of the columns `drifting` clearly
+    change with time.
     """
 
     terms: list[Term]
@@ -79,6 +84,9 @@ class Formula:
     caveat: str | None = None
     limits: list[list[float | None]] = field(default_factory=list)
     covariances: list[list[list[list[float]]]] = field(default_factory=list)
+    times: list[float] = field(default_factory=list)
+    baseline: list[list[float]] = field(default_factory=list)
+    drifting: list[int] = field(default_factory=list)
 
     def design(self, X: np.ndarray) -> np.ndarray:
         """Each term's value in each row of `X`, which has NaN for a missing cell."""
@@ -92,7 +100,7 @@ class Formula:
             design[:, place] = term.of(values[:, term.column], missing[:, term.column])
         return design
 
-    def log_odds(self, X: np.ndarray) -> np.ndarray:
-        """For each row, the log odds of each class but the first against the first."""
+    def sums(self, X: np.ndarray) -> np.ndarray:
+        """For each row, each class's log odds against the first, or each cause's log hazard."""
         weights = np.reshape([term.weights for term in self.terms], (-1, len(self.intercepts)))
         return self.design(X) @ weights + self.intercepts

@@ -64,6 +64,13 @@ class Cox:
         parts[self.events] -= self._schoenfeld(means)
         return parts
 
+    def martingale_residuals(self, coefficients: np.ndarray) -> np.ndarray:
+        """Each row's weighted events, less those that its hazard and its time would give."""
+        hazards = self._hazards(coefficients)[1]
+        residuals = -(hazards * self._so_far(self._sizes[:, None] / self._at_risk(hazards)))[:, 0]
+        residuals[self.events] += self.weights[self.events]
+        return residuals
+
     def schoenfeld_residuals(self, coefficients: np.ndarray) -> np.ndarray:
         """For each of `events`, how far its row lies from the mean of those at risk."""
         return self._schoenfeld(self._risk_sets(coefficients)[2])

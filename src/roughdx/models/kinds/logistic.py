@@ -43,10 +43,10 @@ def check(candidate: Candidate, cases: Cases, home: str) -> None:
 
 
 def export(fitted: Any, inputs: Value) -> Value:
-    from roughdx.models.splines.export import log_odds
+    from roughdx.models.splines.export import sums
 
     if hasattr(fitted, "formula_"):
-        others = log_odds(fitted.formula_, inputs)
+        others = sums(fitted.formula_, inputs)
         return (others.columns([0]) * 0).beside(others).softmax()
     return (inputs @ fitted.coef_.T + fitted.intercept_).from_log_odds(len(fitted.coef_))
 

@@ -6,8 +6,8 @@ from roughdx.models.formula import Formula, Term
 from roughdx.models.graph import Value
 
 
-def log_odds(formula: Formula, inputs: Value) -> Value:
-    """Add the steps of `Formula.log_odds` to the graph, for all terms of one form at a time."""
+def sums(formula: Formula, inputs: Value) -> Value:
+    """Add the steps of `Formula.sums` to the graph, for all terms of one form at a time."""
     low, high = np.array(formula.limits, dtype=float).T
     values = inputs.filled(np.array(formula.fill))
     values = values.at_least(np.where(np.isnan(low), -np.inf, low))

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 MOST_SLOPES = 1_000
 # Past this many slopes, `auto` has no bends, which would triple the coefficients.
 MOST_BENT = 250
+# From this `c` on, the penalty is too weak to matter.
+UNPENALISED = 1_000
 _EXAMPLE = "as in {age: [40, 55, 70], bilirubin: log}"
 
 
