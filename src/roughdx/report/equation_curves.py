@@ -15,7 +15,6 @@ _SKEWED = 20
 _STEEP = 1_000
 # So few points make no curve, and are not joined.
 _FEW_POINTS = 5
-_ENDS = ("ratio_low", "ratio_high")
 
 
 def equation_curves(view: View, model: str) -> Markup:
@@ -25,7 +24,7 @@ def equation_curves(view: View, model: str) -> Markup:
     """
     curves: dict[str, list[Row]] = {}
     for row in view.rows("equation_curves", model=model):
-        if row.get("ratio"):
+        if row.get(_cells(row)[0]):
             curves.setdefault(row["attribute"].value, []).append(row)
     shared = [row for rows in curves.values() if not _is_steep(rows) for row in rows]
     figures = []
@@ -37,9 +36,15 @@ def equation_curves(view: View, model: str) -> Markup:
     return Markup().join(figures)
 
 
+def _cells(row: Row) -> tuple[str, str, str]:
+    """The names of a point's ratio, which is of odds or of hazards, and of its band's ends."""
+    name = "hazard_ratio" if "hazard_ratio" in row else "ratio"
+    return name, f"{name}_low", f"{name}_high"
+
+
 def _ratios(rows: list[Row]) -> list[float]:
     """Every ratio that is drawn, with the ends of its band."""
-    return [ratio for row in rows for cell in ("ratio", *_ENDS) if (ratio := row.get(cell))]
+    return [ratio for row in rows for cell in _cells(row) if (ratio := row.get(cell))]
 
 
 def _is_steep(rows: list[Row]) -> bool:
@@ -47,6 +52,7 @@ def _is_steep(rows: list[Row]) -> bool:
 
 
 def _curve(view: View, rows: list[Row], domain: list[float]) -> Any:
+    cell, *band_ends = _cells(rows[0])
     values = [row["value"].value for row in rows]
     is_skewed = 0 < _SKEWED * min(values) <= max(values)
     x = alt.X(
@@ -56,13 +62,13 @@ def _curve(view: View, rows: list[Row], domain: list[float]) -> Any:
         axis=_log_axis(min(values), max(values)) if is_skewed else alt.Axis(tickCount=5),
     )
     ratio: dict[str, Any] = {
-        "title": rows[0]["ratio"].about["label"],
+        "title": rows[0][cell].about["label"],
         "scale": alt.Scale(type="log", domain=domain, nice=False, clamp=True),
         "axis": _log_axis(*domain),
     }
-    ends = _ENDS if all(end in row for row in rows for end in _ENDS) else ()
+    ends = band_ends if all(end in row for row in rows for end in band_ends) else []
     is_by_class = len({row.get("truth") for row in rows}) > 1
-    base = view.marks(rows, "ratio", "value", "truth", *ends).encode(
+    base = view.marks(rows, cell, "value", "truth", *ends).encode(
         x=x, color=view.colour(rows, "truth") if is_by_class else alt.value(view.shade(rows[0]))
     )
     no_effect = alt.Chart(alt.sequence(1, 2)).mark_rule(color=QUIET, strokeDash=[5, 3])
@@ -78,7 +84,7 @@ def _curve(view: View, rows: list[Row], domain: list[float]) -> Any:
         else base.mark_line(point=dots, strokeWidth=1.5)
     )
     line = marks.encode(
-        y=alt.Y("ratio:Q", **ratio), tooltip=tooltips(rows[0], "truth", "value", "ratio", *ends)
+        y=alt.Y(f"{cell}:Q", **ratio), tooltip=tooltips(rows[0], "truth", "value", cell, *ends)
     )
     return alt.layer(*layers, line)
 

@@ -30,12 +30,21 @@ _INTERVAL = (
 )
 
 
+# A Cox model's ratios are of hazards, and their cells' names start with this.
+HAZARD = "hazard_"
+
+
 def _ratio(name: str, label: str, value: str, reference: str) -> dict[str, Column]:
-    definition = (
-        f"The odds at {{{value}}} over those at {{{reference}}}, with the other attributes equal. "
-        "Of the model fitted on all cases."
-    )
-    return with_ends(name, Column(label, "score", definition), _INTERVAL)
+    """The columns of a ratio of odds and of one of hazards. A {} in `label` says which."""
+    columns: dict[str, Column] = {}
+    for prefix, what in ("", "odds"), (HAZARD, "hazard"):
+        definition = (
+            f"The {what} at {{{value}}} over the {what} at {{{reference}}}, with the other "
+            "attributes equal. Of the model fitted on all cases."
+        )
+        column = Column(label.format(what.title()), "score", definition)
+        columns |= with_ends(prefix + name, column, _INTERVAL)
+    return columns
 
 
 TABLES = {
@@ -47,14 +56,14 @@ TABLES = {
             f"A round value. At least {FEWEST_PATIENTS} patients reach it from each side.",
         ),
         "typical": _TYPICAL,
-        **_ratio("ratio", "Odds ratio to median", "value", "typical"),
+        **_ratio("ratio", "{} ratio to median", "value", "typical"),
     },
     "equation_contrasts": _ABOUT
     | {
         "lower": Column("Lower quartile", "digits", _ROUNDED),
         "typical": _TYPICAL,
         "upper": Column("Upper quartile", "digits", _ROUNDED),
-        **_ratio("across", "Odds ratio, upper to lower", "upper", "lower"),
+        **_ratio("across", "{} ratio, upper to lower", "upper", "lower"),
         **_ratio("below", "Lower to median", "lower", "typical"),
         **_ratio("above", "Upper to median", "upper", "typical"),
     },
@@ -75,6 +84,7 @@ class Curve:
         self, formula: Formula, column: int, label: int, values: np.ndarray, patients: np.ndarray
     ):
         self.values, self.patients, self.typical = values, patients, formula.fill[column]
+        self.prefix = HAZARD if formula.baseline else ""
         terms = [replace(term, column=0) for term in formula.terms if term.column == column]
         self.alone = Formula(terms, [self.typical], limits=formula.limits[column : column + 1])
         self.weights = np.array([term.weights[label - 1] for term in terms])
@@ -110,7 +120,7 @@ class Curve:
 
     def _ratio(self, name: str, value: float, reference: float) -> dict[str, Any]:
         at_value, at_reference = self.alone.design(np.array([[value], [reference]]))
-        change = at_value - at_reference
+        name, change = self.prefix + name, at_value - at_reference
         log_ratio = (change * self.weights).sum()
         with np.errstate(over="ignore"):
             if self.covariance is None:

@@ -1,4 +1,4 @@
-"""The equation of a logistic model and the card of a point score, as facts."""
+"""The equation of a logistic or a Cox model and the card of a point score, as facts."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -33,6 +33,9 @@ _TEST = {
 _KNOT = "As the settings state it, or else a round number."
 _WALD = "Wald's, with the sandwich variance if patients are repeated."
 _ALL = "Of the model fitted on all cases."
+_SUM = "log odds or, in a Cox model, log hazard ratio"
+_BASELINE = "Efron's cumulative hazard of %s by {time}, for a patient whose sum is zero. " + _ALL
+COMPETING = "competing events"
 _LOST = "How much worse the point score's {} is than {{leader}}'s, on the same folds."
 TABLES = {
     "formulas": {
@@ -58,11 +61,16 @@ TABLES = {
         "codes": Column("Codes for no value", "name"),
         "pair": Column("Its only two values", "name", "At least five patients have each."),
         "blank": Column("A blank is read as", "name"),
+        "drift": Column(
+            "Hazards",
+            "text",
+            "Its Schoenfeld residuals have a sizeable trend in time, at 1% over all attributes.",
+        ),
     },
     "intercepts": {
         "model": MODEL,
         "truth": Column("Class", "name"),
-        "intercept": Column("Intercept", "digits", f"The log odds with every term at zero. {_ALL}"),
+        "intercept": Column("Intercept", "digits", f"The {_SUM} with every term at zero. {_ALL}"),
     },
     "equation": _ATTRIBUTE
     | _TEST
@@ -73,7 +81,7 @@ TABLES = {
         "penultimate_knot": Column("Last knot but one", "digits", _KNOT),
         "last_knot": Column("Last knot", "digits", _KNOT),
         "coefficient": Column(
-            "Coefficient", "digits", f"What one unit of the term adds to the log odds. {_ALL}"
+            "Coefficient", "digits", f"What one unit of the term adds to the {_SUM}. {_ALL}"
         ),
         **with_ends("odds", Column("Odds ratio", "score", "For one unit, or this level."), _WALD),
         "step": Column(
@@ -82,6 +90,23 @@ TABLES = {
         **with_ends(
             "stepped", Column("Odds ratio for a step", "score", "For {step} units."), _WALD
         ),
+        **with_ends(
+            "hazard", Column("Hazard ratio", "score", "For one unit, or this level."), _WALD
+        ),
+        **with_ends(
+            "hazard_stepped", Column("Hazard ratio for a step", "score", "For {step} units."), _WALD
+        ),
+    },
+    "baseline_hazards": {
+        "model": MODEL,
+        "time": Column(
+            "By time",
+            "digits",
+            "The horizon, or a round time. No step holds the events of only a few patients.",
+        ),
+        "event": Column("Hazard of the event", "digits", _BASELINE % "the event"),
+        "competing": Column("Hazard of competing events", "digits", _BASELINE % COMPETING),
+        "risk": Column("Baseline risk", "digits", "One minus exp(−{event})."),
     },
     "card": _ATTRIBUTE
     | _TEST
@@ -143,14 +168,21 @@ class FormulaTables:
             cells = self._input(column, formula.fill[column])
             floor, ceiling = formula.limits[column] if formula.limits else (None, None)
             cells |= {"reliance": saved["reliance"][column], "floor": floor, "ceiling": ceiling}
+            cells["drift"] = "not proportional" if column in formula.drifting else None
             self._add("formula_inputs", model, f"input.{column + 1}", cells)
+        for step, (time, hazards) in enumerate(
+            zip(formula.times, formula.baseline, strict=True), 1
+        ):
+            cells = {"time": time, "event": hazards[0]}
+            cells |= {"competing": hazards[1]} if hazards[1:] else {"risk": -np.expm1(-hazards[0])}
+            self._add("baseline_hazards", model, f"baseline.{step}", cells)
         for label, value in enumerate(formula.intercepts, 1):
-            truth = {"truth": self.cases.classes[label]}
+            truth = {"truth": [*self.cases.classes, COMPETING][label]}
             self._add("intercepts", model, f"equation.{label + 1}", truth | {"intercept": value})
             for number, term in enumerate(terms, 1):
                 cells = truth | self._term(term) | {"coefficient": term.weights[label - 1]}
                 if term.column not in curved or term.test == "missing":
-                    cells |= self._odds(term, label)
+                    cells |= self._ratios(term, label, bool(formula.baseline))
                 self._add("equation", model, f"equation.{label + 1}.{number}", cells)
         for number, term in enumerate(terms if saved["risks"] else (), 1):
             met = term.holds(saved["fill"][term.column])
@@ -224,17 +256,19 @@ class FormulaTables:
             cells["penultimate_knot"], cells["last_knot"] = term.knots[-2:]
         return cells | {"cut": term.against, "shift": term.shift}
 
-    def _odds(self, term: Term, label: int) -> dict[str, Any]:
-        slope, units = term.weights[label - 1], {"odds": 1.0}
+    def _ratios(self, term: Term, label: int, of_hazards: bool) -> dict[str, Any]:
+        plain, stepped = ("hazard", "hazard_stepped") if of_hazards else ("odds", "stepped")
+        slope, units = term.weights[label - 1], {plain: 1.0}
+        error = term.error if label == 1 else None
         cells: dict[str, Any] = {}
         low, high = inner_range(*self._known(term.column))
         if term.test == "value" and low < high:
             is_integer = (self.cases.X[:, term.column] % 1 > 0).sum() == 0
             least_step = 1.0 if is_integer else 0.0
-            cells["step"] = units["stepped"] = max(round_step((high - low) / 2), least_step)
-        margin = ndtri(1 - ALPHA / 2) * (term.error or 0)
+            cells["step"] = units[stepped] = max(round_step((high - low) / 2), least_step)
+        margin = ndtri(1 - ALPHA / 2) * (error or 0)
         for name, unit in units.items():
             with np.errstate(over="ignore"):
                 value, *bounds = np.exp(unit * (slope + np.array([0, -margin, margin])))
-            cells |= {name: value} | (ends(name, *bounds) if term.error else {})
+            cells |= {name: value} | (ends(name, *bounds) if error else {})
         return cells

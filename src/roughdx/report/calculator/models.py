@@ -41,6 +41,9 @@ class Calculator:
     The `parts` are added to the intercepts in `starts`. That gives log odds or, for a point score,
     an index into `risks`. `briefs` has each of the `cautions` in a few words. `outcomes` names
     each class so that it can follow "Risk of". A model of more than two classes has no `swings`.
+
+    A Cox model's sums are log hazard ratios. Its `baseline` has the cumulative hazards of the event
+    and of competing events after each step of time, and `competing_swings` are of its second sum.
     """
 
     name: str
@@ -49,7 +52,9 @@ class Calculator:
     inputs: list[Input]
     parts: list[Part]
     swings: dict[str, Swing]
+    competing_swings: dict[str, Swing]
     starts: list[float]
+    baseline: list[tuple[float, float]]
     risks: list[float]
     threshold: float | None
     threshold_text: str
@@ -83,6 +88,9 @@ def _calculator(view: View, formula: Row) -> Calculator:
     cautions = Decision(view.page.facts, view.study).cautions(model)
     parts = parts_of(view, model)
     inputs, outcomes = inputs_of(view, model), _outcomes(view)
+    starts = [row["intercept"].value for row in view.rows("intercepts", model=model)] or [0]
+    steps = view.rows("baseline_hazards", model=model)
+    competes = bool(steps) and len(starts) > 1
     return Calculator(
         name=model,
         title=formula["model"].text,
@@ -90,7 +98,9 @@ def _calculator(view: View, formula: Row) -> Calculator:
         inputs=inputs,
         parts=parts,
         swings={entry.name: _swing(entry, parts) for entry in inputs if len(outcomes) == 2},
-        starts=[row["intercept"].value for row in view.rows("intercepts", model=model)] or [0],
+        competing_swings={entry.name: _swing(entry, parts, 1) for entry in inputs if competes},
+        starts=starts,
+        baseline=[(row["event"].value, row.get("competing") or 0.0) for row in steps],
         risks=[row["risk"].value for row in view.rows("card_risks", model=model)],
         threshold=calls.get("threshold"),
         threshold_text=calls["threshold"].text if "threshold" in calls else "",
@@ -109,12 +119,14 @@ def _outcomes(view: View) -> list[str]:
     return [f"{column} ({name})" if column and _VAGUE.fullmatch(name) else name for name in names]
 
 
-def _swing(entry: Input, parts: list[Part]) -> Swing:
+def _swing(entry: Input, parts: list[Part], label: int = 0) -> Swing:
     terms = [part for part in parts if part.name == entry.name]
     values: list[Any] = [choice.value for choice in entry.choices]
     values = values or extreme_candidates(terms, entry.usual or ())
-    unknown = sum(part.adds(entry.fill, missing=True) for part in terms)
-    sums = [sum(part.adds(value) for part in terms) for value in (entry.fill, *values)]
+    unknown = sum(part.adds(entry.fill, True, label) for part in terms)
+    sums = [
+        sum(part.adds(value, False, label) for part in terms) for value in (entry.fill, *values)
+    ]
     return Swing(sums[0], unknown, min(unknown, *sums), max(unknown, *sums))
 
 

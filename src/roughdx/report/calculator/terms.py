@@ -39,14 +39,14 @@ class Part:
     shift: float | None = None
     limits: tuple[float | None, float | None] = (None, None)
 
-    def adds(self, value: Any, missing: bool = False) -> float:
-        """What the term adds to the first sum. If the entry is `missing`, `value` is its fill."""
+    def adds(self, value: Any, missing: bool = False, label: int = 0) -> float:
+        """What the term adds to a sum. If the entry is `missing`, `value` is its fill."""
         if self.test == "missing":
-            return self.weights[0] * missing
+            return self.weights[label] * missing
         for limit, nearer in zip(self.limits, (max, min), strict=True):
             value = value if limit is None else nearer(value, limit)
         term = Term(0, self.test, self.against, self.weights, knots=self.knots, shift=self.shift)
-        return self.weights[0] * float(term.of(value, missing))  # type: ignore[arg-type]
+        return self.weights[label] * float(term.of(value, missing))  # type: ignore[arg-type]
 
     def in_cells(self, value: str, known: str, against: str) -> str:
         """The term without its weight, as a spreadsheet formula of the cells that are named.

@@ -7,7 +7,7 @@ from typing import Any
 from xlsxwriter.utility import xl_col_to_name
 
 from roughdx.report.calculator.inputs import UNKNOWN, Input
-from roughdx.report.calculator.models import STRIKING_ODDS, Calculator
+from roughdx.report.calculator.models import STRIKING_ODDS, Calculator, Swing
 
 PATIENTS = 100
 # Before the first patient: the columns of the form, and those of a model's workings.
@@ -100,7 +100,12 @@ class Workings:
             self._add(f"1*(@{row}=0)", entry.label, "is unknown; its reliance:", entry.reliance)
             for entry, row in zip(model.inputs, known, strict=True)
         ]
+        self.terms: list[list[int]] = []
         self.sums = [self._sum(label) for label in range(len(model.starts))]
+        self.steps = [
+            self._add("", "Baseline hazards after step", step, *hazards)
+            for step, hazards in enumerate([(0, 0), *model.baseline] if model.baseline else ())
+        ]
         self.table = [
             self._add("", "Risk at a total of", total, "", risk)
             for total, risk in enumerate(model.risks)
@@ -183,8 +188,9 @@ class Workings:
             entry, value, known = used[part.name]
             constants = entry.label, part.test, part.against, part.weights[label]
             rows.append(self._add(f"$D#*{part.in_cells(value, known, '$C#')}", *constants))
-        self.terms = rows[1:]
-        return self._add(f"SUM({_span(rows)})", "Total" if self.model.risks else "Log odds")
+        self.terms.append(rows[1:])
+        name = "Log hazard ratio" if self.model.baseline else "Log odds"
+        return self._add(f"SUM({_span(rows)})", "Total" if self.model.risks else name)
 
     def _label_at(self, rows: list[int], extreme: str) -> str:
         """A formula for the label of the row whose value is the MAX or the MIN of these."""
@@ -216,29 +222,63 @@ class Workings:
         for row, outcome in zip(odds, self.model.outcomes, strict=True):
             self._result(f"Risk of {outcome}", f"@{row}/SUM({_span(odds)})", "risk")
 
-    def _risk(self, total: str) -> str:
+    def _risk(self, total: str, competing: str = "0") -> str:
         if self.table:
             return f"INDEX({_span(self.table, '$D')},{total}+1)"
-        return f"1/(1+EXP(MIN(-({total}),700)))"
+        if not self.steps:
+            return f"1/(1+EXP(MIN(-({total}),700)))"
+        # Within each step of time, the causes share the events as their hazards do.
+        ratio, other = (f"EXP(MEDIAN(-100,{log},100))" for log in (total, competing))
+        steps = self.steps[:-1], self.steps[1:]
+        start, end = (f"{_span(rows, '$C')}*{ratio}+{_span(rows, '$D')}*{other}" for rows in steps)
+        event, rival = (f"({_span(steps[1], at)}-{_span(steps[0], at)})" for at in ("$C", "$D"))
+        share = f"{event}*{ratio}/({event}*{ratio}+{rival}*{other}+1E-300)"
+        return f"SUMPRODUCT((EXP(-({start}))-EXP(-({end})))*{share})"
 
-    def _two_classes(self) -> None:
-        model, total = self.model, f"@{self.sums[0]}"
+    def _effects(self, swings: dict[str, Swing], terms: list[int]) -> list[int]:
+        """Add a row for each attribute: what it adds to one sum, beyond a typical value."""
         effects = []
-        for entry in model.inputs:
-            swing = model.swings[entry.name]
-            parts = zip(model.parts, self.terms, strict=True)
+        for entry in self.model.inputs:
+            swing = swings[entry.name]
+            parts = zip(self.model.parts, terms, strict=True)
             added = "+".join(f"@{row}" for part, row in parts if part.name == entry.name)
             constants = swing.typical, swing.least - swing.unknown, swing.most - swing.unknown
             about = "effect; typical, down, up:"
             effects.append(self._add(f"ROUND({added}-$C#,9)", entry.label, about, *constants))
-        risk = self._add(self._risk(total), "Risk")
-        low, high = (
-            self._add(
-                self._risk(f"{total}+SUMPRODUCT({_span(self.unknown)},{_span(effects, column)})"),
-                label,
+        return effects
+
+    def _shifts(self, risk: int, effects: list[list[int]]) -> list[int]:
+        """Add a row for each attribute: how far it moves the log odds of a Cox model's risk."""
+        shifts = []
+        for entry, *rows in zip(self.model.inputs, *effects, strict=True):
+            sums = (f"@{total}-@{row}" for total, row in zip(self.sums, rows, strict=True))
+            typical = self._add(self._risk(*sums), entry.label, "risk if it were typical")
+            shifts.append((entry.label, typical))
+        log_odds = "LN((@{0}+1E-300)/(MAX(1-@{0},0)+1E-16))".format
+        return [
+            self._add(f"ROUND({log_odds(risk)}-{log_odds(typical)},9)", label, "shift")
+            for label, typical in shifts
+        ]
+
+    def _two_classes(self) -> None:
+        model, total = self.model, f"@{self.sums[0]}"
+        swings = model.swings, model.competing_swings
+        by_sum = [self._effects(*pair) for pair in zip(swings, self.terms, strict=False)]
+        risk = self._add(self._risk(*(f"@{row}" for row in self.sums)), "Risk")
+
+        def extreme_risk(label: str, *columns: str) -> int:
+            sums = (
+                f"@{row}+SUMPRODUCT({_span(self.unknown)},{_span(rows, column)})"
+                for row, rows, column in zip(self.sums, by_sum, columns, strict=False)
             )
-            for column, label in (("$D", "Lowest risk"), ("$E", "Highest risk"))
+            return self._add(self._risk(*sums), label)
+
+        # The risk falls as the sum of competing events rises.
+        low, high = (
+            extreme_risk("Lowest risk", "$D", "$E"),
+            extreme_risk("Highest risk", "$E", "$D"),
         )
+        effects = self._shifts(risk, by_sum) if self.steps else by_sum[0]
         span = f'ROUND(100*@{low},1)&"% to "&ROUND(100*@{high},1)&"%"'
         self._result(f"Risk of {model.outcomes[1]}", f"@{risk}", "risk")
         if model.threshold is not None:

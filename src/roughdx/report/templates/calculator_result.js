@@ -6,7 +6,24 @@ const isFlagged = (model, risk) => risk >= model.threshold - 1e-7;
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const classed = (className, text) => Object.assign(make("b", text), { className });
 
+// A Cox model's risk. Within each step of time, the causes share the events as their hazards do.
+function riskByHorizon(baseline, [sum, competingSum = 0]) {
+  const ratios = [sum, competingSum].map((log) => Math.exp(heldWithin(log, [-100, 100])));
+  let [risk, eventFree] = [0, 1];
+  baseline.forEach((hazards, step) => {
+    const [event, competing] = ratios.map((ratio, cause) => ratio * (hazards[cause] - (baseline[step - 1]?.[cause] ?? 0)));
+    const total = Math.max(event + competing, 1e-300);
+    risk += (eventFree * -Math.expm1(-total) * event) / total;
+    eventFree *= Math.exp(-total);
+  });
+  return Math.min(risk, 1);
+}
+
 function risks(model, sums) {
+  if (model.baseline.length) {
+    const risk = riskByHorizon(model.baseline, sums);
+    return [1 - risk, risk];
+  }
   if (model.risks.length) return [1 - model.risks[sums[0]], model.risks[sums[0]]];
   const odds = [0, ...sums].map((sum) => Math.exp(sum - Math.max(0, ...sums)));
   return odds.map((ofClass) => ofClass / odds.reduce((a, b) => a + b));
@@ -29,9 +46,11 @@ function listed(inputs, text = ({ label }) => label) {
 }
 
 // The lowest and highest risk that any choices and usual values of the unknown fields would give.
-function riskRange(model, sum, unknown) {
-  const moved = (end) => unknown.reduce((total, { name }) => total + model.swings[name][end] - model.swings[name].unknown, sum);
-  return ["least", "most"].map((end) => risks(model, [moved(end)])[1]).sort((a, b) => a - b);
+// Where events compete, each sum goes to its own extreme, so the range may be wider than need be.
+function riskRange(model, sums, unknown) {
+  const moved = (swings, end, sum) => unknown.reduce((total, { name }) => total + swings[name][end] - swings[name].unknown, sum);
+  const risk = (end, otherEnd) => risks(model, sums.map((sum, label) => (label ? moved(model.competing_swings, otherEnd, sum) : moved(model.swings, end, sum))))[1];
+  return [risk("least", "most"), risk("most", "least")].sort((a, b) => a - b);
 }
 
 // Each entry that moves the risk, with the risk at a typical value in its place. The largest is first.
@@ -81,7 +100,7 @@ function result(model, entries) {
   const shown = (risk) => percent(model, risk);
   const width = ({ name }) => (isBinary ? model.swings[name].most - model.swings[name].least : 0);
   const unknown = named("missing").sort((a, b) => width(b) - width(a));
-  const [low, high] = isBinary ? riskRange(model, sums[0], unknown) : [0, 0];
+  const [low, high] = isBinary ? riskRange(model, sums, unknown) : [0, 0];
   const range = `${shown(low)} to ${shown(high)}`;
   const isOpen = model.threshold !== null && isFlagged(model, low) !== isFlagged(model, high);
   const summary = model.outcomes.flatMap((outcome, place) => {
