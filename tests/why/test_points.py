@@ -62,7 +62,7 @@ def test_the_search_is_as_good_as_trying_every_set():
     def loss(chosen):
         return fit_ridge(with_ones(met[list(chosen)].T), ill, search._PENALTY)[1]
 
-    assert loss(search.choose(met, ill, 3)) == pytest.approx(
+    assert loss(search.choose(met, ill, 3, np.ones(len(ill)))) == pytest.approx(
         min(map(loss, combinations(range(12), 3)))
     )
 

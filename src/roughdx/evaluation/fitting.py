@@ -9,6 +9,7 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import round_probabilities
 from roughdx.evaluation.splits import Split, whole
 from roughdx.evaluation.thresholds import called
@@ -28,7 +29,10 @@ def fitting(place: str) -> Iterator[None]:
 
 def fit_split(model: Any, cases: Cases, split: Split) -> Any:
     with fitting(f"split {split.name}" if len(split.test) else "all cases"):
-        return model.fit(cases.X[split.train], cases.y[split.train], cases.groups[split.train])
+        rows = split.train
+        return model.fit(
+            cases.X[rows], cases.y[rows], cases.groups[rows], outcome=outcome_of(cases, rows)
+        )
 
 
 def fit_all(model: Any, cases: Cases) -> Any:

@@ -72,13 +72,20 @@ def _named_columns(study: Study) -> dict[str, Any]:
         for key, value in model.keys.items()
         if key.endswith(".splines") and value not in ("none", "auto")
     }
-    return by_model | curves | study.setting("subgroups").keys | study.setting("site").keys
+    # Whether a model suits the cases also depends on their follow-up.
+    timed = {
+        f"{name} with follow-up": model.keys
+        for name, model in study.all_models.items()
+        if study.config.data.time or model.kind.name == "cox"
+    }
+    return by_model | curves | timed | study.setting("subgroups").keys | study.setting("site").keys
 
 
 def _require_columns(study: Study) -> None:
     from roughdx.data.tables.clean import clean
     from roughdx.data.tables.subgroups import read_subgroups
     from roughdx.evaluation.splits import by_site
+    from roughdx.models.censoring import require_censoring_allowed
     from roughdx.models.splines.settings import require_curves_read
 
     cases = clean(*study.reading().value)[0]
@@ -88,6 +95,7 @@ def _require_columns(study: Study) -> None:
         for candidate in model.candidates(len(cases.y)).values():
             candidate.kind.check(candidate, cases, home)
             require_curves_read(candidate, cases, read, home)
+            require_censoring_allowed(candidate, cases, home)
     read_subgroups(*study.grouping("subgroups").value, cases, "subgroups")
     for sites in read_subgroups(*study.grouping("site").value, cases, "site"):
         by_site(cases, sites)

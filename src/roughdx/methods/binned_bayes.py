@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval
 from roughdx.methods.rough.discretise import discretise, level_cuts
-from roughdx.methods.validation import prediction_data, training_data
+from roughdx.methods.validation import checked_weights, prediction_data, training_data
 
 
 class BinnedBayes(ClassifierMixin, BaseEstimator):
@@ -32,16 +32,17 @@ class BinnedBayes(ClassifierMixin, BaseEstimator):
         self.levels = levels
         self.pseudocount = pseudocount
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, row_weights: ArrayLike | None = None) -> Self:
         table, codes = training_data(self, X, y, allow_one_class=True)
-        sizes = np.bincount(codes)
+        weights = checked_weights(row_weights, len(codes))
+        sizes = np.bincount(codes, weights)
         self.cuts_ = level_cuts(table, self.levels)
         bins = np.array([len(cuts) + 1 for cuts in self.cuts_])
         self.starts_ = bins.cumsum() - bins
         places = (discretise(table, self.cuts_) + self.starts_) * len(sizes) + codes[:, None]
-        counts = np.bincount(places.ravel(), minlength=bins.sum() * len(sizes)).reshape(
-            -1, len(sizes)
-        )
+        cell_weights = None if row_weights is None else np.repeat(weights, len(bins))
+        counts = np.bincount(places.ravel(), cell_weights, bins.sum() * len(sizes))
+        counts = counts.reshape(-1, len(sizes))
         totals = sizes + self.pseudocount * np.repeat(bins, bins)[:, None]
         # A row for each bin of each column, and a column for each class.
         self.log_shares_ = np.log((counts + self.pseudocount) / totals)

@@ -20,15 +20,15 @@ class CalibratedScore(ClassifierMixin, BaseEstimator):
     'log'
     """
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray, row_weights: np.ndarray | None = None) -> Self:
         names = ["linear"]
         if X.shape[1] == 1 and X.min() >= 0 and len(np.unique(X)) > 2:
             names += ["log", "logit"] if X.max() <= 1 else ["log"]
         # The ends have no logarithm, and count as half as far out as the nearest value.
         self.least_ = X[X > 0].min(initial=X.max()) / 2
         self.most_ = (1 + X[X < 1].max(initial=0)) / 2
-        best = min(names, key=lambda name: round(self._fit(name, X, y), 9))
-        self._fit(best, X, y)
+        best = min(names, key=lambda name: round(self._fit(name, X, y, row_weights), 9))
+        self._fit(best, X, y, row_weights)
         self.classes_ = self.logistic_.classes_
         return self
 
@@ -38,12 +38,12 @@ class CalibratedScore(ClassifierMixin, BaseEstimator):
     def predict(self, X: np.ndarray) -> np.ndarray:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
-    def _fit(self, name: str, X: np.ndarray, y: np.ndarray) -> float:
+    def _fit(self, name: str, X: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> float:
         self.scale_name_ = name
         self.mean_, self.spread_ = learn_scale(scaled := self._scaled(X))
         self.logistic_ = newton_logistic(10)
-        self.logistic_.fit((scaled - self.mean_) / self.spread_, y)
-        return float(log_loss(y, self.predict_proba(X)))
+        self.logistic_.fit((scaled - self.mean_) / self.spread_, y, sample_weight=weights)
+        return float(log_loss(y, self.predict_proba(X), sample_weight=weights))
 
     def _scaled(self, X: np.ndarray) -> np.ndarray:
         if self.scale_name_ == "logit":

@@ -45,13 +45,13 @@ class NarrowLogistic(ClassifierMixin, BaseEstimator):
         """Start from a fit of the same rows. That saves steps, and leads to the same solution."""
         self.start_ = np.r_[fitted.intercept_, fitted.coef_[0]]
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray, row_weights: np.ndarray | float = 1) -> Self:
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) != 2:
             raise ValueError(f"Training needs two classes, but y has {len(self.classes_)}")
         # With no penalty at all, the indicators of a category would have no one solution.
         penalty, start = max(1 / self.C, 1e-8), getattr(self, "start_", None)
-        coefficients = fit_ridge(with_ones(X), codes, penalty, start=start)[0]
+        coefficients = fit_ridge(with_ones(X), codes, penalty, row_weights, start)[0]
         self.intercept_, self.coef_ = coefficients[:1], coefficients[None, 1:]
         return self
 

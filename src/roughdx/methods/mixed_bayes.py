@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval
-from roughdx.methods.validation import prediction_data, training_data
+from roughdx.methods.validation import checked_weights, prediction_data, training_data
 
 
 class MixedBayes(ClassifierMixin, BaseEstimator):
@@ -30,7 +30,7 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
     def __init__(self, smoothing: float = 1e-9):
         self.smoothing = smoothing
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, row_weights: ArrayLike | None = None) -> Self:
         table, codes = training_data(self, X, y, allow_one_class=True)
         low, high = table.min(axis=0), table.max(axis=0)
         two_valued = ((table == low) | (table == high)).all(axis=0)
@@ -45,16 +45,20 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
         }
         self.findings_ = np.array(sorted(firsts.values()), dtype=int)
         self.middles_ = low[self.findings_] / 2 + high[self.findings_] / 2
-        sizes = np.bincount(codes)
+        weights = checked_weights(row_weights, len(codes))
+        sizes = np.bincount(codes, weights)
         measures, present = table[:, self.measures_], table[:, self.findings_] > self.middles_
         members = codes == np.arange(len(sizes))[:, None]
         self.class_prior_ = sizes / sizes.sum()
-        self.theta_ = np.array([measures[in_class].mean(axis=0) for in_class in members])
-        self.var_ = np.array([measures[in_class].var(axis=0) for in_class in members])
+
+        def class_sums(values: np.ndarray) -> np.ndarray:
+            weighted = values * weights[:, None]
+            return np.array([weighted[in_class].sum(axis=0) for in_class in members])
+
+        self.theta_ = class_sums(measures) / sizes[:, None]
+        self.var_ = class_sums((measures - self.theta_[codes]) ** 2) / sizes[:, None]
         self.var_ += self.smoothing * measures.var(axis=0).max(initial=0)
-        self.log_shares_ = np.log(
-            [(present[in_class].sum(axis=0) + 1) / (in_class.sum() + 2) for in_class in members]
-        )
+        self.log_shares_ = np.log((class_sums(present) + 1) / (sizes[:, None] + 2))
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:

@@ -12,6 +12,7 @@ from roughdx.internals import Interval
 from roughdx.methods.numerics.libsvm import Machine, solve
 from roughdx.methods.numerics.platt import fit_sigmoids, memberships, probabilities
 from roughdx.methods.numerics.rbf import decision_values, rbf, submatrix
+from roughdx.methods.numerics.ridge import fit_ridge, with_ones
 from roughdx.methods.validation import prediction_data, training_data
 
 # Up to here the folds share one kernel matrix, of at most 32 MB. Past it libsvm computes its own.
@@ -36,7 +37,10 @@ class CalibratedSvm(ClassifierMixin, BaseEstimator):
         self.width = width
         self.random_state = random_state
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> "CalibratedSvm":
+    def fit(
+        self, X: np.ndarray, y: np.ndarray, row_weights: np.ndarray | None = None
+    ) -> "CalibratedSvm":
+        """`row_weights` count only in the sigmoid, which turns the machine's order into risks."""
         X, codes = training_data(self, X, y, allow_one_class=True)
         y, counts = self.classes_[codes], np.bincount(codes)
         gamma = 1 / (self.width * X.shape[1])
@@ -59,7 +63,11 @@ class CalibratedSvm(ClassifierMixin, BaseEstimator):
                 scores[:, held_out] = decision_values(*train(rows), X[held_out])
         else:  # A class of one case cannot be held out.
             scores = decision_values(self.machine_, self.support_vectors_, X)
-        self.sigmoids_ = fit_sigmoids(scores, members)
+        self.sigmoids_ = (
+            fit_sigmoids(scores, members)
+            if row_weights is None
+            else _weighted_sigmoids(scores, members, row_weights)
+        )
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
@@ -71,3 +79,9 @@ class CalibratedSvm(ClassifierMixin, BaseEstimator):
     def predict(self, X: np.ndarray) -> np.ndarray:
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
+
+
+def _weighted_sigmoids(scores: np.ndarray, members: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each row of scores' slope and offset. A weak penalty keeps them finite."""
+    lines = fit_ridge(with_ones(scores[..., None]), members, 0.1, weights)[0]
+    return lines[:, ::-1].copy()

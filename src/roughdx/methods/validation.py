@@ -67,6 +67,14 @@ def prediction_data(
     return validate_data(estimator, X, reset=False, **options)
 
 
+def checked_weights(row_weights: ArrayLike | None, rows: int) -> np.ndarray:
+    """How much each training row counts in the loss. Without `row_weights`, each counts once."""
+    weights = np.ones(rows) if row_weights is None else np.asarray(row_weights, dtype=float)
+    if weights.shape != (rows,) or not (np.isfinite(weights) & (weights > 0)).all():
+        raise ValueError(f"row_weights must have one positive number for each of the {rows} rows")
+    return weights
+
+
 def _is_ready(X: Any, options: dict[str, Any]) -> TypeGuard[np.ndarray]:
     """Whether scikit-learn's checks, which outlast a small fit, would return `X` as it is."""
     return bool(

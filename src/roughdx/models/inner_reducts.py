@@ -2,6 +2,7 @@
 
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.fitting import fitting
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.splits import Split, stratified_group_folds
 from roughdx.models.preparation import KnownReducts, fingerprint, impute
 from roughdx.models.training import InnerSelection, inner_seed
@@ -13,9 +14,10 @@ def inner_reducts(settings: InnerSelection, cases: Cases, split: Split) -> Known
     Each is filed under the fingerprint of its rows, so a model cannot get a reduct that saw others.
     """
     X, y, groups = cases.X[split.train], cases.y[split.train], cases.groups[split.train]
+    outcome = outcome_of(cases, split.train)
     seed = inner_seed(settings.selection.seed, split.name)
-    fold, known = stratified_group_folds(y, groups, settings.folds, seed), {}
-    for kept in (fold != number for number in range(-1, fold.max() + 1)):
+    fold, known = stratified_group_folds(outcome.strata, groups, settings.folds, seed), {}
+    for kept in ((fold != number) & outcome.known for number in range(-1, fold.max() + 1)):
         if len(set(y[kept].tolist())) > 1:
             rows = impute(X[kept], cases.categorical), y[kept], groups[kept]
             with fitting(f"split {split.name}"):

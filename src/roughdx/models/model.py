@@ -251,6 +251,11 @@ class Model:
         )
 
 
+def is_censored(cases: Any) -> bool:
+    """Whether any case's follow-up ends before the horizon with no event."""
+    return cases.follow_up is not None and not cases.follow_up.known.all()
+
+
 def limits_of(candidate: Candidate, shape: Shape) -> list[Limit]:
     # The size of a reduct is not known yet, so there the fit itself checks the width.
     shape = replace(shape, inputs=0) if candidate.selects else shape

@@ -8,9 +8,11 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
+from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import round_probabilities
 from roughdx.evaluation.splits import stratified_group_folds
 from roughdx.evaluation.thresholds import called, for_cost, for_sensitivity
+from roughdx.models.training_rows import TrainingRows
 from roughdx.models.weighting import best, blended, pooled
 
 
@@ -43,34 +45,42 @@ class Nested(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.start = start
 
-    def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> Self:
+    def fit(
+        self, X: np.ndarray, y: np.ndarray, groups: np.ndarray, outcome: Outcome | None = None
+    ) -> Self:
+        """The rows' `outcome` has any follow-up, and the censoring weights for every choice."""
         self.classes_, y = np.unique(y, return_inverse=True)
-        fold = stratified_group_folds(y, groups, self.folds, self.random_state)
+        rows, strata = (
+            TrainingRows.of(X, y, groups, outcome),
+            y if outcome is None else outcome.strata,
+        )
+        fold = stratified_group_folds(strata, groups, self.folds, self.random_state)
+        scored = rows[rows.known]
         # A calibrated network has inner folds of its own, which can serve a blend.
-        whole = _fitted(self.members if self.start else {}, X, y, groups)
+        whole = _fitted(self.members if self.start else {}, rows)
         held_out = {
             name: member.held_out_ for name, member in whole.items() if member.held_out_ is not None
         }
         others = {name: member for name, member in self.members.items() if name not in held_out}
-        held_out |= self._held_out(others, X, y, groups, fold)
+        held_out |= self._held_out(others, rows, fold)
         scores = [round_probabilities(held_out[name]) for name in self.members]
         self.pools_ = bool(self.start)
         stacked = np.array(scores)
         weights = (
-            blended(stacked, y, np.array(self.start))
+            blended(stacked, scored.y, np.array(self.start), scored.weights)
             if self.start
-            else best(stacked, y, self.criterion)
+            else best(stacked, scored.y, self.criterion, scored.weights)
         )
         self.weights_ = dict(zip(self.members, weights.tolist(), strict=True))
         kept = [name for name in self.members if self.weights_[name]] or [next(iter(self.members))]
-        whole = whole or _fitted({name: self.members[name] for name in kept}, X, y, groups)
+        whole = whole or _fitted({name: self.members[name] for name in kept}, rows)
         self.fitted_ = {name: whole[name] for name in kept}
         mixed = self._mixed(
             member_scores
             for name, member_scores in zip(self.members, scores, strict=True)
             if name in kept
         )
-        self.threshold_ = self._threshold(y == 1, round_probabilities(mixed)[:, -1])
+        self.threshold_ = self._threshold(scored, round_probabilities(mixed)[:, -1])
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
@@ -91,18 +101,16 @@ class Nested(ClassifierMixin, BaseEstimator):
         return None if self.pools_ else next(iter(self.fitted_.values()))
 
     def _held_out(
-        self,
-        members: dict[str, Any],
-        X: np.ndarray,
-        y: np.ndarray,
-        groups: np.ndarray,
-        fold: np.ndarray,
+        self, members: dict[str, Any], rows: TrainingRows, fold: np.ndarray
     ) -> dict[str, np.ndarray]:
+        """Each member's held-out probabilities, for the rows whose class is known."""
+        X, y, scored_fold = rows.X[rows.known], rows.y[rows.known], fold[rows.known]
         scores = {name: np.zeros((len(y), len(self.classes_))) for name in members}
-        for test in fold == np.unique(fold)[:, None]:
+        for number in np.unique(scored_fold):
+            test = scored_fold == number
             # A class of one patient is absent from the rows that are to predict that patient.
             seen = np.unique(y[~test])
-            fitted = _fitted(members, X[~test], y[~test], groups[~test]) if len(seen) > 1 else {}
+            fitted = _fitted(members, rows[fold != number]) if len(seen) > 1 else {}
             for name, member_scores in scores.items():
                 member_scores[np.ix_(test, seen)] = (
                     fitted[name].predict_proba(X[test]) if fitted else 1
@@ -111,24 +119,23 @@ class Nested(ClassifierMixin, BaseEstimator):
             raise ValueError("a model gave no probabilities in an inner fold: do inputs vary?")
         return scores
 
-    def _threshold(self, positive: np.ndarray, score: np.ndarray) -> float | None:
+    def _threshold(self, scored: TrainingRows, score: np.ndarray) -> float | None:
+        positive = scored.y == 1
         if self.sensitivity is not None:
             return for_sensitivity(positive, score, self.sensitivity)
-        return (
-            for_cost(positive, score, self.miss_cost, self.prevalence) if self.miss_cost else None
-        )
+        if self.miss_cost:
+            return for_cost(positive, score, self.miss_cost, self.prevalence)
+        return None
 
 
-def _fitted(
-    members: dict[str, Any], X: np.ndarray, y: np.ndarray, groups: np.ndarray
-) -> dict[str, Any]:
-    """Fit each member. Consecutive members that prepare their inputs alike share that work."""
+def _fitted(members: dict[str, Any], rows: TrainingRows) -> dict[str, Any]:
+    """Fit each member. Consecutive members that prepare the same rows alike share that work."""
     fitted, last = {}, None
     for name, member in members.items():
-        if (settings := pickle.dumps(member.preparer)) != last:
-            preparer, last, like = copy(member.preparer).fit(X, y, groups), settings, None
-            inputs = preparer.transform(X)
+        seen = rows.seen_by(member.classifier)
+        if (settings := (pickle.dumps(member.preparer), len(seen.y))) != last:
+            (preparer, inputs), last, like = member.prepare(seen), settings, None
         # A copy, since another's classifier may change its inputs in place.
-        fitted[name] = copy(member).fit_prepared(preparer, inputs.copy(), y, groups, like)
+        fitted[name] = copy(member).fit_prepared(preparer, inputs.copy(), seen, like)
         like = fitted[name].classifier_
     return fitted

@@ -1,27 +1,16 @@
 """A classifier together with everything that must be learnt from its training rows alone."""
 
 from copy import copy
-from functools import cache
-from inspect import signature
 from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
+from roughdx.evaluation.outcome import Outcome
 from roughdx.models.preparation import Preparer
+from roughdx.models.training_rows import TrainingRows
 
 _PLAIN = (int, float, str, type(None))
-
-
-@cache
-def _takes_groups(kind: Any) -> bool:
-    return "groups" in signature(kind.fit).parameters
-
-
-def fit_with_groups(estimator: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> Any:
-    """Fit an estimator, and pass it the patient `groups` if its `fit` takes them."""
-    estimator.fit(X, y, **({"groups": groups} if _takes_groups(estimator.__class__) else {}))
-    return estimator
 
 
 def _fresh(estimator: Any) -> Any:
@@ -39,18 +28,29 @@ class PreparedClassifier(ClassifierMixin, BaseEstimator):
         self.classifier = classifier
 
     def fit(
-        self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None
+        self,
+        X: np.ndarray,
+        y: np.ndarray,
+        groups: np.ndarray | None = None,
+        outcome: Outcome | None = None,
     ) -> "PreparedClassifier":
-        """Fit both steps. `groups` matter only to a model that splits its rows again."""
-        preparer = copy(self.preparer).fit(X, y, groups)
-        return self.fit_prepared(preparer, preparer.transform(X), y, groups)
+        """Fit both steps. `groups` matter only to a model that splits its rows again.
+
+        The rows' `outcome` has any follow-up and censoring weights.
+        """
+        rows = TrainingRows.of(X, y, groups, outcome).seen_by(self.classifier)
+        return self.fit_prepared(*self.prepare(rows), rows)
+
+    def prepare(self, rows: TrainingRows) -> tuple[Preparer, np.ndarray]:
+        """A preparer that is fitted on these rows, and the inputs that it makes of them."""
+        preparer = copy(self.preparer).fit(rows.X, rows.y, rows.groups, rows.known)
+        return preparer, preparer.transform(rows.X)
 
     def fit_prepared(
         self,
         preparer: Preparer,
         inputs: np.ndarray,
-        y: np.ndarray,
-        groups: np.ndarray | None,
+        rows: TrainingRows,
         like: Any = None,
     ) -> "PreparedClassifier":
         """Fit the classifier on prepared inputs, starting from the fitted `like` if it can."""
@@ -64,13 +64,13 @@ class PreparedClassifier(ClassifierMixin, BaseEstimator):
             place = {column: at for at, column in enumerate(self.preparer_.columns_.tolist())}
             kept = ((low, high) for low, high in pairs if low in place and high in place)
             classifier.set_params(ranges=tuple((place[low], place[high]) for low, high in kept))
-        self.classifier_ = fit_with_groups(classifier, inputs, y, groups)
-        self.classes_ = np.unique(y)
+        self.classifier_ = rows.fit(classifier, inputs)
+        self.classes_ = np.unique(rows.y)
         return self
 
     @property
     def held_out_(self) -> np.ndarray | None:
-        """The classifier's own held-out probabilities, unless a reduct has seen those rows."""
+        """The classifier's held-out probabilities of its rows, unless a reduct has seen them."""
         return None if self.preparer.selector else getattr(self.classifier_, "held_out_", None)
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:

@@ -85,7 +85,14 @@ class Preparer(TransformerMixin, BaseEstimator):
         self.suppress_small_cells = suppress_small_cells
         self.known = known
 
-    def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> "Preparer":
+    def fit(
+        self,
+        X: np.ndarray,
+        y: np.ndarray,
+        groups: np.ndarray | None = None,
+        labelled: np.ndarray | slice = slice(None),
+    ) -> "Preparer":
+        """A selector sees only the rows `labelled`, since a censored row's class is unknown."""
         self.typical_ = typical_values(X, self.categorical)
         rare = {}
         if self.suppress_small_cells:
@@ -113,9 +120,10 @@ class Preparer(TransformerMixin, BaseEstimator):
         kept = self.reduct or range(X.shape[1])
         if self.selector is not None:
             offered = filled[:, self.reduct] if self.reduct else filled
-            chosen = self.known.get(fingerprint(offered, y, groups)) if self.known else None
+            rows = offered[labelled], y[labelled], None if groups is None else groups[labelled]
+            chosen = self.known.get(fingerprint(*rows)) if self.known else None
             if chosen is None:
-                chosen = clone(self.selector).fit(offered, y, groups).get_support(indices=True)
+                chosen = clone(self.selector).fit(*rows).get_support(indices=True)
             kept = [kept[at] for at in chosen]
         if self.suppress_small_cells:
             kept = _without_telling_indicators(filled, list(kept), patients)

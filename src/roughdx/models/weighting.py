@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import PredictionArrays
+from roughdx.models.training_rows import to_effective_size
 
 # A probability counts as no smaller than this when its logarithm is taken.
 LEAST = 1e-9
@@ -15,12 +16,15 @@ LEAST = 1e-9
 FIRMNESS = 30.0
 
 
-def best(scores: np.ndarray, y: np.ndarray, criterion: str) -> np.ndarray:
+def best(
+    scores: np.ndarray, y: np.ndarray, criterion: str, case_weights: np.ndarray | None = None
+) -> np.ndarray:
     """All the weight goes to the best model, or to the first of several that tie."""
     metric = METRICS[criterion]
 
     def merit(probabilities: np.ndarray) -> float:
-        value = metric.measure(PredictionArrays(y, probabilities.argmax(axis=1), probabilities))
+        calls = probabilities.argmax(axis=1)
+        value = metric.measure(PredictionArrays(y, calls, probabilities))
         return float(value if metric.higher_is_better else -value)
 
     return np.eye(len(scores))[np.round(list(map(merit, scores)), 12).argmax()]
@@ -35,17 +39,23 @@ def pooled(weights: Iterable[float], scores: Iterable[np.ndarray]) -> np.ndarray
     return softmax(np.asarray(logs), axis=1)
 
 
-def blended(scores: np.ndarray, y: np.ndarray, start: np.ndarray) -> np.ndarray:
+def blended(
+    scores: np.ndarray, y: np.ndarray, start: np.ndarray, case_weights: np.ndarray | None = None
+) -> np.ndarray:
     """The weights, none negative, with which `pooled` has the least log loss.
 
     They are held towards `start`, so a small table cannot move them far and a large one can.
     """
     logs, weights = np.log(scores.clip(LEAST)), start.astype(float)
-    truths, rows = logs[:, np.arange(len(y)), y].sum(axis=1), np.arange(len(y))
+    counts = np.ones(len(y)) if case_weights is None else to_effective_size(case_weights)
+    rows, logs = np.arange(len(y)), logs * counts[:, None]
+    truths = logs[:, rows, y].sum(axis=1)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         chances, away = pooled(weights, scores), weights - start
-        value = FIRMNESS / 2 * (away**2).sum() - np.log(chances[rows, y].clip(1e-300)).sum()
+        value = (
+            FIRMNESS / 2 * (away**2).sum() - (counts * np.log(chances[rows, y].clip(1e-300))).sum()
+        )
         return value, (logs * chances).sum(axis=(1, 2)) - truths + FIRMNESS * away
 
     limits = {"bounds": [(0, None)] * len(start), "options": {"ftol": 1e-15, "gtol": 1e-8}}

@@ -10,6 +10,7 @@ from roughdx.analyses.comparison.performance import MODEL
 from roughdx.analyses.rules.coarsening import coarsened
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.fitting import fit_all
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.models.nested import Nested
 from roughdx.privacy import FEWEST_PATIENTS, count_bounds, is_few
 from roughdx.provenance.facts import Column, Table
@@ -56,6 +57,9 @@ def rule_tables(
     inputs = preparer.transform(cases.X)
     inputs = network.robust_.filled(inputs) if network.members_ else inputs
 
+    outcome = outcome_of(cases)
+    known, weights = outcome.known, outcome.weights
+
     def worded(input: int, low: float, high: float) -> str:
         column = preparer.columns_[input]
         name, grid = cases.features[column], grids[column]
@@ -76,20 +80,28 @@ def rule_tables(
         met = np.ones(len(inputs), dtype=bool)
         for input, low, high in rule["conditions"]:
             met &= (inputs[:, input] > low) & (inputs[:, input] <= high)
-        right = met & (cases.y == network.classes_[rule["label"]])
+        right = met & known & (cases.y == network.classes_[rule["label"]])
         if not right.any() or is_few(cases.groups[right]) or is_few(cases.groups[~met]):
             return None
-        hits, misses = count_bounds(right.sum())[0], count_bounds((met & ~right).sum())[1]
+        hits, misses = (
+            count_bounds(_patients(weights, right))[0],
+            count_bounds(_patients(weights, met & ~right))[1],
+        )
         return rule | {"support": count_bounds(met.sum())[0], "confidence": hits / (hits + misses)}
 
     rules, counts = Table("rules", RULES), Table("rule_counts", COUNTS)
     common = filter(None, map(bounded, network.rules_))
     for place, rule in enumerate(sorted(common, key=lambda rule: -rule["support"])[:SHOWN], 1):
         condition = " AND ".join(worded(*part) for part in rule["conditions"]) or "always"
-        outcome = cases.classes[network.classes_[rule["label"]]]
-        cells = rule | {"model": model, "condition": condition, "outcome": outcome}
+        label = cases.classes[network.classes_[rule["label"]]]
+        cells = rule | {"model": model, "condition": condition, "outcome": label}
         rules.add(f"{study}.rules.{model}.{place}", cells, ["cases"])
     cells = {"model": model, "induced": network.n_induced_, "kept": len(network.rules_)}
     cells |= {"shown": len(rules.rows), "least": FEWEST_PATIENTS}
     counts.add(f"{study}.rules.{model}", cells, ["cases"])
     return [counts, rules]
+
+
+def _patients(weights: np.ndarray, rows: np.ndarray) -> int:
+    """How many cases these rows stand for, once any censored ones are allowed for."""
+    return round(weights[rows].sum())

@@ -15,7 +15,7 @@ from roughdx.internals import Interval
 from roughdx.methods.boosting.trees import BIN, CHILD, COLUMN, LEAVES, add_outputs, grow, slopes
 from roughdx.methods.numerics.exponential import logarithm
 from roughdx.methods.rough.discretise import discretise, level_cuts
-from roughdx.methods.validation import prediction_data, training_data
+from roughdx.methods.validation import checked_weights, prediction_data, training_data
 
 
 class BoostedTrees(ClassifierMixin, BaseEstimator):
@@ -63,9 +63,10 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
         self.sample = sample
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, row_weights: ArrayLike | None = None) -> Self:
         table, labels = training_data(self, X, y)
-        counts = np.bincount(labels)
+        weights = checked_weights(row_weights, len(labels))
+        counts = np.bincount(labels, weights)
         cuts = level_cuts(table, self.levels)
         starts = np.cumsum([0, *(len(column_cuts) + 1 for column_cuts in cuts)])
         self.cuts_ = np.concatenate(
@@ -80,9 +81,12 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
         self.values_ = np.zeros(self.nodes_.shape[:2])
         odds, pulls = np.tile(self.start_, (len(table), 1)), np.empty((outputs, len(table), 2))
         slots, limits = np.empty((leaves, starts[-1], 3)), (int(self.depth), int(self.leaf))
+        pull_weights = None if row_weights is None else np.c_[weights, weights]
         for tree, offered in enumerate(self._offers(table.shape[1])):
             if (output := tree % outputs) == 0:
                 slopes(odds, labels, pulls)
+                if pull_weights is not None:
+                    pulls *= pull_weights
             outputs_to_fill = self.nodes_[tree], self.values_[tree], odds.ravel()[output::outputs]
             grow(
                 codes,

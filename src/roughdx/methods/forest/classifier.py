@@ -13,10 +13,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from roughdx.internals import Interval
 from roughdx.methods.forest.trees import CHILD, COLUMN, add_votes, grow
-from roughdx.methods.validation import prediction_data, training_data
+from roughdx.methods.validation import checked_weights, prediction_data, training_data
 
 # A tree's nodes, their cuts, and their shares of the classes.
 Tree = tuple[np.ndarray, np.ndarray, np.ndarray]
+# The chance that a bootstrap sample has a given row.
+_IN_BOOTSTRAP = 0.632
 
 
 class RandomForest(ClassifierMixin, BaseEstimator):
@@ -48,14 +50,17 @@ class RandomForest(ClassifierMixin, BaseEstimator):
         self.leaf = leaf
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, row_weights: ArrayLike | None = None) -> Self:
         table, labels = training_data(self, X, y, allow_one_class=True)
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         rows, width = table.shape
-        samples = (
-            (np.bincount(rng.integers(rows, size=rows), minlength=rows), seed)
-            for seed in rng.bit_generator.random_raw(self.trees)
+        seeds = rng.bit_generator.random_raw(self.trees)
+        draws = (
+            (np.bincount(rng.integers(rows, size=rows), minlength=rows) for _ in seeds)
+            if row_weights is None
+            else _thinned(labels, checked_weights(row_weights, rows), rng)
         )
+        samples = zip(draws, seeds, strict=False)
         self.trees_ = list(grow_trees(table, labels, samples, isqrt(width), int(self.leaf)))
         return self
 
@@ -77,6 +82,20 @@ class RandomForest(ClassifierMixin, BaseEstimator):
             columns, left = nodes[:, [COLUMN, CHILD]].T.astype(int)
             for label, share in enumerate(shares.T):
                 yield label, [columns, cuts, left, left + 1, share, left == 0]
+
+
+def _thinned(
+    labels: np.ndarray, weights: np.ndarray, rng: np.random.Generator
+) -> Iterator[np.ndarray]:
+    """Samples without end, each of which has a row with a chance in proportion to its weight.
+
+    A leaf that is pure votes the same whatever its rows weigh, so weights must act by the draw.
+    """
+    heavy = max(np.median(weights[labels == label]) for label in np.unique(labels))
+    chances = _IN_BOOTSTRAP * weights / heavy
+    while True:
+        if (drawn := rng.random(len(labels)) < chances).any():
+            yield drawn * chances.clip(1)
 
 
 def grow_trees(

@@ -24,7 +24,7 @@ from roughdx.methods.networks.sequential import descend_by_row
 from roughdx.methods.networks.tiles import make_batch, make_nodes, tile, untile
 from roughdx.methods.numerics.platt import memberships
 from roughdx.methods.numerics.scale import learn_scale
-from roughdx.methods.validation import prediction_data, training_data
+from roughdx.methods.validation import checked_weights, prediction_data, training_data
 
 # NumPy's order of summation follows the memory order, so that is fixed.
 _ORDER = "C"
@@ -46,7 +46,8 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
     The default trainer, "calibrated", is for real tables. It scales the inputs robustly, takes NaN
     for a missing value, links each input straight to the outputs too, and minimises cross-entropy.
     It tries several penalties in inner folds, and averages the networks that predicted best there.
-    Give `fit` the patients as `groups` if a patient can have several rows.
+    Give `fit` the patients as `groups` if a patient can have several rows, and positive
+    `row_weights`, such as censoring weights, if some rows are to count more in the loss.
 
     The other trainers are the papers'. They standardise the inputs, start the weights and
     thresholds uniform in (-1, 1), and give logistic outputs. For `epochs` epochs they lower
@@ -122,7 +123,13 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         self.trainer = trainer
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        row_weights: ArrayLike | None = None,
+    ) -> Self:
         table, codes = training_data(self, X, y, order=_ORDER)
         if self.trainer == "calibrated" and (stated := self._stated()):
             raise ValueError(f"The calibrated trainer takes no {', '.join(stated)}")
@@ -130,7 +137,10 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         self.n_outputs_ = targets.shape[1]
         self.members_: list[Member] | None = None
         if self._is_calibrated():
-            self._fit_committee(table, targets, group_codes(groups, len(table)))
+            weights = checked_weights(row_weights, len(table))
+            self._fit_committee(table, targets, group_codes(groups, len(table)), weights)
+        elif row_weights is not None:
+            raise ValueError("Only the calibrated trainer takes row_weights")
         else:
             self._fit_by_descent(table, self.classes_[codes], targets)
         return self
@@ -159,11 +169,13 @@ class BPClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.allow_nan = self._is_calibrated()
         return tags
 
-    def _fit_committee(self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> None:
+    def _fit_committee(
+        self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray, row_weights: np.ndarray
+    ) -> None:
         rng, self.robust_ = self._generator(), RobustScale.learn(table)
         self.n_hidden_, self.work_ = int(getattr(self, "hidden", 0)), 0
         wiring = self._design(table, targets, groups, rng)
-        folds = InnerFolds(self._inputs(table), targets, groups, rng)
+        folds = InnerFolds(self._inputs(table), targets, groups, row_weights, rng)
         self.members_ = folds.committee(wiring, partial(self._rework, folds))
         self.held_out_, self.work_ = folds.held_out(self.members_), self.work_ + folds.work
         self.n_weights_ = max(len(member.weights) for member in self.members_)

@@ -98,8 +98,10 @@ class RuleNetworkClassifier(BPVariant):
         self.random_state = random_state
         self.trainer = trainer
 
-    def _fit_committee(self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> None:
-        super()._fit_committee(table, targets, groups)
+    def _fit_committee(
+        self, table: np.ndarray, targets: np.ndarray, groups: np.ndarray, row_weights: np.ndarray
+    ) -> None:
+        super()._fit_committee(table, targets, groups, row_weights)
         # With one output, the first class's rules subtract.
         mean = np.asarray(sum(member.share * member.weights for member in self.members_ or ()))
         weights = mean.reshape(self.n_outputs_, -1)

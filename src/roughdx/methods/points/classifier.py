@@ -16,7 +16,7 @@ from roughdx.methods.limits import MOST_CONDITIONS
 from roughdx.methods.numerics.ridge import fit_ridge, with_ones
 from roughdx.methods.points.conditions import round_cuts
 from roughdx.methods.points.search import choose, whole_points
-from roughdx.methods.validation import prediction_data, training_data
+from roughdx.methods.validation import checked_weights, prediction_data, training_data
 
 # In a wider table the search reads the most promising ones.
 SEARCH_COLUMNS = 60
@@ -60,12 +60,19 @@ class PointsClassifier(ClassifierMixin, BaseEstimator):
         self.conditions = conditions
         self.points = points
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        row_weights: ArrayLike | None = None,
+    ) -> Self:
         """`groups` tell which rows are one patient's, so that no cut singles out a few patients."""
         table, codes = training_data(self, X, y)
         rows = search_rows(codes)
         table, ill, patients = table[rows], codes[rows], group_codes(groups, len(codes))[rows]
-        offered, smooth = _smoothed(table, ill, patients)
+        weights = checked_weights(row_weights, len(codes))[rows]
+        offered, smooth = _smoothed(table, ill, patients, weights)
         pull = (smooth - ill) * _HALVED_AT / (_HALVED_AT + len(ill))
         targets = ill + _IN_SEARCH * pull
         each = [round_cuts(table[:, column], patients) for column in offered]
@@ -77,12 +84,12 @@ class PointsClassifier(ClassifierMixin, BaseEstimator):
             {pattern: at for at, pattern in reversed(list(enumerate(patterns)))}.values()
         )
         columns, cuts, met = columns[distinct], cuts[distinct], met[distinct].astype(float)
-        chosen = np.array(choose(met, targets, self.conditions), dtype=int)
-        signed = whole_points(met[chosen], targets, self.points)
+        chosen = np.array(choose(met, targets, self.conditions, weights), dtype=int)
+        signed = whole_points(met[chosen], targets, self.points, weights)
         order = np.lexsort((chosen, -np.abs(signed)))[: np.count_nonzero(signed)]
         self.columns_, self.cuts_ = columns[chosen[order]], cuts[chosen[order]]
         self.from_cut_, self.points_ = signed[order] > 0, np.abs(signed[order])
-        line = fit_ridge(with_ones(self._totals(table)[:, None]), ill + pull, 1e-3)[0]
+        line = fit_ridge(with_ones(self._totals(table)[:, None]), ill + pull, 1e-3, weights)[0]
         # To the digits that the card shows, so that the card is the model.
         risks = expit(line[0] + line[1] * np.arange(self.points_.sum() + 1))
         self.risks_ = risks.round(3).clip(0.001, 0.999)
@@ -111,10 +118,10 @@ class PointsClassifier(ClassifierMixin, BaseEstimator):
 
 
 def _smoothed(
-    table: np.ndarray, ill: np.ndarray, patients: np.ndarray
+    table: np.ndarray, ill: np.ndarray, patients: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The most promising columns, and each row's risk by an additive model of them."""
     offered = promising(table, ill, SEARCH_COLUMNS)
     terms = Terms.learn(table[:, offered])(table[:, offered])
-    weights = 1 / np.bincount(patients)[patients]
+    weights = weights / np.bincount(patients)[patients]
     return offered, chances(terms, fit_by_evidence(terms, ill, weights))

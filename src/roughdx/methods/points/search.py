@@ -26,38 +26,42 @@ class Cells:
     sums: np.ndarray
 
     @classmethod
-    def of(cls, met: np.ndarray, targets: np.ndarray) -> "Cells":
+    def of(cls, met: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> "Cells":
         """Group the cases that meet the same conditions. `met` has a row for each condition."""
         bits = 1 << np.arange(len(met))
         used = np.flatnonzero(np.bincount(codes := (bits @ met).astype(int)))
         member = np.searchsorted(used, codes)
         patterns = (used[:, None] & bits > 0).astype(float)
-        return cls(patterns, member, np.bincount(member), np.bincount(member, targets))
+        return cls(
+            patterns, member, np.bincount(member, weights), np.bincount(member, weights * targets)
+        )
 
 
-def choose(met: np.ndarray, targets: np.ndarray, most: int) -> list[int]:
+def choose(met: np.ndarray, targets: np.ndarray, most: int, weights: np.ndarray) -> list[int]:
     """Add the best condition until there are enough, then swap each for a better one."""
     chosen: list[int] = []
     for _ in range(min(most, len(met))):
-        chosen.append(_best_addition(met, targets, chosen))
+        chosen.append(_best_addition(met, targets, weights, chosen))
     unchanged = 1
     for _ in range(_SWEEPS * len(chosen)):
         if unchanged >= len(chosen):
             break
         old, *rest = chosen
-        chosen = [*rest, _best_addition(met, targets, rest, old)]
+        chosen = [*rest, _best_addition(met, targets, weights, rest, old)]
         unchanged = unchanged + 1 if chosen[-1] == old else 1
     return chosen
 
 
-def _best_addition(met: np.ndarray, targets: np.ndarray, kept: list[int], *rivals: int) -> int:
-    cells = Cells.of(met[kept], targets)
+def _best_addition(
+    met: np.ndarray, targets: np.ndarray, weights: np.ndarray, kept: list[int], *rivals: int
+) -> int:
+    cells = Cells.of(met[kept], targets, weights)
     design = with_ones(cells.patterns)
     fitted, _, curvature = fit_ridge(design, cells.sums / cells.sizes, _PENALTY, cells.sizes)
     chance = expit(design @ fitted)
     by_cell = np.c_[design * (chance * (1 - chance))[:, None], -chance][cells.member]
     by_cell[:, -1] += targets
-    sums = met @ by_cell
+    sums = met @ (by_cell * weights[:, None])
     shared, slope = sums[:, :-1], sums[:, -1]
     information = (
         shared[:, 0] + _PENALTY - (shared * np.linalg.solve(curvature, shared.T).T).sum(axis=1)
@@ -74,18 +78,20 @@ def _best_addition(met: np.ndarray, targets: np.ndarray, kept: list[int], *rival
     ]
     sizes, sums = (
         np.array([np.bincount(cells.member, met[condition] * of) for condition in tried])
-        for of in (1, targets)
+        for of in (weights, weights * targets)
     )
     sizes, sums = np.c_[cells.sizes - sizes, sizes], np.c_[cells.sums - sums, sums]
     doubled = np.c_[np.r_[design, design], np.arange(2 * len(design)) >= len(design)]
-    shares = sums / np.maximum(sizes, 1)
+    shares = sums / np.where(sizes > 1e-9, sizes, 1)
     losses = fit_ridge(doubled, shares, _PENALTY, sizes, np.r_[fitted, 0])[1]
     return int(tried[losses.round(6).argmin()])
 
 
-def whole_points(met: np.ndarray, targets: np.ndarray, most: int) -> np.ndarray:
+def whole_points(
+    met: np.ndarray, targets: np.ndarray, most: int, weights: np.ndarray
+) -> np.ndarray:
     """Signed points of at most `most`: the best rounding of the coefficients, at any scale."""
-    cells = Cells.of(met, targets)
+    cells = Cells.of(met, targets, weights)
     shares = cells.sums / cells.sizes
     exact = fit_ridge(with_ones(cells.patterns), shares, _PENALTY, cells.sizes)[0][1:].round(7)
     if not exact.any():

@@ -55,7 +55,12 @@ class InnerFolds:
     """The training rows in folds that keep each group whole. `work` counts weights × rows."""
 
     def __init__(
-        self, inputs: np.ndarray, targets: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+        self,
+        inputs: np.ndarray,
+        targets: np.ndarray,
+        groups: np.ndarray,
+        row_weights: np.ndarray,
+        rng: np.random.Generator,
     ):
         self.rng, self.work, self.outputs = rng, 0, targets.shape[1]
         long = len(inputs) > LONG_TABLE_ROWS
@@ -69,8 +74,9 @@ class InnerFolds:
         self.fold = fold[self.order]
         self.batch = make_batch(inputs[self.order], targets[self.order])
         self.held = [tile((self.fold == number)[:, None]) for number in range(fold.max() + 1)]
-        self._trained = [self.batch._replace(mask=self.batch.mask - held) for held in self.held]
-        self._tested = [self.batch._replace(mask=held) for held in self.held]
+        mask = tile(row_weights[self.order, None])
+        self._trained = [self.batch._replace(mask=mask * (1 - held)) for held in self.held]
+        self._tested = [self.batch._replace(mask=mask * held) for held in self.held]
         self._trained_rows = (len(fold) - np.bincount(fold)).tolist()
         # Making these anew for each network would take longer than training it on a small table.
         self._nodes = cache(partial(_nodes, outputs=self.outputs))

@@ -83,6 +83,22 @@ def _squash(outputs: np.ndarray, tops: np.ndarray, sums: np.ndarray) -> None:
             outputs[k, lane] /= sums[lane]
 
 
+@inlined
+def _weighted_logs(sums: np.ndarray, masks: np.ndarray, tile: int) -> float:
+    """The sum of the logarithms of `sums`, each times its row's weight in the tile's mask."""
+    mask = load(masks, tile)
+    excess = mask * mask - mask
+    if total(excess * excess) == 0:  # With weights of 0 and 1, a tile takes one logarithm.
+        product = 1.0
+        for lane in range(LANES):
+            product *= sums[lane] if masks[tile, 0, lane] else 1.0
+        return logarithm(product)
+    logs = 0.0
+    for lane in range(LANES):
+        logs += masks[tile, 0, lane] * logarithm(sums[lane])
+    return logs
+
+
 @kernel
 def fill_probabilities(
     weights: np.ndarray, inputs: np.ndarray, wiring: Wiring, nodes: Nodes, out: np.ndarray
@@ -100,7 +116,7 @@ def fill_probabilities(
 def loss_and_gradient(
     weights: np.ndarray, batch: Batch, wiring: Wiring, nodes: Nodes, gradient: np.ndarray
 ) -> float:
-    """Return the cross-entropy summed over the rows of the mask, and write its gradient."""
+    """Return the cross-entropy of the rows, weighted by the mask, and write its gradient."""
     hidden, outputs, width = wiring.hidden, len(nodes.outputs), 1 + wiring.hidden + wiring.direct
     top, seen = hidden * (wiring.reads + 1), hidden if wiring.paired else 0
     tops, sums, loss = np.empty(LANES), np.empty(LANES), 0.0
@@ -114,10 +130,7 @@ def loss_and_gradient(
         for k in range(outputs):
             loss -= total(mask * load(batch.targets, tile * outputs + k) * load(nodes.outputs, k))
         _squash(nodes.outputs, tops, sums)
-        product = 1.0  # So that a tile takes one logarithm.
-        for lane in range(LANES):
-            product *= sums[lane] if batch.mask[tile, 0, lane] else 1.0
-        loss += total(mask * load(tops, 0)) + logarithm(product)
+        loss += total(mask * load(tops, 0)) + _weighted_logs(sums, batch.mask, tile)
         for k in range(outputs):
             delta = mask * (load(nodes.outputs, k) - load(batch.targets, tile * outputs + k))
             store(nodes.outputs, k, delta)
