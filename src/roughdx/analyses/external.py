@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from roughdx.analyses.cohort.account import COUNTS, class_definition
 from roughdx.analyses.comparison.performance import (
     count_cells,
     ends,
@@ -29,6 +30,7 @@ ACCOUNT = {
     "records": Column("External records", "count", "Data rows of the external test set."),
     "unlabelled": Column("Set aside: no label", "count", "{unlabelled} of {records} records."),
     "cases": Column("External cases", "count", "{cases} of {records} records are tested."),
+    "censored": COUNTS["censored"],
     "groups": Column(
         "Independent groups", "count", "Cases with the same id or, without ids, the same values."
     ),
@@ -59,6 +61,7 @@ def external_account(study: str, external: ExternalSet) -> Table:
         "records": external.records,
         "unlabelled": external.records - len(cases.y),
         "cases": len(cases.y),
+        "censored": (~cases.follow_up.known).sum() if cases.follow_up else None,
         "groups": len(np.unique(cases.groups)),
         "missing": np.isnan(cases.X).sum() - (external.unseen if is_given else 0),
         "unseen": external.unseen if is_given else None,
@@ -69,10 +72,10 @@ def external_account(study: str, external: ExternalSet) -> Table:
 
 
 def external_classes(study: str, cases: Cases) -> Table:
-    counted = Column("External cases", "count", "External cases labelled {name}.")
+    counted = Column("External cases", "count", class_definition(cases, "External cases"))
     table = Table("external_classes", {"name": Column("Class", "name"), "cases": counted})
     for label, name in enumerate(cases.classes):
-        cells = {"name": name, "cases": (cases.y == label).sum()}
+        cells = {"name": name, "cases": (cases.observed == label).sum()}
         table.add(f"{study}.external.class.{label + 1}", cells, ["cases"])
     return table
 

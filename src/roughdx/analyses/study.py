@@ -188,11 +188,12 @@ class Study:
     def _table(self) -> CodedData:
         """The settings for reading the table, without its download address and checksum."""
         data = self.config.data.model_copy(update={"url": None, "sha256": None})
+        site = self.config.site if data.time else None
         if not data.dictionary:
-            return CodedData.model_construct(**dict(data))
+            return CodedData.model_construct(**dict(data), site=site)
         from roughdx.data.tables.dictionary import with_coding  # Slow to import.
 
-        return with_coding(data)
+        return with_coding(data).model_copy(update={"site": site})
 
     @property
     def _coding(self) -> Keys:
@@ -213,7 +214,7 @@ class Study:
         data, external = self._table, self.config.external
         other = TABLE_ONLY if self.is_of_images else IMAGES_ONLY
         keys = self.setting("data", without=("url", "sha256", "dictionary", *other)).keys
-        keys |= self._coding
+        keys |= self._coding | (self.setting("site").keys if data.time else {})
         if external and external.column:
             keys |= {
                 f"{self.home}.external.{key}": getattr(external, key)

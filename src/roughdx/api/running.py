@@ -34,6 +34,9 @@ def run_study(
     `threshold={"sensitivity": 0.95}` or `evaluation={"repeats": 2}`. All cores are used, unless
     `cores` is given.
 
+    With `time="years"` and `horizon=5`, the study is of the risk of an event by that horizon.
+    `label` is then the status, `positive` the event, and `competing` lists any competing events.
+
     Another call on the same folder reruns only what has changed, and keeps edits to params.yaml.
     """
     if cores is not None and (type(cores) is not int or cores < 1):

@@ -18,6 +18,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import examine, require_answers
 from roughdx.data.tables.described import described_columns
 from roughdx.data.tables.spec import check_data
+from roughdx.data.tables.timed import FollowUp, span_in_words
 
 _SHOWN = 6
 # A column of so few whole numbers, none of them larger, may be codes.
@@ -42,7 +43,10 @@ def _summary(cases: Cases, account: Account) -> dict[str, Any]:
     return {
         "rows": len(account.flags),
         "features": cases.features,
-        "classes": dict(zip(cases.classes, np.bincount(cases.y).tolist(), strict=True)),
+        "classes": {
+            name: int((cases.observed == at).sum()) for at, name in enumerate(cases.classes)
+        },
+        **({"follow_up": _follow_up(cases.follow_up)} if cases.follow_up else {}),
         "missing": int(np.count_nonzero(np.isnan(cases.X))),
         "unlabelled": len(account.flags) - len(cases.y),
         "no_values": account.flags.filter("no_values")["row"].to_list(),
@@ -55,6 +59,37 @@ def _summary(cases: Cases, account: Account) -> dict[str, Any]:
         "may_be_codes": _may_be_codes(cases),
         "questions": account.questions,
     }
+
+
+def _follow_up(follow_up: FollowUp) -> dict[str, Any]:
+    """The settings as they were understood, and how many cases are in each state at the horizon."""
+    return {
+        "time": follow_up.wording.time,
+        "unit": follow_up.wording.unit,
+        "horizon": follow_up.horizon,
+        "longest": float(follow_up.time.max()),
+        "events": int(follow_up.event.sum()),
+        "competing": int(follow_up.competed.sum()),
+        "event_free": int(follow_up.reached.sum()),
+        "censored": int((~follow_up.known).sum()),
+    }
+
+
+def _outcome_lines(cases: Cases, facts: dict[str, Any]) -> list[str]:
+    if not (follow_up := cases.follow_up):
+        counts = (f"{name} ({count})" for name, count in facts["classes"].items())
+        return [f"Classes: {', '.join(counts)}"]
+    states, words = facts["follow_up"], follow_up.wording
+    statuses = [f"{cases.classes[1]} is the event"]
+    statuses += [f"{name} is a competing event" for name in words.competing]
+    statuses += [f"{words.censored} is censored"] if words.censored else []
+    competing = f"{states['competing']} with a competing event, " if words.competing else ""
+    return [
+        f"Status: {', '.join(statuses)}",
+        f"Follow-up: up to {span_in_words(float(f'{follow_up.time.max():.4g}'), words)}",
+        f"By {follow_up.horizon_in_words}: {states['events']} with the event, {competing}"
+        f"{states['event_free']} event-free, {states['censored']} censored earlier",
+    ]
 
 
 def _may_be_codes(cases: Cases) -> list[str]:
@@ -94,7 +129,7 @@ def describe(cases: Cases, account: Account) -> str:
             else ""
         ),
         f"Features: {len(cases.features)}",
-        "Classes: " + ", ".join(f"{name} ({count})" for name, count in facts["classes"].items()),
+        *_outcome_lines(cases, facts),
         f"Missing cells: {facts['missing']}",
     ]
     if empty := facts["no_values"]:

@@ -24,7 +24,8 @@ class About:
     `typical` is the patient that explanations start from, and `read` the columns that can matter.
     `rare` has each column's values that few patients had, which the model reads as missing.
     `logged` names the columns with a stated logarithm, and `usual` has the range of each number
-    that the model reads, as the calculators state it.
+    that the model reads, as the calculators state it. `follow_up` says what a risk is of, if
+    the study had follow-up: its `horizon`, `unit`, `time` column and `competing` labels.
     """
 
     schema: Schema
@@ -38,6 +39,7 @@ class About:
     rare: dict[str, list[float]] = field(default_factory=dict)
     logged: list[str] = field(default_factory=list)
     usual: dict[str, list[float]] = field(default_factory=dict)
+    follow_up: dict[str, Any] | None = None
 
     def entries(self) -> dict[str, str]:
         """The entries of the ONNX file's metadata, each written as JSON."""
@@ -49,6 +51,7 @@ class About:
         values |= {"conventions": asdict(schema.conventions), "reliance": self.reliance.tolist()}
         values |= {"typical": self.typical.tolist(), "read": self.read.tolist(), "rare": self.rare}
         values |= {"logged": self.logged, "usual": self.usual, "provenance": self.provenance}
+        values |= {"follow_up": self.follow_up} if self.follow_up else {}
         return {key: json.dumps(value, allow_nan=False) for key, value in values.items()}
 
     @classmethod
@@ -65,7 +68,9 @@ class About:
         typical = np.array(saved.get("typical", [None] * len(reliance)), float)
         read = np.array(saved.get("read", range(len(reliance))), int)
         called = saved["classes"], saved["threshold"], saved["id"]
-        optional = {key: saved[key] for key in ("rare", "logged", "usual") if key in saved}
+        optional = {
+            key: saved[key] for key in ("rare", "logged", "usual", "follow_up") if key in saved
+        }
         return cls(schema, *called, reliance, saved["provenance"], typical, read, **optional)
 
 

@@ -38,9 +38,16 @@ def model_file(fitted: Any, model: Model, cases: Cases, provenance: dict[str, An
         rare=rare_values(fitted, cases.features),
         logged=logged_columns(fitted, cases.features),
         usual=usual_ranges(fitted, cases),
+        follow_up=horizon_of(cases),
         **baseline(fitted),
     )
     return sealed(graph_of(fitted, model, cases), about)
+
+
+def horizon_of(cases: Cases) -> dict[str, Any] | None:
+    if cases.follow_up is None:
+        return None
+    return {"horizon": cases.follow_up.horizon} | asdict(cases.follow_up.wording)
 
 
 def rare_values(fitted: Any, features: list[str]) -> dict[str, list[float]]:

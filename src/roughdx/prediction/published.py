@@ -14,6 +14,7 @@ from typing import Any
 import polars as pl
 
 from roughdx.audit.history import outdated
+from roughdx.data.tables.timed import Wording, span_in_words
 from roughdx.errors import RoughdxError, choices
 from roughdx.models.catalog import KINDS
 from roughdx.models.kinds.no_skill import NO_SKILL
@@ -66,6 +67,7 @@ def predict_with_file(model_file: Path, request: Request) -> pl.DataFrame:
     model = SavedModel.load(model_file)
     table = _predictions(model, request, partial(_no_refits, "a model's file alone has none"))
     _say(_file_description(model))
+    _say_what_risk(model.about, str)
     _count_doubtful_rows(table, model.about, str)
     return table
 
@@ -94,6 +96,7 @@ def predict_with_study(ledger: Ledger, studies: list[str], request: Request) -> 
     words = Words(ledger.facts, study)
     require_codes(data_spec(model, request.path, request.reading), model.about.schema, words)
     _say(_description(ledger, study, name))
+    _say_what_risk(model.about, words.class_name)
     if changed := outdated(ledger, ledger.fact(f"{study}.{name}.accuracy")):
         _say(f"It was fitted before these changed: {', '.join(changed)}")
     if request.explain:
@@ -105,6 +108,21 @@ def predict_with_study(ledger: Ledger, studies: list[str], request: Request) -> 
 
 def _say(text: str) -> None:
     print(text, file=sys.stderr)
+
+
+def _say_what_risk(about: About, meaning: Callable[[str], str]) -> None:
+    """With follow-up, say which event and which horizon the probabilities are about."""
+    if not about.follow_up:
+        return
+    words = dict(about.follow_up)
+    horizon, event = words.pop("horizon"), about.classes[1]
+    wording = Wording(**words)
+    by = span_in_words(horizon, wording)
+    others = " or ".join(f"“{meaning(label)}”" for label in wording.competing)
+    _say(
+        f"probability_{event} is the risk of “{meaning(event)}” by {by}"
+        + (f", allowing that {others} may come first." if others else ".")
+    )
 
 
 def _predictions(

@@ -57,7 +57,8 @@ def lines(view: View, most: int | None = None) -> list[Line]:
 def _with_differences(view: View, groups: list[Cell], outcome: Cell, external: Cell) -> list[Cell]:
     """Put each SMD after the columns that it compares: the classes, then any external set."""
     inside = len(view.rows("classes")) + 1
-    return [*groups[:inside], outcome, *([*groups[inside:], external] if groups[inside:] else [])]
+    last = [external] if view.rows("external_account") else []
+    return [*groups[:inside], outcome, *groups[inside:], *last]
 
 
 def _cell(row: Row) -> Cell:

@@ -23,6 +23,12 @@ COUNTS = {
         "Kept for the external test", "count", "{external} of {records} records; no fit sees them."
     ),
     "cases": Column("Cases studied", "count", "{cases} of {records} records are used."),
+    "censored": Column(
+        "Censored before the horizon",
+        "count",
+        "{censored} of {cases} cases. They are kept, but their outcome at the horizon is not "
+        "known, so they are in neither class.",
+    ),
     "features": Column("Attributes", "count", "Columns that the models may use."),
     "missing": Column(
         "Missing cells", "count", "{missing} attribute cells are empty, in {incomplete} cases."
@@ -85,12 +91,12 @@ def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
         {
             "name": Column("Class", "name"),
             "role": Column("Role", "name"),
-            "cases": Column("Cases", "count", "Cases labelled {name}."),
+            "cases": Column("Cases", "count", class_definition(cases)),
         },
     )
     roles = ["negative", "positive"] if outcome_of(cases).is_binary else [None] * len(cases.classes)
     for label, (name, role) in enumerate(zip(cases.classes, roles, strict=True)):
-        cells = {"name": name, "role": role, "cases": (cases.y == label).sum()}
+        cells = {"name": name, "role": role, "cases": (cases.observed == label).sum()}
         classes.add(f"{study}.data.class.{label + 1}", cells, [])
     gaps = Table(
         "gaps",
@@ -122,6 +128,15 @@ def account_tables(study: str, cases: Cases, account: Account) -> list[Table]:
     copies = "copies of other cases" if has_many_copies else None
     grouping.add(f"{study}.data.grouping", {"text": description, "copies": copies}, [])
     return [counts, grouping, classes, gaps, remarks_table(study, account, cases.groups)]
+
+
+def class_definition(cases: Cases, whose: str = "Cases") -> str:
+    if cases.follow_up is None:
+        return f"{whose} labelled {{name}}."
+    return (
+        f"{whose} whose outcome at the horizon is known to be {{name}}. A competing event counts "
+        "as no event, and those censored earlier are in neither class."
+    )
 
 
 def remarks_table(study: str, account: Account, patients: np.ndarray) -> Table:

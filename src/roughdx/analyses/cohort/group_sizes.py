@@ -44,7 +44,7 @@ def group_sizes(groups: Subgroups, cases: Cases) -> list[GroupSize]:
     size = len(groups.names) - (groups.names[-1] == MISSING)
     column = cases.features.index(groups.column) if groups.column in cases.features else None
     levels = np.where(groups.codes < size, groups.codes, -1)
-    suppressed = CountGate(cases.X, cases.y, cases.groups).suppression(column, levels, size)
+    suppressed = CountGate(cases.X, cases.observed, cases.groups).suppression(column, levels, size)
     rounded = suppressed.by_class.any(axis=1)
     if column is not None and not cases.levels[column] and rounded.any():
         # Table 1 has this column's SMD, which with the other groups' counts could give the rest.

@@ -15,6 +15,7 @@ from roughdx.provenance.facts import Column, Table
 
 MOST_ATTRIBUTES = 1_000
 RARE = "rarer levels"
+CENSORED_EARLY = "Censored earlier"
 _ABOUT = {
     "attribute": Column("Attribute", "name"),
     "level": Column("Level", "name"),
@@ -51,12 +52,14 @@ Group = tuple[np.ndarray, np.ndarray]
 def table_one(study: str, cases: Cases, external: Cases | None, names: LevelNames) -> list[Table]:
     """Return Table 1's headings, its cells, and its standardised mean differences.
 
-    Its columns are numbered groups: 0 is all the study's cases, then come the classes, and last any
-    external set.
+    Its columns are numbered groups: 0 is all the study's cases, then come the classes and any
+    cases censored before the horizon, and last any external set.
     """
     # Each group's name, the cases that it is drawn from, and a mask of its rows.
     parts = [("All", cases, cases.y >= 0)]
-    parts += [(name, cases, cases.y == label) for label, name in enumerate(cases.classes)]
+    observed = cases.observed
+    outcomes = [*cases.classes, CENSORED_EARLY][: observed.max() + 1]
+    parts += [(name, cases, observed == label) for label, name in enumerate(outcomes)]
     parts += [("External", external, external.y >= 0)] if external else []
     headings, cells = Table("cohort_groups", GROUPS), Table("cohort", CELLS)
     differences = Table("cohort_differences", DIFFERENCES)
@@ -70,9 +73,9 @@ def table_one(study: str, cases: Cases, external: Cases | None, names: LevelName
     # The pairs of groups that each column of differences takes its largest from.
     pairs = {
         "outcome": list(combinations(classes, 2)),
-        "external": [(0, classes.stop)] if external else [],
+        "external": [(0, len(parts) - 1)] if external else [],
     }
-    gates = [CountGate(cases.X[:, :MOST_ATTRIBUTES], cases.y, cases.groups)]
+    gates = [CountGate(cases.X[:, :MOST_ATTRIBUTES], observed, cases.groups)]
     if external:
         external_values = external.X[:, :MOST_ATTRIBUTES]
         gates.append(CountGate(external_values, np.zeros_like(external.y), external.groups))

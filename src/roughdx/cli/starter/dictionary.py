@@ -17,6 +17,7 @@ from roughdx.data.tables.signatures import format_of
 from roughdx.data.tables.spec import Data
 from roughdx.data.tables.spelling import Names, tidy, value_key
 from roughdx.data.tables.spreadsheet import as_text
+from roughdx.data.tables.statuses import Statuses
 from roughdx.data.tables.typed import value_labels, variable_labels
 from roughdx.data.tables.units import is_unit
 from roughdx.data.tables.workbook import read_workbook
@@ -59,6 +60,8 @@ def _from_the_file(spec: Data, cases: Cases, account: Account) -> dict[str, Entr
             stem, unit = split_unit(label or name)
             label = label if stem == name else stem
             unit = column.unit or unit or units_row.get(name, "") or split_unit(name)[1]
+        if cases.follow_up and name == cases.follow_up.wording.time:
+            unit = cases.follow_up.wording.unit or unit
         levels = _levels(name, column.role, meanings.get(name, {}), cases)
         entries[name] = Entry(name, label, unit, levels)
     return entries
@@ -98,7 +101,9 @@ def _units_row(spec: Data, columns: list[str]) -> dict[str, str]:
 
 def _levels(name: str, role: str, meanings: dict[str, str], cases: Cases) -> dict[str, str]:
     """A file's value labels, if they cover a category and none of its levels is rare."""
-    if role == "label":
+    if role == "label" and cases.follow_up:  # Statuses are published, however rare they are.
+        levels, values = Statuses.of_study(cases.classes, cases.follow_up.wording).labels, None
+    elif role == "label":
         levels, values = cases.classes, cases.y.astype(float)
     elif name in cases.features:
         place = cases.features.index(name)
@@ -111,6 +116,7 @@ def _levels(name: str, role: str, meanings: dict[str, str], cases: Cases) -> dic
     is_writable = not re.search("[|｜]", "".join(meanings.values())) and all(
         re.fullmatch("[^,，|｜]+", code.strip()) for code in meanings
     )
-    if is_covered and is_writable and len(common_levels(values, cases.groups)) == len(levels):
+    are_common = values is None or len(common_levels(values, cases.groups)) == len(levels)
+    if is_covered and is_writable and are_common:
         return meanings
     return {}

@@ -13,7 +13,7 @@ from roughdx.data.tables.dictionary import DICTIONARY
 from roughdx.evaluation.splits import most_folds, require_cases
 from roughdx.models.kinds.auto import LONG_TABLE_ROWS
 from roughdx.models.shape import Shape
-from roughdx.models.splines.settings import MOST_BENT, slopes
+from roughdx.models.splines.settings import MOST_BENT, MOST_SLOPES, slopes
 from roughdx.provenance.keys import HOME
 from roughdx.settings import RESERVED
 
@@ -49,13 +49,18 @@ reduct: # attribute reduction, for models with `inputs: reduct`
     "  logistic_tuned:": "  splines: {kind: logistic, splines: auto} # an equation with curves\n",
     "  auto:": "  auto: {kind: auto} # a network and boosted trees, blended inside each fold\n",
 }
+COX = "  cox: {kind: cox, splines: auto} # hazard ratios, with curves\n"
 COMMENTS = {
     "path": "each run records this file with DVC",
     "label": "the column of diagnoses",
     "positive": "what sensitivity is about",
+    "time": "follow-up, which is never a predictor",
+    "horizon": "the risk is that of the event by this time",
+    "competing": "events that rule it out",
     "id": "rows with one id stay in one fold",
     "dictionary": "labels, units, levels and possible ranges",
 }
+STATUS_COMMENTS = {"label": "how follow-up ended", "positive": "the event"}
 
 
 def _shipped() -> tuple[str, str]:
@@ -87,13 +92,16 @@ def own_params(name: str, data: dict[str, Any], cases: Cases) -> str:
         shared = re.sub(
             rf"(?m)^{section}.*\n" + r"(?:  .*\n)*" * (section[0] != " "), lines, shared, count=1
         )
+    if cases.follow_up:
+        shared = re.sub(r"(?m)^(?=  splines:)", COX, shared, count=1)
     for setting, value in _suited(cases).items():
         section, key = setting.split(".")
         place = rf"(?m)^({section}:.*\n(?:  .*\n)*?  {key}: )\S+"
         shared = re.sub(place, rf"\g<1>{value}", shared, count=1)
     block, text = CommentedMap(data), io.StringIO()
-    for key in (key for key in COMMENTS if data.get(key)):
-        block.yaml_add_eol_comment(COMMENTS[key], key, column=0)
+    comments = COMMENTS | (STATUS_COMMENTS if cases.follow_up else {})
+    for key in (key for key in comments if data.get(key)):
+        block.yaml_add_eol_comment(comments[key], key, column=0)
     YAML().dump(block, text)
     return (
         f"{shared}  {name}:\n    data:\n{indent(text.getvalue(), ' ' * 6)}"
@@ -118,7 +126,10 @@ def _suited(cases: Cases) -> dict[str, Any]:
 
 def _models(cases: Cases) -> list[str]:
     models = [name for name in MODELS if name != "points" or len(cases.classes) == 2]
-    if slopes(Shape.of(cases)) > MOST_BENT:  # It would have no curves.
+    width = slopes(Shape.of(cases))
+    if cases.follow_up and width <= MOST_SLOPES:
+        models[models.index("splines")] = "cox"
+    elif width > MOST_BENT:  # It would have no curves.
         models.remove("splines")
     if len(cases.y) * _size(cases) <= HUGE**2:  # A kernel has a cell for each pair of rows.
         return models

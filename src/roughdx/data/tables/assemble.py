@@ -69,6 +69,8 @@ def assemble(
         "exact_repeat": _repeats(X, outcome if records.ids is None else [*outcome, groups])
         & ~is_empty,
     }
+    if follow_up:
+        remarks["censored"] = ~follow_up.known
     unmarked = pl.repeat(False, len(flags), eager=True)
     flags = flags.with_columns(
         unmarked.clone().scatter(rows[marked] - 1, True).alias(name)

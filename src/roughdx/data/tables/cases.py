@@ -103,6 +103,13 @@ class Cases:
         """
         return sum(len(levels) if levels else 1 for levels in self.levels)
 
+    @property
+    def observed(self) -> np.ndarray:
+        """`y`, with one more code after the classes for those censored before the horizon."""
+        if self.follow_up is None:
+            return self.y
+        return np.where(self.follow_up.known, self.y, len(self.classes))
+
     def columns(self, names: Iterable[str], setting: str) -> list[int]:
         """The places of the attributes that a setting names."""
         for name in names:

@@ -10,6 +10,7 @@ from roughdx.data.tables.dictionary import Entry, read_dictionary
 from roughdx.data.tables.reading import read_table
 from roughdx.data.tables.spec import Data
 from roughdx.data.tables.spelling import Names, quoted, value_key
+from roughdx.data.tables.statuses import Statuses, no_event_name, says_censored
 from roughdx.data.tables.typed import value_labels
 from roughdx.data.tables.units import is_unit, unit_key
 from roughdx.data.tables.yes_no import stated_answers
@@ -43,7 +44,7 @@ def described_columns(spec: Data, path: str | None, cases: Cases) -> list[Entry]
                 entry, column=column, levels=dict(zip(codes, entry.levels.values(), strict=True))
             )
             if column == names.find(spec.label):
-                described[column] = _outcome(matched, spec, cases.classes)
+                described[column] = _outcome(matched, spec, cases)
             else:
                 described[column] = _attribute(matched, cases)
         except RoughdxError as fault:
@@ -77,7 +78,9 @@ def _differ(unit: str, other: str) -> bool:
     return plain and keys[0] != keys[1]
 
 
-def _outcome(entry: Entry, spec: Data, classes: list[str]) -> Entry:
+def _outcome(entry: Entry, spec: Data, cases: Cases) -> Entry:
+    statuses = cases.follow_up and Statuses.of_study(cases.classes, cases.follow_up.wording)
+    classes = statuses.labels if statuses else cases.classes
     if not entry.optional and (entry.low, entry.high) != (None, None):
         raise RoughdxError("it is the outcome, which has levels and no low or high.")
     entry = replace(entry, column=str(spec.label), low=None, high=None)
@@ -99,4 +102,14 @@ def _outcome(entry: Entry, spec: Data, classes: list[str]) -> Entry:
                     f"it says that the class {quoted(name)} means {quoted(other)}, which is "
                     "another class. Check its levels against data.classes."
                 )
-    return replace(entry, levels={name: " or ".join(texts) for name, texts in meanings.items()})
+    levels = {name: " or ".join(texts) for name, texts in meanings.items()}
+    if statuses:
+        if says_censored(levels[statuses.event]):
+            raise RoughdxError(
+                f"it says that {quoted(statuses.event)} means {quoted(levels[statuses.event])}, "
+                "and data.positive names that as the event."
+            )
+        # Many with no event by the horizon are not censored, and some have it later.
+        censored = levels.pop(statuses.censored or "", None)
+        levels = {cases.classes[0]: no_event_name(censored, bool(statuses.competing))} | levels
+    return replace(entry, levels=levels)

@@ -67,17 +67,17 @@ def with_coding(spec: Data) -> CodedData:
         return spec
     entries = read_dictionary(spec.dictionary) if spec.dictionary else []
     coding: dict[str, Coding] = {}
-    units = {name_key(entry.column): entry.unit or None for entry in entries}
-    time_unit = units.get(name_key(spec.time)) if isinstance(spec.time, str) else None
     for entry in sorted(entries, key=lambda entry: entry.column):
         codes, answers = list(entry.levels), stated_answers(entry.levels)
         if name_key(entry.column) == name_key(spec.label or ""):
             coding |= {entry.column: Coding(answers=answers)} if answers else {}
+        elif isinstance(spec.time, str) and name_key(entry.column) == name_key(spec.time):
+            coding |= {entry.column: Coding(unit=entry.unit)} if entry.unit else {}
         elif codes or entry.low is not None or entry.high is not None:
             coding[entry.column] = Coding(
                 codes=codes, answers=answers, low=entry.low, high=entry.high
             )
-    return CodedData.model_construct(**dict(spec), coding=coding, time_unit=time_unit).model_copy(
+    return CodedData.model_construct(**dict(spec), coding=coding).model_copy(
         update={"dictionary": None}
     )
 

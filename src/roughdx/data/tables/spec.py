@@ -172,24 +172,29 @@ class Data(Saved):
 class Coding(Section):
     """What a dictionary changes in the reading of a column: its levels, or its possible range.
 
-    `answers` has the codes for yes and no, where those are not the usual ones.
+    `answers` has the codes for yes and no, where those are not the usual ones. Only the
+    follow-up time has a `unit`, which the horizon shares.
     """
 
     codes: list[str] = Field([])
     answers: dict[str, bool] = Field({})
     low: float | None = None
     high: float | None = None
+    unit: str | None = None
 
 
 class CodedData(Data):
     """A table's settings with its dictionary's coding, by column, in place of that file's path.
 
-    With follow-up, `time_unit` is the dictionary's unit for the time, and `site` the study's.
+    `site` is the study's, if it has follow-up: censoring may depend on it.
     """
 
     coding: dict[str, Coding] = Field({})
-    time_unit: str | None = None
     site: str | None = None
+
+    @property
+    def time_unit(self) -> str | None:
+        return next((entry.unit for entry in self.coding.values() if entry.unit), None)
 
 
 class External(Saved):

@@ -13,7 +13,7 @@ from roughdx.data.tables.timed import CENSORED, COMPETING, EVENT, Wording
 from roughdx.errors import RoughdxError, choices
 
 NO_EVENT = "no event"
-_SAYS_CENSORED = re.compile("(?i)cens[ou]r|zensier|lost|ltfu|withdr|цензур|删失|打ち切り")
+_CENSORED = "censor(?:ed|ing)|censur|zensier|цензур|删失|打ち切り"
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,22 @@ class Statuses:
         return np.array([EVENT, *[COMPETING] * len(self.competing), CENSORED])[places]
 
 
+def says_censored(status: str) -> bool:
+    """Whether a status says that follow-up ended with no event. A graft may be `lost`.
+
+    >>> says_censored("Censored"), says_censored("lost"), says_censored("uncensored")
+    (True, False, False)
+    """
+    return bool(re.match(f"(?i){_CENSORED}|lost to f|ltfu", status))
+
+
 def no_event_name(censored: str | None, has_competing: bool) -> str:
     """The censored label, unless its words would be untrue of those with no event.
 
     >>> no_event_name("alive", False), no_event_name("alive", True), no_event_name("0", True)
     ('alive', 'no event', '0')
     """
-    if censored is None or _SAYS_CENSORED.search(censored):
+    if censored is None or re.search(f"(?i){_CENSORED}|cens|lost|ltfu|withdr", censored):
         return NO_EVENT
     is_word = value_key(censored)[0]
     return NO_EVENT if has_competing and is_word else censored
@@ -95,7 +104,7 @@ def statuses_of(labels: pl.Series, spec: Data, confirmed: bool) -> Statuses:
         )
     flags_censoring = name_key(labels.name) in ("cnsr", "censored", "iscensored")
     is_reversed = flags_censoring and value_key(event) in map(value_key, ("1", "yes", "true"))
-    if (is_reversed or _SAYS_CENSORED.match(event)) and not confirmed:
+    if (is_reversed or says_censored(event)) and not confirmed:
         raise RoughdxError(
             f"{setting('positive')} names the event, but {quoted(event)} in {labels.name!r} seems "
             f"to mean censored. Name the other status. If {quoted(event)} is the event, list "
