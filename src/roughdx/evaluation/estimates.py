@@ -9,7 +9,7 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.metrics.metric import Metric, PredictionArrays
+from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, kish_size
 from roughdx.evaluation.predictions import Predictions
 
 ESTIMATES = "estimates.parquet"
@@ -17,12 +17,6 @@ ESTIMATES = "estimates.parquet"
 
 def measure(arrays: PredictionArrays) -> dict[str, float]:
     return {name: float(metric.measure(arrays)) for name, metric in METRICS.items()}
-
-
-def _line_groups(predictions: Predictions, *columns: str) -> list[np.ndarray]:
-    """The line numbers of each group of predictions, for slicing their arrays cheaply."""
-    parts = predictions.frame.with_row_index("at").group_by(columns, maintain_order=True).agg("at")
-    return [part.to_numpy() for part in parts["at"]]
 
 
 @dataclass(frozen=True)
@@ -72,7 +66,7 @@ def estimates(
     `cases` tells which rows belong to one patient. Without it, every row counts as a patient.
     """
     arrays = predictions.arrays
-    folds = [arrays[lines] for lines in _line_groups(predictions, "repeat", "fold")]
+    folds = [arrays[lines] for lines in predictions.line_groups("repeat", "fold")]
     estimated = {
         name: replace(
             estimate,
@@ -131,7 +125,7 @@ def over_repeats(
     and repeats are added up, so neither counts as new evidence. Undefined repeats are left out.
     """
     arrays, values, influence = predictions.arrays, [], np.zeros(patients.max() + 1)
-    for lines in _line_groups(predictions, "repeat"):
+    for lines in predictions.line_groups("repeat"):
         with np.errstate(all="ignore"):
             value, of_cases = statistic(arrays[lines])
         values.append(float(value))
@@ -155,12 +149,15 @@ def _effective_size(
     It assumes the worst: that a patient's rows are all right or all wrong together.
     """
     rows, repeats = predictions.frame["row"].to_numpy(), predictions.frame["repeat"].n_unique()
+    all_weights = predictions.weights
 
     def size(lines: np.ndarray) -> float:
-        if not lines.any():
+        if not (weights := all_weights[lines]).any():
             return 1
-        apart, together = ((np.bincount(unit[lines]) ** 2).sum() for unit in (rows, patients))
-        return max(lines.sum() / repeats * (apart / together), 1)
+        apart, together = (
+            (np.bincount(unit[lines], weights) ** 2).sum() for unit in (rows, patients)
+        )
+        return max(kish_size(weights) / repeats * (apart / together), 1)
 
     return size
 

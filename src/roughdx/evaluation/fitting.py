@@ -57,7 +57,7 @@ def prediction_lines(
             "repeat": np.full(len(scores), split.repeat),
             "fold": np.full(len(scores), split.fold),
             "row": cases.rows[split.test],
-            "truth": cases.y[split.test],
+            **outcome_of(cases)[split.test].columns,
             "predicted": called(scores, threshold),
             **{f"score_{label}": column for label, column in enumerate(scores.T)},
             **({} if threshold is None else {"threshold": threshold}),

@@ -74,12 +74,15 @@ def figures(
 
 
 def _mean_over_classes(
-    statistic: Callable[[np.ndarray, np.ndarray], Linearized],
+    statistic: Callable[[np.ndarray, np.ndarray, np.ndarray], Linearized],
     labels: list[int],
     arrays: PredictionArrays,
 ) -> Linearized:
     values, influences = zip(
-        *(statistic(arrays.truth == label, arrays.scores[:, label]) for label in labels),
+        *(
+            statistic(arrays.truth == label, arrays.scores[:, label], arrays.weights)
+            for label in labels
+        ),
         strict=True,
     )
     return float(np.mean(values)), np.mean(influences, axis=0)
@@ -94,8 +97,11 @@ def _metric_interval(
     if lines is None or np.isnan(estimate.value):
         return interval(estimate, metric.lowest, metric.highest)
     share, size = estimate.value, estimate.cases
+    lines = lines & (predictions.weights > 0)
     rows = predictions.frame["row"].filter(lines).n_unique()
-    # Rows that share patients count for what their variance says, if they vary at all.
-    if len(np.unique(patients[lines])) < rows and variance(estimate) > 1e-20:
+    # Rows that share patients, or differ in weight, count for what their variance says, if they
+    # vary at all.
+    are_unequal = len(np.unique(patients[lines])) < rows or np.ptp(predictions.weights[lines]) > 0
+    if are_unequal and variance(estimate) > 1e-20:
         size = min(share * (1 - share) / variance(estimate), rows)
     return exact_interval(share * size, size)

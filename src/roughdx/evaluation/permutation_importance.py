@@ -13,6 +13,7 @@ from roughdx.data.tables.likeness import spread
 from roughdx.evaluation.designs import PRIMARIES
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import PredictionArrays
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import round_probabilities
 from roughdx.evaluation.seeds import seed_for
 from roughdx.evaluation.splits import Split
@@ -59,7 +60,7 @@ class PermutationImportance:
     `sets` are each attribute alone, and then the correlated ones together.
 
     A fold measures at most `most` attributes, in the `share` of its test rows. The two columns of
-    each of `ranges` move together.
+    each of `ranges` move together. `weights` are those of all the cases' outcomes.
     """
 
     sets: list[Columns]
@@ -67,6 +68,7 @@ class PermutationImportance:
     share: float
     repeats: int
     seed: int
+    weights: np.ndarray
     ranges: tuple[Columns, ...] = ()
 
     @classmethod
@@ -79,7 +81,8 @@ class PermutationImportance:
         used = min(rows, MOST_ROWS, _FIRST_CELLS // (most * width))
         repeats = max(_ALL_CELLS // (used * most * width), 1)
         alone = [(column,) for column in range(width)]
-        return cls([*alone, *correlated(cases)], most, used / rows, repeats, seed, ranges)
+        sets, weights = [*alone, *correlated(cases)], outcome_of(cases).weights
+        return cls(sets, most, used / rows, repeats, seed, weights, ranges)
 
     def losses(self, model: Any, read: np.ndarray, cases: Cases, split: Split) -> dict[str, Any]:
         """Measure how much each primary score falls when a set of columns is permuted.
@@ -87,12 +90,13 @@ class PermutationImportance:
         Only the sets that contain one of the columns `read` are measured.
         """
         rng = np.random.default_rng(seed_for(self.seed, "importance", split.name))
-        by_class = split.test[np.argsort(cases.y[split.test], kind="stable")]
+        known, known_train = (rows[self.weights[rows] > 0] for rows in (split.test, split.train))
+        by_class = known[np.argsort(cases.y[known], kind="stable")]
         test = by_class[spread(len(by_class), ceil(self.share * len(by_class)))]
         X_test, truth = cases.X[test], cases.y[test]
         donors = cases.X[rng.choice(split.train, len(test))]
         if len(read) > self.most:
-            rows = split.train[spread(len(split.train), MOST_ROWS)]
+            rows = known_train[spread(len(known_train), MOST_ROWS)]
             read = read[promising(cases.X[np.ix_(rows, read)], cases.y[rows], self.most)]
         wanted = set(read.tolist())
         places = [at for at, columns in enumerate(self.sets) if wanted.intersection(columns)]
@@ -107,7 +111,7 @@ class PermutationImportance:
                 model.predict_proba(np.concatenate(tables))
             )
             scores += [
-                PredictionArrays(truth, part.argmax(axis=1), part)
+                PredictionArrays(truth, part.argmax(axis=1), part, self.weights[test])
                 for part in np.split(probabilities, len(batch))
             ]
         losses: dict[str, Any] = {"sets": places, "cases": len(test)}

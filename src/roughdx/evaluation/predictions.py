@@ -15,7 +15,8 @@ class Predictions:
     """A table of held-out predictions.
 
     Its columns are `repeat, fold, row, truth, predicted`, `score_<class index>` for each class, and
-    `threshold` if the model has one.
+    `threshold` if the model has one. With follow-up it also has `weight`, `time` and `status`, and
+    `truth` means nothing where the weight is 0.
     """
 
     frame: pl.DataFrame
@@ -40,8 +41,19 @@ class Predictions:
         return self.frame.select(r"^score_\d+$").to_numpy()
 
     @property
+    def weights(self) -> np.ndarray:
+        if "weight" in self.frame.columns:
+            return self.frame["weight"].to_numpy()
+        return np.ones(len(self.frame), dtype=int)
+
+    @property
     def arrays(self) -> PredictionArrays:
-        return PredictionArrays(self.truth, self.predicted, self.scores)
+        return PredictionArrays(self.truth, self.predicted, self.scores, self.weights)
+
+    def line_groups(self, *columns: str) -> list[np.ndarray]:
+        """The line numbers of each group of predictions, for slicing their arrays cheaply."""
+        parts = self.frame.with_row_index("at").group_by(columns, maintain_order=True).agg("at")
+        return [part.to_numpy() for part in parts["at"]]
 
     def by(self, *columns: str) -> Iterator["Predictions"]:
         return map(Predictions, self.frame.partition_by(columns, maintain_order=True))

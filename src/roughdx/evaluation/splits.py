@@ -15,6 +15,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.subgroups import MISSING, Subgroups
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import CrossValidation, RandomSplits
+from roughdx.evaluation.outcome import Outcome, outcome_of
 from roughdx.evaluation.seeds import seed_for
 from roughdx.methods.folds import class_counts, strata, stratified_group_folds
 from roughdx.methods.mixed_groups import spread_classes
@@ -43,18 +44,32 @@ def draw(cases: Cases, design: CrossValidation | RandomSplits) -> pl.DataFrame:
 
 def cross_validation(cases: Cases, folds: int, repeats: int, seed: int) -> pl.DataFrame:
     require_cases(cases, folds)
+    outcome = outcome_of(cases)
     drawn = [
-        stratified_group_folds(cases.y, cases.groups, folds, seed_for(seed, "cv", repeat)) + 1
+        _folds(outcome, cases.groups, folds, seed_for(seed, "cv", repeat)) + 1
         for repeat in range(1, repeats + 1)
     ]
     return _table(cases.rows, drawn)
+
+
+def _folds(outcome: Outcome, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    """Give each case a fold from 0. Testing every class comes before spreading the censored."""
+    fold, known = stratified_group_folds(outcome.strata, groups, folds, seed), outcome.known
+    if np.count_nonzero(class_counts(outcome.y[known], fold[known])) < folds * len(outcome.classes):
+        of_group = np.zeros(groups.max() + 1, dtype=int)
+        of_group[groups] = fold
+        of_group[groups[known]] = stratified_group_folds(
+            outcome.y[known], groups[known], folds, seed
+        )
+        return of_group[groups]
+    return fold
 
 
 def holdouts(
     cases: Cases, test_share: float, repeats: int, complete_rows: bool, grouped: bool, seed: int
 ) -> pl.DataFrame:
     used = ~np.isnan(cases.X).any(axis=1) if complete_rows else np.ones(len(cases.y), dtype=bool)
-    y, groups = cases.y[used], (cases.groups if grouped else cases.rows)[used]
+    y, groups = outcome_of(cases).strata[used], (cases.groups if grouped else cases.rows)[used]
     for label, name in enumerate(cases.classes):
         count = len(np.unique(groups[y == label]))
         if not 1 <= np.rint(test_share * count) <= count - 2:
@@ -63,7 +78,7 @@ def holdouts(
                 "must leave at least one to test and two to train on."
             )
     member, _, classes = strata(y, groups)
-    holds = class_counts(y, member) > 0
+    holds = class_counts(y, member)[:, : len(cases.classes)] > 0
     drawn = [
         _tested_groups(classes, holds, test_share, seed_for(seed, "holdout", repeat))[member]
         for repeat in range(1, repeats + 1)
@@ -98,11 +113,11 @@ def by_site(cases: Cases, sites: Subgroups) -> pl.DataFrame:
 
     A patient who was seen there does not train at another site. Rows with no site only train.
     """
-    parts = []
+    parts, codes, classes = [], outcome_of(cases).strata, len(cases.classes)
     for code in (site for site in sites.scored(cases) if sites.names[site] != MISSING):
         in_test = sites.codes == code
         used = in_test | ~np.isin(cases.groups, cases.groups[in_test])
-        if np.bincount(cases.y[used & ~in_test], minlength=len(cases.classes)).min() >= 2:
+        if np.bincount(codes[used & ~in_test], minlength=classes)[:classes].min() >= 2:
             part = {"row": cases.rows[used], "fold": in_test[used].astype(int)}
             parts.append(pl.DataFrame({"repeat": code + 1} | part))
     if not parts:
@@ -115,15 +130,17 @@ def by_site(cases: Cases, sites: Subgroups) -> pl.DataFrame:
 
 def independent_cases(cases: Cases) -> np.ndarray:
     """Count the patients of each class. One with rows of several classes counts for each."""
-    labels = range(len(cases.classes))
-    return np.array([len(np.unique(cases.groups[cases.y == label])) for label in labels])
+    codes, labels = outcome_of(cases).strata, range(len(cases.classes))
+    return np.array([len(np.unique(cases.groups[codes == label])) for label in labels])
 
 
 def most_folds(cases: Cases, wanted: int) -> int:
     """The most folds, up to `wanted`, that can each test every class."""
-    counts = class_counts(cases.y, cases.groups)
+    known = outcome_of(cases).known
+    y, groups = cases.y[known], cases.groups[known]
+    counts = class_counts(y, groups)
     folds = min(wanted, int(independent_cases(cases).min()))
-    enough = np.bincount(strata(cases.y, cases.groups)[2], minlength=len(cases.classes)).min()
+    enough = np.bincount(strata(y, groups)[2], minlength=len(cases.classes)).min()
     while folds > max(1, enough) and spread_classes(counts, folds) is None:
         folds -= 1
     return folds

@@ -4,31 +4,44 @@ import math
 
 import numpy as np
 
+from roughdx.evaluation.metrics.metric import kish_size, weights_or_ones
 from roughdx.evaluation.predictions import Predictions
 
 # What the facts say of calls that were made at a model's threshold.
 AT_THRESHOLD = "its threshold"
 
 
-def for_sensitivity(positive: np.ndarray, score: np.ndarray, sensitivity: float) -> float:
+def for_sensitivity(
+    positive: np.ndarray, score: np.ndarray, sensitivity: float, weights: np.ndarray | None = None
+) -> float:
     """The threshold at which the expected sensitivity on new cases is `sensitivity`.
 
     A new case falls below the k-th lowest of n with chance k / (n + 1). Between two ranks the
     threshold is interpolated, so that it does not jump from the folds' size to the whole table's.
-    With too few positive cases for the first rank, it is the lowest of their scores.
+    With too few positive cases for the first rank, it is the lowest of their scores. Weighted
+    cases share out as many ranks as they are worth.
 
     >>> for_sensitivity(np.ones(19, dtype=bool), np.arange(1, 20) / 20, 0.9)
     0.1
     """
-    scores = np.sort(score[positive])
-    rank = min(max(round((len(scores) + 1) * (1 - sensitivity), 9), 1), len(scores))
+    weights = weights_or_ones(weights, len(score))
+    counted = np.flatnonzero(positive & (weights > 0))
+    counted = counted[np.argsort(score[counted], kind="stable")]
+    scores, weights = score[counted], weights[counted]
+    reached = weights.cumsum() * (kish_size(weights) / weights.sum())
+    wanted = (reached[-1] + 1) * (1 - sensitivity)
+    rank = round(float(np.interp(wanted, reached, np.arange(1, len(scores) + 1))), 9)
     low, high, fraction = scores[math.floor(rank) - 1], scores[math.ceil(rank) - 1], rank % 1
     # On a log scale, as low scores are spread, and without the bits in which CPUs differ.
     return float(np.clip(float(np.float32(low ** (1 - fraction) * high**fraction)), low, high))
 
 
 def for_cost(
-    positive: np.ndarray, score: np.ndarray, miss_cost: float, prevalence: float | None = None
+    positive: np.ndarray,
+    score: np.ndarray,
+    miss_cost: float,
+    prevalence: float | None = None,
+    weights: np.ndarray | None = None,
 ) -> float:
     """The threshold of least cost, where a false alarm costs 1.
 
@@ -38,11 +51,15 @@ def for_cost(
     >>> for_cost(np.array([False, True, False, True]), np.array([0.1, 0.3, 0.6, 0.9]), 4)
     0.2
     """
+    weights = weights_or_ones(weights, len(score))
+    positive, score, weights = (values[weights > 0] for values in (positive, score, weights))
     if prevalence:  # Each positive case here then stands for more, or fewer, of those to come.
-        miss_cost *= prevalence / (1 - prevalence) * (~positive).sum() / positive.sum()
+        miss_cost *= (
+            prevalence / (1 - prevalence) * weights[~positive].sum() / weights[positive].sum()
+        )
     levels, rank = np.unique(score, return_inverse=True)
     false_negatives, true_negatives = (
-        np.r_[0, np.bincount(rank[side], minlength=len(levels)).cumsum()]
+        np.r_[0, np.bincount(rank[side], weights[side], len(levels)).cumsum()]
         for side in (positive, ~positive)
     )
     # False alarms are the negatives less the true negatives; the constant moves no minimum.

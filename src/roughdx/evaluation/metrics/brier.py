@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, ratio_influence
+from roughdx.evaluation.metrics.metric import Metric, PredictionArrays
 
 
 def squared_errors(arrays: PredictionArrays) -> np.ndarray:
@@ -15,14 +15,17 @@ BRIER = Metric(
     "Brier score",
     "error",
     "The mean squared error of the probability of {positive}. Lower is better.",
-    measure=lambda arrays: squared_errors(arrays).mean(),
-    influence=lambda arrays: ratio_influence(squared_errors(arrays)),
+    measure=lambda arrays: arrays.mean(squared_errors(arrays)),
+    influence=lambda arrays: arrays.influence(squared_errors(arrays)),
     check=lambda sklearn, arrays: np.mean(
         [
-            sklearn.brier_score_loss(arrays.truth == k, arrays.scores[:, k], pos_label=True)
+            sklearn.brier_score_loss(
+                arrays.truth == k, arrays.scores[:, k], pos_label=True, sample_weight=arrays.weights
+            )
             for k in arrays.scored
         ]
     ),
+    timed="The mean squared error of the risk of {positive} by the horizon. Lower is better.",
     higher_is_better=False,
     headline=True,
     of_risks=True,

@@ -8,9 +8,11 @@ from roughdx.evaluation.metrics.metric import Metric, PredictionArrays
 def _correlation(arrays: PredictionArrays) -> float:
     counts = arrays.counts.astype(float)
     total, actual, called = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
+    if min(np.count_nonzero(actual), np.count_nonzero(called)) < 2:
+        return np.nan
     spread = np.sqrt((total**2 - (actual**2).sum()) * (total**2 - (called**2).sum()))
     covariance = np.trace(counts) * total - (actual * called).sum()
-    return covariance / spread if spread else np.nan
+    return covariance / spread
 
 
 def _influence(arrays: PredictionArrays) -> np.ndarray:
@@ -21,7 +23,8 @@ def _influence(arrays: PredictionArrays) -> np.ndarray:
     covariance = np.trace(counts) + total * (truth == call) - called[truth] - actual[call]
     with np.errstate(all="ignore"):
         log_spread = (total - actual[truth]) / of_truth + (total - called[call]) / of_calls
-        return covariance / np.sqrt(of_truth * of_calls) - _correlation(arrays) * log_spread
+        by_cell = covariance / np.sqrt(of_truth * of_calls) - _correlation(arrays) * log_spread
+        return arrays.weights * by_cell
 
 
 MCC = Metric(
@@ -32,8 +35,8 @@ MCC = Metric(
     measure=_correlation,
     influence=_influence,
     check=lambda sklearn, arrays: (
-        sklearn.matthews_corrcoef(arrays.truth, arrays.predicted)
-        if np.ptp(arrays.predicted)
+        sklearn.matthews_corrcoef(arrays.truth, arrays.predicted, sample_weight=arrays.weights)
+        if np.ptp(arrays.predicted[arrays.weights > 0])
         else np.nan
     ),
     with_many=None,

@@ -13,13 +13,21 @@ def scored_classes(classes: int) -> range:
     return range(1, 2) if classes == 2 else range(classes)
 
 
-@dataclass(frozen=True)
 class PredictionArrays:
-    """For each tested case: its class, the class that it was called, and every class's score."""
+    """For each tested case: its class, the class that it was called, and every class's score.
 
-    truth: np.ndarray
-    predicted: np.ndarray
-    scores: np.ndarray
+    `weights` say how many cases each stands for. They are whole ones unless they are given.
+    """
+
+    def __init__(
+        self,
+        truth: np.ndarray,
+        predicted: np.ndarray,
+        scores: np.ndarray,
+        weights: np.ndarray | None = None,
+    ):
+        self.truth, self.predicted, self.scores = truth, predicted, scores
+        self.weights = weights_or_ones(weights, len(truth))
 
     @property
     def classes(self) -> int:
@@ -32,14 +40,40 @@ class PredictionArrays:
     @cached_property
     def counts(self) -> np.ndarray:
         """The confusion matrix, with the true class down and the predicted class across."""
-        cells = np.bincount(self.truth * self.classes + self.predicted, minlength=self.classes**2)
-        return cells.reshape(self.classes, self.classes)
+        cells = np.bincount(
+            self.truth * self.classes + self.predicted, self.weights, self.classes**2
+        )
+        return cells.astype(self.weights.dtype).reshape(self.classes, self.classes)
+
+    def mean(self, values: np.ndarray) -> float:
+        """The weighted mean of a value of each case."""
+        with np.errstate(invalid="ignore"):
+            return (self.weights * values).sum() / self.weights.sum()
+
+    def influence(self, numerator: np.ndarray, denominator: np.ndarray | float = 1) -> np.ndarray:
+        """Each case's influence on a ratio of weighted sums, with the weights taken as given."""
+        return ratio_influence(self.weights * numerator, self.weights * denominator)
 
     def __getitem__(self, rows: np.ndarray) -> "PredictionArrays":
-        return PredictionArrays(self.truth[rows], self.predicted[rows], self.scores[rows])
+        return PredictionArrays(
+            self.truth[rows], self.predicted[rows], self.scores[rows], self.weights[rows]
+        )
 
 
 Rows = Callable[[PredictionArrays], np.ndarray | None]
+
+
+def weights_or_ones(weights: np.ndarray | None, count: int) -> np.ndarray:
+    return np.ones(count, dtype=int) if weights is None else weights
+
+
+def kish_size(weights: np.ndarray) -> float:
+    """How many cases of equal weight would give a mean as precise as these do.
+
+    >>> kish_size(np.array([0, 2, 2]))
+    2.0
+    """
+    return float(weights.sum() * (weights.sum() / (weights**2).sum())) if weights.any() else 0.0
 
 
 def ratio_influence(numerator: np.ndarray, denominator: np.ndarray | float = 1) -> np.ndarray:
@@ -61,6 +95,7 @@ class Metric:
     ----------
     name, label, style : its key, its heading, and its format among `provenance.facts`' styles.
     definition, with_many : its meaning for two classes and for more. They may quote counts.
+    timed : its meaning with follow-up, if that takes other words.
     measure : computes it, or gives NaN where it is undefined.
     influence : how far each case moves it, to first order. Its intervals come from these.
     check : computes it again for `roughdx verify`, with the module `sklearn.metrics` that it is
@@ -81,6 +116,7 @@ class Metric:
     influence: Callable[[PredictionArrays], np.ndarray]
     check: Callable[[Any, PredictionArrays], float]
     with_many: str | None = "The mean over classes, each against the rest."
+    timed: str | None = None
     lowest: float = 0
     highest: float = 1
     higher_is_better: bool = True

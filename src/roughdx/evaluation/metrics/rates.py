@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, Rows, ratio_influence
+from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, Rows
 
 
 def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
@@ -14,13 +14,16 @@ def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
     A class that is never predicted has no precision.
     """
     hits, actual, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
-    others = counts.sum() - actual
+    # Summed and not subtracted, so that rounding never takes a weighted rate beyond 0 or 1.
+    is_other = ~np.eye(len(counts), dtype=bool)
+    false_alarms = (counts * is_other).sum(axis=0)
+    cleared = np.array([counts[others][:, others].sum() for others in is_other])
     with np.errstate(invalid="ignore"):
         return {
             "sensitivity": hits / actual,
-            "specificity": (others - called + hits) / others,
+            "specificity": cleared / (cleared + false_alarms),
             "precision": hits / called,
-            "f1": 2 * hits / np.maximum(actual + called, 1),
+            "f1": 2 * hits / np.where(actual + called, actual + called, 1),
         }
 
 
@@ -36,7 +39,7 @@ def _influence(
     `ratio` gives each case's part in the rate's numerator and denominator, for one class.
     """
     return lambda arrays: np.mean(
-        [ratio_influence(*ratio(arrays.truth == k, arrays.predicted == k)) for k in arrays.scored],
+        [arrays.influence(*ratio(arrays.truth == k, arrays.predicted == k)) for k in arrays.scored],
         axis=0,
     )
 
@@ -48,6 +51,7 @@ def _macro(function: str) -> Callable[[Any, PredictionArrays], float]:
         labels=list(arrays.scored),
         average=None,
         zero_division=np.nan,
+        sample_weight=arrays.weights,
     ).mean()
 
 
@@ -64,9 +68,11 @@ ACCURACY = Metric(
     "Accuracy",
     "percent",
     "{correct} correct of {predictions} predictions.",
-    measure=lambda arrays: np.trace(arrays.counts) / arrays.counts.sum(),
-    influence=lambda arrays: ratio_influence(arrays.truth == arrays.predicted),
-    check=lambda sklearn, arrays: sklearn.accuracy_score(arrays.truth, arrays.predicted),
+    measure=lambda arrays: arrays.mean(arrays.truth == arrays.predicted),
+    influence=lambda arrays: arrays.influence(arrays.truth == arrays.predicted),
+    check=lambda sklearn, arrays: sklearn.accuracy_score(
+        arrays.truth, arrays.predicted, sample_weight=arrays.weights
+    ),
     with_many=None,
     headline=True,
     share_of=_everyone,
@@ -90,7 +96,12 @@ SPECIFICITY = Metric(
     measure=_mean("specificity"),
     influence=_influence(lambda positive, called: (~positive & ~called, ~positive)),
     check=lambda sklearn, arrays: np.mean(
-        [sklearn.recall_score(arrays.truth != k, arrays.predicted != k) for k in arrays.scored]
+        [
+            sklearn.recall_score(
+                arrays.truth != k, arrays.predicted != k, sample_weight=arrays.weights
+            )
+            for k in arrays.scored
+        ]
     ),
     headline=True,
     share_of=_of_two(lambda arrays: arrays.truth == 0),
