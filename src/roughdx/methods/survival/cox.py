@@ -24,7 +24,8 @@ class Cox:
     ):
         self.design = design
         self.weights = np.ones(len(time)) if weights is None else weights
-        events = np.flatnonzero(np.logical_and(event, self.weights > 0))
+        self._observed = np.where(event, self.weights, 0.0)
+        events = np.flatnonzero(self._observed)
         # The rows of the events in order of time, and the place of each in the distinct `times`.
         self.events = events[np.argsort(time[events], kind="stable")]
         self.times, self._tie, counts = np.unique(
@@ -33,7 +34,7 @@ class Cox:
         # Efron's correction takes a growing share of the tied rows out of the risk set.
         self._gone = np.arange(len(events)) - (counts.cumsum() - counts)[self._tie]
         self._gone = self._gone / counts[self._tie]
-        self._by_tie = _summing(self._tie, len(self.times))
+        self._by_tie, self._later = _summing(self._tie, len(self.times)), np.flatnonzero(self._gone)
         self._sizes = self._by_tie @ self.weights[self.events] / counts
         self._sizes, self._counts = self._sizes[self._tie], counts
         # How many of the distinct times each row was at risk for.
@@ -45,14 +46,12 @@ class Cox:
 
     def loss(self, coefficients: np.ndarray) -> float:
         logs, hazards = self._hazards(coefficients)
-        observed = self.weights[self.events] @ logs[self.events]
-        return float(self._sizes @ np.log(self._at_risk(hazards)[:, 0]) - observed)
+        return float(self._sizes @ np.log(self._at_risk(hazards)[:, 0]) - self._observed @ logs)
 
     def derivatives(self, coefficients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         hazards, jumps, means = self._risk_sets(coefficients)
         expected = hazards * self._so_far(jumps)
-        gradient = expected[:, 0] @ self.design
-        gradient -= self.weights[self.events] @ self.design[self.events]
+        gradient = (expected[:, 0] - self._observed) @ self.design
         # BLAS halves the work for a matrix times its own transpose.
         rooted, rooted_means = self.design * np.sqrt(expected), means * self._sizes[:, None] ** 0.5
         return gradient, rooted.T @ rooted - rooted_means.T @ rooted_means
@@ -67,9 +66,8 @@ class Cox:
     def martingale_residuals(self, coefficients: np.ndarray) -> np.ndarray:
         """Each row's weighted events, less those that its hazard and its time would give."""
         hazards = self._hazards(coefficients)[1]
-        residuals = -(hazards * self._so_far(self._sizes[:, None] / self._at_risk(hazards)))[:, 0]
-        residuals[self.events] += self.weights[self.events]
-        return residuals
+        expected = hazards * self._so_far(self._sizes[:, None] / self._at_risk(hazards))
+        return self._observed - expected[:, 0]
 
     def schoenfeld_residuals(self, coefficients: np.ndarray) -> np.ndarray:
         """For each of `events`, how far its row lies from the mean of those at risk."""
@@ -94,9 +92,11 @@ class Cox:
 
     def _at_risk(self, values: np.ndarray) -> np.ndarray:
         """For each event, the sum of the rows' `values` over its risk set."""
-        remaining = np.cumsum((self._by_reach @ values)[:0:-1], axis=0)[::-1]
-        tied = self._by_tie @ values[self.events]
-        return remaining[self._tie] - self._gone[:, None] * tied[self._tie]
+        sums = np.cumsum((self._by_reach @ values)[:0:-1], axis=0)[::-1][self._tie]
+        if len(later := self._later):
+            tied = self._by_tie @ values[self.events]
+            sums[later] -= self._gone[later, None] * tied[self._tie[later]]
+        return sums
 
     def _so_far(self, values: np.ndarray) -> np.ndarray:
         """For each row, the sum of the events' `values` over the risk sets that it was in."""

@@ -27,8 +27,10 @@ class SplineCox(SplineRegression):
         self, X: np.ndarray, y: np.ndarray, follow_up: FollowUp, groups: np.ndarray | None = None
     ) -> Self:
         self.classes_, patients = np.arange(2), group_codes(groups, len(X))
-        time, horizon = follow_up.time, follow_up.horizon
-        status = np.where(time <= horizon, follow_up.status, 0)
+        # In order of time, the sums over risk sets read the rows as they lie in memory.
+        order, horizon = np.argsort(follow_up.time, kind="stable"), follow_up.horizon
+        X, patients, time = X[order], patients[order], follow_up.time[order]
+        status = np.where(time <= horizon, follow_up.status[order], 0)
         competitors = patients[status == 2]
         causes = [1, 2] if len(competitors) and not is_few(competitors) else [1]
         basis = self._basis(X, patients, len(causes))
@@ -38,7 +40,7 @@ class SplineCox(SplineRegression):
         variances, freedom, starts = np.stack(searched, axis=1)
         if self.stated is None:
             kept = basis.worth_keeping(freedom.sum(axis=0))
-            basis, inputs = basis.keeping(kept), inputs[:, kept]
+            basis, inputs = basis.keeping(kept), inputs.compress(kept, axis=1)
             variances, starts = variances[:, kept], starts[:, kept]
         fits = []
         for likelihood, *prior in zip(likelihoods, variances, starts, strict=True):
