@@ -45,6 +45,7 @@ nav:
       - Explanations: explanations.md
       - The models: methods.md
       - Splines: splines.md
+      - Cox regression: cox.md
       - The papers' experiments: experiments.md
       - Measuring cells: cell-measures.md
       - The clinical benchmark: benchmark.md
