@@ -121,9 +121,18 @@ def test_weighted_statistics_match_statsmodels():
     assert intercept(ill, risk, weight) == pytest.approx(fixed.params[0])
 
 
-@pytest.mark.parametrize(
-    "statistic", [linearized_slope, linearized_intercept, linearized_observed_expected]
-)
+def test_the_influence_on_observed_over_expected_is_the_effect_of_one_more_such_case():
+    risk, ill = drawn(2, 80)
+    weight = np.random.default_rng(0).choice([0, 1, 2.5], 80)
+    value, influence = linearized_observed_expected(ill, risk, weight)
+    assert value == pytest.approx(np.average(ill, weights=weight) / risk.mean())
+    copies = np.tile(np.arange(80), 500)
+    more = (np.r_[copies, case] for case in range(80))
+    nudged = [linearized_observed_expected(ill[at], risk[at], weight[at])[0] for at in more]
+    assert (np.array(nudged) - value) * 500 == pytest.approx(influence, rel=1e-3, abs=1e-6)
+
+
+@pytest.mark.parametrize("statistic", [linearized_slope, linearized_intercept])
 def test_an_influence_is_the_derivative_by_a_cases_weight(statistic):
     risk, ill = drawn(2, 80)
     weight = np.random.default_rng(0).uniform(0.5, 2, 80)

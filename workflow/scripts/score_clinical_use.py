@@ -9,6 +9,7 @@ from roughdx.analyses.clinical_use.thresholds import (
     predictive_table,
     threshold_tables,
 )
+from roughdx.analyses.follow_up.risk_groups import risk_group_tables
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
@@ -31,6 +32,7 @@ tables = [
     calls_table(study, outcome, predictions, finals),
     predictive_table(study, cases, predictions, prevalence),
     *calibration_tables(study, cases, predictions),
+    *risk_group_tables(study, cases, predictions),
     *decision_tables(study, outcome, predictions),
 ]
 save_tables(job.out, tables)

@@ -6,6 +6,7 @@ from roughdx.analyses.clinical_use.decisions import decision_tables
 from roughdx.analyses.clinical_use.recalibration import recalibration_table
 from roughdx.analyses.comparison.exports import named_predictions
 from roughdx.analyses.external import external_tables
+from roughdx.analyses.follow_up.risk_groups import risk_group_tables
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
@@ -21,6 +22,7 @@ tables = [
     calls_table(study, outcome, predictions),
     *calibration_tables(study, cases, predictions, external=True),
     recalibration_table(study, cases, predictions, job.params["seed"]),
+    *risk_group_tables(study, cases, predictions, external=True),
     *decision_tables(study, outcome, predictions, external=True),
 ]
 save_tables(job.out, tables)

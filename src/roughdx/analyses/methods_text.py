@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from roughdx.analyses.follow_up.methods import censoring_methods
 from roughdx.analyses.model_descriptions import describe, listed, settings_in_words, shared_settings
 from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.calibration_curve import MANY_PATIENTS, SPAN, WIDEST, WINDOW_PATIENTS
@@ -99,6 +100,7 @@ def methods_table(run: RunSummary) -> Table:
         _external,
         _calls,
         _statistics,
+        _censoring,
         _explanations,
         _subgroups_and_sites,
         _software,
@@ -133,7 +135,8 @@ def _predictors(run: RunSummary) -> Sentences:
         ]
         text += f", and were standardised for {run.titles(scaled)}." if scaled else "."
         if curved := [model for model in single if _splines(run, model) != ["none"]]:
-            text += f" In {run.titles(curved)}, they were not assumed to act linearly: the odds "
+            text += f" In {run.titles(curved)}, they were not assumed to act linearly: "
+            text += "their effect " if run.has("follow_up") else "the odds "
             text += "could follow a logarithm or a restricted cubic spline."
         cutting = [model for model in single if run.model(model).kind.name in _CUTS_NUMBERS]
         if cutting:
@@ -198,7 +201,8 @@ def _design(run: RunSummary) -> Sentences:
 def _handling(run: RunSummary) -> Sentences:
     custom = [model for model in run.finals if not run.model(model).kind.is_saved]
     but = f", apart from any such step within {run.titles(custom)}" if custom else ""
-    yield "imbalance", f"Classes were neither resampled nor weighted{but}.", run.inputs
+    balance = " to balance them" if run.has("follow_up") else ""
+    yield "imbalance", f"Classes were neither resampled nor weighted{balance}{but}.", run.inputs
     text = f"Each final model{f' except {run.titles(custom)}' if custom else ''} was fitted to all "
     text += "development cases and saved as an ONNX file, which computes its predictions. When a "
     text += "model is applied, a value far outside the development data is flagged, and no risk is "
@@ -263,6 +267,8 @@ def _nesting(run: RunSummary) -> Sentences:
 
 def _calls(run: RunSummary) -> Sentences:
     text = f"Each model gave the probability of {'the outcome' if run.is_binary else 'each class'}."
+    if run.has("follow_up"):
+        text = f"Each model gave the risk of the event by {run.fact('data.followed.period')}."
     plain_rule = "a risk of one half" if run.is_binary else "their most probable class"
     models = _having(run, "sensitivity") or _having(run, "miss_cost")
     if not models:
@@ -331,6 +337,11 @@ def _statistics(run: RunSummary) -> Sentences:
         text += "among those that did."
     text += f" A difference is called clear if it was significant at the {ALPHA:.0%} level."
     yield "comparison", text, ["splits"]
+
+
+def _censoring(run: RunSummary) -> Sentences:
+    if run.has("follow_up"):
+        yield "censoring", censoring_methods(run.facts, run.study), ["follow_up", "use"]
 
 
 def _explanations(run: RunSummary) -> Sentences:

@@ -84,7 +84,12 @@ def linearized_slope(
 def linearized_observed_expected(
     positive: np.ndarray, probability: np.ndarray, weight: Weight = 1.0
 ) -> Linearized:
-    """The number of positive cases over the number that the probabilities add up to."""
-    expected = (weight * probability).sum()
-    ratio = (weight * positive).sum() / expected if expected else np.nan
-    return ratio, weight * (positive - ratio * probability) / expected
+    """The weighted share of positive cases, over the mean probability.
+
+    A probability is known even where the outcome is not, so all cases count alike in that mean.
+    """
+    expected, weight = probability.mean(), np.broadcast_to(weight, positive.shape)
+    observed = np.average(positive, weights=weight)
+    ratio = observed / expected if expected else np.nan
+    of_observed = weight * (positive - observed) / weight.sum()
+    return ratio, (of_observed - ratio * (probability - expected) / len(positive)) / expected

@@ -85,6 +85,9 @@ SENTENCES: dict[str, tuple[str, ...]] = {
     ),
     "name_study": ("Stated the title of the study, and the column of its outcome.",),
     "describe_cohort": ("Described {account.cases:case} by outcome, and hid small counts.",),
+    "describe_follow_up": (
+        "Counted how follow-up ended, and estimated its median and the risk by the horizon.",
+    ),
     "size_study": (
         "Set the study's {sample_size.patients:patient} against the {sample_size.needed} that "
         "Riley's criteria ask for.",

@@ -45,9 +45,11 @@ def _calibration(view: View, prefix: str, truth: str) -> Any:
     title = f"Predicted probability of {view.words.event(truth)}"
     x = alt.X("expected:Q", title=title, axis=axis, scale=alt.Scale(domain=[0, top]))
 
+    observed = "Observed risk" if view.rows("follow_up") else "Observed share"
+
     def y(field: str) -> alt.Y:
         scale = alt.Scale(domain=[floor, top], nice=False)
-        return alt.Y(f"{field}:Q", title="Observed share" + _where(prefix), axis=axis, scale=scale)
+        return alt.Y(f"{field}:Q", title=observed + _where(prefix), axis=axis, scale=scale)
 
     ideal = alt.Chart(alt.sequence(0, 2)).transform_calculate(
         expected=f"{top} * datum.data", observed=f"{top} * datum.data"

@@ -51,6 +51,10 @@ class Wording:
         cell = f"{table}.{fact.column}"
         if style == "model":
             return self._titles.get(fact.value, raw)
+        if cell in ("follow_up.target", "external_follow_up.target"):
+            return words.event(row["positive"].value)
+        if cell == "follow_up.competing":
+            return ", ".join(map(words.untimed_event, raw.split(", ")))
         if cell == "rules.condition":
             return conditions(words, raw)
         if (style == "text" and table in ("grouping", "remarks")) or cell == "remarks.reason":
@@ -63,7 +67,7 @@ class Wording:
             return listed(words, raw, " + ", row.get("attributes"))
         if fact.column == "names" and row.get("size"):
             return listed(words, raw, ", ", row.get("size"))
-        if cell == "fewer.added":
+        if cell in ("fewer.added", "censoring.attribute", "external_censoring.attribute"):
             return listed(words, raw, ", ")
         if {fact.column, cell} & _COLUMNS:
             return words.heading(raw) if table in _WITH_UNITS else words.label(raw)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from roughdx.analyses.follow_up.naming import event_by, with_column
 from roughdx.provenance.facts import Facts
 
 # A class of such a name says only that the outcome happened.
@@ -36,6 +37,7 @@ class Words:
         self.outcome_column: str = next(
             (row.get("outcome") or "" for row in facts.table(study, "about")), ""
         )
+        self._follow_up = next(iter(facts.table(study, "follow_up")), None)
 
     def label(self, column: str) -> str:
         return self._labels.get(column, column)
@@ -66,10 +68,30 @@ class Words:
         return self.level(self.outcome_column, raw_class)
 
     def event(self, raw_class: str) -> str:
-        """What follows "risk of": the class, or the outcome's label if the class is just a yes."""
+        """What follows "risk of": the class, or the outcome's label if the class is just a yes.
+
+        With follow-up, the event comes with its horizon, as in "death by 5 years".
+        """
+        if self._follow_up and raw_class == self._follow_up.get("positive"):
+            return event_by(self._event(raw_class), self.outcome, self._follow_up["period"].value)
+        return self._event(raw_class)
+
+    def untimed_event(self, raw_class: str) -> str:
+        """The event with no horizon, as it follows "incidence of"."""
+        return with_column(self._event(raw_class), self.outcome)
+
+    def _event(self, raw_class: str) -> str:
         name = self.class_name(raw_class)
         is_labelled = self.outcome != self.outcome_column
         return self.outcome if is_labelled and name.lower() in _AFFIRMATIVE else name
+
+    @property
+    def time_heading(self) -> str:
+        """The title of an axis of follow-up time."""
+        if not self._follow_up:
+            return ""
+        unit = self._follow_up.get("unit") or self.label(self._follow_up["column"].value)
+        return f"Follow-up ({unit})"
 
     def limits(self, column: str) -> tuple[float | None, float | None]:
         """The lowest and the highest possible value. Either is None if it is not stated."""

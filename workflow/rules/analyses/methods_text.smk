@@ -12,6 +12,9 @@ rule write_methods:
         splits=plan.splits,
         use=lambda w: plan.result("score_clinical_use", w.study),
         external=plan.external_cases,
+        follow_up=lambda w: (
+            plan.result("describe_follow_up", w.study) if plan.study(w).config.data.time else []
+        ),
         dictionary=lambda w: (
             plan.result("read_dictionary", w.study) if plan.study(w).config.data.dictionary else []
         ),

@@ -1,18 +1,22 @@
 """Whether the models' probabilities come true."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import product
 
 import numpy as np
 
 from roughdx.analyses.comparison.performance import MODEL, ends, scheme_names, with_ends
+from roughdx.analyses.follow_up.summary import estimator
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.calibration import SUREST
 from roughdx.evaluation.calibration_curve import integrated_calibration_index, smooth_curve
+from roughdx.evaluation.calibration_hazards import has_hazard_slope, linearized_hazard_slope
+from roughdx.evaluation.comparison import Difference, patient_variance
 from roughdx.evaluation.estimates import patient_codes
 from roughdx.evaluation.influence import Figure, figures
-from roughdx.evaluation.outcome import outcome_of
+from roughdx.evaluation.observed import follow_up_of
+from roughdx.evaluation.outcome import Outcome, TimedOutcome, outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
@@ -21,6 +25,11 @@ FAR_SLOPE, FAR_INTERCEPT = 1.25, 0.25
 ODDS = f"Probabilities are kept {SUREST:g} from the ends. Within each repeat, then averaged."
 CLASS = Column("Class", "name")
 BY_PATIENT = "It is from each patient's influence on the figure, over all their rows and repeats."
+HAZARD_SLOPE = (
+    "Of a Cox regression of the time to {truth}, up to the horizon, on the complementary log-log "
+    f"of its risk. {ODDS}"
+)
+BOTH_SLOPES = "Hazards need not be proportional, so the slope at the horizon must be as far off."
 LINE = {
     "slope": Column(
         "Slope", "ratio", f"Of a logistic regression of {{truth}} on its log odds. {ODDS}"
@@ -87,14 +96,53 @@ CURVE = {
 }
 
 
+def _columns(outcome: Outcome) -> tuple[dict[str, Column], dict[str, Column]]:
+    """The columns of the summary and of the curve, with definitions that hold for this outcome."""
+    if not isinstance(outcome, TimedOutcome):
+        return SUMMARY, CURVE
+
+    def weighted(columns: dict[str, Column], *names: str) -> dict[str, Column]:
+        return columns | {
+            name: replace(columns[name], definition=columns[name].definition + outcome.weighting)
+            for name in names
+        }
+
+    summary = weighted(SUMMARY, "brier", "slope", "intercept")
+    summary["observed_expected"] = replace(
+        SUMMARY["observed_expected"],
+        definition=f"The risk of {{truth}} by the horizon, which is {estimator(outcome)}, over the "
+        "mean predicted risk. Within each repeat, then averaged.",
+    )
+    if has_hazard_slope(outcome.follow_up):
+        at_horizon = replace(summary["slope"], label="Slope at the horizon")
+        summary |= with_ends("horizon_slope", at_horizon, BY_PATIENT)
+        summary["slope"] = replace(SUMMARY["slope"], definition=HAZARD_SLOPE)
+        fault = f"{SUMMARY['verdict'].definition} {BOTH_SLOPES}"
+        summary["verdict"] = replace(SUMMARY["verdict"], definition=fault)
+    return summary, weighted(CURVE, "share", "expected", "observed")
+
+
+def _hazard_slope(predictions: Predictions, outcome: TimedOutcome, patients: np.ndarray) -> Figure:
+    follow_up, risk = follow_up_of(predictions, outcome), predictions.scores[:, 1]
+    repeats, influence = predictions.line_groups("repeat"), np.zeros(len(risk))
+    slopes = np.empty(len(repeats))
+    for repeat, lines in enumerate(repeats):
+        slopes[repeat], influence[lines] = linearized_hazard_slope(follow_up[lines], risk[lines])
+    influence = np.bincount(patients, influence) / len(repeats)
+    value, error = float(slopes.mean()), np.sqrt(patient_variance(influence))
+    return Figure(value, *Difference(value, error, len(influence) - 1).ends())
+
+
 def _fault(statistics: Mapping[str, Figure]) -> str | None:
     """Say in words how the risks are clearly miscalibrated, or return None if they are not."""
-    slope, shift = statistics.get("slope", Figure(1, 1, 1)), statistics["intercept"]
+    shift = statistics["intercept"]
+    slopes = [statistics[name] for name in ("slope", "horizon_slope") if name in statistics]
+    slopes = slopes or [Figure(1, 1, 1)]
     faults = {
         "too low": shift.value > FAR_INTERCEPT and shift.low > 0,
         "too high": shift.value < -FAR_INTERCEPT and shift.high < 0,
-        "too extreme": slope.value < 1 / FAR_SLOPE and slope.high < 1,
-        "too cautious": slope.value > FAR_SLOPE and slope.low > 1,
+        "too extreme": all(slope.value < 1 / FAR_SLOPE and slope.high < 1 for slope in slopes),
+        "too cautious": all(slope.value > FAR_SLOPE and slope.low > 1 for slope in slopes),
     }
     return " and ".join(fault for fault, holds in faults.items() if holds) or None
 
@@ -103,21 +151,31 @@ def calibration_tables(
     study: str, cases: Cases, predictions: Mapping[str, Predictions], external: bool = False
 ) -> list[Table]:
     (prefix, id_pattern), classes = scheme_names(study, external), cases.classes
-    summary = Table(f"{prefix}calibration", SUMMARY)
-    curve = Table(f"{prefix}calibration_curve", CURVE)
-    for (model, held_out), label in product(predictions.items(), outcome_of(cases).scored):
+    outcome = outcome_of(cases)
+    summary_columns, curve_columns = _columns(outcome)
+    summary = Table(f"{prefix}calibration", summary_columns)
+    curve = Table(f"{prefix}calibration_curve", curve_columns)
+    for (model, held_out), label in product(predictions.items(), outcome.scored):
         id, inputs = f"{id_pattern.format(model)}.calibration.{label + 1}", [f"model/{model}"]
         about = {"model": model, "truth": classes[label]}
         # With no skill, risks differ only by the folds' rounding, and their slope means nothing.
         names = ["intercept", "observed_expected", *([] if model == NO_SKILL else ["slope"])]
         positive, risk = held_out.truth == label, held_out.scores[:, label]
-        cells: dict[str, object] = {"brier": ((risk - positive) ** 2).mean()}
+        weights, patients = held_out.weights, patient_codes(held_out, cases)
+        cells: dict[str, object] = {"brier": np.average((risk - positive) ** 2, weights=weights)}
         statistics = figures(held_out, cases, names, [label])
+        if (
+            "slope" in statistics
+            and isinstance(outcome, TimedOutcome)
+            and has_hazard_slope(outcome.follow_up)
+        ):
+            statistics["horizon_slope"] = statistics["slope"]
+            statistics["slope"] = _hazard_slope(held_out, outcome, patients)
         for name, figure in statistics.items():
             cells |= {name: figure.value} | ends(name, figure.low, figure.high)
         if model == NO_SKILL:
             risk = np.full_like(risk, risk.mean())
-        points = smooth_curve(risk, positive, np.ones_like(risk), patient_codes(held_out, cases))
+        points = smooth_curve(risk, positive, weights, patients)
         cells |= {"ici": integrated_calibration_index(points), "verdict": _fault(statistics)}
         summary.add(id, about | cells, inputs)
         for number, point in enumerate(points, 1):

@@ -1,6 +1,7 @@
 """Each model's calls as `predict` makes them, in whole cases."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from roughdx.evaluation.metrics.auc import specificity_at
 from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import call_rule, has_threshold
-from roughdx.provenance.facts import Column, Table
+from roughdx.provenance.facts import Column, Row, Table
 
 # The sensitivity at which the risks are judged, whatever threshold the study has.
 BENCHMARK_SENSITIVITY = 0.9
+_ESTIMATED = " (estimated)"
 
 
 def _columns(external: bool) -> dict[str, Column]:
@@ -53,13 +55,32 @@ def _columns(external: bool) -> dict[str, Column]:
     }
 
 
-def whole_cases(count: int, repeats: int, cases: int) -> int:
+def _as_estimates(columns: dict[str, Column], outcome: Outcome) -> dict[str, Column]:
+    """Say of each count that it is estimated, since some outcomes at the horizon are unknown."""
+    labels = {name: columns[name].label for name in ("wrong", "missed", "false_alarms")}
+    labels |= {"positives": "With the event", "negatives": "Without it"}
+    return columns | {
+        name: replace(
+            columns[name],
+            label=label + _ESTIMATED,
+            definition=columns[name].definition + outcome.weighting,
+        )
+        for name, label in labels.items()
+    }
+
+
+def is_estimated(calls: Row) -> bool:
+    """Whether the counts in a row of calls are estimates."""
+    return calls["wrong"].about["label"].endswith(_ESTIMATED)
+
+
+def whole_cases(count: float, repeats: int, cases: int) -> int:
     """The mean count of a repeat, rounded, but never to none or all unless every repeat says so.
 
     >>> whole_cases(156, 10, 161), whole_cases(1, 10, 161), whole_cases(0, 10, 161)
     (16, 1, 0)
     """
-    nearest = (2 * count + repeats) // (2 * repeats)
+    nearest = int((2 * count + repeats) // (2 * repeats))
     return max(min(nearest, cases - (count < cases * repeats)), int(count > 0))
 
 
@@ -75,7 +96,10 @@ def calls_table(
     thresholds. It is None for the external set, whose predictions carry the saved threshold.
     """
     prefix, id_pattern = scheme_names(study, external=finals is None)
-    table = Table(f"{prefix}calls", _columns(external=finals is None))
+    columns = _columns(external=finals is None)
+    table = Table(
+        f"{prefix}calls", columns if outcome.known.all() else _as_estimates(columns, outcome)
+    )
     for model, held_out in predictions.items():
         cells = {"model": model, "rule": call_rule(held_out)} | _call_cells(held_out, outcome)
         if has_threshold(held_out):
@@ -87,14 +111,24 @@ def calls_table(
 
 def _call_cells(predictions: Predictions, outcome: Outcome) -> dict[str, Any]:
     counts, repeats = predictions.arrays.counts, list(predictions.by("repeat"))
-    sizes = counts.sum(axis=1) // len(repeats)
+    cases = len(repeats[0].truth)
     if not outcome.is_binary:
-        wrong = whole_cases(counts.sum() - counts.trace(), len(repeats), sizes.sum())
-        return {"cases": sizes.sum(), "wrong": wrong}
-    missed = whole_cases(counts[1, 0], len(repeats), sizes[1])
-    false_alarms = whole_cases(counts[0, 1], len(repeats), sizes[0])
+        wrong = whole_cases(counts.sum() - counts.trace(), len(repeats), cases)
+        return {"cases": cases, "wrong": wrong}
+    # With censoring weights, a class's size is an estimate, and is rounded before its errors are.
+    totals = counts.sum(axis=1)
+    positives = int(cases * totals[1] / totals.sum() + 0.5)
+    sizes = np.array([cases - positives, positives])
+    false_alarms, missed = (
+        whole_cases(round(errors / total * size * len(repeats), 6), len(repeats), size)
+        if total
+        else 0
+        for errors, total, size in zip((counts[0, 1], counts[1, 0]), totals, sizes, strict=True)
+    )
     specificities = [
-        specificity_at(repeat.truth == 1, repeat.scores[:, 1], BENCHMARK_SENSITIVITY)
+        specificity_at(
+            repeat.truth == 1, repeat.scores[:, 1], BENCHMARK_SENSITIVITY, weights=repeat.weights
+        )
         for repeat in repeats
     ]
     return {

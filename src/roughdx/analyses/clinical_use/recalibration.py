@@ -10,11 +10,11 @@ from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.calibration import log_odds
 from roughdx.evaluation.comparison import Difference, patient_variance
 from roughdx.evaluation.metrics.brier import squared_errors
-from roughdx.evaluation.metrics.metric import PredictionArrays, ratio_influence
+from roughdx.evaluation.metrics.metric import PredictionArrays
 from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.seeds import seed_for
-from roughdx.evaluation.splits import independent_cases, stratified_group_folds
+from roughdx.evaluation.splits import stratified_group_folds
 from roughdx.methods.numerics.platt import fit_sigmoids, memberships, probabilities
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Column, Table
@@ -31,6 +31,9 @@ COLUMNS = {
         "Each external case is recalibrated by a line from the others of {folds} folds.",
     ),
     **with_ends("gain", Column("Gained", "error", "{before} less {after}."), BY_PATIENT),
+    "verdict": Column(
+        "Advice", "text", "To recalibrate only if even the lower end, {gain_low}, is a gain."
+    ),
     "intercept": Column("New intercept", "ratio", _UPDATE),
     "slope": Column("New slope", "ratio", _UPDATE),
 }
@@ -44,7 +47,8 @@ def recalibrated(predictions: Predictions, fold: np.ndarray) -> np.ndarray:
     )
     scores = np.empty(predictions.scores.shape)
     for test in fold == np.unique(fold)[:, None]:
-        scores[test] = probabilities(odds[:, test], fit_sigmoids(odds[:, ~test], members[:, ~test]))
+        lines = fit_sigmoids(odds[:, ~test], members[:, ~test], predictions.weights[~test])
+        scores[test] = probabilities(odds[:, test], lines)
     return scores
 
 
@@ -60,25 +64,31 @@ def recalibration_table(
     The table is empty unless each class has `MIN_PATIENTS_PER_CLASS` patients.
     """
     table = Table("external_recalibration", COLUMNS)
-    if independent_cases(cases).min() < MIN_PATIENTS_PER_CLASS:
+    outcome, labels = outcome_of(cases), range(len(cases.classes))
+    sizes = (len(np.unique(cases.groups[outcome.known & (outcome.y == k)])) for k in labels)
+    if min(sizes) < MIN_PATIENTS_PER_CLASS:
         return table
-    fold = stratified_group_folds(cases.y, cases.groups, FOLDS, seed_for(seed, "recalibration"))
+    seed = seed_for(seed, "recalibration")
+    fold = stratified_group_folds(outcome.strata, cases.groups, FOLDS, seed)
     patients = np.unique(cases.groups, return_inverse=True)[1]
     for model, held_out in predictions.items():
         if model == NO_SKILL:
             continue
-        before = squared_errors(held_out.arrays)
+        arrays = held_out.arrays
+        before = squared_errors(arrays)
         after = squared_errors(
             PredictionArrays(held_out.truth, held_out.predicted, recalibrated(held_out, fold))
         )
-        gain = (before - after).mean()
-        influence = np.bincount(patients, ratio_influence(before - after))
+        gain = arrays.mean(before - after)
+        influence = np.bincount(patients, arrays.influence(before - after))
         gained = Difference(gain, np.sqrt(patient_variance(influence)), len(influence) - 1)
-        cells = {"model": model, "folds": FOLDS, "before": before.mean(), "after": after.mean()}
+        cells = {"model": model, "folds": FOLDS, "before": arrays.mean(before)}
+        cells["after"] = arrays.mean(after)
+        cells["verdict"] = "recalibrate" if gained.low > 0 else "no clear gain"
         cells |= {"gain": gain} | ends("gain", *gained.ends())
-        if outcome_of(cases).is_binary:
+        if outcome.is_binary:
             ((cells["slope"], cells["intercept"]),) = fit_sigmoids(
-                _log_odds(held_out), held_out.truth[None] == 1
+                _log_odds(held_out), held_out.truth[None] == 1, arrays.weights
             )
         table.add(f"{study}.{model}.external.recalibration", cells, [f"model/{model}"])
     return table

@@ -107,7 +107,7 @@ def threshold_tables(
         cells |= {"lowest": thresholds.min(), "highest": thresholds.max()}
         cells |= {"model": model, "final": finals[model]["threshold"]}
         if cost := target.miss_cost:
-            prevalence = target.prevalence or cases.y.mean()
+            prevalence = target.prevalence or outcome.shares[1]
             misses, alarms = (
                 prevalence * (1 - cells["sensitivity"]),
                 (1 - prevalence) * (1 - cells["specificity"]),

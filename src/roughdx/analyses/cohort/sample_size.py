@@ -1,11 +1,14 @@
 """Riley's minimum sample size for developing a model, beside the study's own."""
 
+from dataclasses import replace
 from math import ceil, log
 from typing import Any
 
 import numpy as np
 
+from roughdx.analyses.cohort.timed_size import cox_gains, largest_timed_r2, patients_for_precision
 from roughdx.data.tables.cases import Cases
+from roughdx.data.tables.timed import FollowUp
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.calibration import SUREST
 from roughdx.evaluation.comparison import patient_variance
@@ -60,6 +63,18 @@ COLUMNS = {
         "borderline in between.",
     ),
 }
+TIMED_COLUMNS = COLUMNS | {
+    "events": Column("Patients with the event", "count", "Seen to have {truth} by the horizon."),
+    "prevalence": Column("Share with the event", "percent", "As seen by the horizon."),
+    "rate": Column("Event rate", "score", "Events for each unit of follow-up, up to the horizon."),
+    "mean_time": Column("Mean follow-up", "score", "With each time cut at the horizon."),
+    "needed": replace(
+        COLUMNS["needed"],
+        definition="The largest of Riley's three criteria for a time to an event, with "
+        "{parameters} parameters, an event rate of {rate}, a mean follow-up of {mean_time} and an "
+        "R² of {r2}. Flexible models need more.",
+    ),
+}
 
 
 def largest_r2(prevalence: float) -> float:
@@ -73,33 +88,47 @@ def criteria(r2: float, parameters: int, prevalence: float) -> dict[str, int]:
     >>> criteria(0.288, 24, 0.174)
     {'shrinkage': 623, 'optimism': 662, 'precision': 221}
     """
+    precision = ceil((1.96 / MARGIN) ** 2 * prevalence * (1 - prevalence))
+    return _against_overfitting(r2, parameters, largest_r2(prevalence)) | {"precision": precision}
 
+
+def timed_criteria(
+    r2: float, parameters: int, rate: float, mean_time: float, horizon: float
+) -> dict[str, int]:
+    """Return the patients that each of Riley's three criteria for a time to an event asks for.
+
+    >>> timed_criteria(0.051, 30, 0.065, 2.07, 2)
+    {'shrinkage': 5143, 'optimism': 1039, 'precision': 158}
+    """
+    sizes = _against_overfitting(r2, parameters, largest_timed_r2(rate * mean_time))
+    return sizes | {"precision": patients_for_precision(rate, mean_time, horizon, MARGIN)}
+
+
+def _against_overfitting(r2: float, parameters: int, largest: float) -> dict[str, int]:
     def patients(shrinkage: float) -> int:
         # With a class of nearly half and all but perfect risks, the logarithm would have no value.
         return ceil(parameters / ((shrinkage - 1) * log(max(1 - r2 / shrinkage, 1e-9))))
 
-    return {
-        "shrinkage": patients(SHRINKAGE),
-        "optimism": patients(r2 / (r2 + OPTIMISM * largest_r2(prevalence))),
-        "precision": ceil((1.96 / MARGIN) ** 2 * prevalence * (1 - prevalence)),
-    }
+    return {"shrinkage": patients(SHRINKAGE), "optimism": patients(r2 / (r2 + OPTIMISM * largest))}
 
 
-def adjusted_r2(
-    inputs: np.ndarray, positive: np.ndarray, groups: np.ndarray, parameters: int
-) -> np.ndarray:
-    """The Cox–Snell R² of a logistic regression on all cases, then the ends of its 95% interval.
+def logistic_gains(inputs: np.ndarray, positive: np.ndarray) -> np.ndarray:
+    """Each row's part of the likelihood ratio χ² of a logistic regression on `inputs`."""
+    risk = NarrowLogistic(WEAK_PENALTY).fit(inputs, positive).predict_proba(inputs)
+    fitted, share = np.where(positive, risk[:, 1], risk[:, 0]).clip(SUREST), positive.mean()
+    return 2 * np.log(fitted / np.where(positive, share, 1 - share))
+
+
+def adjusted_r2(gains: np.ndarray, groups: np.ndarray, parameters: int) -> np.ndarray:
+    """The Cox–Snell R² from the rows' parts of a model's χ², then the ends of its 95% interval.
 
     Each is shrunk by van Houwelingen's factor, 1 - parameters / χ², in which a patient counts once.
     """
-    risk = NarrowLogistic(WEAK_PENALTY).fit(inputs, positive).predict_proba(inputs)
-    share, patients = positive.mean(), np.unique(groups, return_inverse=True)[1]
-    fitted = np.where(positive, risk[:, 1], risk[:, 0]).clip(SUREST)
-    gains = 2 * np.log(fitted / np.where(positive, share, 1 - share))
+    patients = np.unique(groups, return_inverse=True)[1]
     error = np.sqrt(patient_variance(np.bincount(patients, ratio_influence(gains))))
     gain = (gains.mean() + 1.96 * error * np.array([0, -1, 1])).clip(1e-12)
     shrinkage = (1 - parameters / (gain * (patients.max() + 1))).clip(0)
-    return np.minimum(shrinkage * (1 - np.exp(-gain)), largest_r2(share))
+    return shrinkage * (1 - np.exp(-gain))
 
 
 def sample_size_table(study: str, cases: Cases, expected: float | None) -> Table:
@@ -121,11 +150,17 @@ def sample_size_table(study: str, cases: Cases, expected: float | None) -> Table
         "too small" if patients < least else "borderline" if patients < most else "large enough"
     )
     cells |= {"needed_least": least, "needed_most": most, "verdict": verdict}
-    table = Table("sample_size", COLUMNS)
+    table = Table("sample_size", TIMED_COLUMNS if cases.follow_up else COLUMNS)
     table.add(
         f"{study}.data.size", cells | {"patients": patients, "parameters": parameters}, ["cases"]
     )
     return table
+
+
+def _exposure(follow_up: FollowUp) -> dict[str, float]:
+    """The rate of the event and the mean follow-up, both up to the horizon."""
+    mean_time = float(np.minimum(follow_up.time, follow_up.horizon).mean())
+    return {"rate": float(follow_up.event.mean()) / mean_time, "mean_time": mean_time}
 
 
 def _class_cells(
@@ -134,9 +169,18 @@ def _class_cells(
     """Apply the criteria to one class, with an R² that is `expected`, estimated or assumed."""
     positive = cases.y == label
     share = float(positive.mean())
-    assumed = ASSUMED_R2_SHARE * largest_r2(share)
+    follow_up, regression = cases.follow_up, "Cox" if cases.follow_up else "logistic"
+    exposure = _exposure(follow_up) if follow_up else {}
+    most = largest_timed_r2(share) if follow_up else largest_r2(share)
+    assumed = ASSUMED_R2_SHARE * most
+
+    def sizes_at(r2: float) -> dict[str, int]:
+        if follow_up:
+            return timed_criteria(r2, parameters, horizon=follow_up.horizon, **exposure)
+        return criteria(r2, parameters, share)
+
     if expected:
-        if expected >= (most := largest_r2(share)):
+        if expected >= most:
             raise RoughdxError(
                 f"expected_r2: at this prevalence a Cox–Snell R² is below {most:.3f}."
             )
@@ -145,21 +189,30 @@ def _class_cells(
         estimates = np.full(3, assumed)
         source = "the customary assumption, since there are too few patients to estimate one"
     else:
-        estimates = adjusted_r2(inputs, positive, cases.groups, parameters).clip(assumed)
+        gains = (
+            cox_gains(inputs, follow_up, WEAK_PENALTY)
+            if follow_up
+            else logistic_gains(inputs, positive)
+        )
+        estimates = adjusted_r2(gains, cases.groups, parameters).clip(assumed, most)
         source = (
-            "that of a plain logistic regression on all the cases, shrunk for overfitting"
+            f"that of a plain {regression} regression on all the cases, shrunk for overfitting"
             if estimates[0] > assumed
-            else "the customary assumption, since a plain logistic regression's is lower"
+            else f"the customary assumption, since a plain {regression} regression's is lower"
         )
     r2, low, high = estimates.round(4).tolist()
-    sizes = criteria(r2, parameters, share)
-    return sizes | {
-        "truth": cases.classes[label],
-        "events": len(np.unique(cases.groups[positive])),
-        "prevalence": share,
-        "r2": r2,
-        "source": source,
-        "needed": max(sizes.values()),
-        "needed_least": max(criteria(high, parameters, share).values()),
-        "needed_most": max(criteria(low, parameters, share).values()),
-    }
+    sizes = sizes_at(r2)
+    return (
+        sizes
+        | exposure
+        | {
+            "truth": cases.classes[label],
+            "events": len(np.unique(cases.groups[positive])),
+            "prevalence": share,
+            "r2": r2,
+            "source": source,
+            "needed": max(sizes.values()),
+            "needed_least": max(sizes_at(high).values()),
+            "needed_most": max(sizes_at(low).values()),
+        }
+    )

@@ -62,6 +62,7 @@ def caution_table(evidence: Evidence) -> Table:
             *_sites(evidence, model),
             *_calls(evidence, model),
             *_sample(evidence),
+            *_censoring(evidence),
             *_filled_reference(evidence),
             *_shortcuts(evidence, model),
             _transport(evidence),
@@ -113,8 +114,8 @@ def _leaks(evidence: Evidence) -> Cautions:
             "leak",
             "A column gives the label away",
             f"{quote_names(leaks)}{': each' if leaks[1:] else ''} alone "
-            f"{quote(leaks[0], 'warning')}, and is kept on request. If it is not known before the "
-            "diagnosis, these scores mean nothing.",
+            f"{quote(leaks[0], 'warning')}, and is kept on request. If it is not known "
+            f"{evidence.moment}, these scores mean nothing.",
             f"{quote_names(leaks)}{' each' if leaks[1:] else ''} identified the outcome almost "
             "perfectly, so the results are invalid unless this was known before the outcome.",
             leaks[0],
@@ -124,7 +125,7 @@ def _leaks(evidence: Evidence) -> Cautions:
             "suspect",
             f"{quote(row, 'name')} may be known only after the outcome",
             f"{quote(row, 'name')} {quote(row, 'suspect')}, and is kept on request. If it is not "
-            "known before the diagnosis, these scores are too good.",
+            f"known {evidence.moment}, these scores are too good.",
             f"{quote(row, 'name')} may have been known only after the outcome, in which case "
             "performance was overestimated.",
             row,
@@ -250,10 +251,10 @@ def _calls(evidence: Evidence, model: str) -> Cautions:
     if "final" not in calls and calls["sensitivity"].value < 0.5:
         share = "most" if calls["sensitivity"].value else "all"
         text = f"With a cut-off at a risk of one half, it misses {share} "
-        text += f"“{quote(calls, 'positive')}” cases."
+        text += f"{evidence.positives(calls)}."
         if "recommended" in evidence.only("leader"):
             text += " Set a threshold before you use its calls."
-        past = f"At a risk of one half, {share} “{quote(calls, 'positive')}” cases were missed."
+        past = f"At a risk of one half, {share} {evidence.positives(calls)} were missed."
         brief = f"A cut-off of one half misses {share} cases"
         yield Caution("misses_most", brief, text, past, calls)
 
@@ -298,6 +299,25 @@ def _sample(evidence: Evidence) -> Cautions:
                 )
 
 
+def _censoring(evidence: Evidence) -> Cautions:
+    for prefix, where in (("", ""), ("external_", " in the external cases")):
+        for row in evidence.rows(f"{prefix}censoring", verdict="depends"):
+            causes = [quote(row, "attribute")] if "attribute" in row else []
+            causes += ["the site"] if "site" in row else []
+            cause = " and ".join(causes) or "the predictors"
+            yield Caution(
+                f"{prefix}censoring",
+                f"Follow-up{where} depends on {cause}",
+                f"Censoring{where} clearly depends on {cause}, so some kinds of patient were "
+                "followed for less time. The weights allow for that. If patients also left for "
+                "reasons that the table does not record, the risks and scores may be biased.",
+                f"Censoring{where} depended on {cause}. The weights allowed for this, but not "
+                "for any unrecorded reason for the end of follow-up.",
+                row,
+                is_grave=False,
+            )
+
+
 def _filled_reference(evidence: Evidence) -> Cautions:
     for prefix, cases in (("", "cases"), ("external_", "external cases")):
         for row in evidence.having(f"{prefix}reference_missing", "share"):
@@ -323,8 +343,9 @@ def _shortcuts(evidence: Evidence, model: str) -> Cautions:
             "dominance",
             f"It rests on {quote(row, 'attribute')}",
             f"One column, {quote(row, 'attribute')}, gives most of the skill of "
-            f"{quote(row, 'model')} (about {quote(row, 'share')}). Check that it is known before "
-            "the diagnosis, and does not follow from it.",
+            f"{quote(row, 'model')} (about {quote(row, 'share')}). Check that it is known "
+            f"{evidence.moment}, and does not follow from "
+            f"{'the event' if evidence.target else 'it'}.",
             f"One predictor, {quote(row, 'attribute')}, accounted for most of the model's skill "
             f"(about {quote(row, 'share')}).",
             row,

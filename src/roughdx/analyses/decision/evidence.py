@@ -36,6 +36,21 @@ class Evidence:
         """The study's models, from the best score to the worst."""
         return [row["model"].value for row in self.rows("performance")]
 
+    @property
+    def target(self) -> str | None:
+        """With follow-up, the placeholder of what is predicted, such as "death by 5 years"."""
+        row = self.row("follow_up")
+        return quote(row, "target") if row else None
+
+    @property
+    def moment(self) -> str:
+        """By when a predictor must be known."""
+        return "at the start of follow-up" if self.target else "before the diagnosis"
+
+    def positives(self, row: Row) -> str:
+        """Name the cases that a model should find. `row` has their class as `positive`."""
+        return f"cases of {self.target}" if self.target else f"“{quote(row, 'positive')}” cases"
+
     def calls(self, model: str, prefix: str = "") -> Row:
         """A model's metrics by the rule that `predict` uses. `prefix` may be `external_`."""
         at_threshold = self.row(f"{prefix}threshold", model=model)

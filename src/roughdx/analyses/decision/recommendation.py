@@ -1,5 +1,6 @@
 """Why a model is recommended or none is, and how each model calls its cases, as sentences."""
 
+from roughdx.analyses.clinical_use.calls import is_estimated
 from roughdx.analyses.comparison.performance import MODEL
 from roughdx.analyses.decision.cautions import NONE_RECOMMENDED, caution_table
 from roughdx.analyses.decision.evidence import Evidence, add_sentences, quote, quote_interval
@@ -105,7 +106,8 @@ def _shortfall(evidence: Evidence, model: str) -> str:
 
 def _scores(evidence: Evidence, model: str) -> str:
     row = evidence.only("performance", model=model)
-    text = f"In cross-validation: Brier score {quote(row, 'brier')}"
+    text = f"It gives the risk of {evidence.target}. " if evidence.target else ""
+    text += f"In cross-validation: Brier score {quote(row, 'brier')}"
     text += f", AUC {quote_interval(row, 'auc')}"
     if lines := evidence.having("calibration", "slope", model=model):
         text += f", calibration slope {'/'.join(quote(line, 'slope') for line in lines)}"
@@ -127,7 +129,7 @@ def _calls(evidence: Evidence, model: str) -> str:
     if "threshold" in counts:
         return f"At its threshold, a risk of {quote(counts, 'threshold')}, it {errors}"
     return (
-        f"A cut-off that finds {quote(counts, 'benchmark')} of “{quote(counts, 'positive')}” cases "
+        f"A cut-off that finds {quote(counts, 'benchmark')} of {evidence.positives(counts)} "
         f"would clear {quote(counts, 'benchmark_specificity')} of the others. With no threshold "
         f"set, it calls at a risk of one half, and {errors}"
     )
@@ -137,9 +139,11 @@ def _errors(evidence: Evidence, model: str, prefix: str = "") -> str:
     row = evidence.only(f"{prefix}calls", model=model)
     if "positive" not in row:
         return f"is wrong in {quote(row, 'wrong')} of {quote(row, 'cases')}"
+    about = "an estimated " if is_estimated(row) else ""
     return (
-        f"misses {quote(row, 'missed')} of {quote(row, 'positives')} “{quote(row, 'positive')}” "
-        f"cases and wrongly flags {quote(row, 'false_alarms')} of {quote(row, 'negatives')} others"
+        f"misses {about}{quote(row, 'missed')} of {quote(row, 'positives')} "
+        f"{evidence.positives(row)} and wrongly flags {about}{quote(row, 'false_alarms')} of "
+        f"{quote(row, 'negatives')} others"
     )
 
 
@@ -155,7 +159,7 @@ def _external(evidence: Evidence, model: str) -> str | None:
     if "benchmark_specificity" in counts and "threshold" not in evidence.only("calls", model=model):
         text += (
             f" There, a cut-off that finds {quote(counts, 'benchmark')} of "
-            f"“{quote(counts, 'positive')}” cases would clear "
+            f"{evidence.positives(counts)} would clear "
             f"{quote(counts, 'benchmark_specificity')} of the others."
         )
     return text + _external_calibration(evidence, model)

@@ -17,24 +17,29 @@ def memberships(codes: np.ndarray, classes: int) -> np.ndarray:
     return members[1:] if classes == 2 else members
 
 
-def fit_sigmoids(scores: np.ndarray, members: np.ndarray) -> np.ndarray:
+def fit_sigmoids(
+    scores: np.ndarray, members: np.ndarray, weights: np.ndarray | None = None
+) -> np.ndarray:
     """The slope and offset of the log odds, for each row of scores.
 
     The targets are (n + 1) / (n + 2) for n members and 1 / (m + 2) for m others, not 1 and 0, so
     the slope stays finite when the scores separate the classes.
     """
-    sigmoids = []
+    sigmoids, counted = [], True if weights is None else weights > 0
     for values, member in zip(scores, members, strict=True):
-        inside, outside = member.sum(), (~member).sum()
+        inside, outside = (member & counted).sum(), (~member & counted).sum()
         targets = np.where(member, (inside + 1) / (inside + 2), 1 / (outside + 2))
-        sigmoids.append(fit_sigmoid(values, targets))
+        sigmoids.append(fit_sigmoid(values, targets, weights))
     return np.array(sigmoids)
 
 
-def fit_sigmoid(values: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
+def fit_sigmoid(
+    values: np.ndarray, targets: np.ndarray, weights: np.ndarray | None = None
+) -> tuple[float, float]:
     """The slope and offset of a logistic regression on one variable."""
     (mean,), (scale,) = learn_scale(values[:, None])
-    slope, offset = _newton((values - mean) / scale, targets)
+    weights = np.ones(len(values)) if weights is None else np.array(weights, dtype=float)
+    slope, offset = _newton((values - mean) / scale, targets, weights)
     return slope / scale, offset - slope / scale * mean
 
 
@@ -60,7 +65,7 @@ def _squash(logits: np.ndarray) -> None:
 
 
 @kernel
-def _newton(scores: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
+def _newton(scores: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
     """Minimise the cross-entropy. Steps are judged by the gradient, which needs no logarithm."""
     slope = offset = slope_step = offset_step = 0.0
     least = np.inf
@@ -69,7 +74,7 @@ def _newton(scores: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
         slope_curve = offset_curve = 1e-12  # Constant scores have no curvature of their own.
         for i in range(len(scores)):
             chance = _sigmoid((slope + slope_step) * scores[i] + (offset + offset_step))
-            miss, weight = chance - targets[i], chance * (1 - chance)
+            miss, weight = weights[i] * (chance - targets[i]), weights[i] * chance * (1 - chance)
             by_slope += miss * scores[i]
             by_offset += miss
             slope_curve += weight * scores[i] * scores[i]

@@ -1,9 +1,10 @@
 """What a calculator holds, from the facts. The page and the workbook are both made from this."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
+from roughdx.analyses.clinical_use.calls import is_estimated
+from roughdx.analyses.follow_up.naming import with_column
 from roughdx.provenance.decision import Decision
 from roughdx.provenance.facts import Facts, Row
 from roughdx.report.calculator.inputs import Input, inputs_of
@@ -17,9 +18,6 @@ RESEARCH = (
 )
 # An entry that multiplies or divides the odds by this much may be a slip, such as another unit.
 STRIKING_ODDS = 4
-_VAGUE = re.compile(
-    r"(?i)[\d.+-]+|[ynxtf]|yes|no|true|false|present|absent|(pos|neg)(itive|ative)?"
-)
 
 
 @dataclass(frozen=True)
@@ -115,8 +113,7 @@ def _calculator(view: View, formula: Row) -> Calculator:
 def _outcomes(view: View) -> list[str]:
     """Name the classes. One such as "yes" or "1" says nothing without its column."""
     names = [view.words.event(row["name"].value) for row in view.rows("classes")]
-    column = view.words.outcome
-    return [f"{column} ({name})" if column and _VAGUE.fullmatch(name) else name for name in names]
+    return [with_column(name, view.words.outcome) for name in names]
 
 
 def _swing(entry: Input, parts: list[Part], label: int = 0) -> Swing:
@@ -132,9 +129,10 @@ def _swing(entry: Input, parts: list[Part], label: int = 0) -> Swing:
 
 def _threshold_record(calls: Row, outcome: str) -> str:
     caught = calls["positives"].value - calls["missed"].value
+    about = "an estimated " if is_estimated(calls) else ""
     return (
-        f"In the study, this threshold caught {caught:,} of {calls['positives'].text} cases of "
-        f"{outcome}, and wrongly flagged {calls['false_alarms'].text} of "
+        f"In the study, this threshold caught {about}{caught:,} of {calls['positives'].text} "
+        f"cases of {outcome}, and wrongly flagged {calls['false_alarms'].text} of "
         f"{calls['negatives'].text} others."
     )
 
@@ -150,9 +148,11 @@ def _validation(view: View, model: str) -> list[str]:
             f"{row['name'].text}: {row['cases'].text}"
             for row in facts.table(study, f"{prefix}classes")
         )
-        return (
-            f"{facts.table(study, f'{prefix}account')[0]['cases'].text} cases ({', '.join(counts)})"
-        )
+        counted = ", ".join(counts)
+        for row in facts.table(study, f"{prefix}follow_up"):
+            counted = f"{row['events'].text} with {row['target'].text}, "
+            counted += f"and {row['censored'].text} censored before then"
+        return f"{facts.table(study, f'{prefix}account')[0]['cases'].text} cases ({counted})"
 
     def scores(prefix: str) -> str:
         row = first(f"{prefix}performance")

@@ -66,6 +66,11 @@ _TRIPOD = """
 """
 # Where one of these fails, the analysis was not done. Any other item is left to the authors.
 _ANALYSES = ("sites", "updated", "external")
+# The heading and what is left to write, where follow-up lets the draft answer more.
+_WITH_FOLLOW_UP = {
+    "8a": ("Data source and outcome", "how it was established, and why this horizon"),
+    "20a": ("Participants", "exclusions before the file"),
+}
 
 
 @dataclass(frozen=True)
@@ -117,6 +122,8 @@ def tripod(view: View) -> Iterator[Item]:
     for line in _TRIPOD.strip().splitlines():
         number, subject, place, left, *_ = (*line.split(" | "), "", "")
         condition, _, heading = place.rpartition(": ")
+        if view.rows("follow_up"):
+            heading, left = _WITH_FOLLOW_UP.get(number, (heading, left))
         if heading and holds[condition]:
             yield Item(number, subject, "In part" if left else "Answered", heading, left)
         else:

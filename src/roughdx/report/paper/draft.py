@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from roughdx.report import probabilities, table_one
 from roughdx.report.equation_curves import equation_curves
+from roughdx.report.incidence import incidence_chart
 from roughdx.report.paper import checklists
 from roughdx.report.sections import comparison, importance, roc
 from roughdx.report.templating import templates_for
@@ -35,6 +36,7 @@ def draft(view: View, drawn: bool = True) -> str:
             cohort=table_one,
             curves=probabilities.curves,
             equation_curves=equation_curves,
+            incidence_chart=incidence_chart,
             dots=comparison.dots,
             roc=roc.roc,
             importance=importance,
