@@ -11,6 +11,7 @@ from test_splines import STATED, cases_of, textbook_design
 
 from roughdx.data.tables.timed import FollowUp
 from roughdx.errors import RoughdxError
+from roughdx.evaluation.fitting import fit_all
 from roughdx.methods.survival.cause_specific import time_steps
 from roughdx.models.model import Model
 from roughdx.models.saving import graph_of
@@ -45,16 +46,7 @@ def model_of(**settings):
 
 def fit(cases, **settings):
     model = model_of(**settings)
-    fitted = Training(0, model).build(cases, "all")
-    fitted.preparer_, fitted.classifier_, fitted.classes_ = (
-        fitted.preparer.fit(cases.X, cases.y, cases.groups),
-        fitted.classifier,
-        np.arange(2),
-    )
-    fitted.classifier_.read_from(fitted.preparer_)
-    fitted.classifier_.fit(
-        fitted.preparer_.transform(cases.X), cases.y, cases.follow_up, cases.groups
-    )
+    fitted = fit_all(Training(0, model).build(cases, "all"), cases)
     return fitted, model.kind.formula(fitted, cases, False)
 
 

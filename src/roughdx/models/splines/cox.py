@@ -43,9 +43,9 @@ class SplineCox(SplineRegression):
             basis, inputs = basis.keeping(kept), inputs.compress(kept, axis=1)
             variances, starts = variances[:, kept], starts[:, kept]
         fits = []
-        for likelihood, *prior in zip(likelihoods, variances, starts, strict=True):
+        for likelihood, prior, start in zip(likelihoods, variances, starts, strict=True):
             likelihood.design = inputs
-            fits.append(self._fit_cause(likelihood, *prior, patients))
+            fits.append(self._fit_cause(likelihood, prior, start, patients))
         slopes, covariances = map(np.array, zip(*fits, strict=True))
         self._write_out(basis, np.zeros(len(causes)), slopes, covariances)
         self.largest_error_ = float(np.sqrt(covariances[0].diagonal().max(initial=0)))
