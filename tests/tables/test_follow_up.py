@@ -115,6 +115,11 @@ def test_statuses_may_be_words_or_other_codes(spec, words, settings, classes):
     assert (cases.follow_up.status == table["status"].to_numpy()).all()
 
 
+def test_a_blank_status_is_not_dropped_where_it_may_mean_censored(spec):
+    with pytest.raises(RoughdxError, match="have a time but no status"):
+        clean(spec(cohort().with_columns(STATUS.replace(0, None))))
+
+
 def test_a_table_in_which_everyone_has_the_event(spec):
     cases = clean(spec(cohort().with_columns(status=1), competing=[]))[0]
     assert cases.classes == ["no event", "1"]
@@ -214,6 +219,7 @@ def test_dates_leave_nothing_to_guess(spec):
         (pl.col("age") + YEARS).floor(),
         pl.when(YEARS > 2).then(pl.lit("b")).otherwise(pl.lit("a")),
         pl.when(STATUS == 1).then(pl.col("marker")),
+        YEARS * pl.col("marker").rank() / 300,
         STATUS > 0,
         STATUS == 2,
         (STATUS == 1) & (YEARS <= 5),

@@ -31,7 +31,7 @@ from roughdx.data.tables.reading import read_cells
 from roughdx.data.tables.sheet import Sheet
 from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, setting
 from roughdx.data.tables.spelling import Names, codes_of, levels_of, unnamed
-from roughdx.data.tables.statuses import statuses_of
+from roughdx.data.tables.statuses import require_censored_label, statuses_of
 from roughdx.data.tables.suspects import leak_question, with_suspicions
 from roughdx.data.tables.times import TimeColumns, read_follow_up
 from roughdx.data.tables.typed import partly_labelled
@@ -103,6 +103,8 @@ def examine(
     follow_up = None
     if statuses:
         names = [name for name, role in declared.items() if role == "time"]
+        unlabelled = ~labelled & study & table[names[0]].is_not_null()
+        require_censored_label(statuses, labels.name, table[names[0]].filter(unlabelled), spec)
         times = TimeColumns([body[name] for name in names], spec.time_unit, names[0] in kept)
         follow_up = read_follow_up(times, statuses.codes(labels, spec), statuses, reader)
         follow_up = replace(follow_up, site=_site_numbers(body, spec.site))

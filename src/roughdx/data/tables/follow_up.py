@@ -50,13 +50,19 @@ def later_columns(cases: Cases, label: str, aside: list[str]) -> tuple[list[str]
     for time, event in _indexed_time_event_pairs(spans, flags | {label: y.astype(float)}, aside):
         times.add(time)
         outcomes.add(event)
+    if cases.follow_up:
+        whole = cases.follow_up.time[rows]
+        times.update(name for name in spans if _falls_within(name, spans[name], whole))
+        for early in named[:_MOST_TIMES]:
+            outcomes.update(_ending_flags(spans[early], whole, flags))
     for late in [name for name in spans if name in times][:_MOST_TIMES]:
         times.update(name for name in spans if _falls_within(name, spans[name], spans[late]))
     for early, late in permutations(named[:_MOST_TIMES], 2):
         if late in times and (ending := _ending_flags(spans[early], spans[late], flags)):
             times.add(early)
             outcomes.update(ending)
-    if times or any(time_name(name) in (TimeName.FOLLOW_UP, TimeName.BARE) for name in aside):
+    has_time = any(time_name(name) in (TimeName.FOLLOW_UP, TimeName.BARE) for name in aside)
+    if times or has_time or cases.follow_up:
         outcomes.update(filter(names_outcome, flags))
     return [name for name in spans if name in times], [name for name in flags if name in outcomes]
 

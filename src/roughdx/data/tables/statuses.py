@@ -72,6 +72,19 @@ def with_censored(statuses: Statuses, labels: pl.Series, spec: Data) -> Statuses
     return replace(statuses, censored=others[0]) if len(others) == 1 else statuses
 
 
+def require_censored_label(
+    statuses: Statuses, column: str, other_times: pl.Series, spec: Data
+) -> None:
+    """Refuse blanks that may stand for censored. `other_times` are of the rows with no status."""
+    timed = other_times.cast(pl.String).str.contains("[0-9]").sum()
+    if statuses.censored is None and timed:
+        raise RoughdxError(
+            f"{spec.path}, column {column!r}: no status means censored, and {timed:,} of the rows "
+            "have a time but no status. Without them, nearly everyone would seem to have an event. "
+            "If they are censored, give them a status. Otherwise remove them."
+        )
+
+
 def statuses_of(labels: pl.Series, spec: Data, confirmed: bool) -> Statuses:
     """Give each label its meaning, and refuse a table that leaves one unexplained."""
     present = levels_of(renamed(labels, spec))
@@ -100,7 +113,8 @@ def statuses_of(labels: pl.Series, spec: Data, confirmed: bool) -> Statuses:
             f"other status can mean censored, but there are {len(others)}: {listed}. List a "
             f"status that rules the event out, such as death from another cause, in "
             f"{setting('competing')}. Give statuses that mean the same, such as alive and lost to "
-            f"follow-up, one name in {setting('classes')}."
+            f"follow-up, one name in {setting('classes')}. List one that means unknown in "
+            f"{setting('missing')}, as '{labels.name}=STATUS'."
         )
     flags_censoring = name_key(labels.name) in ("cnsr", "censored", "iscensored")
     is_reversed = flags_censoring and value_key(event) in map(value_key, ("1", "yes", "true"))

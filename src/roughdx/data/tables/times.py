@@ -41,7 +41,10 @@ def read_follow_up(
     horizon, asked_unit = parse_horizon(spec.horizon or 0) or (0.0, None)
     if len(names) == 2:
         time, unit = _from_dates(columns.cells, horizon, asked_unit, reader)
-        faults = "a date is missing", "the end is before the start"
+        faults = (
+            "a date (the end is that of the event or the last contact) is missing",
+            "the end is before the start",
+        )
     else:
         time, unit = _from_numbers(columns, status, reader.fresh())
         faults = "the time is missing", "the time is negative"
