@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.methods.folds import group_codes
 from roughdx.methods.logistic import inverse_penalty
 from roughdx.methods.numerics.ridge import with_ones
@@ -103,8 +104,9 @@ def _caveat(
     fitted: Any, cases: Cases, is_penalised: bool, was_chosen: bool, terms: int
 ) -> str | None:
     missing = np.isnan(cases.X[:, fitted.preparer_.columns_]).mean(axis=0).max()
+    known = None if cases.follow_up is None else cases.follow_up.known
     is_cox = bool(getattr(fitted.classifier_, "formula_", Formula([], [])).baseline)
-    events = cases.y.sum() if is_cox else np.bincount(cases.y).min()
+    events = cases.y.sum() if is_cox else np.bincount(cases.y, known).min()
     reasons = {
         "the penalty shrinks the coefficients": is_penalised,
         "its attributes or settings were chosen on these cases": was_chosen,
@@ -116,15 +118,19 @@ def _caveat(
 
 
 def _errors(inputs: np.ndarray, fitted: Any, cases: Cases) -> np.ndarray:
-    """Wald standard errors or, with repeated patients, sandwich errors clustered by patient."""
+    """Wald standard errors or, with repeated patients or censoring weights, sandwich errors.
+
+    These take the weights as known, which errs on the wide side.
+    """
+    weights = outcome_of(cases).weights
     design, risk = with_ones(inputs), fitted.predict_proba(cases.X)[:, 1]
-    information = (design.T * risk * (1 - risk)) @ design
+    information = (design.T * risk * (1 - risk) * weights) @ design
     if np.linalg.eigvalsh(information)[0] < _SEPARATED**-2:
         return np.full(inputs.shape[1], np.inf)
     covariance = np.linalg.inv(information)
     ids, patients = np.unique(cases.groups, return_inverse=True)
-    if len(ids) < len(patients):
+    if len(ids) < len(patients) or (weights != 1).any():
         pulls = np.zeros((len(ids), design.shape[1]))
-        np.add.at(pulls, patients, design * (cases.y - risk)[:, None])
+        np.add.at(pulls, patients, design * (weights * (cases.y - risk))[:, None])
         covariance = covariance @ pulls.T @ pulls @ covariance * len(ids) / (len(ids) - 1)
     return np.sqrt(np.diag(covariance))[1:]

@@ -120,11 +120,11 @@ class Nested(ClassifierMixin, BaseEstimator):
         return scores
 
     def _threshold(self, scored: TrainingRows, score: np.ndarray) -> float | None:
-        positive = scored.y == 1
+        positive, weights = scored.y == 1, scored.weights
         if self.sensitivity is not None:
-            return for_sensitivity(positive, score, self.sensitivity)
+            return for_sensitivity(positive, score, self.sensitivity, weights)
         if self.miss_cost:
-            return for_cost(positive, score, self.miss_cost, self.prevalence)
+            return for_cost(positive, score, self.miss_cost, self.prevalence, weights)
         return None
 
 

@@ -24,7 +24,7 @@ def best(
 
     def merit(probabilities: np.ndarray) -> float:
         calls = probabilities.argmax(axis=1)
-        value = metric.measure(PredictionArrays(y, calls, probabilities))
+        value = metric.measure(PredictionArrays(y, calls, probabilities, case_weights))
         return float(value if metric.higher_is_better else -value)
 
     return np.eye(len(scores))[np.round(list(map(merit, scores)), 12).argmax()]

@@ -50,7 +50,8 @@ class SplineLogistic(SplineRegression):
             variances = np.tile(np.r_[np.inf, np.full(len(basis.families), scale)], outputs)
         variances = variances * min(self.c, 1e8)
         coefficients, covariance = fit_penalised(likelihood, variances, start)
-        if self.stated is not None and len(np.unique(patients)) < len(X):
+        is_independent = len(np.unique(patients)) == len(X) and (weights == 1).all()
+        if self.stated is not None and not is_independent:
             gradients = likelihood.row_gradients(coefficients)
             covariance = clustered(covariance, gradients, variances, patients)
         # Go from the fit's contrasts to each class against the first.
