@@ -36,8 +36,8 @@ class Kind:
     seconds, megabytes : a rough cost of one fit, for a scheduler. No result depends on them.
     saved_bytes : the most that its ONNX file is expected to take, where that can be large.
     limits : the sizes past which it is refused before any job starts.
-    members : for a blend, the settings of its members by name, given the number of rows and whether
-        its networks are calibrated.
+    members : for a blend, the settings of its members by name, given the number of rows, whether
+        its networks are calibrated, and whether it is to have a survival model.
     complete : turns the mapping that a user wrote into values and candidates of its settings.
     check : refuses settings that do not suit the cases, before any job starts.
     formula : writes out a fitted pipeline, given the cases and whether anything in it was chosen on
@@ -59,7 +59,7 @@ class Kind:
     limits: Callable[[Candidate, Shape], Iterable[Limit]] = lambda candidate, shape: ()
     complete: Callable[[dict[str, Any]], dict[str, Any]] = lambda stated: stated
     check: Callable[[Candidate, Cases, str], object] = lambda candidate, cases, home: None
-    members: Callable[[int, bool], dict[str, dict[str, Any]]] | None = None
+    members: Callable[[int, bool, bool], dict[str, dict[str, Any]]] | None = None
     formula: Callable[[Any, Cases, bool], Formula] | None = None
     about: str = ""
     complexity: int = 6

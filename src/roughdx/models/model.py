@@ -23,6 +23,7 @@ from roughdx.models.catalog import KINDS, NAMES, module_of, title
 from roughdx.models.kind import Candidate, Kind
 from roughdx.models.sections import DESCENT, SHARED, Network, Reduct, with_trainer
 from roughdx.models.shape import Limit, Shape
+from roughdx.models.splines.settings import MOST_SLOPES
 from roughdx.settings import PARAMS, Keys, Section, refuse, reported
 
 # Protobuf, in which ONNX is written, stops at 2 GB.
@@ -50,7 +51,7 @@ class Model:
     """A named model, with typed candidates for each section of its settings.
 
     `homes` has each setting that the model uses, with the dotted key of the mapping that sets it:
-    the model's, or that of a shared section such as `network`.
+    the model's, or that of a shared section such as `network`. `suited_to` sets `blends_survival`.
     """
 
     name: str
@@ -58,6 +59,7 @@ class Model:
     scope: Scope
     grid: Grid
     homes: dict[str, str]
+    blends_survival: bool = False
 
     @classmethod
     def of(cls, home: str, stated: dict[str, Any], shared: dict[str, dict[str, Any]]) -> "Model":
@@ -116,7 +118,7 @@ class Model:
     @property
     def kind_modules(self) -> list[str]:
         """The modules of its kind and, for a blend, of its members' kinds."""
-        members = self.kind.members(0, False).values() if self.kind.members else ()
+        members = self.kind.members(0, False, True).values() if self.kind.members else ()
         return [
             module_of(name) for name in (self.kind.name, *(member["kind"] for member in members))
         ]
@@ -169,7 +171,7 @@ class Model:
         if not self.kind.members:
             return
         calibrated = as_written(self.grid[Network])["trainer"] == "calibrated"
-        for name, recipe in self.kind.members(rows, calibrated).items():
+        for name, recipe in self.kind.members(rows, calibrated, self.blends_survival).items():
             kind = KINDS[recipe["kind"]]
             fixed: Grid = {
                 section: (section(**_part_for(section, recipe)),) for section in kind.sections
@@ -178,6 +180,12 @@ class Model:
             for label, candidate in candidates.items():
                 full_label = f"{title(name)}, {label}" if label else title(name)
                 yield full_label, candidate, recipe["weight"] / len(candidates)
+
+    def suited_to(self, cases: Any) -> "Model":
+        """The same model, but a blend gains a survival model if some of the cases are censored."""
+        if self.kind.members and is_censored(cases) and cases.inputs <= MOST_SLOPES:
+            return replace(self, blends_survival=True)
+        return self
 
     def untuned(self) -> "Model":
         """The same model with the first of each setting's candidates."""

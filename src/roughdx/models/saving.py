@@ -19,7 +19,10 @@ _ROWS, _WIDEST = 100, 200
 
 
 def graph_of(fitted: Any, model: Model, cases: Cases) -> Any:
-    kinds = {label: candidate.kind for label, candidate in model.candidates(len(cases.y)).items()}
+    kinds = {
+        label: candidate.kind
+        for label, candidate in model.suited_to(cases).candidates(len(cases.y)).items()
+    }
     kinds.setdefault("", next(iter(kinds.values())))
     exports = {label: kind.export for label, kind in kinds.items() if kind.export}
     return as_onnx(fitted, exports, len(cases.features))

@@ -54,7 +54,8 @@ class Training:
         """
         from roughdx.models.nested import Nested
 
-        choices = self.model.candidates(len(cases.y))
+        model = self.model.suited_to(cases)
+        choices = model.candidates(len(cases.y))
         if self.tuning is None or (len(choices) == 1 and self.demand == ThresholdTarget()):
             return self.pipeline(next(iter(choices.values())), cases, split, reduct)
         # They do not get `reduct`, which has seen the rows that the inner folds hold out.
@@ -68,7 +69,7 @@ class Training:
             self.tuning.folds,
             **asdict(self.demand),
             random_state=inner_seed(self.seed, split),
-            start=self.model.starting_weights(len(cases.y)),
+            start=model.starting_weights(len(cases.y)),
         )
 
     def pipeline(

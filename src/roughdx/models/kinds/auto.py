@@ -10,9 +10,11 @@ from roughdx.models.sections import GA, Network
 # Above this, shallow trees would miss the interactions that there are enough rows to find.
 LONG_TABLE_ROWS = 5_000
 _SHORT_TABLE_ROWS = 1_000
+# A Cox model also learns from the censored patients, and from when the events came.
+_COX_WEIGHT = 0.5
 
 
-def members(rows: int, calibrated: bool) -> dict[str, dict[str, Any]]:
+def members(rows: int, calibrated: bool, survival: bool) -> dict[str, dict[str, Any]]:
     """`weight` is where a member's weight starts. The networks take the shared settings.
 
     A calibrated network gains nothing from a twin with a GA start, but the papers' networks vary
@@ -23,12 +25,17 @@ def members(rows: int, calibrated: bool) -> dict[str, dict[str, Any]]:
     if rows <= LONG_TABLE_ROWS:
         shrinkage, depth = (0.08, 2) if rows <= _SHORT_TABLE_ROWS else (0.12, 4)
         trees = {"rounds": 60, "shrinkage": shrinkage, "depth": depth, "sample": 0.5}
-    return {
+    classifiers: dict[str, dict[str, Any]] = {
         **{name: {"kind": name, "weight": 0.65 / len(networks)} for name in networks},
         "boosting": {"kind": "boosting", "weight": 0.35, "levels": 255, **trees},
         # Its log odds are far too large, so it counts only as far as the rows show that it helps.
         "binned_bayes": {"kind": "binned_bayes", "weight": 0.0, "levels": 5},
     }
+    if not survival:
+        return classifiers
+    for recipe in classifiers.values():
+        recipe["weight"] *= 1 - _COX_WEIGHT
+    return classifiers | {"cox": {"kind": "cox", "weight": _COX_WEIGHT, "splines": "auto"}}
 
 
 KIND = Kind(
