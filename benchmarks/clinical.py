@@ -29,7 +29,9 @@ from roughdx.data.tables.cases import Cases  # noqa: E402
 from roughdx.data.tables.clean import examine  # noqa: E402
 from roughdx.data.tables.spec import Data  # noqa: E402
 from roughdx.evaluation.calibration import slope  # noqa: E402
+from roughdx.evaluation.fitting import fit_split  # noqa: E402
 from roughdx.evaluation.metrics.auc import auc  # noqa: E402
+from roughdx.evaluation.splits import Split  # noqa: E402
 from roughdx.models.shape import Shape  # noqa: E402
 
 OURS = ["auto", "bp", "ga_bp", "rs_ga_bp", "union_core", "rule_network", "rough_neuron"]
@@ -53,8 +55,9 @@ Result = tuple[np.ndarray, float, float]  # Risks, CPU seconds, and the share of
 
 def folds_of(cases: Cases) -> np.ndarray:
     fold = np.empty(len(cases.y), dtype=int)
+    strata = cases.y if cases.follow_up is None else cases.follow_up.status
     for at, (_, test) in enumerate(
-        StratifiedKFold(5, shuffle=True, random_state=0).split(cases.X, cases.y)
+        StratifiedKFold(5, shuffle=True, random_state=0).split(cases.X, strata)
     ):
         fold[test] = at
     return fold
@@ -70,13 +73,20 @@ def ours(name: str, cases: Cases) -> Result | None:
     risk, used, start = np.empty(len(fold)), [], time.process_time()
     for at in range(5):
         train = fold != at
-        fitted = training.build(cases, str(at)).fit(
-            cases.X[train], cases.y[train], cases.groups[train]
-        )
+        split = Split(0, at, np.flatnonzero(train), np.flatnonzero(~train))
+        fitted = fit_split(training.build(cases, str(at)), cases, split)
         risk[~train] = fitted.predict_proba(cases.X[~train])[:, 1]
         if model.selects:
             used.append(len(set(fitted.preparer_.columns_)) / len(cases.features))
     return risk, time.process_time() - start, np.mean(used or [1])
+
+
+def run_peer(python: str | None, packages: list[str], *arguments: str | Path) -> None:
+    """Run a script with the given Python, or else in a new environment that has `packages`."""
+    fresh = ["uv", "run", "--quiet", "--isolated", "--no-project"]
+    fresh += [*(f"--with={package}" for package in packages), "python"]
+    command = [*([python] if python else fresh), "-I", *arguments]
+    subprocess.run(command, check=True, stdout=sys.stderr)
 
 
 def peer(name: str, cases: Cases, cache: Path, python: str | None) -> Result:
@@ -90,17 +100,7 @@ def peer(name: str, cases: Cases, cache: Path, python: str | None) -> Result:
     if not result.exists():
         kinds = np.array(cases.categorical, dtype=int)
         np.savez(table, X=cases.X, y=cases.y, fold=folds_of(cases), categorical=kinds)
-        fresh = [
-            "uv",
-            "run",
-            "--quiet",
-            "--isolated",
-            "--no-project",
-            *(f"--with={package}" for package in packages),
-            "python",
-        ]
-        command = [*([python] if python else fresh), "-I", script, name, table, result]
-        subprocess.run(command, check=True, stdout=sys.stderr)
+        run_peer(python, packages, script, name, table, result)
     saved = np.load(result)
     return saved["risk"], float(saved["seconds"]), 1
 

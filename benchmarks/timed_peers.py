@@ -10,7 +10,9 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder
 
 
-def survival_forest(train, years, status, test, horizon):
+def survival_forest(
+    train: np.ndarray, years: np.ndarray, status: np.ndarray, test: np.ndarray, horizon: float
+) -> np.ndarray:
     """It has no competing events, so each cause gets a forest and their hazards are combined."""
     from sksurv.ensemble import RandomSurvivalForest
     from sksurv.util import Surv
@@ -27,7 +29,9 @@ def survival_forest(train, years, status, test, horizon):
     return (np.c_[np.ones(len(test)), free[:, :-1]] * hazards[0]).sum(axis=1)
 
 
-def survival_boost(train, years, status, test, horizon):
+def survival_boost(
+    train: np.ndarray, years: np.ndarray, status: np.ndarray, test: np.ndarray, horizon: float
+) -> np.ndarray:
     from hazardous import SurvivalBoost
 
     model = SurvivalBoost(show_progressbar=False, random_state=0)
