@@ -124,6 +124,14 @@ def test_the_penalty_shrinks_noise_and_then_there_are_no_intervals():
     assert "penalty" in formula.caveat and not any(term.error for term in formula.terms)
 
 
+def test_an_attribute_that_orders_the_times_leaves_a_baseline_that_can_be_printed():
+    time = np.arange(60) / 4
+    cases = timed(time[:, None], time, np.ones(60, dtype=int))
+    fitted, formula = fit(cases, c=1e6)
+    assert fitted.predict_proba(cases.X)[:, 1].mean() == pytest.approx(cases.y.mean(), abs=0.02)
+    assert -np.expm1(-formula.baseline[0][0]) == pytest.approx(cases.y.mean(), abs=0.02)
+
+
 def test_only_a_hazard_ratio_that_changes_with_time_is_named():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(800, 3))

@@ -20,7 +20,7 @@ class SplineCox(SplineRegression):
     """A Cox model of the event up to the horizon and, if events compete, another of those.
 
     The rows choose the penalties, and `c` divides them. Each sum of `formula_` is a log hazard
-    ratio against the average row.
+    ratio against a row of average hazard.
     """
 
     def fit(
@@ -47,20 +47,16 @@ class SplineCox(SplineRegression):
             likelihood.design = inputs
             fits.append(self._fit_cause(likelihood, prior, start, patients))
         slopes, covariances = map(np.array, zip(*fits, strict=True))
-        self._write_out(basis, np.zeros(len(causes)), slopes, covariances)
         self.largest_error_ = float(np.sqrt(covariances[0].diagonal().max(initial=0)))
         ends = time_steps(time, status, patients, horizon) if causes[1:] else [horizon]
         if len(competitors) and not causes[1:]:
             # An equation would describe these few. They stay in the baseline's count instead, as
             # patients who never have the event.
             likelihoods = [Cox(inputs, np.where(status == 2, horizon, time), status == 1)]
-        baseline = [
-            np.r_[0, likelihood.baseline_hazard(slope).cumsum()][
-                np.searchsorted(likelihood.times, ends, side="right")
-            ]
-            for likelihood, slope in zip(likelihoods, slopes, strict=True)
-        ]
-        self.formula_ = replace(self.formula_, times=ends, baseline=np.transpose(baseline).tolist())
+        baselines = (_baseline(*pair, ends) for pair in zip(likelihoods, slopes, strict=True))
+        intercepts, baseline = map(np.array, zip(*baselines, strict=True))
+        self._write_out(basis, intercepts, slopes, covariances)
+        self.formula_ = replace(self.formula_, times=ends, baseline=baseline.T.tolist())
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
@@ -101,3 +97,15 @@ class SplineCox(SplineRegression):
                 covariance, likelihood.row_gradients(slopes), variances, patients
             )
         return slopes, covariance
+
+
+def _baseline(likelihood: Cox, slopes: np.ndarray, ends: list[float]) -> tuple[float, np.ndarray]:
+    """An intercept, and the cumulative hazard by each of `ends` of a row whose sum is then zero.
+
+    That row has the hazard of all rows together by the last end. The row of mean inputs would not
+    do: with strong effects, its risk is too near 0 or 1 to print.
+    """
+    hazard = np.r_[0, likelihood.baseline_hazard(slopes).cumsum()]
+    overall = likelihood.baseline_hazard(likelihood.start()).sum()
+    ratio = hazard[-1] / overall if hazard[-1] else 1.0
+    return np.log(ratio), hazard[np.searchsorted(likelihood.times, ends, side="right")] / ratio
