@@ -9,6 +9,7 @@ from benchmarks.printing import print_table
 from roughdx.analyses.explain.importance import importances
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import Difference
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.permutation_importance import Columns, PermutationImportance
 from roughdx.evaluation.splits import cross_validation, each_split
 from roughdx.models.model import Model
@@ -22,7 +23,8 @@ def importance_of(
     permutations = PermutationImportance.of(cases, training.seed, training.model.ranges(cases))
     splits = each_split(cross_validation(cases, folds, repeats, training.seed), cases)
     losses = [
-        trial(training.build(cases, one.name), cases, one, permutations).losses for one in splits
+        trial(training.build(cases, one.name), cases, one, permutations, outcome_of(cases)).losses
+        for one in splits
     ]
     found = importances(permutations.gathered(losses, repeats), primary)
     return {permutations.sets[at]: lost for at, lost in found.items()}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from roughdx.analyses.cohort.account import COUNTS, class_definition
+from roughdx.analyses.comparison.censoring import censoring_table
 from roughdx.analyses.comparison.performance import (
     count_cells,
     ends,
@@ -110,4 +111,4 @@ def external_tables(
         add(plain, "external", model, by_likeliest_class(held_out))
         if has_threshold(held_out):
             add(at_threshold, "external.threshold", model, held_out)
-    return [plain, at_threshold]
+    return [plain, at_threshold, censoring_table(study, cases, external=True)]

@@ -354,15 +354,16 @@ def _explanations(run: RunSummary) -> Sentences:
 
 
 def _subgroups_and_sites(run: RunSummary) -> Sentences:
+    needs = Subgroups.needs(run.has("follow_up"))
     if columns := run.config["subgroups"]:
         text = "To examine fairness, the held-out predictions were also assessed in each subgroup "
-        text += f"of {listed(list(map(run.label, columns)))} that had at least {Subgroups.NEEDS}."
+        text += f"of {listed(list(map(run.label, columns)))} that had at least {needs}."
         if run.is_binary:
             text += " There, sensitivity and specificity had Clopper–Pearson intervals."
         yield "subgroups", text, ["cases"]
     if site := run.config["site"]:
         text = f"{run.label(site)} defined the sites, and was not a predictor. Each site that had "
-        text += f"at least {Subgroups.NEEDS} was left out in turn and used to test models fitted "
+        text += f"at least {needs} was left out in turn and used to test models fitted "
         yield "sites", text + "to the others.", ["cases"]
 
 

@@ -5,14 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from roughdx.analyses.clinical_use.decisions import RISK, RISKS
-from roughdx.analyses.comparison.performance import MODEL, TEST, ends, scheme_names, with_ends
+from roughdx.analyses.clinical_use.decisions import RISK, net_benefits, risks_for
+from roughdx.analyses.comparison.performance import (
+    MODEL,
+    TEST,
+    ends,
+    scheme_names,
+    weighted,
+    with_ends,
+)
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import ALPHA, difference, holm, holm_intervals
 from roughdx.evaluation.estimates import estimates, merit, single_set_estimates
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.metrics.metric import Metric, PredictionArrays, ratio_influence
-from roughdx.evaluation.outcome import outcome_of
+from roughdx.evaluation.metrics.metric import Metric, PredictionArrays
+from roughdx.evaluation.outcome import TimedOutcome, outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.usefulness import benefits
 from roughdx.models.kinds.no_skill import NO_SKILL
@@ -86,8 +93,8 @@ def _net_benefit(risk: float) -> Metric:
 
     return replace(
         METRICS["brier"],
-        measure=lambda arrays: per_case(arrays).mean(),
-        influence=lambda arrays: ratio_influence(per_case(arrays)),
+        measure=lambda arrays: arrays.mean(per_case(arrays)),
+        influence=lambda arrays: arrays.influence(per_case(arrays)),
     )
 
 
@@ -111,7 +118,7 @@ def gain_table(
     )
     if (outcome := outcome_of(cases)).is_binary:
         wanted = 100 * (1 / (1 + miss_cost) if miss_cost else outcome.shares[1])
-        risk = min(RISKS, key=lambda percent: abs(percent - wanted))
+        risk = min(risks_for(outcome), key=lambda percent: abs(percent - wanted))
         metrics["benefit"], fact_names["benefit"] = (
             _net_benefit(risk / 100),
             f"decision.{risk}.benefit",
@@ -128,12 +135,24 @@ def gain_table(
         for model, estimates_of_model in merits.items()
         if model not in (reference, NO_SKILL)
     }
+    if isinstance(outcome, TimedOutcome):
+        # The decision curves estimate the risk among those treated, and a gain is their gap.
+        on_curve = {
+            model: net_benefits(outcome, held_out, held_out.scores[:, 1], [risk])[0]
+            for model, held_out in predictions.items()
+        }
+        for model, of_model in gains.items():
+            gap = on_curve[model] - on_curve[reference]
+            of_model["benefit"] = replace(of_model["benefit"], value=gap)
     tests = [of_model[judged] for of_model in gains.values()]
     adjusted = dict(zip(gains, holm([test.p for test in tests]), strict=True))
     intervals = dict(zip(gains, holm_intervals(tests), strict=True))
     table = Table(
         f"{prefix}gains", _gain_columns(EXTERNAL_TEST if external else TEST, METRICS[judged].label)
     )
+    table.columns |= {
+        name: weighted(table.columns[name], outcome) for name in ("brier", "auc", "adjusted")
+    }
     inputs = [f"model/{model}" for model in predictions]
     for model in sorted(gains, key=lambda name: -round(gains[name][judged].value, 12)):
         cells = {"model": model, **about, "score": METRICS[judged].label, "p": adjusted[model]}

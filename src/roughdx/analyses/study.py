@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field, model_validator
 
@@ -29,8 +29,10 @@ class Analysis(Section):
     """The settings of an analysis that a study may ask for.
 
     `analyses/<name>/settings.py` names its subclass `SETTINGS`, and the study gains the key
-    `<name>`.
+    `<name>`. A study with follow-up refuses it unless it `allows_censoring`.
     """
+
+    allows_censoring: ClassVar[bool] = False
 
     def check(self, study: Study) -> None:
         """Refuse settings that do not fit the rest of the study."""
@@ -85,6 +87,18 @@ class StudyConfig(Section):
         for key in ("threshold", "prevalence"):
             if getattr(self, key) and self.data.positive is None:
                 raise refuse(key, "is for two classes, with the disease named by data.positive.")
+        return self
+
+    @model_validator(mode="after")
+    def _analyses_allow_censoring(self) -> StudyConfig:
+        for key, value in self if self.data.time else ():
+            is_refused = isinstance(value, Analysis) and not value.allows_censoring
+            if is_refused or (key == "claims" and value):
+                raise refuse(
+                    key,
+                    "this analysis cannot allow for censoring, and the study has follow-up "
+                    f"(data.time). Remove {key} from the study.",
+                )
         return self
 
 

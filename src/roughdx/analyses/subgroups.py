@@ -10,12 +10,12 @@ from roughdx.analyses.clinical_use.calibration import BY_PATIENT, LINE
 from roughdx.analyses.cohort.group_sizes import GroupSize, group_sizes
 from roughdx.analyses.comparison.performance import MODEL, ends, with_ends
 from roughdx.data.tables.cases import Cases
-from roughdx.data.tables.subgroups import Subgroups
+from roughdx.data.tables.subgroups import Subgroups, is_scorable
 from roughdx.evaluation.comparison import ALPHA
 from roughdx.evaluation.influence import STATISTICS, Figure, figures
 from roughdx.evaluation.meta_analysis import FEWEST_SITES, pooled
 from roughdx.evaluation.metrics import METRICS
-from roughdx.evaluation.outcome import outcome_of
+from roughdx.evaluation.outcome import within
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import has_threshold
 from roughdx.models.kinds.no_skill import NO_SKILL
@@ -29,17 +29,20 @@ SIZES = NAMES | {
         "Cases whose {column} is {group}. A count of very few patients is hidden, and so is one "
         "that would give it away.",
     ),
-    "scored": Column("Scored", "text", f"A group is scored from {Subgroups.NEEDS}."),
 }
 IN_GROUP = (
     "Among the cases whose {column} is {group}, with calls made as `predict` makes them. With more "
     "than two classes, the mean over classes."
 )
+IN_GROUP_AT_HORIZON = (
+    "At the horizon, among the cases whose {column} is {group}, with calls made as `predict` makes "
+    "them. It is weighted for censoring, by weights that are estimated within the group."
+)
 POOLED = "By random effects over {sites} sites, with DerSimonian and Laird's variance between them."
 PREDICTED = "It is a prediction interval, which adds the spread between sites."
 
 
-def _score_columns() -> dict[str, Column]:
+def _score_columns(cases: Cases) -> dict[str, Column]:
     columns = {"model": MODEL, **NAMES, "cases": SIZES["cases"]}
     columns["rounded"] = Column(
         "Rounded", "text", "In full, the group's figures would give away a count of few patients."
@@ -50,9 +53,10 @@ def _score_columns() -> dict[str, Column]:
         "The AUC or, at a threshold, the sensitivity is lower than among all the other cases, "
         f"one-sided at {ALPHA} with Bonferroni's allowance for the number of groups.",
     )
+    in_group = IN_GROUP if cases.follow_up is None else IN_GROUP_AT_HORIZON
     for name in STATISTICS:
         statistic = LINE.get(name) or METRICS[name]
-        columns |= with_ends(name, Column(statistic.label, statistic.style, IN_GROUP), BY_PATIENT)
+        columns |= with_ends(name, Column(statistic.label, statistic.style, in_group), BY_PATIENT)
     return columns
 
 
@@ -72,7 +76,9 @@ def size_table(
 
     `kind` is "subgroup" or "site". `scored` has, for each column, the codes of its scored groups.
     """
-    table = Table(f"{kind}_sizes", SIZES)
+    needs = Subgroups.needs(cases.follow_up is not None)
+    scoring = Column("Scored", "text", f"A group is scored from {needs}.")
+    table = Table(f"{kind}_sizes", SIZES | {"scored": scoring})
     for place, (groups, codes) in enumerate(zip(columns, scored, strict=True), 1):
         for code, size in enumerate(group_sizes(groups, cases)):
             cells = size.cells() | {"scored": "yes" if code in codes else "no"}
@@ -83,7 +89,7 @@ def size_table(
 def subgroup_table(
     study: str, columns: list[Subgroups], cases: Cases, predictions: Mapping[str, Predictions]
 ) -> Table:
-    table = Table("subgroups", _score_columns())
+    table = Table("subgroups", _score_columns(cases))
     tests = sum(len(groups.scored(cases)) for groups in columns)
     for place, groups in enumerate(columns, 1):
         sizes = group_sizes(groups, cases)
@@ -115,10 +121,10 @@ def _worse_in(
 
     Only this verdict is published, since the others' figures could describe a small group.
     """
-    if len(np.unique(others.truth)) < len(cases.classes):
+    if not is_scorable(cases, cases.positions(others.frame["row"].unique().to_numpy()), 1):
         return None
     labels = {"auc": "AUC"} | ({"sensitivity": "sensitivity"} if with_calls else {})
-    rest = figures(others, cases, labels)
+    rest = figures(within(others, cases), cases, labels)
     worse = (name for name in labels if is_clearly_below(statistics[name], rest[name], tests))
     return next(map(labels.get, worse), None)
 
@@ -130,7 +136,7 @@ def site_tables(
 
     In `predictions`, the column `repeat` holds the number of the site.
     """
-    table, spread = Table("sites", _score_columns()), Table("site_spread", _spread_columns())
+    table, spread = Table("sites", _score_columns(cases)), Table("site_spread", _spread_columns())
     sizes = group_sizes(sites, cases)
     for model, held_out in predictions.items():
         codes = held_out.frame["repeat"].unique().sort() - 1
@@ -153,11 +159,11 @@ def site_tables(
 
 
 def _figures(predictions: Predictions, inside: pl.Expr, cases: Cases) -> dict[str, Figure]:
-    part = Predictions(predictions.frame.filter(inside))
+    part = within(Predictions(predictions.frame.filter(inside)), cases)
     # One class's excess is another's lack, so a mean of intercepts would say nothing.
-    outcome = outcome_of(cases)
-    names = [name for name in STATISTICS if name != "intercept" or outcome.is_binary]
-    return figures(part, cases, names, outcome.scored)
+    scored = part.arrays.scored
+    names = [name for name in STATISTICS if name != "intercept" or len(scored) == 1]
+    return figures(part, cases, names, scored)
 
 
 def _add(

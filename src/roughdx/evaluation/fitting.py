@@ -9,7 +9,7 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
-from roughdx.evaluation.outcome import outcome_of
+from roughdx.evaluation.outcome import Outcome, outcome_of
 from roughdx.evaluation.predictions import round_probabilities
 from roughdx.evaluation.splits import Split, whole
 from roughdx.evaluation.thresholds import called
@@ -39,25 +39,32 @@ def fit_all(model: Any, cases: Cases) -> Any:
     return fit_split(model, cases, whole(cases))
 
 
-def predict_split(model: Any, cases: Cases, split: Split) -> pl.DataFrame:
+def predict_split(
+    model: Any, cases: Cases, split: Split, outcome: Outcome | None = None
+) -> pl.DataFrame:
     scores = np.zeros((len(split.test), len(cases.classes)))
     scores[:, model.classes_] = round_probabilities(model.predict_proba(cases.X[split.test]))
     if not np.isfinite(scores).all():
         raise RoughdxError(
             f"The model gave no probabilities on split {split.name}: do inputs vary?"
         )
-    return prediction_lines(cases, split, scores, getattr(model, "threshold_", None))
+    return prediction_lines(cases, split, scores, getattr(model, "threshold_", None), outcome)
 
 
 def prediction_lines(
-    cases: Cases, split: Split, scores: np.ndarray, threshold: float | None
+    cases: Cases,
+    split: Split,
+    scores: np.ndarray,
+    threshold: float | None,
+    outcome: Outcome | None = None,
 ) -> pl.DataFrame:
+    """Tabulate one split's predictions. `outcome` is that of all the cases, if it is at hand."""
     return pl.DataFrame(
         {
             "repeat": np.full(len(scores), split.repeat),
             "fold": np.full(len(scores), split.fold),
             "row": cases.rows[split.test],
-            **outcome_of(cases)[split.test].columns,
+            **(outcome or outcome_of(cases))[split.test].columns,
             "predicted": called(scores, threshold),
             **{f"score_{label}": column for label, column in enumerate(scores.T)},
             **({} if threshold is None else {"threshold": threshold}),

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from roughdx.data.tables.cases import Cases
-from roughdx.data.tables.subgroups import MISSING, Subgroups
+from roughdx.data.tables.subgroups import MISSING, Subgroups, is_scorable
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import CrossValidation, RandomSplits
 from roughdx.evaluation.outcome import Outcome, outcome_of
@@ -113,16 +113,17 @@ def by_site(cases: Cases, sites: Subgroups) -> pl.DataFrame:
 
     A patient who was seen there does not train at another site. Rows with no site only train.
     """
-    parts, codes, classes = [], outcome_of(cases).strata, len(cases.classes)
+    parts = []
     for code in (site for site in sites.scored(cases) if sites.names[site] != MISSING):
         in_test = sites.codes == code
         used = in_test | ~np.isin(cases.groups, cases.groups[in_test])
-        if np.bincount(codes[used & ~in_test], minlength=classes)[:classes].min() >= 2:
+        if is_scorable(cases, used & ~in_test, 2):
             part = {"row": cases.rows[used], "fold": in_test[used].astype(int)}
             parts.append(pl.DataFrame({"repeat": code + 1} | part))
     if not parts:
+        needs = sites.needs(cases.follow_up is not None)
         raise RoughdxError(
-            f"site: no site in {sites.column!r} can be left out. That takes {sites.NEEDS} there, "
+            f"site: no site in {sites.column!r} can be left out. That takes {needs} there, "
             "and two cases of each class elsewhere."
         )
     return pl.concat(parts).cast(pl.Int64)

@@ -78,7 +78,11 @@ def promising(table: np.ndarray, codes: np.ndarray, most: int) -> np.ndarray:
 
 
 def forward(
-    terms: np.ndarray, owners: np.ndarray, members: np.ndarray, sizes: Iterable[int]
+    terms: np.ndarray,
+    owners: np.ndarray,
+    members: np.ndarray,
+    sizes: Iterable[int],
+    weights: np.ndarray | float = 1,
 ) -> Iterator[tuple[list[int], list[np.ndarray]]]:
     """At each size: the attributes in the order of choice, and a fit for each row of `members`.
 
@@ -89,19 +93,26 @@ def forward(
         merits[chosen] = -np.inf
         chosen = chosen + np.argsort(-merits, kind="stable")[: size - len(chosen)].tolist()
         kept = terms[:, np.isin(owners, chosen)]
-        fits = [fit_by_evidence(kept, member) for member in members]
+        fits = [fit_by_evidence(kept, member, weights) for member in members]
         yield chosen, fits
         gains = (
-            _gains(terms, kept, member, chances(kept, fit))
+            _gains(terms, kept, member, chances(kept, fit), weights)
             for member, fit in zip(members, fits, strict=True)
         )
         merits = np.bincount(owners, sum(gains))
 
 
-def _gains(terms: np.ndarray, kept: np.ndarray, member: np.ndarray, risk: np.ndarray) -> np.ndarray:
+def _gains(
+    terms: np.ndarray,
+    kept: np.ndarray,
+    member: np.ndarray,
+    risk: np.ndarray,
+    weights: np.ndarray | float = 1,
+) -> np.ndarray:
     """Each term's score statistic beside those `kept`, less what chance would give it."""
-    weight, design = risk * (1 - risk), with_ones(kept)
+    weight, design = weights * risk * (1 - risk), with_ones(kept)
     shared = (design.T * weight) @ terms
     curvature = (design.T * weight) @ design + 1e-3 * np.eye(design.shape[1])
     information = weight @ terms**2 - (shared * np.linalg.solve(curvature, shared)).sum(axis=0)
-    return ((((member - risk) @ terms) ** 2 - information) / (information + 1)).round(7)
+    scores = (weights * (member - risk)) @ terms
+    return ((scores**2 - information) / (information + 1)).round(7)

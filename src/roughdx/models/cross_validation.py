@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.permutation_importance import PermutationImportance
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Splits, whole
@@ -48,6 +49,7 @@ def cross_validate(
     permutations, known = None, inner_reducts or {}
     if with_final:
         permutations = PermutationImportance.of(cases, training.seed, training.model.ranges(cases))
+    outcome = outcome_of(cases)
     last = [whole(cases)] if with_final else []
     tasks = (
         (
@@ -55,6 +57,7 @@ def cross_validate(
             cases,
             split,
             permutations,
+            outcome,
         )
         for split in chain(splits, last)
     )

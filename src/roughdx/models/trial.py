@@ -7,6 +7,7 @@ import polars as pl
 
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.fitting import fit_split, notes_on, predict_split
+from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.permutation_importance import PermutationImportance
 from roughdx.evaluation.splits import Split
 from roughdx.models.parts import columns_read
@@ -23,12 +24,16 @@ class Trial:
 
 
 def trial(
-    model: Any, cases: Cases, split: Split, permutations: PermutationImportance | None
+    model: Any,
+    cases: Cases,
+    split: Split,
+    permutations: PermutationImportance | None,
+    outcome: Outcome,
 ) -> Trial:
     fitted, losses = fit_split(model, cases, split), None
     if not len(split.test):
         return Trial(pl.DataFrame(), {}, fitted=fitted)
-    lines = predict_split(fitted, cases, split)
+    lines = predict_split(fitted, cases, split, outcome)
     if permutations and split.repeat <= permutations.repeats:
         losses = permutations.losses(fitted, columns_read(fitted), cases, split)
     return Trial(lines, notes_on(fitted), losses)

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from roughdx.analyses.comparison.performance import MODEL
+from roughdx.analyses.comparison.performance import MODEL, weighted
 from roughdx.evaluation.metrics.auc import precision_at, roc
 from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import Predictions
@@ -50,13 +50,16 @@ RISKS = {"model": MODEL, "truth": Column("True class", "name"), "of": Column("Ri
 }
 
 
-def curve_tables(study: str, predictions: Mapping[str, Predictions]) -> list[Table]:
+def curve_tables(
+    study: str, outcome: Outcome, predictions: Mapping[str, Predictions]
+) -> list[Table]:
     tables = []
     for name, columns, curve, grid in (
         ("roc", ROC, roc, FALSE_POSITIVE_RATES),
         ("precision_recall", PRECISION_RECALL, precision_at, SENSITIVITIES),
     ):
-        tables.append(table := Table(name, columns))
+        *_, height = columns
+        tables.append(table := Table(name, columns | {height: weighted(columns[height], outcome)}))
         for model, held_out in predictions.items():
             heights = np.mean([curve(part.arrays, grid) for part in held_out.by("repeat")], axis=0)
             for point, place in enumerate(zip(grid, heights, strict=True), 1):
@@ -65,17 +68,25 @@ def curve_tables(study: str, predictions: Mapping[str, Predictions]) -> list[Tab
     return tables
 
 
+def _quantiles(risks: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Interpolate `QUANTILES` between the middles of the weights. Equal ones give the usual."""
+    order = np.argsort(risks, kind="stable")
+    middles = weights[order].cumsum() - weights[order] / 2
+    wanted = middles[0] + np.ptp(middles) * np.array(list(QUANTILES.values()))
+    return np.interp(wanted, middles, risks[order])
+
+
 def risk_table(study: str, outcome: Outcome, predictions: Mapping[str, Predictions]) -> Table:
     """Give quantiles of the predicted risk within each true class.
 
     The risk is that of the positive class or, with more than two classes, of the true class.
     """
-    table, classes = Table("risks", RISKS), outcome.classes
+    columns = RISKS | {name: weighted(RISKS[name], outcome) for name in QUANTILES}
+    table, classes = Table("risks", columns), outcome.classes
     for (model, held_out), label in product(predictions.items(), range(len(classes))):
         scored_class = 1 if outcome.is_binary else label
-        quantiles = np.quantile(
-            held_out.scores[held_out.truth == label, scored_class], list(QUANTILES.values())
-        )
+        lines = (held_out.truth == label) & (held_out.weights > 0)
+        quantiles = _quantiles(held_out.scores[lines, scored_class], held_out.weights[lines])
         cells = {"model": model, "truth": classes[label], "of": classes[scored_class]}
         cells |= dict(zip(QUANTILES, quantiles, strict=True))
         table.add(f"{study}.{model}.risks.{label + 1}", cells, [f"model/{model}"])

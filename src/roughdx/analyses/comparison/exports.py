@@ -9,6 +9,7 @@ from roughdx.evaluation.predictions import Predictions
 
 
 def named_predictions(classes: list[str], predictions: Mapping[str, Predictions]) -> pl.DataFrame:
+    """Gather the predictions with classes by name. `truth` is blank where it is unknown."""
     names = dict(enumerate(map(as_text, classes)))
     frames = (
         held_out.frame.select(
@@ -16,7 +17,8 @@ def named_predictions(classes: list[str], predictions: Mapping[str, Predictions]
             "repeat",
             "fold",
             "row",
-            pl.col("truth", "predicted").replace_strict(names),
+            pl.when(pl.Series(held_out.weights > 0)).then(pl.col("truth").replace_strict(names)),
+            pl.col("predicted").replace_strict(names),
             *(
                 pl.col(f"score_{label}").alias(f"score_{name}")
                 for label, name in enumerate(classes)

@@ -14,6 +14,7 @@ from roughdx.evaluation.comparison import Difference, difference
 from roughdx.evaluation.designs import PRIMARIES
 from roughdx.evaluation.estimates import Estimate, Estimates
 from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.seeds import seed_for
 from roughdx.privacy import FEWEST_PATIENTS
 from roughdx.provenance.facts import Column, Facts, Table
@@ -56,8 +57,9 @@ def patient_blocks(cases: Cases) -> np.ndarray:
 
 
 def fold_tables(study: str, estimated: Estimates, cases: Cases) -> list[Table]:
-    folds = Table("folds", _scores("On the cases of one fold."))
-    repeats = Table("repeat_scores", _scores("On all the cases, in one repeat."))
+    weighting = outcome_of(cases).weighting
+    folds = Table("folds", _scores("On the cases of one fold." + weighting))
+    repeats = Table("repeat_scores", _scores("On all the cases, in one repeat." + weighting))
     influence, bases = Table("influence", INFLUENCE), Table("fold_basis", BASIS)
     blocks = patient_blocks(cases)
     for model, scores in estimated.items():

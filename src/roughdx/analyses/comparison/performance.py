@@ -1,6 +1,7 @@
 """Each model's cross-validated metrics and confusion matrix."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -38,6 +39,22 @@ COUNTS = {
         "False positives", "count", "{false_alarms} of {negatives} predictions."
     ),
 }
+
+
+def count_columns(outcome: Outcome) -> dict[str, Column]:
+    """Return `COUNTS`, with definitions that say so if the counts are estimates."""
+    return COUNTS | {
+        name: weighted(column, outcome)
+        for name, column in COUNTS.items()
+        if name not in ("positive", "repeats")
+    }
+
+
+def weighted(column: Column, outcome: Outcome) -> Column:
+    """Return the column, with a definition that mentions any censoring weights."""
+    if not outcome.weighting:
+        return column
+    return replace(column, definition=(column.definition or f"{column.label}.") + outcome.weighting)
 
 
 def metric_column(metric: Metric, ending: str = "") -> Column:
@@ -103,7 +120,7 @@ def likelihood_cells(cells: Mapping[str, Any], outcome: Outcome) -> dict[str, fl
 
 def metric_columns(outcome: Outcome, pooling: str, bounds: str) -> dict[str, Column]:
     """Return the columns of a table of metrics. `pooling` is appended to each definition."""
-    columns = {"model": MODEL, **COUNTS}
+    columns = {"model": MODEL, **count_columns(outcome)}
     for name, metric in outcome.metrics.items():
         columns |= with_ends(name, metric_column(metric, pooling), bounds)
     for name, column in LIKELIHOOD.items() if outcome.is_binary else ():
@@ -185,6 +202,7 @@ def class_tables(
             ),
         },
     )
+    matrix.columns |= {name: weighted(matrix.columns[name], outcome) for name in ("count", "cases")}
     rates = Table(
         "per_class",
         {

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from roughdx.analyses.comparison.censoring import censoring_table
 from roughdx.analyses.comparison.choice import choice_tables
 from roughdx.analyses.comparison.training import Notes, start_table
 from roughdx.analyses.reducts.selection import selection_tables
@@ -35,6 +36,7 @@ def comparison_tables(
         study, results.estimates, primary, models, attributes, results.gains, results.calibration
     )
     tables.append(start_table(study, results.notes, results.estimates, models))
+    tables.append(censoring_table(study, cases))
     if results.reducts:
         tables += selection_tables(study, cases.features, list(results.reducts.values()))
     return tables

@@ -27,7 +27,7 @@ def score_model(
         performance_table(study, outcome, named, estimated),
         *fold_tables(study, estimated, cases),
         *class_tables(study, outcome, named),
-        *curve_tables(study, named),
+        *curve_tables(study, outcome, named),
         risk_table(study, outcome, named),
         *error_curves(study, {model: notes}),
     ]

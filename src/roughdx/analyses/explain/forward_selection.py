@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from roughdx.analyses.comparison.performance import (
-    COUNTS,
     FOLD_BOUNDS,
+    count_columns,
     ends,
     metric_column,
     with_ends,
@@ -24,6 +24,7 @@ from roughdx.evaluation.splits import Split, whole
 from roughdx.methods.additive import Terms, chances, forward, search_rows
 from roughdx.methods.numerics.platt import memberships
 from roughdx.models.preparation import Preparer
+from roughdx.models.training_rows import to_effective_size
 from roughdx.provenance.facts import Column, Table
 
 SIZES, MOST_FOR_FULL_MODEL, SHARE_OF_GAIN = (*range(11), 12, 15, 20, 30), 60, 0.95
@@ -41,7 +42,9 @@ ENOUGH = {
 
 def _forward_path(cases: Cases, split: Split) -> Iterator[tuple[list[int], np.ndarray]]:
     """Yield the chosen attributes and the test rows' probabilities, at each subset size."""
-    rows, width = split.train[search_rows(cases.y[split.train])], len(cases.features)
+    outcome, width = outcome_of(cases, split.train), len(cases.features)
+    searched = np.flatnonzero(outcome.known)[search_rows(outcome.y[outcome.known])]
+    rows, weights = split.train[searched], to_effective_size(outcome.weights[searched])
     coder = Preparer(cases.categorical, form="codes").fit(cases.X[rows], cases.y[rows])
     terms = Terms.learn(inputs := coder.transform(cases.X[rows]))
     test_terms = terms(coder.transform(cases.X[split.test]))
@@ -50,7 +53,7 @@ def _forward_path(cases: Cases, split: Split) -> Iterator[tuple[list[int], np.nd
         sizes.append(width)
     members = memberships(cases.y[rows], len(cases.classes)).astype(float)
     attribute_of_term = coder.columns_[terms.columns]
-    for chosen, fits in forward(terms(inputs), attribute_of_term, members, sizes):
+    for chosen, fits in forward(terms(inputs), attribute_of_term, members, sizes, weights):
         per_class = np.array(
             [chances(test_terms[:, np.isin(attribute_of_term, chosen)], fit) for fit in fits]
         ).T
@@ -67,13 +70,14 @@ def fewer_tables(
 ) -> tuple[list[Table], pl.DataFrame]:
     """Score forward selection at each size. Return the tables and the predictions behind them."""
     lines, picked = dict[int, list[pl.DataFrame]](), dict[int, list[list[int]]]()
+    outcome = outcome_of(cases)
     for split in splits:
         for chosen, scores in _forward_path(cases, split):
-            predictions = prediction_lines(cases, split, round_probabilities(scores), None)
+            predictions = prediction_lines(cases, split, round_probabilities(scores), None, outcome)
             lines.setdefault(len(chosen), []).append(predictions)
             picked.setdefault(len(chosen), []).append(chosen)
     table, metrics = (
-        Table("fewer", _columns(outcome_of(cases))),
+        Table("fewer", _columns(outcome)),
         {name: METRICS[name] for name in PRIMARIES},
     )
     before, merits, calls = list[int](), {}, []
@@ -81,8 +85,9 @@ def fewer_tables(
         size, added, before = len(chosen), chosen[len(before) :], chosen
         frame = pl.concat(lines[size])
         estimated = estimates(Predictions(frame), cases, metrics)
-        cells: dict[str, object] = {"size": size, "predictions": len(frame)}
-        cells["correct"] = (frame["truth"] == frame["predicted"]).sum()
+        counts = Predictions(frame).arrays.counts
+        cells: dict[str, object] = {"size": size, "predictions": counts.sum()}
+        cells["correct"] = counts.trace()
         cells["positive"] = cases.classes[-1]
         for name, estimate in estimated.items():
             cells |= {name: estimate.value} | ends(name, *interval(estimate))
@@ -91,7 +96,11 @@ def fewer_tables(
             cells["agreed"] = np.mean([np.isin(chosen, in_fold).mean() for in_fold in picked[size]])
         table.add(f"{study}.data.fewer.{size}", cells, ["splits"], calls={"size": size})
         merits[size] = round(merit(estimated, primary).value, 9)
-        calls.append(frame.select("repeat", "fold", "row", "truth", "predicted", size=pl.lit(size)))
+        calls.append(
+            frame.select(
+                "repeat", "fold", "row", "truth", "predicted", "^weight$", size=pl.lit(size)
+            )
+        )
     enough, gain = Table("enough", ENOUGH), max(merits.values()) - merits[0]
     if size := next(count for count in merits if merits[count] - merits[0] >= SHARE_OF_GAIN * gain):
         cells = {"size": size, "kept": SHARE_OF_GAIN, "score": METRICS[primary].label}
@@ -106,7 +115,7 @@ def _columns(outcome: Outcome) -> dict[str, Column]:
         "agreed": Column(
             "Folds agree", "percent0", "The share of the whole table's {size} that a fold chooses."
         ),
-    } | {key: COUNTS[key] for key in ("positive", "predictions", "correct")}
+    } | {key: count_columns(outcome)[key] for key in ("positive", "predictions", "correct")}
     ending = " Of an additive logistic model of {size} attributes, in the first repeat."
     for name in PRIMARIES:
         columns |= with_ends(name, metric_column(outcome.metrics[name], ending), FOLD_BOUNDS)

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from roughdx.analyses.comparison.performance import MODEL, ends, with_ends
+from roughdx.analyses.comparison.performance import MODEL, ends, weighted, with_ends
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.comparison import Difference
 from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.permutation_importance import CORRELATED
 from roughdx.provenance.facts import Column, Table
 
@@ -74,7 +75,8 @@ def importances(saved: Mapping[str, Any], primary: str) -> dict[int, Difference]
 def importance_tables(
     study: str, cases: Cases, losses: Mapping[str, Mapping[str, Any]], primary: str
 ) -> list[Table]:
-    table, design = Table("importance", COLUMNS), Table("importance_design", DESIGN)
+    columns = COLUMNS | {"importance": weighted(COLUMNS["importance"], outcome_of(cases))}
+    table, design = Table("importance", columns), Table("importance_design", DESIGN)
     for model, saved in losses.items():
         for index, lost in importances(saved, primary).items():
             names = [cases.features[column] for column in saved["sets"][index]]

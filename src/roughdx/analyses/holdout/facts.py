@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from roughdx.analyses.comparison.performance import MODEL, count_cells, metric_columns
+from roughdx.analyses.comparison.performance import MODEL, count_cells, metric_columns, weighted
 from roughdx.evaluation.comparison import exact_interval
 from roughdx.evaluation.estimates import measure
+from roughdx.evaluation.metrics.metric import kish_size
+from roughdx.evaluation.metrics.rates import ACCURACY
 from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import Predictions
 from roughdx.provenance.facts import Column, Table
@@ -32,17 +34,23 @@ def holdout_tables(
     study: str, outcome: Outcome, predictions: Mapping[str, Predictions]
 ) -> list[Table]:
     bounds = "Clopper and Pearson's exact interval."
+    if outcome.weighting:
+        bounds = "Clopper and Pearson's, for as many cases as the weighted ones are worth."
     single = Table("holdout", metric_columns(outcome, " On the first split alone.", bounds))
     spread, histogram = Table("holdout_spread", SPREAD), Table("holdout_histogram", HISTOGRAM)
+    spread.columns = SPREAD | {
+        name: weighted(SPREAD[name], outcome) for name in ("mean", "worst", "best")
+    }
     for model, held_out in predictions.items():
         parts = list(held_out.by("repeat"))
         inputs, prefix = [f"model/{model}"], f"{study}.holdout.{model}"
         first = parts[0]
-        low, high = exact_interval(int((first.truth == first.predicted).sum()), len(first.truth))
-        cells = measure(first.arrays) | {"accuracy_low": low, "accuracy_high": high}
+        cells, size = measure(first.arrays), kish_size(first.weights)
+        low, high = exact_interval(round(cells["accuracy"] * size, 9), size)
+        cells |= {"accuracy_low": low, "accuracy_high": high}
         single.add(prefix, {"model": model} | cells | count_cells(first, outcome), inputs)
 
-        scores = np.array([(part.truth == part.predicted).mean() for part in parts])
+        scores = np.array([ACCURACY.measure(part.arrays) for part in parts])
         about = {"model": model, "splits": len(parts)}
         extremes = {"mean": scores.mean(), "worst": scores.min(), "best": scores.max()}
         spread.add(f"{prefix}.spread", about | extremes, inputs)

@@ -1,5 +1,7 @@
 """The key `holdout` of a study."""
 
+from typing import ClassVar
+
 from pydantic import Field
 
 from roughdx.analyses.study import Analysis, Study
@@ -8,6 +10,8 @@ from roughdx.settings import KeyedSettings, require_among
 
 
 class Holdout(Analysis):
+    allows_censoring: ClassVar[bool] = True
+
     test_share: float = Field(0.3, gt=0, lt=1)
     repeats: int = Field(100, ge=1, le=10_000)
     complete_rows: bool = False

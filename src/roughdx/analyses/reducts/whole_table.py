@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from roughdx.data.tables.cases import Cases
+from roughdx.evaluation.outcome import outcome_of
 from roughdx.methods.limits import ALL_REDUCTS_MAX_ATTRIBUTES
 from roughdx.methods.rough.approximations import dependency
 from roughdx.methods.rough.discretise import cut_points, discretise
@@ -44,8 +45,9 @@ PICKS = {
 
 
 def whole_reduct_tables(study: str, cases: Cases, selector: Any) -> list[Table]:
-    X, y = impute(cases.X, cases.categorical), cases.y
-    selector.fit(X, y, cases.groups)
+    known = outcome_of(cases).known
+    X, y = impute(cases.X, cases.categorical)[known], cases.y[known]
+    selector.fit(X, y, cases.groups[known])
     binned = discretise(X, selector.cuts_)
     small = X.shape[1] <= ALL_REDUCTS_MAX_ATTRIBUTES
 

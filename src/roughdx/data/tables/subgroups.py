@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import ClassVar
 
 import numpy as np
 import polars as pl
@@ -36,15 +35,22 @@ class Subgroups:
     `codes` has each case's place in `names`.
     """
 
-    NEEDS: ClassVar[str] = f"{FEWEST} patients and {FEWEST_OF_A_CLASS} of each class"
-
     column: str
     names: list[str]
     codes: np.ndarray
 
-    def patients(self, cases: Cases, code: int, label: int | None = None) -> int:
-        inside = (self.codes == code) & (True if label is None else cases.y == label)
-        return len(np.unique(cases.groups[inside]))
+    @staticmethod
+    def needs(is_timed: bool) -> str:
+        """Say what a group must have to be scored, with or without follow-up."""
+        if not is_timed:
+            return f"{FEWEST} patients and {FEWEST_OF_A_CLASS} of each class"
+        return (
+            f"{FEWEST} patients, {FEWEST_OF_A_CLASS} with the event by the horizon, and "
+            f"{FEWEST_OF_A_CLASS} followed to the horizon without it"
+        )
+
+    def patients(self, cases: Cases, code: int) -> int:
+        return len(np.unique(cases.groups[self.codes == code]))
 
     def scored(self, cases: Cases) -> list[int]:
         """The codes of the groups that are large enough to be scored.
@@ -57,9 +63,19 @@ class Subgroups:
             for code in range(len(self.names))
             if self.patients(cases, code) >= FEWEST
             and not is_few(cases.groups[self.codes != code])
-            and min(self.patients(cases, code, label) for label in range(len(cases.classes)))
-            >= FEWEST_OF_A_CLASS
+            and is_scorable(cases, self.codes == code, FEWEST_OF_A_CLASS)
         ]
+
+
+def is_scorable(cases: Cases, rows: np.ndarray, fewest: int) -> bool:
+    """Whether some rows have at least `fewest` patients of each class.
+
+    Where any is censored early, only those who reach the horizon can stand for them.
+    """
+    sides = [cases.y[rows] == label for label in range(len(cases.classes))]
+    if cases.follow_up is not None and not cases.follow_up[rows].known.all():
+        sides[0] = cases.follow_up[rows].reached
+    return all(len(np.unique(cases.groups[rows][side])) >= fewest for side in sides)
 
 
 def save_subgroups(folder: Path, columns: list[Subgroups]) -> None:

@@ -83,7 +83,7 @@ def specificity_at(
     if not (negatives.any() and positives.any()):
         return np.nan
     rank = np.searchsorted(_reached(positives), sensitivity - 1e-9)
-    return float(1 - _reached(negatives)[rank])
+    return float(negatives[rank + 1 :].sum() / negatives.sum())
 
 
 def precision_at(arrays: PredictionArrays, sensitivities: np.ndarray) -> np.ndarray:
