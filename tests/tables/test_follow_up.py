@@ -18,6 +18,8 @@ from roughdx.data.tables.external import read_external
 from roughdx.data.tables.spec import CodedData, External, check_data
 from roughdx.data.tables.timed import FollowUp
 from roughdx.errors import RoughdxError
+from roughdx.models.saved import SavedModel
+from roughdx.prediction.published import Request, predict_with_file
 from roughdx.provenance.facts import Table
 
 SETTINGS = {"label": "status", "positive": "1", "competing": ["2"], "time": "years", "horizon": 5}
@@ -315,3 +317,13 @@ def test_a_new_study_lists_cox_in_place_of_splines(spec):
     params = own_params("s", SETTINGS, clean(spec(cohort()))[0])
     assert "cox: {kind: cox, splines: auto}" in params
     assert "logistic, cox, " in params.rpartition("models: [")[2]
+
+
+def test_a_saved_model_says_what_its_risk_is_of(follow_up_study, tmp_path, capsys):
+    path, new = follow_up_study / "models/cohort/cox.onnx", tmp_path / "new.csv"
+    new.write_text("age,marker,smoker\n61,1.2,yes\n")
+    calls = predict_with_file(path, Request(str(new), {}))
+    assert 0 < calls["probability_relapse"][0] < 1
+    assert "risk of “relapse” by 36 months, allowing that “death”" in capsys.readouterr().err
+    saved = SavedModel.load(path).about.follow_up
+    assert (saved["horizon"], saved["unit"], saved["competing"]) == (36, "months", ["death"])

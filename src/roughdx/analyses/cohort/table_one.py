@@ -15,7 +15,7 @@ from roughdx.provenance.facts import Column, Table
 
 MOST_ATTRIBUTES = 1_000
 RARE = "rarer levels"
-CENSORED_EARLY = "Censored earlier"
+CENSORED_EARLY = "Censored before the horizon"
 _ABOUT = {
     "attribute": Column("Attribute", "name"),
     "level": Column("Level", "name"),

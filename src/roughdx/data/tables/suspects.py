@@ -30,8 +30,8 @@ def with_suspicions(columns: list[ColumnAccount], cases: Cases) -> list[ColumnAc
     """The accounts of a table's columns, each with the reason to suspect it if there is one."""
     label = next(column.name for column in columns if column.role == "label")
     aside = [column.name for column in columns if column.role == "set aside"]
-    views, reasons = outcome_views(cases), {}
-    for view, independent in views:
+    reasons: dict[str, str] = {}
+    for view, independent in outcome_views(cases):
         places = enumerate(cases.features)
         reasons |= {
             name: REPEATS_LABEL for at, name in places if repeats_label(view, at, independent)

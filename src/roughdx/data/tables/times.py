@@ -39,6 +39,7 @@ def read_follow_up(
 ) -> FollowUp:
     spec, names = reader.spec, [cells.name for cells in columns.cells]
     horizon, asked_unit = parse_horizon(spec.horizon or 0) or (0.0, None)
+    unit: str | None
     if len(names) == 2:
         time, unit = _from_dates(columns.cells, horizon, asked_unit, reader)
         faults = (
