@@ -4,6 +4,7 @@ docs/time-to-event.md has the reasons.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -24,7 +25,7 @@ FEWEST_CENSORED = 10
 # The test and the coefficients use a sample of rows, so that every training split can afford them.
 _MOST_ROWS, _MOST_CELLS, _ALWAYS_ROWS = 10_000, 2_000_000, 500
 _MOST_TESTED_TOGETHER, _MOST_TERMS, _CENSORED_PER_TERM = 200, 40, 3
-_MOST_DEVIATIONS, _PRIOR_VARIANCE = 3, 0.1
+_MOST_DEVIATIONS, _PRIOR_VARIANCE, _PERIODS = 3, 0.1, 50
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def censoring_weights(cases: Cases, rows: np.ndarray) -> tuple[np.ndarray, Censo
     kept = np.sort(clearest)
     coefficients = _fit(Cox(design[:, kept], order, censored), terms.sources[kept])
     log_hazards = terms.keeping(kept)(cases, rows) @ coefficients
-    return _modelled_weights(log_hazards, follow_up, weights), censoring
+    return _modelled_weights(log_hazards, follow_up), censoring
 
 
 @dataclass(frozen=True)
@@ -178,17 +179,29 @@ def _fit(cox: Cox, sources: np.ndarray) -> np.ndarray:
     return fit_penalised(cox, variances, start)[0]
 
 
-def _modelled_weights(
-    log_hazards: np.ndarray, follow_up: FollowUp, plain: np.ndarray
-) -> np.ndarray:
-    """The weights by a Cox model of censoring, capped, and scaled to the sum of the `plain` ones.
+def _modelled_weights(log_hazards: np.ndarray, follow_up: FollowUp) -> np.ndarray:
+    """The weights by a Cox model of censoring, as in Robins and Finkelstein's weighted curve.
 
-    The cap grows with the table, as in Gruber and others (2022), American Journal of Epidemiology.
+    The model says only how those at risk weigh against each other. In each period they share all
+    the weight that is left, and a censored row hands its part to the rest. So no weight is lost
+    where some kind of patient never reaches the horizon, which would inflate the risk.
     """
-    order, known, size = _order(follow_up), follow_up.known, len(plain)
+    rows = np.argsort(order := _order(follow_up), kind="stable")
+    order, known, log_hazards = order[rows], follow_up.known[rows], log_hazards[rows]
     cox = Cox(log_hazards[:, None], order, ~known)
     baseline = Steps(cox.times, np.cumsum(cox.baseline_hazard(np.ones(1))), 0)
-    cap = np.maximum(plain, np.sqrt(size) * np.log(size) / 5)
-    weights = known * np.exp(np.minimum(baseline.before(order) * np.exp(log_hazards), np.log(cap)))
-    weights = weights.astype(np.float32).astype(float)
-    return weights * (plain.sum() / weights.sum())
+    # A period ends with a censoring, and the last one holds those who outlast them all.
+    ends = np.searchsorted(order, cox.times[::-1][spread(len(cox.times), _PERIODS)], "right")
+    size, hazards, weights = len(rows), np.exp(log_hazards), np.zeros(len(rows))
+    log_cap, left = np.log(np.sqrt(size) * np.log(size) / 5), float(size)
+    for start, end in pairwise(np.unique(np.r_[0, ends, size])):
+        if not len(ended := start + np.flatnonzero(known[start:end])):
+            continue
+        so_far = baseline.before(order[ended[len(ended) // 2]]) * hazards[start:]
+        parts = np.exp(np.minimum(so_far - so_far.min(), log_cap)).astype(np.float32).astype(float)
+        remaining = parts[::-1].cumsum()[::-1]
+        kept = np.where(known[start:end], 1, 1 - parts[: end - start] / remaining[: end - start])
+        at = ended - start
+        weights[ended] = parts[at] * (left / remaining[0]) / kept.cumprod()[at]
+        left -= weights[ended].sum()
+    return weights[np.argsort(rows)]
