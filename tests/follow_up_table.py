@@ -1,5 +1,5 @@
-"""A made-up cohort with follow-up: tied times, a competing event, three sites, and a fourth hospital
-that is kept for external validation."""
+"""A made-up cohort with follow-up: tied times, a competing event, three sites, and another
+hospital that is kept for external validation."""
 
 import numpy as np
 import polars as pl
