@@ -1,5 +1,5 @@
 """A made-up cohort with follow-up: tied times, a competing event, three sites, and another
-hospital that is kept for external validation."""
+region that is kept for external validation."""
 
 import numpy as np
 import polars as pl
@@ -25,7 +25,7 @@ def table(rows=600, seed=0):
             "marker": pl.Series(marker).set(pl.Series(rng.random(rows) < 0.05), None),
             "smoker": np.where(smoker, "yes", "no"),
             "site": rng.choice(["north", "south", "west"], rows),
-            "hospital": np.where(np.arange(rows) < 0.7 * rows, "a", "b"),
+            "region": np.where(np.arange(rows) < 0.7 * rows, "a", "b"),
             "months": np.ceil(np.min(times, axis=0)).astype(int),
             "status": np.array([CENSORED, RELAPSE, DEATH])[np.argmin(times, axis=0)],
         }
@@ -45,7 +45,7 @@ def make(folder):
     text = (project / "params.yaml").read_text().partition("    models: [")[0]
     text += "    models: [cox, logistic, points]\n"
     text += "    threshold: {sensitivity: 0.8, models: [cox]}\n"
-    text += "    external: {column: hospital, values: [b]}\n"
+    text += "    external: {column: region, values: [b]}\n"
     text += "    subgroups: [smoker]\n    site: site\n    prevalence: 0.2\n"
     (project / "params.yaml").write_text(text)
     project.run()

@@ -11,7 +11,7 @@ from scipy.stats import binomtest
 from studies import made_up
 
 from roughdx.analyses.clinical_use.calibration import calibration_tables
-from roughdx.audit.recompute import RECOMPUTED, Rescored
+from roughdx.audit.recompute import Rescored
 from roughdx.audit.rows import raw_rows
 from roughdx.evaluation.calibration import (
     intercept,
@@ -200,7 +200,7 @@ def test_verify_agrees_for_each_of_three_classes(model):
     held_out, facts = scored(scores, truth, repeats=2, model=model)
     rescored, checked = Rescored(held_out, lambda id: facts[id].value), []
     for row in facts.rows:
-        cells = RECOMPUTED[row.table["name"]](rescored, row)
+        cells = getattr(rescored, row.table["name"])(row)
         for name in cells.keys() & row.saved["cells"].keys():
             assert row[name].value == pytest.approx(cells[name], abs=1e-6)
             checked.append(name)

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from roughdx.analyses.comparison.censoring import DEPENDS
 from roughdx.analyses.comparison.fold_scores import published_difference
+from roughdx.audit.artifacts import cleaning_step
 from roughdx.audit.changes import changes_between
 from roughdx.evaluation.comparison import ALPHA, Difference
 from roughdx.evaluation.metrics import METRICS
@@ -18,6 +20,8 @@ MARGIN = 0.02
 # The calls have moved if a rate has changed by more than this.
 RATE_MARGIN = 0.02
 RATES = ("sensitivity", "specificity")
+# Two runs are paired only if they share these.
+SHARED = ("data", "classes", "folds", "censoring weights")
 # The old and the new value of each figure, by its name. A run that lacks one has None.
 Figures = dict[str, dict[str, float | None]]
 
@@ -161,7 +165,10 @@ def _paired_difference(
     old_steps, new_steps = (_upstream(ledger, study, model) for ledger in (old, new))
     comparison.changes = list(map(asdict, changes_between(old, old_steps, new, new_steps)))
     before, after = (_input_hashes(ledger, study, model) for ledger in (old, new))
-    for part in (part for part in ("data", "classes", "folds") if before[part] != after[part]):
+    if asked := _changed_question(old, new, study):
+        comparison.reason = f"the question differs, in its {asked}"
+        return None
+    for part in (part for part in SHARED if before[part] != after[part]):
         comparison.reason = f"the {part} differ"
         return None
     if before["predictions"] == after["predictions"]:
@@ -173,13 +180,43 @@ def _paired_difference(
     return gap
 
 
+def _changed_question(old: Ledger, new: Ledger, study: str) -> str:
+    """Name what two runs define differently about follow-up, or return "" if nothing."""
+
+    def question(ledger: Ledger) -> dict[str, Any]:
+        settings = cleaning_step(ledger, study)["params"]
+        time, competing = (
+            settings.get(f"studies.{study}.data.{key}") for key in ("time", "competing")
+        )
+        horizon = _value(ledger, f"{study}.data.followed.horizon")
+        return {"time": time, "horizon": horizon, "competing events": set(competing or ())}
+
+    before, after = question(old), question(new)
+    return " and ".join(part for part in before if before[part] != after[part])
+
+
+def _modelled_weights(ledger: Ledger, study: str) -> str | None:
+    """A hash that covers the censoring weights, if they rest on the predictors or the site.
+
+    Other weights would move every score, with no change in any model.
+    """
+    if _value(ledger, f"{study}.data.censoring.verdict") != DEPENDS:
+        return None
+    return _trained(ledger, study, NO_SKILL)["outputs"]["predictions.csv"]
+
+
+def _trained(ledger: Ledger, study: str, model: str) -> dict[str, Any]:
+    return ledger.input_of(ledger.facts[f"{study}.{model}.accuracy"].row, f"model/{model}")
+
+
 def _input_hashes(ledger: Ledger, study: str, model: str) -> dict[str, Any]:
-    trained = ledger.input_of(ledger.facts[f"{study}.{model}.accuracy"].row, f"model/{model}")
+    trained = _trained(ledger, study, model)
     cases, splits = (ledger.steps[trained["inputs"][role]] for role in ("cases", "splits"))
     labels = [cases["params"].get(f"studies.{study}.data.{key}") for key in ("label", "classes")]
     return {
         "data": [raw["sha256"] for raw in cases["sources"].values()],
         "classes": [labels, [row.saved["cells"] for row in ledger.facts.table(study, "classes")]],
         "folds": splits["outputs"]["splits.csv"],
+        "censoring weights": _modelled_weights(ledger, study),
         "predictions": trained["outputs"]["predictions.csv"],
     }

@@ -9,18 +9,26 @@ import polars as pl
 from scipy.optimize import bisect
 from scipy.special import expit, logit
 from sklearn import metrics
+from sklearn.preprocessing import normalize
 
 from roughdx.analyses.comparison.curves import QUANTILES
+from roughdx.audit import follow_up
+from roughdx.data.tables.timed import FollowUp
 from roughdx.evaluation.calibration import SUREST
 from roughdx.evaluation.calibration_curve import LEAST_VARIANCE
 from roughdx.evaluation.designs import PRIMARIES
 from roughdx.evaluation.metrics import METRICS
+from roughdx.evaluation.outcome import TimedOutcome
 from roughdx.evaluation.predictions import Predictions
 from roughdx.methods.logistic import newton_logistic
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.provenance.facts import Fact, Row
 
 Cells = dict[str, Any]
+
+
+def _excess(shift: float, odds: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> float:
+    return (weights * (positive - expit(shift + odds))).sum()
 
 
 class Rescored:
@@ -37,7 +45,10 @@ class Rescored:
 
     def _matrix(self, predictions: Predictions) -> np.ndarray:
         return metrics.confusion_matrix(
-            predictions.truth, predictions.predicted, labels=self.labels
+            predictions.truth,
+            predictions.predicted,
+            labels=self.labels,
+            sample_weight=predictions.weights,
         )
 
     @cached_property
@@ -61,7 +72,9 @@ class Rescored:
         by_repeat = list(map(self._rates, self.repeats))
         means = {name: np.nanmean([rates[name] for rates in by_repeat]) for name in by_repeat[0]}
         if len(self.labels) == 2:
-            ratios = metrics.class_likelihood_ratios(self.all.truth, self.all.predicted)
+            ratios = metrics.class_likelihood_ratios(
+                self.all.truth, self.all.predicted, sample_weight=self.all.weights
+            )
             means |= dict(zip(("lr_positive", "lr_negative"), ratios, strict=True))
         return means | self._counts(self.matrix)
 
@@ -91,7 +104,9 @@ class Rescored:
     @cached_property
     def _precisions(self) -> list[tuple[np.ndarray, ...]]:
         return [
-            metrics.precision_recall_curve(repeat.truth == k, repeat.scores[:, k])[:2]
+            metrics.precision_recall_curve(
+                repeat.truth == k, repeat.scores[:, k], sample_weight=repeat.weights
+            )[:2]
             for repeat in self.repeats
             for k in self.scored
         ]
@@ -126,7 +141,12 @@ class Rescored:
     @cached_property
     def _curves(self) -> list[tuple[np.ndarray, ...]]:
         return [
-            metrics.roc_curve(repeat.truth == k, repeat.scores[:, k], drop_intermediate=False)[:2]
+            metrics.roc_curve(
+                repeat.truth == k,
+                repeat.scores[:, k],
+                sample_weight=repeat.weights,
+                drop_intermediate=False,
+            )[:2]
             for repeat in self.repeats
             for k in self.scored
         ]
@@ -138,7 +158,10 @@ class Rescored:
     @cached_property
     def _accuracies(self) -> np.ndarray:
         return np.array(
-            [metrics.accuracy_score(repeat.truth, repeat.predicted) for repeat in self.repeats]
+            [
+                metrics.accuracy_score(repeat.truth, repeat.predicted, sample_weight=repeat.weights)
+                for repeat in self.repeats
+            ]
         )
 
     def holdout_spread(self, row: Row) -> Cells:
@@ -154,17 +177,19 @@ class Rescored:
         return self.performance(row) | ends
 
     def calls(self, row: Row) -> Cells:
-        mean = self.matrix / len(self.repeats)
+        cases = len(self.repeats[0].truth)
 
         def whole(count: float, cases: float) -> float:
+            count = round(count, 7)
             return count if count in (0, cases) else max(min(np.floor(count + 0.5), cases - 1), 1)
 
         if len(self.labels) > 2:
-            cases = len(self.repeats[0].truth)
             wrong = (self.matrix.sum() - self.matrix.trace()) / len(self.repeats)
             return {"cases": cases, "wrong": whole(wrong, cases)}
-        negatives, positives = self._matrix(self.repeats[0]).sum(axis=1)
-        missed, false_alarms = whole(mean[1, 0], positives), whole(mean[0, 1], negatives)
+        positives = np.floor(cases * self.matrix[1].sum() / self.matrix.sum() + 0.5)
+        negatives, rates = cases - positives, normalize(self.matrix, "l1")
+        missed = whole(rates[1, 0] * positives, positives)
+        false_alarms = whole(rates[0, 1] * negatives, negatives)
         least = row["benchmark"].value - 1e-9
         alarm_rates = [
             false_positives[np.argmax(sensitivity >= least)]
@@ -184,7 +209,10 @@ class Rescored:
         """Recompute the predictive values, as precisions weighted to the stated prevalence."""
         truth, called = self.all.truth, self.all.predicted
         prevalence = self.stated(row.saved["uses"][0])
-        weights = np.where(truth, prevalence / truth.mean(), (1 - prevalence) / (1 - truth.mean()))
+        share = np.average(truth, weights=self.all.weights)
+        weights = self.all.weights * np.where(
+            truth, prevalence / share, (1 - prevalence) / (1 - share)
+        )
         npv, ppv = metrics.precision_score(
             truth, called, average=None, sample_weight=weights, zero_division=np.nan
         )
@@ -195,7 +223,8 @@ class Rescored:
         cells = self._line(row, label)
         if "observed_expected" in row:
             ratios = [
-                np.mean(repeat.truth == label) / repeat.scores[:, label].mean()
+                np.average(repeat.truth == label, weights=repeat.weights)
+                / repeat.scores[:, label].mean()
                 for repeat in self.repeats
             ]
             cells["observed_expected"] = np.mean(ratios)
@@ -210,14 +239,16 @@ class Rescored:
         return cells
 
     def _line(self, row: Row, label: int) -> Cells:
-        by_repeat = []
+        by_repeat, has_slope = [], "slope" in row or "horizon_slope" in row
         for repeat in self.repeats:
             positive, probability = repeat.truth == label, repeat.scores[:, label]
             odds = logit(probability.clip(SUREST, 1 - SUREST))
             fit = newton_logistic(np.inf, tol=1e-12).set_params(max_iter=1000)
-            slope = fit.fit(odds[:, None], positive).coef_.item() if "slope" in row else np.nan
-            shift = bisect(lambda a, x, y: (y - expit(a + x)).sum(), -60, 60, args=(odds, positive))
-            by_repeat.append((metrics.brier_score_loss(positive, probability), slope, shift))
+            weights = repeat.weights
+            slope = fit.fit(odds[:, None], positive, weights).coef_.item() if has_slope else np.nan
+            shift = bisect(_excess, -60, 60, args=(odds, positive, weights))
+            brier = metrics.brier_score_loss(positive, probability, sample_weight=weights)
+            by_repeat.append((brier, slope, shift))
         return dict(zip(("brier", "slope", "intercept"), np.mean(by_repeat, axis=0), strict=True))
 
     def calibration_curve(self, row: Row) -> Cells:
@@ -233,12 +264,14 @@ class Rescored:
         if self.stated(f"{id}.model") == NO_SKILL:
             risk = np.full_like(risk, risk.mean())
         inside = (risk >= start) & ((risk < end) | (end == 1))
-        offset = risk - (expected := risk[inside].mean())
-        tricube = (1 - np.abs(offset / reach).clip(max=1) ** 3) ** 3
+        weights = self.all.weights
+        offset = risk - (expected := np.average(risk[inside], weights=weights[inside]))
+        tricube = weights * (1 - np.abs(offset / reach).clip(max=1) ** 3) ** 3
         degree = int(np.cov(offset, aweights=tricube, ddof=0) >= LEAST_VARIANCE)
         excess = np.polyfit(offset, positive - risk, degree, w=np.sqrt(tricube))[-1]
         observed = np.clip(expected + excess, 0, 1)
-        return {"share": inside.mean(), "expected": expected, "observed": observed}
+        share = np.average(inside, weights=weights)
+        return {"share": share, "expected": expected, "observed": observed}
 
     def decision(self, row: Row) -> Cells:
         risk = row["risk"].value
@@ -249,13 +282,81 @@ class Rescored:
         return {"benefit": true_positives - false_positives * risk / (1 - risk)}
 
 
+class TimedRescored(Rescored):
+    """Likewise for a study with follow-up. `outcome` is that of all the tested cases."""
+
+    def __init__(
+        self, predictions: Predictions, stated: Callable[[str], Any], outcome: TimedOutcome
+    ):
+        super().__init__(predictions, stated)
+        self.outcome = outcome
+
+    def _follow_up(self, lines: pl.DataFrame) -> FollowUp:
+        time, status = (lines[name].to_numpy() for name in ("time", "status"))
+        return FollowUp(time, status, self.outcome.follow_up.horizon)
+
+    def _risk(self, lines: pl.DataFrame, time: float = np.inf) -> float:
+        modelled = lines["weight"].to_numpy() if self.outcome.censoring.is_dependent else None
+        return follow_up.incidence(self._follow_up(lines), modelled, time)
+
+    def risks(self, row: Row) -> Cells:
+        """Recompute the quantiles, where neighbours lie as far apart as their mean weight."""
+        label = int(row.id.rpartition(".")[2]) - 1
+        known = self.all.frame.filter(pl.col("weight") > 0, truth=label)
+        lines = known.sort("score_1", maintain_order=True)
+        places = lines["weight"].rolling_mean(2).fill_null(0).cum_sum()
+        quantiles = np.interp(
+            np.array([*QUANTILES.values()]) * places[-1], places, lines["score_1"]
+        )
+        return dict(zip(QUANTILES, quantiles, strict=True))
+
+    def calibration(self, row: Row) -> Cells:
+        cells = super().calibration(row)
+        if "horizon_slope" not in row:
+            return cells
+        slopes = [
+            follow_up.hazard_slope(
+                self._follow_up(repeat.frame),
+                np.log(-np.log(1 - repeat.scores[:, 1].clip(SUREST, 1 - SUREST))),
+            )
+            for repeat in self.repeats
+        ]
+        return cells | {"horizon_slope": cells["slope"], "slope": np.mean(slopes)}
+
+    def decision(self, row: Row) -> Cells:
+        risk = row["risk"].value
+        treated = self.all.frame.filter(pl.col("score_1") >= risk)
+        found, share = self._risk(treated), len(treated) / len(self.all.frame)
+        return {"benefit": share * (found - (1 - found) * risk / (1 - risk))}
+
+    def _group(self, id: str) -> pl.DataFrame:
+        start, end = (self.stated(f"{id}.{name}") for name in ("start", "end"))
+        risk = pl.col("score_1")
+        return self.repeats[0].frame.filter((risk >= start) & ((risk < end) | (end == 1)))
+
+    def risk_groups(self, row: Row) -> Cells:
+        lines = self._group(row.id)
+        cells = {"cases": len(lines), "expected": lines["score_1"].mean()}
+        return cells | ({"observed": self._risk(lines)} if "observed" in row else {})
+
+    def incidence(self, row: Row) -> Cells:
+        lines, time = self._group(row.id.rpartition(".time.")[0]), row["time"].value
+        cells = {"incidence": self._risk(lines, time) if time else 0}
+        return cells | ({"at_risk": (lines["time"] >= time).sum()} if "at_risk" in row else {})
+
+
+def rescored_follow_up(outcome: TimedOutcome) -> Cells:
+    return {"risk": outcome.shares[1], "median": follow_up.median_follow_up(outcome.follow_up)}
+
+
 def rescored_classes(calls: pl.DataFrame) -> Cells:
     truth, called = calls["truth"].to_numpy(), calls["predicted"].to_numpy()
     return {"accuracy": metrics.accuracy_score(truth, called), "predictions": len(truth)}
 
 
-RECOMPUTED: dict[str, Callable[[Rescored, Row], Cells]] = {
-    method.__name__: method
+# The tables of facts that are recomputed, each by the method of its name.
+RECOMPUTED = {
+    method.__name__
     for method in (
         Rescored.performance,
         Rescored.confusion,
@@ -277,6 +378,8 @@ RECOMPUTED: dict[str, Callable[[Rescored, Row], Cells]] = {
         Rescored.calibration,
         Rescored.calibration_curve,
         Rescored.decision,
+        TimedRescored.risk_groups,
+        TimedRescored.incidence,
     )
 }
 
@@ -304,4 +407,4 @@ DERIVED: dict[str, Callable[[list[Fact]], Cells]] = {
     "card_cost": _gains,
 }
 # These come from an iteration, which two solvers end in different places.
-TOLERANCES = {"slope": 1e-5, "intercept": 1e-5}
+TOLERANCES = {"slope": 1e-5, "horizon_slope": 1e-5, "intercept": 1e-5}

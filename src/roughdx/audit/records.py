@@ -12,9 +12,26 @@ import polars as pl
 
 from roughdx.analyses.cohort.group_sizes import DECIMALS
 from roughdx.analyses.comparison.exports import named_predictions
-from roughdx.analyses.study import Study, StudyConfig
-from roughdx.audit.artifacts import BY_GROUP, as_called, classes_path, predictions_path, survey_of
-from roughdx.audit.recompute import DERIVED, RECOMPUTED, TOLERANCES, Rescored, rescored_classes
+from roughdx.analyses.study import Study
+from roughdx.audit.artifacts import (
+    BY_GROUP,
+    as_called,
+    cases_of,
+    classes_path,
+    predictions_path,
+    reading_step,
+    survey_of,
+)
+from roughdx.audit.follow_up import rechecked_outcome, require_follow_up, reweighted
+from roughdx.audit.recompute import (
+    DERIVED,
+    RECOMPUTED,
+    TOLERANCES,
+    Rescored,
+    TimedRescored,
+    rescored_classes,
+    rescored_follow_up,
+)
 from roughdx.data.cells.folder import list_images
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import clean
@@ -22,11 +39,12 @@ from roughdx.data.tables.external import read_external
 from roughdx.data.tables.images import image_cases
 from roughdx.data.tables.subgroups import SUBGROUPS, load_subgroups, read_subgroups
 from roughdx.errors import RoughdxError
+from roughdx.evaluation.outcome import TimedOutcome
 from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES, load_classes
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import as_predicted, has_threshold
-from roughdx.privacy import HIDDEN
-from roughdx.provenance.facts import FACTS
+from roughdx.privacy import FEW, HIDDEN
+from roughdx.provenance.facts import FACTS, Row
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.records import read_json
 
@@ -42,11 +60,11 @@ def _splits(step: dict[str, Any]) -> pl.DataFrame:
     return pl.read_csv(Path(step["folder"], "splits.csv"), glob=False)
 
 
-def raw_cases(ledger: Ledger, study: str, config: StudyConfig) -> Cases:
+def raw_cases(ledger: Ledger, study: Study) -> Cases:
     """Read a study's cases from the raw file, since the saved ones are to be checked."""
-    survey, spec = survey_of(ledger, study), config.data
+    survey, spec = survey_of(ledger, study.name), study.config.data
     if survey is None:
-        return clean(spec, config.external)[0]
+        return clean(*study.reading().value)[0]
     listed = [(image.row, image.path, image.label) for image in list_images(Path(spec.path))]
     if listed != survey["row", "image", "label"].rows():
         raise RoughdxError(f"{spec.path} does not hold the images that were measured.")
@@ -61,13 +79,15 @@ def _true_labels(path: str, predicted: pl.DataFrame, cases: Cases) -> int:
 
 
 def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> int:
-    count, exported = 0, {}
+    count, exported, timed = 0, {}, rechecked_outcome(cases)
     for id, step in _steps(ledger, study, "predictions.csv", external).items():
         predictions, path = (
             Predictions.load(Path(step["folder"])),
             f"{step['folder']}/predictions.csv",
         )
         count += _true_labels(path, predictions.frame, cases)
+        if timed:
+            require_follow_up(path, predictions.frame, cases, timed)
         if (predictions.predicted != as_predicted(predictions).predicted).any():
             rule = "call by its threshold" if has_threshold(predictions) else "one of highest score"
             raise RoughdxError(f"{path}: a predicted class is not the {rule}.")
@@ -86,12 +106,22 @@ def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> in
     return count
 
 
-def external_set(ledger: Ledger, study: str, config: StudyConfig) -> Iterator[str]:
+def external_set(ledger: Ledger, study: Study) -> Iterator[str]:
     """Check the external predictions against the raw file, and that set for overlap again."""
-    if config.external:
-        cases = read_external(config.data, config.external).cases
-        count = _predictions(ledger, study, cases, external=True)
-        yield f"{count:,} external predictions of {study} have the raw labels, with no overlap"
+    if external := study.config.external:
+        cases = read_external(study.reading().value[0], external).cases
+        count = _predictions(ledger, study.name, cases, external=True)
+        yield f"{count:,} external predictions of {study.name} have the raw labels, with no overlap"
+        yield from weights(f"the external predictions of {study.name}", cases)
+
+
+def weights(subject: str, cases: Cases) -> Iterator[str]:
+    """Say what the check of the labels also found, if the cases have follow-up."""
+    if timed := rechecked_outcome(cases):
+        source = "SciPy's Kaplan–Meier estimate"
+        if timed.censoring.is_dependent:
+            source = "our model of censoring, fitted again"
+        yield f"{subject} have the raw times and statuses, and the weights of {source}"
 
 
 def labels(ledger: Ledger, raw: dict[str, Cases]) -> str:
@@ -161,6 +191,24 @@ def metrics(ledger: Ledger) -> str:
     count, scorers = 0, dict[tuple[Path | None, str], Rescored]()
     load = cache(lambda path: Predictions.load(path.parent))
     calls = cache(lambda path: load_classes(path.parent))
+    tested: dict[str, tuple[Cases, TimedOutcome | None]] = {}
+
+    def tested_set(row: Row) -> tuple[Cases, TimedOutcome | None]:
+        if (folder := reading_step(ledger, row)["folder"]) not in tested:
+            tested[folder] = (cases := cases_of(ledger, row)), rechecked_outcome(cases)
+        return tested[folder]
+
+    def scorer(row: Row, path: Path | None, is_group: bool) -> Rescored:
+        predictions, (cases, timed) = as_called(ledger, load(path), row), tested_set(row)
+        if not timed:
+            return Rescored(predictions, stated)
+        return TimedRescored(
+            reweighted(predictions, cases) if is_group else predictions, stated, timed
+        )
+
+    def stated(id: str) -> Any:
+        return ledger.facts[id].value
+
     for row in ledger.facts.rows:
         if "calls" in row.saved:
             path: Path | None = classes_path(ledger, row)
@@ -169,26 +217,27 @@ def metrics(ledger: Ledger) -> str:
             path = predictions_path(ledger, row)
             part = row.id if table in ("folds", *BY_GROUP) else table
             if (path, part) not in scorers:
-                predictions = as_called(ledger, load(path), row)
-                scorers = {(path, part): Rescored(predictions, lambda id: ledger.facts[id].value)}
+                scorers = {(path, part): scorer(row, path, table in BY_GROUP)}
             with warnings.catch_warnings(action="ignore"):
-                cells = RECOMPUTED[table](scorers[path, part], row)
+                cells = getattr(scorers[path, part], table)(row)
+        elif table == "follow_up" and (timed := tested_set(row)[1]):
+            path, cells = Path(reading_step(ledger, row)["folder"]), rescored_follow_up(timed)
         elif table in DERIVED:
             path = REPORTS / LEDGER
             cells = DERIVED[table]([ledger.facts[id] for id in row.saved["uses"]])
         else:
             continue
         for column, value in cells.items():
-            stated = row[column].value if column in row else math.nan
-            if stated == HIDDEN:
+            reported = row[column].value if column in row else math.nan
+            if reported in (HIDDEN, FEW):
                 continue
             rtol, atol = TOLERANCES.get(column, 1e-8), TOLERANCES.get(column, 1e-9)
             if "rounded" in row and column in DECIMALS:
                 atol += 10.0 ** -DECIMALS[column] / 2
-            if not np.isclose(stated, value, rtol, atol, equal_nan=True):
+            if not np.isclose(reported, value, rtol, atol, equal_nan=True):
                 raise RoughdxError(
                     f"{ledger.steps[row.step]['folder']}/{FACTS} says that {row.id}.{column} is "
-                    f"{stated}, but scikit-learn makes it {value:.10g} from {path}."
+                    f"{reported}, but scikit-learn makes it {value:.10g} from {path}."
                 )
             count += 1
     return f"{count:,} metrics and counts equal scikit-learn's, from the per-record predictions"

@@ -30,6 +30,7 @@ from roughdx.provenance.trace import lineage
 
 Groups = Iterator[tuple[str, list[int]]]
 TRUTH, CALL = pl.col("truth"), pl.col("predicted")
+WITH_EVENT, CENSORED = "With the event by the horizon", "Censored before the horizon"
 # The account's flag that marks the rows of a count, where its name is not the count's own.
 FLAGS = {"missing": "incomplete", "mixed_groups": "mixed_id"}
 # Facts of these tables are about a model, and not about any of its calls.
@@ -44,7 +45,7 @@ OF_NO_CALL: tuple[str, ...] = (
     "formulas",
 )
 OF_NO_CALL += ("formula_inputs", "intercepts", "equation", "card", "recalibration")
-OF_NO_CALL += ("equation_curves", "equation_contrasts")
+OF_NO_CALL += ("equation_curves", "equation_contrasts", "baseline_hazards")
 OUTCOMES = {
     "sensitivity": ("missed", "found"),
     "positives": ("missed", "found"),
@@ -83,7 +84,7 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
     elif table == "account" and flag == "records":
         yield "Records", flags["row"].to_list()
     elif table in ("classes", "external_classes"):
-        yield f"Cases of {row['name'].value}", cases.rows[cases.y == int(last) - 1].tolist()
+        yield _of_class(cases, int(last) - 1)
     elif table in ("subgroup_sizes", "site_sizes"):
         yield f"Cases whose {row['column'].value} is {row['group'].value}", group_rows(ledger, row)
     elif table == "gaps":
@@ -97,22 +98,67 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
         and not is_external(row)
         and (label := int(last) - 1) >= 0
     ):
-        yield f"Cases of {cases.classes[label]}", cases.rows[cases.y == label].tolist()
+        yield _of_class(cases, label)
+    elif table.endswith(("follow_up", "censoring")):
+        yield from _by_ending(cases, np.ones(len(cases.y), dtype=bool))
+    elif table.endswith(("risk_groups", "incidence")):
+        yield from _in_risk_group(ledger, fact, cases)
     elif picked := row.saved.get("calls"):
         calls = load_classes(classes_path(ledger, row).parent).filter(**picked)
-        for about, wanted in _outcomes(fact, cases):
-            yield from _by_frequency(about, calls, wanted)
+        yield from _known_first(_outcomes(fact, cases), calls, cases)
     elif table.endswith(("calibration_curve", "decision")) and (
         predictions := predictions_of(ledger, row)
     ):
-        for about, wanted in _by_probability(fact, cases):
-            yield from _by_frequency(about, predictions.frame, wanted)
+        yield from _known_first(_by_probability(fact, cases), predictions.frame, cases)
     elif not table.endswith(OF_NO_CALL) and (predictions := predictions_of(ledger, row)):
         frame = predictions.frame.filter(repeat=1) if table == "holdout" else predictions.frame
-        for about, wanted in _outcomes(fact, cases):
-            yield from _by_frequency(about, frame, wanted)
+        yield from _known_first(_outcomes(fact, cases), frame, cases)
     else:
         yield "All cases", cases.rows.tolist()
+
+
+def _of_class(cases: Cases, label: int) -> tuple[str, list[int]]:
+    rows = cases.rows[cases.observed == label].tolist()
+    if cases.follow_up is None:
+        return f"Cases of {cases.classes[label]}", rows
+    return ("Known to be without the event at the horizon", WITH_EVENT, CENSORED)[label], rows
+
+
+def _by_ending(cases: Cases, inside: np.ndarray) -> Groups:
+    """Group some cases of a study with follow-up by their state at the horizon."""
+    assert (follow_up := cases.follow_up) is not None
+    yield WITH_EVENT, cases.rows[inside & follow_up.event].tolist()
+    if follow_up.competed.any():
+        yield (
+            "With a competing event by the horizon",
+            cases.rows[inside & follow_up.competed].tolist(),
+        )
+    yield "Followed to the horizon with no event", cases.rows[inside & follow_up.reached].tolist()
+    yield CENSORED, cases.rows[inside & ~follow_up.known].tolist()
+
+
+def _in_risk_group(ledger: Ledger, fact: Fact, cases: Cases) -> Groups:
+    row, predictions = fact.row, predictions_of(ledger, fact.row)
+    assert predictions is not None and cases.follow_up is not None
+    group = row.id.rpartition(".time.")[0] if "time" in row else row.id
+    start, end = (ledger.facts[f"{group}.{name}"].value for name in ("start", "end"))
+    risk = pl.col("score_1")
+    members = predictions.frame.filter(risk >= start, (risk < end) | (end == 1), repeat=1)["row"]
+    inside = np.isin(cases.rows, members)
+    if fact.column == "at_risk":
+        yield "At risk", cases.rows[inside & (cases.follow_up.time >= row["time"].value)].tolist()
+    else:
+        yield from _by_ending(cases, inside)
+
+
+def _known_first(outcomes: list[tuple[str, pl.Expr]], frame: pl.DataFrame, cases: Cases) -> Groups:
+    """The rows of each outcome, and then any that were censored, whose calls nobody can judge."""
+    unknown = [] if cases.follow_up is None else cases.rows[~cases.follow_up.known].tolist()
+    is_unknown = pl.col("row").is_in(unknown)
+    for about, wanted in outcomes:
+        yield from _by_frequency(about, frame, wanted & ~is_unknown)
+    if censored := sorted(frame.filter(is_unknown)["row"].unique()):
+        yield f"{CENSORED}, and stood for by the others' weights", censored
 
 
 def _by_probability(fact: Fact, cases: Cases) -> list[tuple[str, pl.Expr]]:

@@ -27,14 +27,12 @@ def verify(rebuild: bool) -> Iterator[str]:
     yield links.versions(keys)
     if has_results:
         yield links.artifacts(ledger, keys)
-        raw = {
-            study: records.raw_cases(ledger, study, params.studies[study])
-            for study in ledger.studies
-        }
+        raw = {study: records.raw_cases(ledger, params.study(study)) for study in ledger.studies}
         yield records.labels(ledger, raw)
         yield records.splits(ledger, raw)
         for study in ledger.studies:
-            yield from records.external_set(ledger, study, params.studies[study])
+            yield from records.weights(f"the predictions of {study}", raw[study])
+            yield from records.external_set(ledger, params.study(study))
             yield from records.groups(ledger, params.study(study), raw[study])
         yield records.metrics(ledger)
     yield shown.metrics_file(ledger)
