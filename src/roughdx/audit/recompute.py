@@ -351,7 +351,9 @@ def rescored_follow_up(outcome: TimedOutcome) -> Cells:
 
 def rescored_classes(calls: pl.DataFrame) -> Cells:
     truth, called = calls["truth"].to_numpy(), calls["predicted"].to_numpy()
-    return {"accuracy": metrics.accuracy_score(truth, called), "predictions": len(truth)}
+    weights = Predictions(calls).weights
+    accuracy = metrics.accuracy_score(truth, called, sample_weight=weights)
+    return {"accuracy": accuracy, "predictions": weights.sum()}
 
 
 # The tables of facts that are recomputed, each by the method of its name.

@@ -126,7 +126,8 @@ def _of_class(cases: Cases, label: int) -> tuple[str, list[int]]:
 
 def _by_ending(cases: Cases, inside: np.ndarray) -> Groups:
     """Group some cases of a study with follow-up by their state at the horizon."""
-    assert (follow_up := cases.follow_up) is not None
+    follow_up = cases.follow_up
+    assert follow_up is not None
     yield WITH_EVENT, cases.rows[inside & follow_up.event].tolist()
     if follow_up.competed.any():
         yield (
