@@ -15,6 +15,7 @@ nav:
       - Keep each patient's rows together: patients.md
       - Deal with columns that leak: leaks.md
       - Test a model for clinical use: clinical-use.md
+      - Predict an event over time: follow-up.md
       - Check subgroups and sites: subgroups.md
       - See why a model predicts: why.md
       - Use a model at the bedside: bedside.md

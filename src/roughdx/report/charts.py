@@ -89,6 +89,7 @@ def lines(
     *more: str,
     clip: bool = False,
     all_models: bool = False,
+    dot: int = 40,
 ) -> Any:
     """Draw a line for each value of `by`. Only picked models are drawn, unless `all_models`."""
     across, up = (str(channel.shorthand).partition(":")[0] for channel in (x, y))
@@ -96,7 +97,7 @@ def lines(
         base = view.picked_marks(rows, up, across, *more)
     else:
         base = view.marks(rows, up, across, by, *more).encode(color=view.colour(rows, by))
-    dots = alt.OverlayMarkDef(size=40, clip=clip, opacity=1)
+    dots = alt.OverlayMarkDef(size=dot, clip=clip, opacity=1)
     return base.mark_line(point=dots, strokeWidth=1.5, clip=clip).encode(
         x=x, y=y, tooltip=tooltips(rows[0], by, *more, across, up)
     )

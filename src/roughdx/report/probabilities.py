@@ -9,6 +9,8 @@ from roughdx.report.charts import DASH_KEY, DASHED, lines, tooltips
 from roughdx.report.view import NO_SKILL, View
 
 _GUIDE = "#55636f"
+# With more points than this on the two policies' lines, full dots would run together.
+_MOST_DOTS = 50
 _PERCENT = alt.Axis(format="~%", tickCount=5)
 
 
@@ -42,7 +44,7 @@ def _calibration(view: View, prefix: str, truth: str) -> Any:
     # The risks of a rare outcome would fill only a corner of the whole square.
     top = next(top for top in (0.05, 0.1, 0.25, 0.5, 1) if highest <= top)
     floor, axis = -0.2 * top, alt.Axis(format="~%", values=[top * step / 5 for step in range(6)])
-    title = f"Predicted probability of {view.words.event(truth)}"
+    title = view.words.risk_title("Predicted probability", truth)
     x = alt.X("expected:Q", title=title, axis=axis, scale=alt.Scale(domain=[0, top]))
 
     observed = "Observed risk" if view.rows("follow_up") else "Observed share"
@@ -103,4 +105,4 @@ def _decision(view: View, prefix: str) -> Any:
             tooltip=tooltips(policies[0], "policy"),
         )
     )
-    return guides + lines(view, rows, x, y, clip=True)
+    return guides + lines(view, rows, x, y, clip=True, dot=10 if policies[_MOST_DOTS:] else 40)

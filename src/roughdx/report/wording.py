@@ -108,10 +108,11 @@ class WordedFact(Fact):
 
 
 class WordedFacts(Facts):
-    """A copy of `facts`, in which each study that has a dictionary is in its words and order."""
+    """A copy of `facts`, in which each study with a dictionary or follow-up is in its own words."""
 
     def __init__(self, facts: Facts):
         described = facts.named["dictionary"] + facts.named["dictionary_levels"]
+        described += facts.named["follow_up"]
         wordings = {study: Wording(facts, study) for study in set(map(study_of, described))}
         worded = {
             row: WordedRow(row.step, row.table, row.saved, wordings[study_of(row)])

@@ -38,6 +38,8 @@ class Words:
             (row.get("outcome") or "" for row in facts.table(study, "about")), ""
         )
         self._follow_up = next(iter(facts.table(study, "follow_up")), None)
+        classes = facts.table(study, "classes") if self._follow_up else []
+        self._no_event = classes[0].get("name") if classes else None
 
     def label(self, column: str) -> str:
         return self._labels.get(column, column)
@@ -65,7 +67,12 @@ class Words:
         return self.label(self.outcome_column)
 
     def class_name(self, raw_class: str) -> str:
-        return self.level(self.outcome_column, raw_class)
+        # With follow-up, a label such as "alive" or "0" is that of the censored, not of this class.
+        return (
+            "no event"
+            if raw_class == self._no_event
+            else self.level(self.outcome_column, raw_class)
+        )
 
     def event(self, raw_class: str) -> str:
         """What follows "risk of": the class, or the outcome's label if the class is just a yes.
@@ -75,6 +82,12 @@ class Words:
         if self._follow_up and raw_class == self._follow_up.get("positive"):
             return event_by(self._event(raw_class), self.outcome, self._follow_up["period"].value)
         return self._event(raw_class)
+
+    def risk_title(self, kind: str, raw_class: str) -> str | list[str]:
+        """An axis's title, such as "Mean risk of ill". Any horizon has a line of its own."""
+        if not self._follow_up:
+            return f"{kind} of {self.event(raw_class)}"
+        return [f"{kind} of {self.untimed_event(raw_class)}", f"by {self._follow_up.get('period')}"]
 
     def untimed_event(self, raw_class: str) -> str:
         """The event with no horizon, as it follows "incidence of"."""

@@ -96,18 +96,22 @@ CURVE = {
 }
 
 
+def weighted_columns(
+    columns: dict[str, Column], outcome: Outcome, *names: str
+) -> dict[str, Column]:
+    """Add to the definitions of the columns `names` how this outcome's cases are weighted."""
+    return columns | {
+        name: replace(columns[name], definition=columns[name].definition + outcome.weighting)
+        for name in names
+    }
+
+
 def _columns(outcome: Outcome) -> tuple[dict[str, Column], dict[str, Column]]:
     """The columns of the summary and of the curve, with definitions that hold for this outcome."""
     if not isinstance(outcome, TimedOutcome):
         return SUMMARY, CURVE
 
-    def weighted(columns: dict[str, Column], *names: str) -> dict[str, Column]:
-        return columns | {
-            name: replace(columns[name], definition=columns[name].definition + outcome.weighting)
-            for name in names
-        }
-
-    summary = weighted(SUMMARY, "brier", "slope", "intercept")
+    summary = weighted_columns(SUMMARY, outcome, "brier", "slope", "intercept")
     summary["observed_expected"] = replace(
         SUMMARY["observed_expected"],
         definition=f"The risk of {{truth}} by the horizon, which is {estimator(outcome)}, over the "
@@ -119,7 +123,7 @@ def _columns(outcome: Outcome) -> tuple[dict[str, Column], dict[str, Column]]:
         summary["slope"] = replace(SUMMARY["slope"], definition=HAZARD_SLOPE)
         fault = f"{SUMMARY['verdict'].definition} {BOTH_SLOPES}"
         summary["verdict"] = replace(SUMMARY["verdict"], definition=fault)
-    return summary, weighted(CURVE, "share", "expected", "observed")
+    return summary, weighted_columns(CURVE, outcome, "share", "expected", "observed")
 
 
 def _hazard_slope(predictions: Predictions, outcome: TimedOutcome, patients: np.ndarray) -> Figure:

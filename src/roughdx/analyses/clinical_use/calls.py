@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from roughdx.analyses.clinical_use.calibration import weighted_columns
 from roughdx.analyses.comparison.performance import COUNTS, MODEL, scheme_names
 from roughdx.evaluation.metrics.auc import specificity_at
 from roughdx.evaluation.outcome import Outcome
@@ -59,13 +60,9 @@ def _as_estimates(columns: dict[str, Column], outcome: Outcome) -> dict[str, Col
     """Say of each count that it is estimated, since some outcomes at the horizon are unknown."""
     labels = {name: columns[name].label for name in ("wrong", "missed", "false_alarms")}
     labels |= {"positives": "With the event", "negatives": "Without it"}
+    columns = weighted_columns(columns, outcome, *labels)
     return columns | {
-        name: replace(
-            columns[name],
-            label=label + _ESTIMATED,
-            definition=columns[name].definition + outcome.weighting,
-        )
-        for name, label in labels.items()
+        name: replace(columns[name], label=label + _ESTIMATED) for name, label in labels.items()
     }
 
 

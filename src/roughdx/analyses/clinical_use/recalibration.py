@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from roughdx.analyses.clinical_use.calibration import BY_PATIENT
+from roughdx.analyses.clinical_use.calibration import BY_PATIENT, weighted_columns
 from roughdx.analyses.comparison.performance import MODEL, ends, with_ends
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.calibration import log_odds
@@ -63,8 +63,9 @@ def recalibration_table(
 
     The table is empty unless each class has `MIN_PATIENTS_PER_CLASS` patients.
     """
-    table = Table("external_recalibration", COLUMNS)
     outcome, labels = outcome_of(cases), range(len(cases.classes))
+    weighted = weighted_columns(COLUMNS, outcome, "before", "after", "intercept", "slope")
+    table = Table("external_recalibration", weighted)
     sizes = (len(np.unique(cases.groups[outcome.known & (outcome.y == k)])) for k in labels)
     if min(sizes) < MIN_PATIENTS_PER_CLASS:
         return table

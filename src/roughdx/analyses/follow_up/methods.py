@@ -16,10 +16,10 @@ def censoring_methods(facts: Facts, study: str) -> str:
         "The AUC was the cumulative/dynamic time-dependent AUC"
         + (", with patients who had a competing event among the controls." if competes else ".")
     )
+    observed = "estimated with the same weights" if estimator == WEIGHTED else estimator
     sentences.append(
-        f"The observed risk was {estimator}: overall, for the ratio of observed to expected risk; "
-        "among the patients at or above each threshold, for net benefit; and within groups of "
-        "predicted risk."
+        "For the ratio of observed to expected risk, for net benefit (among the patients at or "
+        f"above each threshold) and in groups of predicted risk, the observed risk was {observed}."
     )
     if "horizon_slope" in facts.table(study, "calibration")[0].table["columns"]:
         sentences.append(

@@ -16,8 +16,9 @@ NEEDS = "calibration"
 def risks(view: View) -> Markup:
     rows, ends = view.rows("risks"), ("tenth", "quarter", "three_quarters", "nine_tenths")
     classes = [row["name"] for row in view.rows("classes")]
-    event = view.words.event(classes[1].value) if len(classes) == 2 else "the true class"
-    title = f"Predicted probability of {event}"
+    title = view.words.risk_title("Predicted probability", classes[1].value)
+    if classes[2:]:
+        title = "Predicted probability of the true class"
     base = view.picked_marks(rows, "median", "truth", *ends).encode(
         y=alt.Y(
             "model:N", sort=[row["model"].text for row in view.rows("performance")], title="Model"

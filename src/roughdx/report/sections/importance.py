@@ -59,8 +59,9 @@ def effects(view: View) -> Markup:
 
 def _effect(view: View, rows: list[Row]) -> Any:
     name, many = rows[0]["attribute"].text, bool(view.rows("per_class"))
-    event = view.words.event(rows[0]["truth"].value)
-    title = "Mean probability" if many else f"Mean risk of {event}"
+    title = (
+        "Mean probability" if many else view.words.risk_title("Mean risk", rows[0]["truth"].value)
+    )
     top = max(row["risk"].value for row in view.rows("effects"))
     risk: dict[str, Any] = {
         "title": title,
