@@ -11,6 +11,7 @@ from roughdx.data.tables.leak_names import (
     indexed_pairs,
     names_death,
     names_event,
+    names_other_outcome,
     names_outcome,
     subject_of,
     time_name,
@@ -63,7 +64,7 @@ def later_columns(cases: Cases, label: str, aside: list[str]) -> tuple[list[str]
             outcomes.update(ending)
     has_time = any(time_name(name) in (TimeName.FOLLOW_UP, TimeName.BARE) for name in aside)
     if times or has_time or cases.follow_up:
-        outcomes.update(filter(names_outcome, flags))
+        outcomes.update(filter(names_other_outcome, flags))
     return [name for name in spans if name in times], [name for name in flags if name in outcomes]
 
 

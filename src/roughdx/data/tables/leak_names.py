@@ -133,6 +133,18 @@ def names_outcome(name: str) -> bool:
     return bool(_OUTCOME.fullmatch("".join(plain_words(name))))
 
 
+def names_other_outcome(name: str) -> bool:
+    """Whether a feature is named as an outcome. A plain `hospital` or `year` is not.
+
+    >>> [names_other_outcome(name) for name in ("hospital_death", "relapse", "hospital", "year")]
+    [True, True, False, False]
+    """
+    is_neutral = re.fullmatch(
+        f"(?:{_UNIT}|hospital|flag|ind|indicator)+", "".join(plain_words(name))
+    )
+    return names_outcome(name) and not is_neutral
+
+
 def names_event(name: str) -> bool:
     """Whether a label's name suggests follow-up. A plain `outcome` may be any diagnosis."""
     return names_outcome(name) and plain_words(name) != ["outcome"]
