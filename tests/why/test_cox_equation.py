@@ -23,12 +23,12 @@ from roughdx.report.paper.rounding import DraftPage
 from roughdx.report.view import View
 
 TITLE = "Cox regression"
-LEVELS = ("yes", "no", "north", "south", "west")
+LEVELS = ("yes", "no")
 
 
 @pytest.fixture(scope="module")
 def new():
-    return follow_up_table.table(100, 1).select("age", "marker", "smoker", "site")
+    return follow_up_table.table(100, 1).select("age", "marker", "smoker")
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +79,7 @@ def test_the_page_gives_the_risks(browser, follow_up_study, new, predicted):
 
 def test_the_range_for_an_unknown_age_holds_the_risks_at_usual_ages(browser, follow_up_study):
     page = opened(browser, follow_up_study, file="cohort/calculator.html")
-    entries = {"age": [42, 50, 60, 70, 78, None], "marker": 3.0, "smoker": "yes", "site": "west"}
+    entries = {"age": [42, 50, 60, 70, 78, None], "marker": 3.0, "smoker": "yes"}
     *known, _ = risks_on_page(page, TITLE, pl.DataFrame(entries))
     low, high = re.search(r"([\d.]+)% to ([\d.]+)%", page.inner_text("output")).groups()
     assert float(low) - 0.5 <= 100 * np.min(known) < 100 * np.max(known) <= float(high) + 0.5
@@ -99,7 +99,7 @@ def test_explained_parts_add_up_to_the_risk(predicted):
 
 @pytest.fixture(scope="module")
 def one_cause(follow_up_study):
-    """The study's view with no competing equation, a baseline risk of 30%, and a drifting ratio."""
+    """The study as if it featured a Cox model of one cause, in which a hazard ratio drifts."""
     tables = Ledger.load(follow_up_study / "reports/provenance.json").tables
     for table in (table for step in tables.values() for table in step):
         rows = [row for row in table["rows"] if row["cells"].get("truth") != "competing events"]
@@ -109,8 +109,10 @@ def one_cause(follow_up_study):
         for row in rows if table["name"] == "formula_inputs" else ():
             if row["cells"]["attribute"] == "marker":
                 row["cells"]["drift"] = "not proportional"
+        for row in rows if table["name"] == "recommendation" else ():
+            row["cells"]["model"] = "cox"
         table["rows"] = rows
-    return View(DraftPage(Facts(tables), {}), "cohort")
+    return View(DraftPage(Facts(tables), {"smoker": {1: "no", 2: "yes"}}), "cohort")
 
 
 def test_without_competing_events_the_baseline_risk_is_all_that_is_needed(
@@ -131,6 +133,9 @@ def test_without_competing_events_the_baseline_risk_is_all_that_is_needed(
 
 
 def test_the_draft_gives_the_baseline_risk_and_names_a_ratio_that_drifts(one_cause):
-    text = words(html.fromstring(draft(one_cause, drawn=False)))
+    page = html.fromstring(draft(one_cause, drawn=False))
+    text = words(page)
     assert re.search(r"the baseline risk, 0\.3\b", text)
+    (terms,) = printed_tables(page, "Term")
+    assert list(terms[0]) == ["name", "Term", "Coefficient", "Hazard ratio"]
     assert "Hazards are clearly not proportional for marker." in text
