@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from roughdx.analyses.follow_up.naming import event_by, with_column
+from roughdx.provenance.event_names import event_by, with_column
 from roughdx.provenance.facts import Facts
 
 # A class of such a name says only that the outcome happened.

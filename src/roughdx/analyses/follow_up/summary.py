@@ -3,13 +3,13 @@
 import numpy as np
 
 from roughdx.analyses.comparison.performance import ends, with_ends
-from roughdx.analyses.follow_up.naming import event_by
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.timed import FollowUp
 from roughdx.evaluation.observed import risk_interval
 from roughdx.evaluation.outcome import TimedOutcome, outcome_of
 from roughdx.methods.survival.incidence import reverse_kaplan_meier
 from roughdx.privacy import suppress_small_cells
+from roughdx.provenance.event_names import event_by
 from roughdx.provenance.facts import Column, Table
 
 RISK_BOUNDS = (

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from roughdx.analyses.clinical_use.calls import is_estimated
-from roughdx.analyses.follow_up.naming import with_column
 from roughdx.provenance.decision import Decision
+from roughdx.provenance.event_names import with_column
 from roughdx.provenance.facts import Facts, Row
 from roughdx.report.calculator.inputs import Input, inputs_of
 from roughdx.report.calculator.terms import Part, extreme_candidates, parts_of
