@@ -12,11 +12,10 @@ from roughdx.evaluation.metrics.auc import specificity_at
 from roughdx.evaluation.outcome import Outcome
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import call_rule, has_threshold
-from roughdx.provenance.facts import Column, Row, Table
+from roughdx.provenance.facts import Column, Table
 
 # The sensitivity at which the risks are judged, whatever threshold the study has.
 BENCHMARK_SENSITIVITY = 0.9
-_ESTIMATED = " (estimated)"
 
 
 def _columns(external: bool) -> dict[str, Column]:
@@ -62,13 +61,8 @@ def _as_estimates(columns: dict[str, Column], outcome: Outcome) -> dict[str, Col
     labels |= {"positives": "With the event", "negatives": "Without it"}
     columns = weighted_columns(columns, outcome, *labels)
     return columns | {
-        name: replace(columns[name], label=label + _ESTIMATED) for name, label in labels.items()
+        name: replace(columns[name], label=f"{label} (estimated)") for name, label in labels.items()
     }
-
-
-def is_estimated(calls: Row) -> bool:
-    """Whether the counts in a row of calls are estimates."""
-    return calls["wrong"].about["label"].endswith(_ESTIMATED)
 
 
 def whole_cases(count: float, repeats: int, cases: int) -> int:

@@ -1,6 +1,5 @@
 """Why a model is recommended or none is, and how each model calls its cases, as sentences."""
 
-from roughdx.analyses.clinical_use.calls import is_estimated
 from roughdx.analyses.comparison.performance import MODEL
 from roughdx.analyses.decision.cautions import NONE_RECOMMENDED, caution_table
 from roughdx.analyses.decision.evidence import Evidence, add_sentences, quote, quote_interval
@@ -139,7 +138,8 @@ def _errors(evidence: Evidence, model: str, prefix: str = "") -> str:
     row = evidence.only(f"{prefix}calls", model=model)
     if "positive" not in row:
         return f"is wrong in {quote(row, 'wrong')} of {quote(row, 'cases')}"
-    about = "an estimated " if is_estimated(row) else ""
+    followed = evidence.row(f"{prefix}follow_up")
+    about = "an estimated " if followed and followed.get("censored") else ""
     return (
         f"misses {about}{quote(row, 'missed')} of {quote(row, 'positives')} "
         f"{evidence.positives(row)} and wrongly flags {about}{quote(row, 'false_alarms')} of "

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from roughdx.analyses.clinical_use.calls import is_estimated
 from roughdx.provenance.decision import Decision
 from roughdx.provenance.event_names import with_column
 from roughdx.provenance.facts import Facts, Row
@@ -102,7 +101,9 @@ def _calculator(view: View, formula: Row) -> Calculator:
         risks=[row["risk"].value for row in view.rows("card_risks", model=model)],
         threshold=calls.get("threshold"),
         threshold_text=calls["threshold"].text if "threshold" in calls else "",
-        threshold_record=_threshold_record(calls, outcomes[1]) if "threshold" in calls else "",
+        threshold_record=_threshold_record(view, calls, outcomes[1])
+        if "threshold" in calls
+        else "",
         cautions=[view.page.facts.spelt(row["text"]) for row in cautions],
         briefs=[view.page.facts.spelt(row["brief"]) for row in cautions],
         most_missing=formula["most_missing"].value,
@@ -127,9 +128,10 @@ def _swing(entry: Input, parts: list[Part], label: int = 0) -> Swing:
     return Swing(sums[0], unknown, min(unknown, *sums), max(unknown, *sums))
 
 
-def _threshold_record(calls: Row, outcome: str) -> str:
+def _threshold_record(view: View, calls: Row, outcome: str) -> str:
     caught = calls["positives"].value - calls["missed"].value
-    about = "an estimated " if is_estimated(calls) else ""
+    followed = view.row("follow_up")
+    about = "an estimated " if followed and followed.get("censored") else ""
     return (
         f"In the study, this threshold caught {about}{caught:,} of {calls['positives'].text} "
         f"cases of {outcome}, and wrongly flagged {calls['false_alarms'].text} of "
