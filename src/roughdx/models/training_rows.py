@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from roughdx.evaluation.metrics.metric import kish_size
 from roughdx.evaluation.outcome import Outcome
 
 # scikit-learn's `sample_weight` promises that a weight of 2 equals a repeated row. Our classifiers
@@ -84,4 +85,4 @@ def to_effective_size(weights: np.ndarray) -> np.ndarray:
     >>> to_effective_size(np.array([3.0, 3.0, 0.0])).tolist()
     [1.0, 1.0, 0.0]
     """
-    return weights * (weights.sum() / np.square(weights).sum())
+    return weights * (kish_size(weights) / weights.sum())

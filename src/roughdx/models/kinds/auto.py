@@ -11,7 +11,7 @@ from roughdx.models.sections import GA, Network
 LONG_TABLE_ROWS = 5_000
 _SHORT_TABLE_ROWS = 1_000
 # A Cox model also learns from the censored patients, and from when the events came.
-_COX_WEIGHT = 0.5
+_COX_WEIGHT = 0.6
 
 
 def members(rows: int, calibrated: bool, survival: bool) -> dict[str, dict[str, Any]]:
