@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from roughdx.analyses.follow_up.methods import censoring_methods
@@ -11,7 +11,7 @@ from roughdx.data.tables.subgroups import Subgroups
 from roughdx.evaluation.calibration_curve import MANY_PATIENTS, SPAN, WIDEST, WINDOW_PATIENTS
 from roughdx.evaluation.comparison import ALPHA, LEVEL
 from roughdx.evaluation.permutation_importance import CORRELATED
-from roughdx.models.catalog import title
+from roughdx.models.catalog import TITLES, title
 from roughdx.models.kind import Candidate
 from roughdx.models.model import Model
 from roughdx.privacy import FEWEST_PATIENTS
@@ -57,7 +57,10 @@ class RunSummary:
         return self.config["models"][name]
 
     def candidates(self, model: str) -> list[Candidate]:
-        return list(self.model(model).candidates(self.fact("data.cases")).values())
+        labels = self.finals.get(model, {}).get("weights", ())
+        has_cox = any(label.startswith(TITLES["cox"]) for label in labels)
+        fitted = replace(self.model(model), blends_survival=has_cox)
+        return list(fitted.candidates(self.fact("data.cases")).values())
 
     def word(self, column: str, kind: str = "label") -> str | None:
         """Return a column's `label` or `unit` from the data dictionary, if it has one."""

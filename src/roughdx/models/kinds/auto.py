@@ -43,5 +43,5 @@ KIND = Kind(
     (Network, GA),
     members=members,
     complexity=8,
-    about="A blend of a neural network and decision trees.",
+    about="A blend of several models, among them a neural network and decision trees.",
 )
