@@ -13,6 +13,7 @@ import hashlib
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from benchmarks import timed_tables
 from benchmarks.printing import machine, print_table
@@ -28,13 +29,13 @@ PACKAGES = ["scikit-survival==0.28.0", "hazardous==0.2.0"]
 
 def read(table: str, cache: Path) -> tuple[str, Cases]:
     """`table` is the name of a public table, or `FILE.csv:HORIZON`."""
-    if table in timed_tables.DEVELOPMENT:
+    if table in timed_tables.SOURCES:
         frame, horizon = timed_tables.load(table)
         frame.to_csv(path := cache / f"{table}.csv", index=False)
     else:
         file, _, number = table.rpartition(":")
         path, horizon = Path(file), float(number)
-    has_competing = any(line.endswith(",2") for line in path.read_text().splitlines())
+    has_competing = (pd.read_csv(path)["status"] == 2).any()
     data = Data(
         path=str(path),
         label="status",
@@ -83,8 +84,8 @@ def main() -> None:
     parser.add_argument(
         "--tables",
         nargs="+",
-        default=list(timed_tables.DEVELOPMENT),
-        help="names of tables, or FILE.csv:HORIZON, whose last columns are `years` and `status`",
+        default=["untouched"],
+        help="untouched, development, table names, or FILE.csv:HORIZON with `years` and `status`",
     )
     parser.add_argument(
         "--cache", type=Path, default=Path(".benchmark_cache"), help="for the peers' results"
@@ -92,7 +93,8 @@ def main() -> None:
     parser.add_argument("--peer-python", help="a Python that has the peers, in place of a new one")
     options = parser.parse_args()
     options.cache.mkdir(exist_ok=True)
-    tables = dict(read(table, options.cache) for table in options.tables)
+    names = [name for given in options.tables for name in timed_tables.SETS.get(given, [given])]
+    tables = dict(read(name, options.cache) for name in names)
     smallest = min(tables.values(), key=lambda cases: cases.X.size)
     skills, seconds = np.empty((2, len(options.models), len(tables)))
     for row, model in enumerate(options.models):
