@@ -10,7 +10,7 @@ from roughdx.methods.folds import group_codes
 from roughdx.methods.penalised import fit_penalised, penalties_by_evidence
 from roughdx.methods.survival.cause_specific import risk_by_horizon, time_steps
 from roughdx.methods.survival.cox import Cox
-from roughdx.models.splines.basis import Basis
+from roughdx.models.splines.basis import Basis, Stated
 from roughdx.models.splines.regression import SplineRegression, clustered, design_effect
 from roughdx.models.splines.settings import UNPENALISED
 from roughdx.privacy import is_few
@@ -22,6 +22,14 @@ class SplineCox(SplineRegression):
     The rows choose the penalties, and `c` divides them. Each sum of `formula_` is a log hazard
     ratio against a row of average hazard.
     """
+
+    def __init__(
+        self,
+        stated: Stated | None = {},  # noqa: B006  Straight lines. It is never changed.
+        categorical: tuple[int, ...] = (),
+        c: float = 1.0,
+    ):
+        super().__init__(stated, categorical, c)
 
     def fit(
         self, X: np.ndarray, y: np.ndarray, follow_up: FollowUp, groups: np.ndarray | None = None
