@@ -119,7 +119,7 @@ def test_an_edit_to_an_analysis_trains_nothing(project):
     "edit",
     [
         ("params.yaml", "c: 1", "c: 0.01"),
-        ("src/roughdx/models/kinds/logistic.py", "].c, ", "].c / 100, "),
+        ("src/roughdx/models/kinds/logistic.py", "settings.c, ", "settings.c / 100, "),
     ],
 )
 def test_an_edit_to_one_model_reruns_its_jobs_and_the_comparisons(project, edit):

@@ -33,7 +33,7 @@ def project(finished, tmp_path):
 
 
 def edit_an_imported_module(project):
-    project.edit("src/roughdx/models/kinds/logistic.py", "].c, ", "].c / 1000, ")
+    project.edit("src/roughdx/models/kinds/logistic.py", "settings.c, ", "settings.c / 1000, ")
 
 
 def edit_params_without_snakemake_state(project):
