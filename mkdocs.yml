@@ -42,6 +42,7 @@ nav:
       - Evaluation: evaluation.md
       - Intervals and comparisons: intervals.md
       - Clinical statistics: statistics.md
+      - Scores with follow-up: time-to-event.md
       - Finding patients and leaks: detection.md
       - Explanations: explanations.md
       - The models: methods.md
