@@ -1,5 +1,6 @@
 """Calibration, net benefit, calls, risk groups and sample size, when patients are censored."""
 
+from dataclasses import asdict
 from itertools import pairwise
 
 import numpy as np
@@ -14,12 +15,16 @@ from roughdx.analyses.clinical_use.decisions import decision_tables
 from roughdx.analyses.clinical_use.recalibration import recalibration_table
 from roughdx.analyses.cohort.sample_size import sample_size_table, timed_criteria
 from roughdx.analyses.cohort.timed_size import cox_gains, patients_for_precision
+from roughdx.analyses.comparison.censoring import censoring_table
+from roughdx.analyses.decision.cautions import _censoring
+from roughdx.analyses.decision.evidence import Evidence
 from roughdx.analyses.follow_up.risk_groups import risk_group_tables
 from roughdx.analyses.follow_up.summary import follow_up_table, median_follow_up
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.timed import FollowUp, Wording
 from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
+from roughdx.provenance.facts import Facts
 
 HORIZON = 5.0
 
@@ -178,3 +183,12 @@ def test_the_sample_size_rests_on_a_cox_regressions_likelihood_ratio():
     shrunk = (1 - 1 / statistic) * (1 - np.exp(-statistic / 500))
     assert size["r2"] == pytest.approx(shrunk, abs=0.005)
     assert size["rate"] == pytest.approx(follow_up.event.sum() / follow_up.time.clip(max=5).sum())
+
+
+@pytest.mark.parametrize(("dependence", "warned"), [(0, False), (0.8, True)])
+def test_the_decision_warns_of_censoring_that_depends_on_a_predictor(dependence, warned):
+    cases, _, _ = cohort(600, dependence=dependence)
+    facts = Facts({"step": [asdict(censoring_table("s", cases))]})
+    cautions = list(_censoring(Evidence(facts, "s")))
+    assert len(cautions) == warned
+    assert all("depends on {s.data.censoring.attribute}" in caution.text for caution in cautions)

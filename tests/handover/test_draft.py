@@ -44,9 +44,10 @@ def untraced(document, facts):
                 yield piece.text
 
 
-@pytest.mark.parametrize("name", ["clinic", "wisconsin", "wdbc", "thyroid"])
+@pytest.mark.parametrize("name", ["clinic", "cohort", "wisconsin", "wdbc", "thyroid"])
 def test_every_result_is_a_fact_whose_trace_the_report_has(request, name):
-    project = request.getfixturevalue("clinic" if name == "clinic" else "study")
+    fixture = {"clinic": "clinic", "cohort": "follow_up_study"}.get(name, "study")
+    project = request.getfixturevalue(fixture)
     document = docx.Document(project / f"reports/{name}/paper.docx")
     assert list(untraced(document, Ledger.load(project / "reports/provenance.json").facts)) == []
     page = (project / "reports/report.html").read_text()

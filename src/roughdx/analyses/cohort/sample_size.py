@@ -67,7 +67,7 @@ TIMED_COLUMNS = COLUMNS | {
     "events": Column("Patients with the event", "count", "Seen to have {truth} by the horizon."),
     "prevalence": Column("Share with the event", "percent", "As seen by the horizon."),
     "rate": Column("Event rate", "score", "Events for each unit of follow-up, up to the horizon."),
-    "mean_time": Column("Mean follow-up", "score", "With each time cut at the horizon."),
+    "mean_time": Column("Mean follow-up", "ratio", "With each time cut at the horizon."),
     "needed": replace(
         COLUMNS["needed"],
         definition="The largest of Riley's three criteria for a time to an event, with "
