@@ -99,7 +99,7 @@ class _Terms:
         for source, codes in (categories | ({} if site is None else {SITE: site[rows]})).items():
             levels = np.unique(codes)
             pairs += [(source, level) for level in (levels if len(levels) > 2 else levels[1:])]
-        pairs += [(at, np.nan) for at in np.flatnonzero(is_missing.any(axis=0))]
+        pairs += [(at, np.nan) for at in np.flatnonzero(is_missing.any(axis=0)).tolist()]
         sources, levels = np.array(pairs, dtype=float).reshape(-1, 2).T
         values = _unscaled(cases, rows, sources.astype(int), levels)
         is_seen = ~np.isnan(values)

@@ -47,13 +47,14 @@ def auc_influence(
     """Each case's influence on the AUC, from DeLong's placement values."""
     weights = weights_or_ones(weights, len(score))
     rank, negatives, positives = _by_score(positive, score, weights)
-    return sum(
+    of_positives, of_negatives = (
         ratio_influence(placements[rank] * weights * side, weights * side)
         for placements, side in (
             (1 - _share_above(negatives), positive),
             (_share_above(positives), ~positive),
         )
     )
+    return of_positives + of_negatives
 
 
 def _reached(counts: np.ndarray) -> np.ndarray:
