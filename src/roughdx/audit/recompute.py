@@ -312,6 +312,9 @@ class TimedRescored(Rescored):
 
     def calibration(self, row: Row) -> Cells:
         cells = super().calibration(row)
+        cells["scaled_brier"] = metrics.r2_score(
+            self.all.truth, self.all.scores[:, 1], sample_weight=self.all.weights
+        )
         if "horizon_slope" not in row:
             return cells
         slopes = [

@@ -28,7 +28,7 @@ TOLERANCE = 1e-6
 PROBABILITIES = ("predictions.csv", "notes.json", "final.json", "losses.json", "formula.json")
 # The facts that are made of their values. Every other needs only their order, and must be exact.
 TOLERATED = re.compile(
-    r"(\w+\.(next_|horizon_)?(brier|slope|intercept)(_low|_high)?|risks\.\w+"
+    r"(\w+\.(next_|horizon_|scaled_)?(brier|slope|intercept)(_low|_high)?|risks\.\w+"
     r"|\w*calibration(_curve)?\.(expected|observed\w*|ici)"
     r"|threshold\.(lowest|highest|final)|standing\.(gap|least|most|skill|gain\w*)"
     r"|(external_)?(gains\.(p|adjusted\w*)|calls\.threshold)"

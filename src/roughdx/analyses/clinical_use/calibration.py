@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -69,6 +70,12 @@ SUMMARY = {
         f"{FAR_INTERCEPT} from zero, and its interval leaves out the ideal.",
     ),
 }
+SCALED_BRIER = Column(
+    "Scaled Brier",
+    "percent",
+    "How far the Brier score of {brier} is below that of giving everyone the observed risk of "
+    "these same cases, as a share of the latter. Some call it the index of prediction accuracy.",
+)
 IN_BIN = "predictions that give {truth} from {start} to {end}."
 CURVE = {
     "model": MODEL,
@@ -112,6 +119,7 @@ def _columns(outcome: Outcome) -> tuple[dict[str, Column], dict[str, Column]]:
         return SUMMARY, CURVE
 
     summary = weighted_columns(SUMMARY, outcome, "brier", "slope", "intercept")
+    summary["scaled_brier"] = SCALED_BRIER
     summary["observed_expected"] = replace(
         SUMMARY["observed_expected"],
         definition=f"The risk of {{truth}} by the horizon, which is {estimator(outcome)}, over the "
@@ -166,7 +174,10 @@ def calibration_tables(
         names = ["intercept", "observed_expected", *([] if model == NO_SKILL else ["slope"])]
         positive, risk = held_out.truth == label, held_out.scores[:, label]
         weights, patients = held_out.weights, patient_codes(held_out, cases)
-        cells: dict[str, object] = {"brier": np.average((risk - positive) ** 2, weights=weights)}
+        cells: dict[str, Any] = {"brier": np.average((risk - positive) ** 2, weights=weights)}
+        if "scaled_brier" in summary_columns:
+            overall = np.average(positive, weights=weights)
+            cells["scaled_brier"] = 1 - cells["brier"] / (overall * (1 - overall))
         statistics = figures(held_out, cases, names, [label])
         if (
             "slope" in statistics
