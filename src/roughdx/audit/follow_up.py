@@ -104,7 +104,12 @@ def require_follow_up(path: str, lines: pl.DataFrame, cases: Cases, outcome: Tim
             raise RoughdxError(f"{path} has no column {name}.")
         for row in rows[lines[name].to_numpy() != values][:1]:
             raise RoughdxError(f"{path}: the {name} of row {row} is not the raw file's.")
-    saved = Predictions(lines).weights
+    require_weights(path, lines, cases, outcome)
+
+
+def require_weights(path: str, lines: pl.DataFrame, cases: Cases, outcome: TimedOutcome) -> None:
+    rows, saved = lines["row"].to_numpy(), Predictions(lines).weights
+    right = outcome[cases.positions(rows)]
     tolerance = 1e-6 if outcome.censoring.is_dependent else 1e-9
     for line in np.flatnonzero(~np.isclose(saved, right.weights, tolerance, 0))[:1]:
         raise RoughdxError(

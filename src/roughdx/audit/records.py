@@ -22,7 +22,12 @@ from roughdx.audit.artifacts import (
     reading_step,
     survey_of,
 )
-from roughdx.audit.follow_up import rechecked_outcome, require_follow_up, reweighted
+from roughdx.audit.follow_up import (
+    rechecked_outcome,
+    require_follow_up,
+    require_weights,
+    reweighted,
+)
 from roughdx.audit.recompute import (
     DERIVED,
     RECOMPUTED,
@@ -129,7 +134,9 @@ def labels(ledger: Ledger, raw: dict[str, Cases]) -> str:
     for study, cases in raw.items():
         for step in _steps(ledger, study, PREDICTED_CLASSES).values():
             calls = load_classes(Path(step["folder"]))
-            count += _true_labels(f"{step['folder']}/{PREDICTED_CLASSES}", calls, cases)
+            count += _true_labels(path := f"{step['folder']}/{PREDICTED_CLASSES}", calls, cases)
+            if timed := rechecked_outcome(cases):
+                require_weights(path, calls, cases, timed)
         count += _predictions(ledger, study, cases, external=False)
     return f"{count:,} predictions have the raw file's labels"
 
