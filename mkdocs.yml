@@ -16,6 +16,7 @@ nav:
       - Deal with columns that leak: leaks.md
       - Test a model for clinical use: clinical-use.md
       - Predict an event over time: follow-up.md
+      - Repeat a published validation: rotterdam-gbsg.md
       - Check subgroups and sites: subgroups.md
       - See why a model predicts: why.md
       - Use a model at the bedside: bedside.md
