@@ -1,5 +1,6 @@
 """Open what a run wrote, in a browser or in LibreOffice, and note whatever goes wrong."""
 
+import re
 import shutil
 import subprocess
 
@@ -47,6 +48,17 @@ def visit(page, study):
         chart.scroll_into_view_if_needed()
         chart.locator("[data-mark]").first.wait_for(state="attached")
     return charts
+
+
+def untraced_figures(page):
+    """Each passage with a digit that is not in a fact, a name, or a chart's axis or legend."""
+    loose = page.evaluate("""() => {
+        const main = document.querySelector("main").cloneNode(true);
+        const exempt = "[data-fact], [data-exempt], .role-axis, .role-legend";
+        main.querySelectorAll(exempt).forEach((element) => element.remove());
+        return main.textContent;
+    }""")
+    return re.findall(r".{0,30}\d.{0,30}", loose)
 
 
 def converted(path, form):

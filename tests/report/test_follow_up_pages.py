@@ -1,12 +1,10 @@
 """What the report, draft and calculator of a study with follow-up say."""
 
-import re
-
 import follow_up_table
 import polars as pl
 import pytest
 from lxml import html
-from pages import opened, visit
+from pages import opened, untraced_figures, visit
 
 from roughdx.provenance.decision import Decision
 from roughdx.provenance.ledger import Ledger
@@ -35,13 +33,7 @@ def test_the_report_names_the_horizon_and_traces_every_figure(browser, follow_up
     assert f"the risk of {TARGET}" in lead and endings() in lead
     assert "misses an estimated" in page.locator(".answers").inner_text()
     assert page.locator("[data-chart][aria-label^='Cumulative incidence']").count() == 2
-    loose = page.evaluate("""() => {
-        const main = document.querySelector("main").cloneNode(true);
-        const exempt = "[data-fact], [data-exempt], .role-axis, .role-legend";
-        main.querySelectorAll(exempt).forEach((element) => element.remove());
-        return main.textContent;
-    }""")
-    assert re.findall(r".{0,30}\d.{0,30}", loose) == []
+    assert untraced_figures(page) == []
     # Those without the event include some who died, and the censored are in neither class.
     assert "alive" not in page.locator("main").inner_text()
     assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -6,7 +6,7 @@ from hashlib import md5, sha256
 
 import polars as pl
 import pytest
-from pages import opened, visit
+from pages import opened, untraced_figures, visit
 from project import SAMPLE
 
 from roughdx.provenance.ledger import Ledger
@@ -129,13 +129,7 @@ def test_every_result_on_the_page_is_a_fact(browser, project):
     page = opened(browser, project)
     for name in STUDIES:
         visit(page, name)
-    loose = page.evaluate("""() => {
-        const main = document.querySelector("main").cloneNode(true);
-        const exempt = "[data-fact], [data-exempt], .role-axis, .role-legend";
-        main.querySelectorAll(exempt).forEach((element) => element.remove());
-        return main.textContent;
-    }""")
-    assert re.findall(r".{0,30}\d.{0,30}", loose) == []
+    assert untraced_figures(page) == []
     ledger = Ledger.load(project / "reports/provenance.json")
     facts = ledger.facts.values()
     names = {fact.text for fact in facts if fact.about["style"] in ("name", "model")}
