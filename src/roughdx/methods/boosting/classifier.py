@@ -66,7 +66,7 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike, row_weights: ArrayLike | None = None) -> Self:
         table, labels = training_data(self, X, y)
         weights = checked_weights(row_weights, len(labels))
-        counts = np.bincount(labels, weights)
+        counts, totals = np.bincount(labels), np.bincount(labels, weights)
         cuts = level_cuts(table, self.levels)
         starts = np.cumsum([0, *(len(column_cuts) + 1 for column_cuts in cuts)])
         self.cuts_ = np.concatenate(
@@ -74,12 +74,15 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
         )
         codes = np.ascontiguousarray(discretise(table, cuts), np.uint32)
         codes += starts[:-1].astype(np.uint32)
-        logs = np.array([logarithm(float(count)) for count in counts])
-        self.start_ = logs[1:] - logs[0] if len(logs) == 2 else logs - logs.mean()
+        # Trees that nearly fit each row would undo the weights. So they grow on classes that weigh
+        # as much as their rows, and the classes' true odds are put back in `start_`.
+        weights = weights * (counts / totals)[labels]
+        self.start_ = _log_odds(totals)
         outputs, leaves = len(self.start_), min(2 ** min(self.depth, 5), LEAVES)
         self.nodes_ = np.zeros((self.rounds * outputs, 2 * leaves - 1, 3), np.int32)
         self.values_ = np.zeros(self.nodes_.shape[:2])
-        odds, pulls = np.tile(self.start_, (len(table), 1)), np.empty((outputs, len(table), 2))
+        odds = np.tile(_log_odds(counts), (len(table), 1))
+        pulls = np.empty((outputs, len(table), 2))
         slots, limits = np.empty((leaves, starts[-1], 3)), (int(self.depth), int(self.leaf))
         pull_weights = None if row_weights is None else np.c_[weights, weights]
         for tree, offered in enumerate(self._offers(table.shape[1])):
@@ -132,3 +135,8 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
             columns, bins, left = nodes[:size, [COLUMN, BIN, CHILD]].T
             parts = [columns, self.cuts_[bins], left, left + 1, values[:size], left == 0]
             yield at % len(self.start_), parts
+
+
+def _log_odds(sizes: np.ndarray) -> np.ndarray:
+    logs = np.array([logarithm(float(size)) for size in sizes])
+    return logs[1:] - logs[0] if len(logs) == 2 else logs - logs.mean()

@@ -91,7 +91,7 @@ def _thinned(
 
     A leaf that is pure votes the same whatever its rows weigh, so weights must act by the draw.
     """
-    heavy = max(np.median(weights[labels == label]) for label in np.unique(labels))
+    heavy = max(np.quantile(weights[labels == label], 0.9) for label in np.unique(labels))
     chances = _IN_BOOTSTRAP * weights / heavy
     while True:
         if (drawn := rng.random(len(labels)) < chances).any():
