@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import onnxruntime
 import pytest
-from scipy.special import expit
+from scipy.special import softmax
 from studies import made_up
 
 from roughdx import BPClassifier
@@ -140,16 +140,20 @@ def test_a_model_that_cannot_allow_for_censoring_is_refused_by_name(settings, wo
         require_censoring_allowed(candidate, cohort(50)[0], "here")
 
 
-def test_the_networks_weighted_loss_is_the_plain_weighted_sum():
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_networks_weighted_loss_is_the_plain_weighted_sum(classes):
     rng = np.random.default_rng(0)
-    X, y, weights = rng.normal(size=(70, 3)), rng.integers(2, size=70), rng.uniform(0.2, 3, 70)
-    coefficients, gradient = rng.normal(size=4), np.empty(4)
-    batch = make_batch(X, y[:, None])._replace(mask=tile(weights[:, None]))
-    loss = loss_and_gradient(coefficients, batch, Wiring(0, 0, 0, 0, 3), make_nodes(0, 1), gradient)
+    X, weights = rng.normal(size=(70, 3)), rng.uniform(0.2, 3, 70)
+    members, outputs = np.eye(classes)[rng.integers(classes, size=70)], 1 if classes == 2 else 3
+    coefficients, gradient = rng.normal(size=4 * outputs), np.empty(4 * outputs)
+    batch = make_batch(X, members[:, -outputs:])._replace(mask=tile(weights[:, None]))
+    nodes = make_nodes(0, outputs)
+    loss = loss_and_gradient(coefficients, batch, Wiring(0, 0, 0, 0, 3), nodes, gradient)
     design = np.c_[np.ones(70), X]
-    risk = expit(design @ coefficients)
-    assert loss == pytest.approx(-weights @ np.log(np.where(y, risk, 1 - risk)))
-    assert gradient == pytest.approx(weights * (risk - y) @ design)
+    odds = design @ coefficients.reshape(outputs, 4).T
+    risks = softmax(np.pad(odds, [(0, 0), (classes - outputs, 0)]), axis=1)
+    assert loss == pytest.approx(-weights @ (members * np.log(risks)).sum(axis=1), rel=1e-11)
+    assert gradient == pytest.approx((weights * (risks - members).T[-outputs:] @ design).ravel())
 
 
 @pytest.mark.parametrize("weights", [[1, 1, 1], [1, 1, 0, 1], [1, 1, np.nan, 1]])

@@ -18,6 +18,7 @@ from roughdx.methods.networks.tiles import Batch, Nodes
 from roughdx.methods.numerics.exponential import decay, logarithm
 
 _MEMORY = 10
+_LN_THREE_HALVES = 0.4054651081081644
 
 
 class Wiring(NamedTuple):
@@ -84,7 +85,7 @@ def _squash(outputs: np.ndarray, tops: np.ndarray, sums: np.ndarray) -> None:
 
 
 @inlined
-def _weighted_logs(sums: np.ndarray, masks: np.ndarray, tile: int) -> float:
+def _weighted_logs(sums: np.ndarray, masks: np.ndarray, tile: int, outputs: int) -> float:
     """The sum of the logarithms of `sums`, each times its row's weight in the tile's mask."""
     mask = load(masks, tile)
     excess = mask * mask - mask
@@ -93,6 +94,12 @@ def _weighted_logs(sums: np.ndarray, masks: np.ndarray, tile: int) -> float:
         for lane in range(LANES):
             product *= sums[lane] if masks[tile, 0, lane] else 1.0
         return logarithm(product)
+    if outputs == 1:  # The sums are from 1 to 2, so one series serves all lanes at once.
+        ratio = (load(sums, 0) - 1.5) / (load(sums, 0) + 1.5)
+        square, series = ratio * ratio, ratio * 0.0
+        for power in range(17, 0, -2):
+            series = series * square + 2 / power
+        return total(mask * (ratio * series + _LN_THREE_HALVES))
     logs = 0.0
     for lane in range(LANES):
         logs += masks[tile, 0, lane] * logarithm(sums[lane])
@@ -130,7 +137,7 @@ def loss_and_gradient(
         for k in range(outputs):
             loss -= total(mask * load(batch.targets, tile * outputs + k) * load(nodes.outputs, k))
         _squash(nodes.outputs, tops, sums)
-        loss += total(mask * load(tops, 0)) + _weighted_logs(sums, batch.mask, tile)
+        loss += total(mask * load(tops, 0)) + _weighted_logs(sums, batch.mask, tile, outputs)
         for k in range(outputs):
             delta = mask * (load(nodes.outputs, k) - load(batch.targets, tile * outputs + k))
             store(nodes.outputs, k, delta)
