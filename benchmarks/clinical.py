@@ -156,14 +156,14 @@ def print_results(models: list[str], tables: dict[str, Cases], results: np.ndarr
     print_table("Brier skill on each table", header, rows)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--models", nargs="+", default=OURS + QUICK_PEERS)
+def parse_options(about: str, models: list[str], files: str) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=about)
+    parser.add_argument("--models", nargs="+", default=models)
     parser.add_argument(
         "--tables",
         nargs="+",
         default=["untouched"],
-        help="untouched, development, names of tables, or CSV files whose `outcome` is yes or no",
+        help=f"untouched, development, names of tables, or {files}",
     )
     parser.add_argument(
         "--cache", type=Path, default=Path(".benchmark_cache"), help="for the peers' results"
@@ -171,6 +171,11 @@ def main() -> None:
     parser.add_argument("--peer-python", help="a Python that has the peers, in place of a new one")
     options = parser.parse_args()
     options.cache.mkdir(exist_ok=True)
+    return options
+
+
+def main() -> None:
+    options = parse_options(__doc__, OURS + QUICK_PEERS, "CSV files whose `outcome` is yes or no")
     names = [name for given in options.tables for name in clinical_tables.SETS.get(given, [given])]
     tables = {Path(name).stem: read(name, options.cache) for name in names}
     smallest = min(tables.values(), key=lambda cases: cases.X.size)

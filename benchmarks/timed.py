@@ -6,9 +6,8 @@ Our models have the settings that `roughdx init` writes for each table.
 """
 
 # It must come first, since it limits the threads of the libraries.
-from benchmarks.clinical import folds_of, mean_with_interval, ours, run_peer  # isort: skip
+from benchmarks.clinical import folds_of, mean_with_interval, ours, parse_options, run_peer  # isort: skip
 
-import argparse
 import hashlib
 from pathlib import Path
 
@@ -79,20 +78,7 @@ def skill(risk: np.ndarray, cases: Cases) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--models", nargs="+", default=OURS + PEERS)
-    parser.add_argument(
-        "--tables",
-        nargs="+",
-        default=["untouched"],
-        help="untouched, development, table names, or FILE.csv:HORIZON with `years` and `status`",
-    )
-    parser.add_argument(
-        "--cache", type=Path, default=Path(".benchmark_cache"), help="for the peers' results"
-    )
-    parser.add_argument("--peer-python", help="a Python that has the peers, in place of a new one")
-    options = parser.parse_args()
-    options.cache.mkdir(exist_ok=True)
+    options = parse_options(__doc__, OURS + PEERS, "FILE.csv:HORIZON with `years` and `status`")
     names = [name for given in options.tables for name in timed_tables.SETS.get(given, [given])]
     tables = dict(read(name, options.cache) for name in names)
     smallest = min(tables.values(), key=lambda cases: cases.X.size)

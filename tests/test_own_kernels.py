@@ -17,6 +17,7 @@ from roughdx.methods.boosting.classifier import BoostedTrees
 from roughdx.methods.logistic import NarrowLogistic
 from roughdx.methods.mixed_bayes import MixedBayes
 from roughdx.methods.rough.discretise import level_cuts
+from roughdx.models.training_rows import TrainingRows
 
 SEEDS, CLASSES = st.integers(0, 10**6), st.integers(2, 4)
 
@@ -88,7 +89,9 @@ def test_candidates_that_share_their_preparation_score_as_if_fitted_apart():
     cases = made_up(X, y)
     nested = settings_of("logistic", c=[0.01, 10], inputs=["all", "reduct"]).build(cases, "all")
     fold = stratified_group_folds(y, cases.groups, 3, 0)
-    together = nested.fit(X, y, cases.groups)._held_out(nested.members, X, y, cases.groups, fold)
+    together = nested.fit(X, y, cases.groups)._held_out(
+        nested.members, TrainingRows(X, y, cases.groups), fold
+    )
     for name, member in nested.members.items():
         alone = clone(member).fit(X[fold > 0], y[fold > 0]).predict_proba(X[fold == 0])
         assert together[name][fold == 0] == pytest.approx(alone, abs=1e-7)
