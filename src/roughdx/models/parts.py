@@ -19,7 +19,7 @@ def columns_read(fitted: Any) -> np.ndarray:
     return np.unique(np.concatenate(read))
 
 
-def baseline(fitted: Any) -> dict[str, np.ndarray]:
+def baseline(fitted: Any) -> dict[str, Any]:
     """What an explanation needs: the typical patient, and the columns that can matter."""
     first, *_ = pipelines(fitted).values()
     return {"typical": first.preparer_.typical_, "read": columns_read(fitted)}
