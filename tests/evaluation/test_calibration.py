@@ -14,6 +14,7 @@ from roughdx.analyses.clinical_use.calibration import calibration_tables
 from roughdx.audit.recompute import Rescored
 from roughdx.audit.rows import raw_rows
 from roughdx.evaluation.calibration import (
+    calibration_line,
     intercept,
     linearized_intercept,
     linearized_observed_expected,
@@ -130,6 +131,21 @@ def test_the_influence_on_observed_over_expected_is_the_effect_of_one_more_such_
     more = (np.r_[copies, case] for case in range(80))
     nudged = [linearized_observed_expected(ill[at], risk[at], weight[at])[0] for at in more]
     assert (np.array(nudged) - value) * 500 == pytest.approx(influence, rel=1e-3, abs=1e-6)
+
+
+def test_a_heavy_cases_influence_is_a_newton_step_without_its_extra_weight():
+    risk, ill = drawn(2, 80)
+    assert (linearized_slope(ill, risk, jackknife=True)[1] == linearized_slope(ill, risk)[1]).all()
+    weight = np.random.default_rng(0).uniform(1, 9, 80)
+    design = np.c_[logit(risk), np.ones(80)]
+    fitted = expit(design @ calibration_line(ill, risk, weight))
+    steps = []
+    for case in range(80):
+        lighter = np.where(np.arange(80) == case, 1, weight)
+        information = design.T * lighter * fitted * (1 - fitted) @ design
+        score = weight[case] * (ill[case] - fitted[case]) * design[case]
+        steps.append(np.linalg.solve(information, score)[0])
+    assert linearized_slope(ill, risk, weight, jackknife=True)[1] == pytest.approx(steps)
 
 
 @pytest.mark.parametrize("statistic", [linearized_slope, linearized_intercept])

@@ -71,14 +71,24 @@ def linearized_intercept(
 
 
 def linearized_slope(
-    positive: np.ndarray, probability: np.ndarray, weight: Weight = 1.0
+    positive: np.ndarray, probability: np.ndarray, weight: Weight = 1.0, jackknife: bool = False
 ) -> Linearized:
+    """The slope, and its derivative by the logarithm of each case's weight.
+
+    A heavy case pulls the line to itself and hides its own residual. `jackknife` undoes that, for
+    the part of a case's leverage that it owes to a weight above one.
+    """
     value, offset = calibration_line(positive, probability, weight)
     odds = log_odds(probability)
     fitted = expit(value * odds + offset)
     information = weight * fitted * (1 - fitted)
     centred = odds - (information * odds).sum() / information.sum()
-    return value, weight * centred * (positive - fitted) / (information * centred**2).sum()
+    spread = (information * centred**2).sum()
+    influence = weight * centred * (positive - fitted) / spread
+    if jackknife:
+        leverage = information * (1 / information.sum() + centred**2 / spread)
+        influence /= 1 - leverage * (1 - 1 / np.maximum(weight, 1))
+    return value, influence
 
 
 def linearized_observed_expected(

@@ -31,8 +31,8 @@ from roughdx.evaluation.predictions import Predictions
 # What is reported of a subgroup or a site.
 STATISTICS = ("auc", "brier", "sensitivity", "specificity", "slope", "intercept")
 
-_CALIBRATION = {
-    "slope": linearized_slope,
+_CALIBRATION: dict[str, Callable[..., Linearized]] = {
+    "slope": partial(linearized_slope, jackknife=True),
     "intercept": linearized_intercept,
     "observed_expected": linearized_observed_expected,
 }
