@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from project import Project, small
 
+from roughdx.analyses.external import no_risk_table
 from roughdx.audit.verify import verify
 from roughdx.data.tables.clean import clean
 from roughdx.data.tables.external import read_external
@@ -135,3 +136,10 @@ def test_a_column_keeps_its_rows_from_every_fit(tmp_path, monkeypatch):
     assert pl.read_csv(project / "reports/wisconsin/splits.csv")["row"].max() == 90
     monkeypatch.chdir(project.folder)
     assert any("60 external predictions" in line for line in verify(rebuild=False))
+
+
+@pytest.mark.parametrize(("lacking", "shown"), [(0, []), (2, ["<5"]), (9, [9]), (118, ["hidden"])])
+def test_a_count_of_cases_with_no_risk_singles_nobody_out(tmp_path, lacking, shown):
+    cases = clean(saved(table(), tmp_path / "all.csv"))[0]
+    counted = no_risk_table("s", cases, {"m": cases.rows[:lacking].tolist()})
+    assert [row["cells"]["count"] for row in counted.rows] == shown

@@ -226,3 +226,10 @@ def test_in_a_small_simulation_the_intervals_cover_and_a_real_gap_is_found():
     found = simulate(SCENARIOS[0], 30, seed=7)
     assert min(found["brier"], found["accuracy"], found["best is in the set"]) > 0.85
     assert found["false alarms, brier"] < 0.15 < 0.85 < found["power, brier"]
+
+
+@pytest.mark.parametrize("kind", ["ga_bp", "binary_ga_bp"])
+def test_a_plain_network_is_simpler_than_one_with_a_genetic_start(kind):
+    complexity = {name: Model.of(name, {"kind": name}, {}).complexity(9) for name in (kind, "bp")}
+    assert recommended([kind, "bp"], {kind: 0.544, "bp": 0.543}, complexity) == "bp"
+    assert recommended([kind, "bp"], {kind: 0.544, "bp": 0.5}, complexity) == kind

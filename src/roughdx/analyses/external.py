@@ -7,6 +7,7 @@ import numpy as np
 from roughdx.analyses.cohort.account import COUNTS, class_definition
 from roughdx.analyses.comparison.censoring import censoring_table
 from roughdx.analyses.comparison.performance import (
+    MODEL,
     count_cells,
     ends,
     likelihood_cells,
@@ -20,7 +21,7 @@ from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import by_likeliest_class, has_threshold
 from roughdx.models.kinds.no_skill import NO_SKILL
-from roughdx.privacy import published_count
+from roughdx.privacy import FEW, FEWEST_PATIENTS, HIDDEN, is_few, published_count
 from roughdx.provenance.facts import Column, Table
 
 BOUNDS = (
@@ -50,6 +51,15 @@ STRANGE = {
     "name": Column("Attribute", "name"),
     "way": Column("Most values are", "text", "Listed if that holds in over half of the cases."),
     "count": Column("External cases", "count", "Cases whose {name} is {way}."),
+}
+NO_RISK = {
+    "model": MODEL,
+    "count": Column(
+        "External cases with no risk",
+        "count",
+        "Cases that lack most of what {model} relies on, so that `predict` gives them no risk. "
+        "The external figures include them, with the missing values filled in.",
+    ),
 }
 
 
@@ -90,12 +100,29 @@ def strange_table(study: str, external: ExternalSet) -> Table:
     return table
 
 
+def no_risk_table(study: str, cases: Cases, lacking: Mapping[str, list[int]]) -> Table:
+    """Count, for each model, the cases that `predict` would refuse. `lacking` has their rows."""
+    table = Table("external_no_risk", NO_RISK)
+    for model, rows in lacking.items():
+        if not rows or model == NO_SKILL:
+            continue
+        is_lacking = np.isin(cases.rows, rows)
+        count: int | str = len(rows)
+        if is_few(cases.groups[is_lacking]):
+            count = FEW if len(rows) < FEWEST_PATIENTS else HIDDEN
+        elif is_few(cases.groups[~is_lacking]):  # The total is public.
+            count = HIDDEN
+        cells = {"model": model, "count": count}
+        table.add(f"{study}.{model}.external.no_risk", cells, [f"model/{model}"])
+    return table
+
+
 def external_tables(
     study: str, cases: Cases, predictions: Mapping[str, Predictions]
 ) -> list[Table]:
     outcome, on = outcome_of(cases), " On the external test set"
     plain = Table("external_performance", metric_columns(outcome, f"{on}.", BOUNDS))
-    columns = metric_columns(outcome, f"{on}, at the saved model's threshold.", BOUNDS)
+    columns = metric_columns(outcome, f"{on}, at the saved model's threshold.", BOUNDS, True)
     at_threshold = Table("external_threshold", columns)
 
     def add(table: Table, id: str, model: str, called: Predictions) -> None:

@@ -222,7 +222,8 @@ def _models(run: RunSummary) -> Sentences:
             section, name = key.partition(".")[0], key.rpartition(".")[2]
             if used.get(name, True):
                 shared.get(section, stated)[name] = value
-        text = f"{run.title(model)}: {describe(run.model(model), stated, run.label)}."
+        described = describe(run.model(model), stated, run.label, run.has("follow_up"))
+        text = f"{run.title(model)}: {described}."
         yield f"model.{model}", text, [f"model/{model}"]
     if any(candidate.is_calibrated for name in run.finals for candidate in run.candidates(name)):
         text = (

@@ -105,8 +105,15 @@ def _is_unpenalised(settings: Mapping[str, Any]) -> bool:
     return not is_auto and not isinstance(c, list) and c >= UNPENALISED
 
 
-def describe(model: Model, settings: Mapping[str, Any], label: Callable[[str], str]) -> str:
+def describe(
+    model: Model,
+    settings: Mapping[str, Any],
+    label: Callable[[str], str],
+    has_follow_up: bool = False,
+) -> str:
     """Describe a model, with the `settings` that are not shared. `label` names a column."""
+    if has_follow_up and model.kind.name == "no_skill":
+        return "a baseline that gave every patient the training data's overall risk by the horizon"
     text = KINDS.get(model.kind.name, model.kind.title)
     if model.kind.name in ("logistic", "cox"):
         penalty = _CHOSEN if model.kind.name == "cox" else "a ridge penalty of inverse strength c"

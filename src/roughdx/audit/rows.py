@@ -24,6 +24,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.predicted_classes import load_classes
 from roughdx.models.kinds.no_skill import NO_SKILL
+from roughdx.provenance.event_names import quoted_class
 from roughdx.provenance.facts import Fact
 from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.trace import lineage
@@ -120,7 +121,7 @@ def _groups(ledger: Ledger, fact: Fact) -> Groups:
 def _of_class(cases: Cases, label: int) -> tuple[str, list[int]]:
     rows = cases.rows[cases.observed == label].tolist()
     if cases.follow_up is None:
-        return f"Cases of {cases.classes[label]}", rows
+        return f"Cases of {quoted_class(cases.classes[label])}", rows
     return ("Known to be without the event at the horizon", WITH_EVENT, CENSORED)[label], rows
 
 
@@ -166,7 +167,7 @@ def _by_probability(fact: Fact, cases: Cases) -> list[tuple[str, pl.Expr]]:
     """The cases in a calibration bin or window, or those that a decision curve would treat."""
     row = fact.row
     label = cases.classes.index(row["truth"].value) if "truth" in row else 1
-    probability, name = pl.col(f"score_{label}"), cases.classes[label]
+    probability, name = pl.col(f"score_{label}"), quoted_class(cases.classes[label])
     if "risk" in row:
         what, inside = "treated", probability >= row["risk"].value
     elif "reach" in row and fact.column.startswith(("observed", "reach")):
@@ -188,9 +189,9 @@ def _outcomes(fact: Fact, cases: Cases) -> list[tuple[str, pl.Expr]]:
     if "truth" in row and "predicted" in row:
         truth, call = row["truth"].value, row["predicted"].value
         cell = TRUTH.eq(names.index(truth)) & CALL.eq(names.index(call))
-        return [(f"{truth} cases called {call}", cell)]
+        return [(f"{quoted_class(truth)} cases called {quoted_class(call)}", cell)]
     label = names.index(row["truth"].value) if "truth" in row else 1
-    positive, called, name = TRUTH.eq(label), CALL.eq(label), names[label]
+    positive, called, name = TRUTH.eq(label), CALL.eq(label), quoted_class(names[label])
     outcomes = {
         "missed": (f"{name} cases missed", positive & ~called),
         "found": (f"{name} cases found", positive & called),

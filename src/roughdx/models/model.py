@@ -21,7 +21,7 @@ from roughdx.models.candidates import (
 )
 from roughdx.models.catalog import KINDS, NAMES, module_of, title
 from roughdx.models.kind import Candidate, Kind
-from roughdx.models.sections import DESCENT, SHARED, Network, Reduct, with_trainer
+from roughdx.models.sections import DESCENT, GA, SHARED, Network, Reduct, with_trainer
 from roughdx.models.shape import Limit, Shape
 from roughdx.models.splines.settings import MOST_SLOPES
 from roughdx.settings import PARAMS, Keys, Section, refuse, reported
@@ -123,13 +123,15 @@ class Model:
             module_of(name) for name in (self.kind.name, *(member["kind"] for member in members))
         ]
 
-    def complexity(self, attributes: int) -> tuple[int, float]:
-        """A key that sorts simple models first: by kind, and then by the attributes needed.
+    def complexity(self, attributes: int) -> tuple[int, float, bool]:
+        """A key that sorts simple models first: by kind, then by the attributes needed, and then
+        a plain network before one that a genetic search starts.
 
         Tuning and splines do not count, since they make a fitted model no harder to use.
         """
         needed = len(self.scope.columns or ()) or attributes
-        return self.kind.complexity, needed - self.selects / 2
+        has_genetic_start = {Network, GA} <= set(self.kind.sections)
+        return self.kind.complexity, needed - self.selects / 2, has_genetic_start
 
     @property
     def about(self) -> str:

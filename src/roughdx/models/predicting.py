@@ -67,7 +67,7 @@ def predict(
     logged = [about.schema.features.index(name) for name in about.logged]
     no_logarithm = (new.X[:, logged] <= 0) & ~new.impossible[:, logged]
     is_impossible = new.impossible.any(axis=1) | no_logarithm.any(axis=1)
-    lacking = _lacks_most(np.isnan(new.X) | rare, about.reliance) & ~is_impossible
+    lacking = lacks_most(about, new.X) & ~is_impossible
     withheld = pl.Series(lacking | is_impossible)
     reasons = [not_possible(about.schema, name) for name in about.schema.features]
     reasons += map(NO_LOGARITHM.format, about.logged)
@@ -106,10 +106,11 @@ def not_possible(schema: Schema, name: str, heading: str | None = None) -> str:
     return f"{heading or name} is outside its possible values ({allowed(reading)})"
 
 
-def _lacks_most(unknown: np.ndarray, reliance: np.ndarray) -> np.ndarray:
+def lacks_most(about: About, X: np.ndarray) -> np.ndarray:
     """Mark the rows in which most of what the model relies on is unknown."""
+    unknown = np.isnan(X) | _rare_cells(about, X)
     lacking = np.asarray(unknown.any(axis=1))
-    lacking[lacking] = unknown[lacking] @ reliance > MOST_MISSING + 1e-9
+    lacking[lacking] = unknown[lacking] @ about.reliance > MOST_MISSING + 1e-9
     return lacking
 
 

@@ -13,6 +13,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from roughdx.provenance.event_names import quoted_class
 from roughdx.provenance.records import read_json
 
 FACTS = "facts.json"
@@ -189,7 +190,9 @@ class Fact:
     @property
     def definition(self) -> str:
         texts = dict.fromkeys(self.row.table["columns"], "(undefined)")
-        texts |= {fact.column: fact.text for fact in self.row.facts()}
+        for fact in self.row.facts():
+            is_class = fact.column in ("truth", "predicted", "positive", "of")
+            texts[fact.column] = quoted_class(fact.text) if is_class else fact.text
         return (self.about["definition"] or self.about["label"] + ".").format_map(texts)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from roughdx.provenance.event_names import event_by, with_column
+from roughdx.provenance.event_names import ending_name, event_by, with_column
 from roughdx.provenance.facts import Facts
 
 # A class of such a name says only that the outcome happened.
@@ -91,7 +91,10 @@ class Words:
 
     def untimed_event(self, raw_class: str) -> str:
         """The event with no horizon, as it follows "incidence of"."""
-        return with_column(self._event(raw_class), self.outcome)
+        if not self._follow_up:
+            return with_column(self._event(raw_class), self.outcome)
+        is_event = raw_class == self._follow_up.get("positive")
+        return ending_name(self._event(raw_class), self.outcome, is_event)
 
     def _event(self, raw_class: str) -> str:
         name = self.class_name(raw_class)

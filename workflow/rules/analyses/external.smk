@@ -35,6 +35,7 @@ rule predict_external:
         model=lambda w: plan.trained(w, [w.model])[f"model/{w.model}"],
     output:
         predictions="results/{study}/{data}/predict_external/{model}-{key}/predictions.csv",
+        lacking="results/{study}/{data}/predict_external/{model}-{key}/lacking.json",
     log:
         "logs/{study}/{data}/predict_external/{model}-{key}.log",
     resources:

@@ -96,7 +96,7 @@ def threshold_tables(
     """Return a table for each model with a threshold, since each has its own rounding."""
     pooling = " Each fold is called by a threshold from its training rows." + POOLED
     outcome = outcome_of(cases)
-    columns = metric_columns(outcome, pooling, FOLD_BOUNDS) | THRESHOLD
+    columns = metric_columns(outcome, pooling, FOLD_BOUNDS, at_threshold=True) | THRESHOLD
     tables = []
     for model, held_out in predictions.items():
         if not has_threshold(held_out):

@@ -66,7 +66,7 @@ CHOICE = {
         "Recommended model",
         "model",
         "The simplest shortlisted model within {margin} points of skill of {best_shortlisted}: by "
-        "kind, then by the attributes needed, and then by {score}.",
+        "kind, then by the attributes needed, then with no genetic start, and then by {score}.",
     ),
 }
 

@@ -23,6 +23,18 @@ MODEL = Column("Model", "model")
 POOLED = " Pooled within each repeat, then averaged over {repeats}."
 TEST = "a paired t-test on the same patients that allows for unstable learners"
 TRAINING_TEST = "Nadeau and Bengio's corrected t-test on the same folds, with no credit for repeats"
+AT_ONE_HALF = " The cut-off is a risk of one half, and not any threshold that the model has."
+# The figures that change with the cut-off.
+OF_CALLS = {"correct", "called", "found", "missed", "cleared", "false_alarms"}
+OF_CALLS |= {
+    "accuracy",
+    "sensitivity",
+    "specificity",
+    "precision",
+    "f1",
+    "lr_positive",
+    "lr_negative",
+}
 
 COUNTS = {
     "positive": Column("Positive class", "name"),
@@ -118,13 +130,23 @@ def likelihood_cells(cells: Mapping[str, Any], outcome: Outcome) -> dict[str, fl
     return ratios
 
 
-def metric_columns(outcome: Outcome, pooling: str, bounds: str) -> dict[str, Column]:
-    """Return the columns of a table of metrics. `pooling` is appended to each definition."""
+def metric_columns(
+    outcome: Outcome, pooling: str, bounds: str, at_threshold: bool = False
+) -> dict[str, Column]:
+    """Return the columns of a table of metrics. `pooling` is appended to each definition.
+
+    Unless the calls are `at_threshold`, each figure that depends on them states its cut-off.
+    """
     columns = {"model": MODEL, **count_columns(outcome)}
     for name, metric in outcome.metrics.items():
         columns |= with_ends(name, metric_column(metric, pooling), bounds)
     for name, column in LIKELIHOOD.items() if outcome.is_binary else ():
         columns |= with_ends(name, column, "It is recovered from the two rates' intervals.")
+    if outcome.is_binary and not at_threshold:
+        for name in columns.keys() & OF_CALLS:
+            column = columns[name]
+            definition = (column.definition or f"{column.label}.") + AT_ONE_HALF
+            columns[name] = replace(column, definition=definition)
     return columns
 
 

@@ -12,6 +12,7 @@ from roughdx.analyses.decision.evidence import (
     quote_interval,
     quote_names,
 )
+from roughdx.privacy import HIDDEN
 from roughdx.provenance.facts import Column, Row, Table
 
 # From this share of the records, a missing label or reference value is worth a caution.
@@ -56,6 +57,7 @@ def caution_table(evidence: Evidence) -> Table:
         cautions = [
             *_standing(evidence, model),
             *_leaks(evidence),
+            *_external_values(evidence, model),
             *_external(evidence, model),
             *_calibration(evidence, model),
             *_subgroups(evidence, model),
@@ -132,8 +134,31 @@ def _leaks(evidence: Evidence) -> Cautions:
         )
 
 
-def _external(evidence: Evidence, model: str) -> Cautions:
-    if strange := evidence.rows("external_strange"):
+def _external_values(evidence: Evidence, model: str) -> Cautions:
+    """Warn of external values that are missing, or unlike the study's."""
+    if missing := evidence.rows("external_strange", way="missing"):
+        yield Caution(
+            "external_missing",
+            "The external cases lack some predictors",
+            f"Most or all external cases are missing {quote_names(missing)}. Those values were "
+            "filled in from the study, so the external figures say little about them.",
+            f"Most or all external cases were missing {quote_names(missing)}, so those values "
+            "were imputed.",
+            missing[0],
+        )
+    for row in evidence.rows("external_no_risk", model=model):
+        count = "some" if row["count"].value == HIDDEN else quote(row, "count")
+        cases = f"{count} of the {quote(evidence.only('external_account'), 'cases')}"
+        yield Caution(
+            "external_no_risk",
+            "Some external cases would get no risk",
+            f"In use it would give no risk to {cases} external cases, because too much is "
+            "missing. The external figures include them, with the gaps filled in.",
+            f"External performance included {cases} cases with imputed values for whom, in use, "
+            "the model would give no risk because too much was missing.",
+            row,
+        )
+    if strange := [row for row in evidence.rows("external_strange") if row.get("way") != "missing"]:
         yield Caution(
             "external_unlike",
             "The external cases are unlike the study's",
@@ -143,6 +168,9 @@ def _external(evidence: Evidence, model: str) -> Cautions:
             f"{quote_names(strange)}, possibly in units or coding.",
             strange[0],
         )
+
+
+def _external(evidence: Evidence, model: str) -> Cautions:
     scores = evidence.only("performance", model=model)
     for outside in evidence.having("external_performance", "auc_low", model=model):
         figure = f"On the external cases its AUC is {quote_interval(outside, 'auc')}"

@@ -171,6 +171,12 @@ def _validation(view: View, model: str) -> list[str]:
         f"cases, with {design['level'].text} intervals: {scores('')}.",
         facts.spelt(use["calls"]),
     ]
+    if (followed := view.row("follow_up")) and "competing" in followed:
+        sentences.insert(
+            0,
+            f"The risk allows for a competing event ({followed['competing'].text}), which may "
+            "come first. A patient who has one counts as not having the predicted event.",
+        )
     if "external" in use:
         sentences.append(facts.spelt(use["external"]))
         sentences.append(f"That set had {cases('external_')}: {scores('external_')}.")
