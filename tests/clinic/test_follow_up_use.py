@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 import pytest
+from jinja2 import Environment, PackageLoader
 from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.duration.survfunc import CumIncidenceRight, SurvfuncRight
 
@@ -140,7 +141,7 @@ def test_no_step_of_a_curve_is_of_a_few_patients(seed):
             step = inside.event & (inside.time > before["time"]) & (inside.time <= after["time"])
             assert step.sum() not in range(1, 5)
             remaining = (inside.time >= after["time"]).sum()
-            assert after["at_risk"] == ("<5" if 0 < remaining < 5 else remaining)
+            assert after.get("at_risk") in ([None] if 0 < remaining < 5 else [None, remaining])
             assert (inside.time >= before["time"]).sum() - remaining not in range(1, 5)
             if not outcome_of(cases).censoring.is_dependent:
                 assert after["incidence"] == pytest.approx(incidence(inside, after["time"]))
@@ -158,7 +159,49 @@ def test_a_few_competing_events_cannot_be_worked_out():
     cases, _, _ = cohort(300, competing=0.003)
     assert 0 < cases.follow_up.competed.sum() < 5
     (row,) = cells(follow_up_table("s", cases, "status"))
-    assert (row["competed"], row["reached"], row["target"]) == ("<5", "hidden", "death by 5 years")
+    assert (row.get("competed"), row.get("reached")) == (None, None)
+    assert row["spared"] == 300 - row["events"] - row["censored"]
+    assert row["target"] == "death by 5 years"
+
+
+@pytest.mark.parametrize("external", [False, True])
+def test_no_small_count_follows_from_the_numbers_at_risk(external):
+    met = set()
+    for seed in range(40):
+        size, competing = (110, 250, 900)[seed % 3], (0, 0.004, 0.05, 0.01)[seed % 4]
+        cases, risk, _ = cohort(size, seed, competing=competing, rate=0.2)
+        (row,) = cells(follow_up_table("s", cases, "status", external))
+        groups, points = map(cells, risk_group_tables("s", cases, predicted(cases, risk), external))
+        follow_up = cases.follow_up
+        is_summed = {follow_up.competed.sum(), follow_up.reached.sum()} & {1, 2, 3, 4} and competing
+        assert (row.get("reached") is None) == bool(is_summed)
+        for time in {point["time"] for point in points}:
+            given = [point.get("at_risk") for point in points if point["time"] == time]
+            given = [count for count in given if count is not None]
+            assert not set(given) & {1, 2, 3, 4}
+            if time == 0:
+                assert sum(given) == size
+            elif is_summed:
+                assert given == []
+                met.add("summed")
+            elif given:
+                withheld, rest = (
+                    len(groups) - len(given),
+                    (follow_up.time >= time).sum() - sum(given),
+                )
+                assert (withheld, rest) == (0, 0) or (withheld >= 2 and rest >= 5)
+                met.add("covered" if withheld else "whole")
+    assert met == {"summed", "covered", "whole"}
+
+
+def test_counts_given_as_a_sum_read_as_a_sentence():
+    cases, _, _ = cohort(300, competing=0.003)
+    (row,) = cells(follow_up_table("s", cases, "status"))
+    row = {name: value for name, value in row.items() if value is not None}
+    macros = Environment(loader=PackageLoader("roughdx.report"))
+    macros.filters["name"] = str
+    text = macros.get_template("cases.html").module.endings(row)
+    assert f"event, {row['spared']} either had a competing event or were event-free at 5" in text
 
 
 def test_rileys_example_for_a_time_to_an_event():

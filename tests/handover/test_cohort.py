@@ -15,7 +15,7 @@ from tableone import TableOne
 from roughdx.analyses.clinical_use.recalibration import recalibrated, recalibration_table
 from roughdx.analyses.cohort.levels import LevelNames
 from roughdx.analyses.cohort.sample_size import criteria, sample_size_table
-from roughdx.analyses.cohort.table_one import table_one
+from roughdx.analyses.cohort.table_one import Numbers, table_one
 from roughdx.evaluation.fitting import prediction_lines
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Split
@@ -176,3 +176,9 @@ def test_rarer_levels_do_not_give_back_the_count_of_the_only_common_one():
     cases.levels[0] = list("abcdefghij")
     lines = [one for one in described(cases)[0] if one["group"] == 2 and "level" in one]
     assert [one.get("hidden") for one in lines] == ["hidden", "hidden"]
+
+
+def test_a_number_that_nobody_has_is_not_called_hidden():
+    groups = [(np.full(20, np.nan), np.arange(20)), (np.arange(3.0), np.arange(3))]
+    values = [figures for line, _, figures in Numbers(groups).cells() if line == "value"]
+    assert values == [{}, {"hidden": "hidden"}]

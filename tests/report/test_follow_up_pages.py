@@ -58,3 +58,10 @@ def test_the_terminal_and_the_calculator_name_the_horizon(browser, follow_up_stu
     page.get_by_label("smoker").select_option(label="yes")
     assert f"Risk of {TARGET}: " in page.locator("output").inner_text()
     assert "censored before then" in page.locator("#validation").inner_text()
+
+
+def test_table_one_says_who_is_in_each_column(follow_up_study):
+    draft = html.parse(follow_up_study / "reports/cohort/paper.html").getroot()
+    heads = [head.text_content() for head in draft.xpath("//table[@class='cohort']/thead//th")]
+    assert heads[2].startswith("event-free at 36 months, or earlier death (n")
+    assert heads[3].startswith(f"{TARGET} (n")

@@ -19,9 +19,15 @@ class Line:
 
 
 def heads(view: View) -> list[Cell]:
+    rows = view.rows("cohort_groups")
+    names: list[Cell] = [[row["name"]] for row in rows]
+    if followed := view.row("follow_up"):
+        names[1:3] = ["event-free at ", followed["period"]], [followed["target"]]
+        if "competing" in followed:
+            names[1] += [", or earlier ", followed["competing"]]
     groups: list[Cell] = [
-        [row["name"], " (n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}", row["cases"], ")"]
-        for row in view.rows("cohort_groups")
+        [*name, " (n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}", row["cases"], ")"]
+        for name, row in zip(names, rows, strict=True)
     ]
     return _with_differences(view, groups, ["SMD"], ["SMD, external"])
 
@@ -66,4 +72,4 @@ def _cell(row: Row) -> Cell:
         return [row["median"], " (", row["lower"], " to ", row["upper"], ")"]
     if "share" in row:
         return [row["count"], " (", row["share"], ")"]
-    return [next(row[column] for column in ("median", "count", "hidden") if column in row)]
+    return [next((row[column] for column in ("median", "count", "hidden") if column in row), "–")]

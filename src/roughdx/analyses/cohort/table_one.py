@@ -141,8 +141,11 @@ class Numbers:
     def cells(self) -> Iterator[tuple[str, int, dict[str, Any]]]:
         """Yield each cell's line, group and figures. A quantile near the extremes is left out."""
         for group, (known, patients) in enumerate(self.known):
+            if not len(known):
+                yield "value", group, {}
+                continue
             low, high = inner_range(known, patients)
-            lower, median, upper = np.quantile(known, [0.25, 0.5, 0.75]) if len(known) else [0] * 3
+            lower, median, upper = np.quantile(known, [0.25, 0.5, 0.75])
             cells = {"median": median} if low <= median <= high else {}
             cells |= {"lower": lower, "upper": upper} if low <= lower <= upper <= high else {}
             rounded: dict[str, Any] = {

@@ -7,7 +7,7 @@ from math import floor, log10
 import numpy as np
 
 from roughdx.analyses.comparison.performance import MODEL, ends, scheme_names, with_ends
-from roughdx.analyses.follow_up.summary import RISK_BOUNDS, estimator
+from roughdx.analyses.follow_up.summary import RISK_BOUNDS, estimator, without_the_event
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.timed import FollowUp
 from roughdx.evaluation.estimates import patient_codes
@@ -15,7 +15,7 @@ from roughdx.evaluation.observed import incidence, own_weights, risk_interval
 from roughdx.evaluation.outcome import TimedOutcome, outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.models.kinds.no_skill import NO_SKILL
-from roughdx.privacy import FEW, FEWEST_PATIENTS, is_few
+from roughdx.privacy import FEWEST_PATIENTS, is_few
 from roughdx.provenance.facts import Column, Table
 
 # From this many events the groups are quarters, and below it thirds.
@@ -135,17 +135,26 @@ def risk_group_tables(
     groups = Table(f"{prefix}risk_groups", _group_columns(how, where))
     curves = Table(f"{prefix}incidence", _incidence_columns(how, where))
     grid = round_times(outcome.follow_up.horizon, outcome.follow_up.wording.unit)
+    # Later numbers at risk would give away, or narrow down, counts that are only given as a sum.
+    only_at_start = "spared" in without_the_event(outcome.follow_up, cases.groups)
     for model, held_out in predictions.items():
         first = next(held_out.by("repeat"))
         rows = cases.positions(first.frame["row"].to_numpy())
         tested, risk, patients = outcome[rows], first.scores[:, 1], patient_codes(first, cases)
         edges = [] if model == NO_SKILL else group_edges(risk, tested.y == 1, patients)
-        for place, (start, end) in enumerate(pairwise(edges if len(edges) > 2 else [])):
-            inside = np.flatnonzero((risk >= start) & ((risk < end) | (end == 1)))
+        spans = list(pairwise(edges if len(edges) > 2 else []))
+        members = [
+            np.flatnonzero((risk >= low) & ((risk < high) | (high == 1))) for low, high in spans
+        ]
+        shown = [
+            publishable_times(tested.follow_up[part], patients[part], grid) for part in members
+        ]
+        at_risk = numbers_at_risk(tested.follow_up.time, patients, members, shown)
+        for place, (start, end) in enumerate(spans):
+            inside, times = members[place], shown[place]
             follow_up, weights = tested.follow_up[inside], tested.weights[inside]
             id, inputs = f"{id_pattern.format(model)}.risk_group.{place + 1}", [f"model/{model}"]
             about = {"model": model, "group": NAMES[len(edges) - 1][place]}
-            times = publishable_times(follow_up, patients[inside], grid)
             heights = incidence(follow_up, own_weights(outcome, weights), np.array(times))
             cells = {"start": start, "end": end, "cases": len(inside)}
             cells["expected"] = risk[inside].mean()
@@ -155,12 +164,34 @@ def risk_group_tables(
             groups.add(id, about | cells, inputs)
             for time, height in zip(times, heights, strict=True):
                 point = {"time": time, "incidence": height if time else 0.0}
-                point["at_risk"] = _at_risk(patients[inside], follow_up.time >= time)
+                point["at_risk"] = None if time and only_at_start else at_risk.get((place, time))
                 curves.add(f"{id}.time.{grid.index(time)}", about | point, inputs)
     return [groups, curves]
 
 
-def _at_risk(patients: np.ndarray, remaining: np.ndarray) -> int | str | None:
-    if is_few(patients[~remaining]):
-        return None
-    return FEW if is_few(patients[remaining]) else int(remaining.sum())
+def numbers_at_risk(
+    time: np.ndarray, patients: np.ndarray, groups: list[np.ndarray], curves: list[list[float]]
+) -> dict[tuple[int, float], int]:
+    """The numbers at risk that may be published, by group and time.
+
+    `groups` has each group's rows, and `curves` the times of its curve. The total at a time is
+    public, from the count of the event-free or from another model's groups. So where one group's
+    number is withheld, that of a group with enough patients is withheld too.
+    """
+    numbers = {}
+    for when in sorted({when for times in curves for when in times}):
+        remaining = {
+            place: int((time[rows] >= when).sum())
+            for place, rows in enumerate(groups)
+            if when in curves[place]
+            and not any(
+                is_few(patients[rows][side]) for side in (time[rows] >= when, time[rows] < when)
+            )
+        }
+        if len(remaining) < len(groups):
+            covers = [place for place, count in remaining.items() if count]
+            if not covers:
+                continue
+            del remaining[covers[-1]]
+        numbers |= {(place, when): count for place, count in remaining.items()}
+    return numbers

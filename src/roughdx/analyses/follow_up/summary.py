@@ -44,6 +44,11 @@ COLUMNS = {
     ),
     "competed": Column("Competing events", "count", "Cases that had one by the horizon."),
     "reached": Column("Event-free at the horizon", "count", "Followed to it, with no event."),
+    "spared": Column(
+        "Event-free, or with a competing event",
+        "count",
+        "By the horizon. They are counted together, as very few patients are of one kind.",
+    ),
     "median": Column(
         "Median follow-up",
         "digits",
@@ -60,16 +65,15 @@ def median_follow_up(follow_up: FollowUp) -> float | None:
     return float(uncensored.times[reached[0]]) if len(reached) else None
 
 
-def _without_the_event(follow_up: FollowUp, patients: np.ndarray) -> dict[str, int | str]:
-    """Count those known not to have had the event. Their sum is public, so both counts hide."""
+def without_the_event(follow_up: FollowUp, patients: np.ndarray) -> dict[str, int | str]:
+    """Count those known not to have had the event. If one kind is few, only the sum is given."""
     if not follow_up.wording.competing:
         return {"reached": int(follow_up.reached.sum())}
     ending = np.select([follow_up.competed, follow_up.reached], [0, 1], -1)
     marks = suppress_small_cells(ending, np.zeros_like(ending), patients, (2, 1)).marks
-    return {
-        name: marks[place] or int((ending == place).sum())
-        for place, name in enumerate(("competed", "reached"))
-    }
+    if any(marks):
+        return {"spared": int((ending >= 0).sum())}
+    return {"competed": int(follow_up.competed.sum()), "reached": int(follow_up.reached.sum())}
 
 
 def follow_up_table(study: str, cases: Cases, label: str, external: bool = False) -> Table:
@@ -89,7 +93,7 @@ def follow_up_table(study: str, cases: Cases, label: str, external: bool = False
         "estimator": estimator(outcome),
         "events": follow_up.event.sum(),
         "censored": (~follow_up.known).sum(),
-        **_without_the_event(follow_up, cases.groups),
+        **without_the_event(follow_up, cases.groups),
         "risk": risk,
         **ends("risk", *risk_interval(risk, follow_up.event, outcome.weights, cases.groups)),
         "median": None if median is None else float(f"{median:.2g}"),
