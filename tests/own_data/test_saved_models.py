@@ -43,7 +43,11 @@ def plainly(content, X):
 @pytest.mark.parametrize(
     "own",
     [
-        *({"kind": name} for name, kind in KINDS.items() if kind.is_saved and name != "score"),
+        *(
+            {"kind": name}
+            for name, kind in KINDS.items()
+            if kind.is_saved and name not in ("score", "cox")  # These have tests of their own.
+        ),
         *(
             {"kind": name, "trainer": "calibrated"}
             for name, kind in KINDS.items()

@@ -30,9 +30,8 @@ def fitting(place: str) -> Iterator[None]:
 def fit_split(model: Any, cases: Cases, split: Split) -> Any:
     with fitting(f"split {split.name}" if len(split.test) else "all cases"):
         rows = split.train
-        return model.fit(
-            cases.X[rows], cases.y[rows], cases.groups[rows], outcome=outcome_of(cases, rows)
-        )
+        timed = {} if cases.follow_up is None else {"outcome": outcome_of(cases, rows)}
+        return model.fit(cases.X[rows], cases.y[rows], cases.groups[rows], **timed)
 
 
 def fit_all(model: Any, cases: Cases) -> Any:
