@@ -7,8 +7,9 @@ from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError
 from roughdx.jobs.keys import RunKeys
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
-from roughdx.provenance.publish import PREVIEWS, prune, publish, undrawn_notice
+from roughdx.provenance.publish import PREVIEWS, prune, publish, published_files, undrawn_notice
 from roughdx.provenance.records import write_json
+from roughdx.provenance.sharing import discard_incoming, results_lock
 from roughdx.provenance.summaries import verdicts
 from roughdx.report.wording import WordedFacts
 
@@ -25,9 +26,14 @@ def finish_run(scope: str, run_key: str, folders: list[Path]) -> Iterator[str]:
     records = publish(folders, target)
     if scope == "all":
         write_json(keys.listing, [folder.as_posix() for folder in folders])
-        prune(records)
+        with results_lock():
+            discard_incoming()
+            prune(records)
     if notice := undrawn_notice(records):
         yield notice
     ledger = Ledger.load(target / LEDGER)
     yield from verdicts(WordedFacts(ledger.facts), ledger.studies)
-    yield f"Published {target}/report.html and {target}/metrics.json."
+    if "report.html" in published_files(records):
+        yield f"Published {target}/report.html and {target}/metrics.json."
+    else:
+        yield f"Published {target}/metrics.json. To see the report, `dvc exp apply` and run again."

@@ -14,6 +14,8 @@ from pydantic import BaseModel
 
 from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError, explained
+from roughdx.jobs.cores import most_cores
+from roughdx.jobs.experiment import Experiment
 from roughdx.jobs.job import Job, result_folder
 from roughdx.jobs.keys import RunKeys, identities
 from roughdx.jobs.preflight import checked_shapes
@@ -23,6 +25,7 @@ from roughdx.models.model import Model
 from roughdx.provenance.keys import HOME, PACKAGE, key_of
 from roughdx.provenance.reach import Reach, reach_of
 from roughdx.provenance.versioning import require_samples
+from roughdx.provenance.workspace import in_temporary_copy, study_home
 from roughdx.settings import KeyedSettings
 
 SAMPLES = Path("data/samples")
@@ -77,6 +80,9 @@ class Graph:
         self.run_key = self.keys.run  # Now, so that any later edit is noticed.
         if not self.keys.listing.exists() and not snakemake.workflow.output_settings.dryrun:
             warm_up()  # There will be jobs.
+        self.experiment = Experiment(study_home(), self.keys) if in_temporary_copy() else None
+        if self.experiment:
+            self.experiment.borrow_preflight()
         self.shapes = checked_shapes(self.keys)
         self._steps: dict[str, Step] = {}
         self._by_folder: dict[Path, Step] = {}
@@ -109,6 +115,8 @@ class Graph:
         )
         if code := run_script(HOME / step.script, job, Path(variables["log"][0])):
             self.fail(code, Path(step.script).name)
+        elif self.experiment:
+            self.experiment.hand_back(folder)
 
     def fail(self, code: int, origin: str) -> None:
         """Fail a job that has said why, by the shell: to any other, Snakemake adds a traceback."""
@@ -125,15 +133,19 @@ class Graph:
             with explained():
                 self._lock = start_run(self.keys)
                 self.shapes = checked_shapes(self.keys)
-            if workflow.local_exec:
-                _drop_default_rate_limit(workflow.scheduling_settings)
+                if workflow.local_exec:
+                    _drop_default_rate_limit(workflow.scheduling_settings)
+                    _limit_cores(workflow)
 
     def _step(self, rule: str, study: str | None, wildcards: dict[str, str]) -> Step:
         name = repr((rule, study, sorted(wildcards.items())))
         if name not in self._steps:
             self.start()
             step = self._steps[name] = self._planned(rule, study, wildcards)
-            self._by_folder[result_folder(step.outputs[0])] = step
+            folder = result_folder(step.outputs[0])
+            self._by_folder[folder] = step
+            if self.experiment and self._lock:
+                self.experiment.borrow(folder)
         return self._steps[name]
 
     def _planned(self, name: str, study: str | None, named: dict[str, str]) -> Step:
@@ -168,6 +180,12 @@ def _drop_default_rate_limit(scheduling: Any) -> None:
     limit = scheduling.max_jobs_per_timespan
     if limit and (limit.max_jobs, limit.timespan) == (100, 1):
         scheduling.max_jobs_per_timespan = None
+
+
+def _limit_cores(workflow: Any) -> None:
+    if (limit := most_cores()) and limit < workflow.cores:
+        workflow.resource_settings.cores = limit
+        workflow.register_resource("_cores", limit)
 
 
 def _script_of(rule: str) -> str:

@@ -154,6 +154,8 @@ class Plan(Graph):
 
     def last_results(self, scope: str) -> list[str]:
         """The report and each study's documents. All else that is published lies upstream."""
+        if self.experiment and not self.experiment.keeps_documents:
+            return self.result("collect_facts", scope=scope)
         studies = self.keys.studies_of(scope)
         documents = (
             file for study in studies for file in self.result("write_documents", study.name)
