@@ -23,6 +23,7 @@ nav:
       - Write the paper: paper.md
       - Tune or add a model: tuning.md
       - Tell whether a change helped: comparing-runs.md
+      - Try many settings honestly: sweeps.md
       - Audit a study: auditing.md
       - Use roughdx from Python: python.md
       - Study cell images: cells.md
