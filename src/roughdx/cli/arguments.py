@@ -68,6 +68,9 @@ def parser() -> ArgumentParser:
     verify.add_argument(
         "--rerun", action="store_true", help="also rebuild in a temporary folder, and compare"
     )
+    verify.add_argument(
+        "--committed", action="store_true", help="check only what git holds, which needs no data"
+    )
     verify.add_argument("bundle", metavar="FILE.zip", nargs="?", help="check this bundle instead")
     verify.add_argument(
         "--data",
@@ -81,6 +84,8 @@ def parser() -> ArgumentParser:
         action="store_true",
         help="import the custom estimators that a bundle names",
     )
+
+    command("report", "draw reports/report.html from the committed facts, with no data")
 
     bundle = command("bundle", "pack the run into one file for an auditor, with no patient data")
     bundle.add_argument("file", metavar="FILE.zip")
@@ -102,6 +107,8 @@ def main() -> None:
         described = study_settings(options)
         if (options.data and not options.label) or (described and not options.data):
             top.error("init needs --data and --label together")
+    if options.command == "verify" and options.committed and (options.rerun or options.bundle):
+        top.error("--committed goes with neither --rerun nor a bundle")
     try:
         with explained():
             import_module(f"roughdx.cli.{options.command}").run(options)

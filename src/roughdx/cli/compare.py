@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from tabulate import tabulate
 from roughdx.audit.changes import ledger_at
 from roughdx.audit.compare import Comparison, Figures, compare, differ
 from roughdx.audit.history import outdated
+from roughdx.audit.overview import BEST_TRY, NONE, RECOMMENDED, overview
 from roughdx.evaluation.metrics import METRICS
 from roughdx.provenance.facts import display
 from roughdx.provenance.ledger import Ledger
@@ -28,8 +29,11 @@ def run(options: Namespace) -> None:
         print(json.dumps(comparisons, indent=1, ensure_ascii=False, default=asdict))
         return
     for study, models in comparisons.items():
-        print(*_study(study, models, options.md), sep="\n", end="\n\n")
-    print("The intervals hold together at 95%, over all the models that changed.")
+        lead = _overview(overview(old, study), overview(new, study)) if options.md else ()
+        print(*_study(study, models, options.md, lead), sep="\n", end="\n\n")
+    print("The intervals of the changes hold together at 95%, over all the models that changed.")
+    if options.md:
+        print("They do not allow for other tries. Only a corrected skill does.")
 
 
 def _stale_inputs(ledger: Ledger) -> str:
@@ -41,17 +45,49 @@ def _stale_inputs(ledger: Ledger) -> str:
     return ", ".join(dict.fromkeys(change for fact in facts for change in outdated(ledger, fact)))
 
 
-def _study(study: str, models: dict[str, Comparison], markdown: bool) -> Iterator[str]:
+def _code(text: str) -> str:
+    return "`" + text.replace("`", "'") + "`"
+
+
+def _overview(old: dict[str, str | None], new: dict[str, str | None]) -> Iterator[str]:
+    """Markdown that says whether the recommendation changed, and sets its figures side by side."""
+
+    def cell(label: str, text: str | None) -> str:
+        if text and text != NONE and label in (RECOMMENDED, BEST_TRY):
+            return _code(" ".join(text.split())).replace("|", "\\|")
+        return text or ""
+
+    before, after = (cell(RECOMMENDED, figures[RECOMMENDED]) for figures in (old, new))
+    if not (before and after):
+        yield f"**Only the {'later' if after else 'earlier'} run has this study.**\n"
+    elif before != after:
+        yield f"**The recommended model changed from {before} to {after}.**\n"
+    elif after == NONE:
+        yield "**There is still no model to recommend.**\n"
+    else:
+        yield f"**The recommended model is still {after}.**\n"
+    rows = [
+        [label, cell(label, old[label]), cell(label, new[label])]
+        for label in new
+        if old[label] or new[label]
+    ]
+    yield tabulate(rows, ["", "Before", "After"], "github", disable_numparse=True) + "\n"
+
+
+def _study(
+    study: str, models: dict[str, Comparison], markdown: bool, lead: Iterable[str]
+) -> Iterator[str]:
     metric = METRICS[next(iter(models.values())).score]
     way = "higher" if metric.higher_is_better else "lower"
 
     def code(text: str) -> str:
-        return "`" + text.replace("`", "'") + "`" if markdown else text
+        return _code(text) if markdown else text
 
     def shown(value: float | None) -> str:
         return "" if value is None else display(value, metric.style)
 
     yield f"{'### ' if markdown else ''}{code(study)}: {metric.label}, {way} is better\n"
+    yield from lead
     changed = dict.fromkeys(
         _describe_change(change)
         for model in models.values()

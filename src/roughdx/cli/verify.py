@@ -12,6 +12,8 @@ def run(options: Namespace) -> None:
         return _bundle(Path(options.bundle), options)
     if options.data or options.allow_custom:
         raise RoughdxError("--data and --allow-custom go with a bundle: roughdx verify FILE.zip")
+    if options.committed:
+        return _committed()
     from roughdx.audit.verify import verify
 
     for finding in verify(options.rerun):
@@ -19,6 +21,18 @@ def run(options: Namespace) -> None:
     if not options.rerun:
         print("Fits, intervals and tests were checked by hash; --rerun computes them again.")
     print("Verified.")
+
+
+def _committed() -> None:
+    from roughdx.audit.committed import absent_model_files, verify_committed
+    from roughdx.provenance.ledger import Ledger
+
+    for finding in verify_committed(ledger := Ledger.load()):
+        print(f"ok  {finding}", flush=True)
+    if absent := ", ".join(map(str, absent_model_files(ledger))):
+        print(f"Not checked without {absent}: the code and files of custom models.")
+    print("Not checked without the data: the splits, fits and scores.")
+    print("The committed files agree with each other.")
 
 
 def _bundle(path: Path, options: Namespace) -> None:

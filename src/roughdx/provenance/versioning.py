@@ -40,7 +40,7 @@ def is_recorded(raw: dict[str, str]) -> bool:
     """Whether git, or a DVC file, has recorded this raw file with its present content."""
     path = Path(os.path.relpath(raw["path"]))
     pointer = Path(f"{path}.dvc")
-    if pointer.is_file() and _pinned(pointer) == raw["md5"]:
+    if pointer.is_file() and pinned_md5(pointer) == raw["md5"]:
         return True
     # A folder's file may cover this one, or ignore some of its files: only DVC can tell.
     for place in (path, *path.parents):
@@ -75,7 +75,7 @@ def stage_ignored(files: list[Path]) -> None:
         print(f"Added {', '.join(ignored)} to git. Commit it with the reports.", file=sys.stderr)
 
 
-def _pinned(pointer: Path) -> str | None:
+def pinned_md5(pointer: Path) -> str | None:
     try:
         return YAML(typ="safe").load(pointer)["outs"][0]["md5"]
     except (YAMLError, LookupError, TypeError):
@@ -86,7 +86,7 @@ def require_samples(folder: Path) -> None:
     """Refuse a changed sample table: git tracks it, so patients' data would be committed."""
     for pointer in folder.glob("*.dvc"):
         sample = pointer.with_suffix("")
-        if sample.exists() and file_hash(sample, "md5") != _pinned(pointer):
+        if sample.exists() and file_hash(sample, "md5") != pinned_md5(pointer):
             raise RoughdxError(
                 f"{sample} is not the public sample, and git tracks it. Move your table to "
                 f"data/raw/, point data.path to it, and run `git restore {sample}`."

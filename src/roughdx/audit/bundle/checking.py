@@ -11,9 +11,9 @@ from roughdx.audit.bundle.manuscript import check_manuscripts
 from roughdx.audit.bundle.opening import CODE, Bundle
 from roughdx.audit.bundle.other_software import disagreement
 from roughdx.audit.bundle.settings import rebuilding, require_recorded
+from roughdx.audit.committed import fact_hashes
 from roughdx.audit.rerun import first_changed_fact, rebuilt
 from roughdx.errors import RoughdxError
-from roughdx.provenance.facts import FACTS, by_line
 from roughdx.provenance.keys import code_digest, software, source
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 
@@ -57,10 +57,7 @@ def _consistency_checks(bundle: Bundle) -> Iterator[str]:
     yield shown.plots(ledger, bundle.read)
     yield shown.report(ledger, bundle.read, whole=is_drawn_alike(bundle))
     yield from check_manuscripts(bundle, whole=is_drawn_alike(bundle))
-    for id, tables in ledger.tables.items():
-        if sha256(by_line(tables).encode()).hexdigest() != ledger.steps[id]["outputs"][FACTS]:
-            raise RoughdxError(f"{REPORTS / LEDGER}: a fact of the step {id} was changed.")
-    yield f"the {len(ledger.facts):,} facts have the hashes that their steps recorded"
+    yield fact_hashes(ledger)
     if code_digest(_code(bundle)) != ledger.code:
         raise RoughdxError(f"{CODE} is not the code that {LEDGER} records.")
     yield f"the part of {CODE} that computes numbers has the hash of the code that ran"

@@ -13,6 +13,13 @@ from roughdx.provenance.versioning import require
 
 RAW = Path("data/raw")
 README = Path(__file__).with_name("study_readme.md")
+WORKFLOW = Path(__file__).with_name("pull_request.yml")
+ATTRIBUTES = """# Files are identified by their bytes, so no platform may rewrite line ends.
+* -text
+# A review folds these.
+/reports/provenance.json linguist-generated
+/reports/tries.jsonl linguist-generated merge=union
+"""
 FILES = {
     "Snakefile": """from roughdx import SNAKEFILE
 
@@ -29,6 +36,8 @@ workflow.default_target = "all"
 !*.dvc
 !/.dvc/config
 !/.dvcignore
+!/.gitattributes
+!/.github/workflows/*.yml
 !/*.md
 !/*.py
 !/Snakefile
@@ -58,7 +67,12 @@ def make_folder(folder: Path, params: str, table: Path, dictionary: bytes | None
     shipped = [HOME / "dvc.yaml", HOME / "dvc.lock", *(HOME / "profiles").glob("*/*.yaml")]
     texts = FILES | {"params.yaml": params, SCHEMA_FILE: params_schema()}
     # A team's own files of these names stay theirs.
-    optional = {REQUIREMENTS.name: requirements(), "README.md": README.read_text("utf-8")}
+    optional = {
+        REQUIREMENTS.name: requirements(),
+        "README.md": README.read_text("utf-8"),
+        ".gitattributes": ATTRIBUTES,
+        ".github/workflows/roughdx.yml": WORKFLOW.read_text("utf-8"),
+    }
     texts |= {name: text for name, text in optional.items() if not os.path.lexists(folder / name)}
     files = {name: text.encode() for name, text in texts.items()}
     files |= {path.relative_to(HOME).as_posix(): path.read_bytes() for path in shipped}
