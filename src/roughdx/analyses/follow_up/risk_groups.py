@@ -178,7 +178,7 @@ def numbers_at_risk(
     public, from the count of the event-free or from another model's groups. So where one group's
     number is withheld, that of a group with enough patients is withheld too.
     """
-    numbers = {}
+    numbers: dict[tuple[int, float], int] = {}
     for when in sorted({when for times in curves for when in times}):
         remaining = {
             place: int((time[rows] >= when).sum())
