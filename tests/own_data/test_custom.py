@@ -75,6 +75,10 @@ def test_a_local_package_and_its_data_reach_a_clone_and_are_never_stale(tmp_path
     project.call("git", "add", ".")
     tracked = set(project.call("git", "ls-files").split())
     assert {"lab/__init__.py", "shift.json.dvc"} <= tracked and "shift.json" not in tracked
+    project.commit()
+    project.call("git", "clone", "--quiet", ".", tmp_path / "clone")
+    clone = Project(tmp_path / "clone")
+    assert "Not checked without shift.json" in clone.call("roughdx", "verify", "--committed")
     (project / "shift.json").write_text("2")
     project.run()
     assert project.metrics()["wisconsin"]["mine"]["accuracy"] < before

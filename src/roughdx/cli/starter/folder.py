@@ -50,6 +50,7 @@ workflow.default_target = "all"
 !/requirements.txt
 !/reports/metrics.json
 !/reports/provenance.json
+!/reports/tries.jsonl
 !/reports/plots/**
 /.snakemake/
 /logs/
