@@ -73,8 +73,27 @@ def select(
     gain = None
     if start is not None and start != names[0]:
         gap = difference(winner, merits[start])
-        gain = Gain(*(end / span for end in (gap.value, *gap.ends(ALPHA / (len(names) - 1)))))
+        rivals, gathered = len(names) - 1, gathering(gains, names.index(start))
+        # A search that builds on its winner has in effect ruled out more settings than it tried.
+        ends = gap.ends(ALPHA / rivals ** (1 + gathered / 2))
+        gain = Gain(*(end / span for end in (gap.value, *ends)))
+        if gap.ends(ALPHA / rivals)[0] <= ROUNDING:
+            # Its later tries all inherit the winner's luck, which no draw among them can show.
+            inherited = gathered * max(corrected - skills[start], 0)
+            corrected, low = corrected - inherited, low - inherited
     return Selection(skills, corrected, float(low), float(high), gain)
+
+
+def gathering(gains: np.ndarray, start: int) -> float:
+    """How far the tries gather round the winner rather than the start, from 0 to 1.
+
+    `gains` has a row for each try, with the winner's first. Tries are compared by which folds they
+    find hard. It is 1 once the winner's squared distance from their mean is half the start's.
+    """
+    patterns = gains[:, np.isfinite(gains).all(axis=0)]
+    patterns = patterns - patterns.mean(axis=1, keepdims=True)
+    of_winner, of_start = ((patterns[[0, start]] - patterns.mean(axis=0)) ** 2).mean(axis=1)
+    return float(np.clip(2 * (1 - of_winner / of_start), 0, 1)) if of_start > ROUNDING else 0
 
 
 def out_of_bag(gains: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -36,7 +36,7 @@ class Try:
         left out.
     scores : by metric, the scores of `folds` and `repeats`, the `influence` of blocks of
         patients, and the `cases` and `degrees_of_freedom` behind them. An undefined score is None.
-    no_skill : by metric, the scores of `no_skill` in the same folds.
+    no_skill : the same for `no_skill`, in the same folds.
     external : the keys of the external sets that it was scored on.
     first : counts the runs that brought a new try. The starting point has the lowest number.
     revision : how often new software has changed its scores.
@@ -49,7 +49,7 @@ class Try:
     settings: dict[str, Any]
     fold_count: int
     scores: dict[str, dict[str, Any]]
-    no_skill: dict[str, list[float | None]]
+    no_skill: dict[str, dict[str, Any]]
     external: tuple[str, ...] = ()
     first: int = 0
     revision: int = 0
@@ -62,8 +62,8 @@ class Try:
         """The model's scores, with a row for each repeat and a column for each fold."""
         return np.array(self.scores[metric]["folds"], dtype=float).reshape(-1, self.fold_count)
 
-    def no_skill_scores(self, metric: str) -> np.ndarray:
-        return np.array(self.no_skill[metric], dtype=float).reshape(-1, self.fold_count)
+    def no_skill_estimate(self, metric: str) -> Estimate:
+        return replace(self, scores=self.no_skill).estimate(metric)
 
     def estimate(self, metric: str) -> Estimate:
         """The score with what its standard error needs. Folds stand in for missing blocks."""
@@ -147,7 +147,7 @@ def tries_of(ledger: Ledger) -> Iterator[Try]:
                 tried_settings(reading["params"] | split["params"] | trainings[model]["params"]),
                 facts[f"{study}.design.cv.folds"].value,
                 _scores(facts, study, model),
-                {metric: saved["folds"] for metric, saved in no_skill.items()},
+                no_skill,
                 tuple(external),
             )
 
