@@ -36,6 +36,9 @@ def overview(ledger: Ledger, study: str) -> dict[str, str | None]:
         BEST_TRY: _text(facts, f"{tries}.winner"),
         "Skill of the best try": _text(facts, f"{tries}.skill"),
         "Corrected for picking it": _estimate(facts, f"{tries}.corrected", ends=f"{tries}."),
+        "Against the start, it": _text(facts, f"{tries}.verdict"),
+        "Tries on other folds": _text(facts, f"{tries}.elsewhere.other_folds"),
+        "Tries scored on the external set": _text(facts, f"{tries}.elsewhere.external"),
     }
 
 
