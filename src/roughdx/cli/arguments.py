@@ -64,6 +64,11 @@ def parser() -> ArgumentParser:
     form.add_argument("--json", action="store_true", help="print JSON")
     form.add_argument("--md", action="store_true", help="print Markdown, for a pull request")
 
+    experiments = command("experiments", "rank the tries, and correct the best one for luck")
+    form = experiments.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print JSON")
+    form.add_argument("--md", action="store_true", help="print Markdown")
+
     verify = command("verify", "check every reported number against the raw data")
     verify.add_argument(
         "--rerun", action="store_true", help="also rebuild in a temporary folder, and compare"

@@ -14,6 +14,7 @@ from roughdx.audit.changes import ledger_at
 from roughdx.audit.compare import Comparison, Figures, compare, differ
 from roughdx.audit.history import outdated
 from roughdx.audit.overview import BEST_TRY, NONE, RECOMMENDED, overview
+from roughdx.cli.markdown import code
 from roughdx.evaluation.metrics import METRICS
 from roughdx.provenance.facts import display
 from roughdx.provenance.ledger import Ledger
@@ -45,16 +46,12 @@ def _stale_inputs(ledger: Ledger) -> str:
     return ", ".join(dict.fromkeys(change for fact in facts for change in outdated(ledger, fact)))
 
 
-def _code(text: str) -> str:
-    return "`" + text.replace("`", "'") + "`"
-
-
 def _overview(old: dict[str, str | None], new: dict[str, str | None]) -> Iterator[str]:
     """Markdown that says whether the recommendation changed, and sets its figures side by side."""
 
     def cell(label: str, text: str | None) -> str:
         if text and text != NONE and label in (RECOMMENDED, BEST_TRY):
-            return _code(" ".join(text.split())).replace("|", "\\|")
+            return code(text, in_table=True)
         return text or ""
 
     before, after = (cell(RECOMMENDED, figures[RECOMMENDED]) for figures in (old, new))
@@ -80,25 +77,25 @@ def _study(
     metric = METRICS[next(iter(models.values())).score]
     way = "higher" if metric.higher_is_better else "lower"
 
-    def code(text: str) -> str:
-        return _code(text) if markdown else text
+    def literal(text: str) -> str:
+        return code(text) if markdown else text
 
     def shown(value: float | None) -> str:
         return "" if value is None else display(value, metric.style)
 
-    yield f"{'### ' if markdown else ''}{code(study)}: {metric.label}, {way} is better\n"
+    yield f"{'### ' if markdown else ''}{literal(study)}: {metric.label}, {way} is better\n"
     yield from lead
     changed = dict.fromkeys(
         _describe_change(change)
         for model in models.values()
         for change in model.changes + model.other_changes
     )
-    yield from (f"- {code(change)}" for change in changed)
+    yield from (f"- {literal(change)}" for change in changed)
     is_same = not changed and all(model.verdict == "identical" for model in models.values())
     yield "Nothing changed upstream of this study's results.\n" if is_same else ""
     rows = [
         [
-            *(code(name), shown(model.old), shown(model.new), shown(model.difference)),
+            *(literal(name), shown(model.old), shown(model.new), shown(model.difference)),
             "" if model.low is None else f"{shown(model.low)} to {shown(model.high)}",
             model.verdict + (f": {model.reason}" if model.reason else ""),
         ]
@@ -116,7 +113,7 @@ def _study(
             if None not in (model.old, model.new)
         }
         if moved := [
-            f"- {code(name)}: {_describe_figures(pairs)}"
+            f"- {literal(name)}: {_describe_figures(pairs)}"
             for name, pairs in figures.items()
             if differ(pairs)
         ]:

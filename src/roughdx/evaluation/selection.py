@@ -119,7 +119,8 @@ def out_of_bag(gains: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         )
         of_picked.append(outside[np.arange(len(counts)), inside.argmax(axis=1)])
         of_first.append(outside[:, 0])
-    return np.concatenate(of_picked), np.concatenate(of_first)
+    undefined = [np.array([np.nan])]
+    return np.concatenate(of_picked or undefined), np.concatenate(of_first or undefined)
 
 
 def draw_folds(fold_count: int, repeat: int) -> np.ndarray:
