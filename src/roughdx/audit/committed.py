@@ -6,7 +6,7 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
-from roughdx.audit import links, shown
+from roughdx.audit import links, shown, tries
 from roughdx.config.params import Params, load_params
 from roughdx.errors import RoughdxError
 from roughdx.jobs.keys import RunKeys
@@ -47,6 +47,8 @@ def verify_committed(ledger: Ledger) -> Iterator[str]:
     for raw in ledger.sources:
         yield _raw_file(raw, is_public=(raw["path"], raw["sha256"]) in public)
     yield links.settings(ledger, keys, same_libraries=False)
+    yield from tries.recounted(ledger)
+    yield from tries.uncounted(ledger)
     yield shown.metrics_file(ledger)
     yield shown.plots(ledger)
 

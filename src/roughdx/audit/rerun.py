@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,14 @@ from typing import Any
 import polars as pl
 from ruamel.yaml import YAML
 
+from roughdx.analyses.try_counts import counted_ids
 from roughdx.errors import RoughdxError
 from roughdx.models.custom_code import local_code
 from roughdx.provenance.facts import FACTS
 from roughdx.provenance.keys import SNAKEFILE
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
-from roughdx.provenance.records import read_json
+from roughdx.provenance.records import read_json, write_whole
+from roughdx.provenance.tries import TRIES, as_text, counted_tries
 from roughdx.settings import PARAMS
 
 # scikit-learn's probabilities pass through BLAS and libm, whose last bits depend on the CPU. They
@@ -35,15 +37,23 @@ TOLERATED = re.compile(
     r"|importance\.\w+|external_recalibration\.\w+"
     r"|equation_(curves|contrasts)\.(ratio|across|below|above)\w*"
     r"|\w*risk_groups\.expected|baseline_hazards\.\w+"
-    r"|effects\.risk|equation\.\w+|formula_inputs\.reliance)"
+    r"|effects\.risk|tries\w*\.(skill|corrected|low|high|gain|optimism|score)\w*"
+    r"|equation\.\w+|formula_inputs\.reliance)"
 )
 
 
 def rerun(ledger: Ledger) -> str:
     raws = [Path(raw["path"]) for raw in ledger.sources]
     links = {raw: raw for raw in raws if not raw.is_absolute()}
-    with rebuilt(PARAMS.read_bytes(), links, own_modules=True) as folder:
+    tries = tries_behind(ledger, Path.read_bytes)
+    with rebuilt(PARAMS.read_bytes(), links, tries, own_modules=True) as folder:
         return compare(ledger, folder)
+
+
+def tries_behind(ledger: Ledger, read: Callable[[Path], bytes]) -> bytes:
+    """The text of the tries that the report counted, which a rebuild must start from."""
+    ids = counted_ids(ledger.facts)
+    return as_text(counted_tries(read(TRIES), ids)) if ids else b""
 
 
 def compare(ledger: Ledger, folder: Path) -> str:
@@ -114,10 +124,12 @@ def changed_facts(ledger: Ledger, again: Ledger) -> Iterator[str]:
 
 
 @contextmanager
-def rebuilt(params: bytes, links: dict[Path, Path], own_modules: bool) -> Iterator[Path]:
+def rebuilt(
+    params: bytes, links: dict[Path, Path], tries: bytes, own_modules: bool
+) -> Iterator[Path]:
     """Run a study in a temporary folder, and yield that folder.
 
-    `links` has the file for each path that `params` names.
+    `links` has the file for each path that `params` names, and `tries` is the tries file.
 
     With `own_modules`, a custom model may be imported from the current folder.
     """
@@ -126,6 +138,7 @@ def rebuilt(params: bytes, links: dict[Path, Path], own_modules: bool) -> Iterat
         depth = max((path.parts.count("..") for path in links), default=0)
         (folder := Path(temporary, *["study"] * depth)).mkdir(parents=True, exist_ok=True)
         (folder / PARAMS).write_bytes(params)
+        write_whole(folder / TRIES, tries)
         if own_modules:  # Their data is read from the folder of the run.
             models = YAML(typ="safe").load(params)["models"].values()
             links = links | {path: path for path in local_code(models).data}

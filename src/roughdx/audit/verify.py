@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from roughdx.audit import links, records, shown
+from roughdx.audit import links, records, shown, tries
 from roughdx.audit.artifacts import NOT_RUN, has_run
 from roughdx.audit.rerun import rerun
 from roughdx.config.params import load_params
@@ -35,6 +35,8 @@ def verify(rebuild: bool) -> Iterator[str]:
             yield from records.external_set(ledger, params.study(study))
             yield from records.groups(ledger, params.study(study), raw[study])
         yield records.metrics(ledger)
+    yield from tries.recounted(ledger)
+    yield from tries.uncounted(ledger)
     yield shown.metrics_file(ledger)
     yield shown.plots(ledger)
     if has_results:

@@ -6,6 +6,7 @@ from pathlib import Path
 from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError
 from roughdx.jobs.keys import RunKeys
+from roughdx.provenance.known_tries import Known, keep_run
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.publish import PREVIEWS, prune, publish, published_files, undrawn_notice
 from roughdx.provenance.records import write_json
@@ -14,7 +15,7 @@ from roughdx.provenance.summaries import verdicts
 from roughdx.report.wording import WordedFacts
 
 
-def finish_run(scope: str, run_key: str, folders: list[Path]) -> Iterator[str]:
+def finish_run(scope: str, run_key: str, folders: list[Path], known: Known) -> Iterator[str]:
     """Publish these last results, which were planned under `run_key`, and say what they found."""
     keys = RunKeys(load_params())
     if keys.run != run_key:
@@ -32,6 +33,7 @@ def finish_run(scope: str, run_key: str, folders: list[Path]) -> Iterator[str]:
     if notice := undrawn_notice(records):
         yield notice
     ledger = Ledger.load(target / LEDGER)
+    keep_run(known, ledger, publish=scope == "all")
     yield from verdicts(WordedFacts(ledger.facts), ledger.studies)
     if "report.html" in published_files(records):
         yield f"Published {target}/report.html and {target}/metrics.json."

@@ -6,6 +6,7 @@ A method that takes `wildcards` can serve as a rule's input function.
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,9 +16,11 @@ from roughdx.jobs.finish import finish_run
 from roughdx.jobs.graph import Graph, Snakemake
 from roughdx.jobs.job import result_folder, step_id
 from roughdx.jobs.needs import Needs
+from roughdx.jobs.tries import earlier_tries, known_to_run
 from roughdx.models.model import reduct_seconds
 from roughdx.models.shape import Shape
 from roughdx.models.training import Training
+from roughdx.provenance.known_tries import Known
 from roughdx.provenance.records import RECORD, read_json
 from roughdx.settings import KeyedSettings
 
@@ -130,6 +133,18 @@ class Plan(Graph):
         """The versions of all libraries, for a job that reports them."""
         return KeyedSettings(self.keys.software["libraries"], {})
 
+    @cached_property
+    def known(self) -> Known:
+        """The tries known when this run began."""
+        with explained():
+            return known_to_run(self._snakemake.workflow.is_main_process, bool(self._lock))
+
+    def earlier_tries(self, wildcards: Any) -> KeyedSettings[dict[str, Any]]:
+        self.start()
+        study = self.study(wildcards)
+        earlier = earlier_tries(study, self.keys.sources[study.name], self.known.tries)
+        return KeyedSettings(earlier, {})
+
     def whole_run(self) -> KeyedSettings[dict[str, Any]]:
         """What provenance.json states once for all its steps."""
         return KeyedSettings(self.keys.software | {"settings": self.keys.settings}, {})
@@ -144,7 +159,7 @@ class Plan(Graph):
         folders, failure = list(map(result_folder, self.last_results(scope))), None
         try:
             with explained():
-                message = "\n".join(finish_run(scope, self.run_key, folders))
+                message = "\n".join(finish_run(scope, self.run_key, folders, self.known))
         except SystemExit as refusal:
             message = failure = str(refusal.code)
         Path(log).write_text(f"{message}\n", encoding="utf-8")

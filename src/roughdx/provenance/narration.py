@@ -117,6 +117,10 @@ SENTENCES: dict[str, tuple[str, ...]] = {
         "Ranked and chose principal components for {model}, within each training fold.",
     ),
     "score_ranking": ("Compared the rankings of principal components by held-out accuracy.",),
+    "count_tries": (
+        "Counted the settings that were tried on this table, from reports/tries.jsonl and this "
+        "run, and corrected the best for having been picked.",
+    ),
     "decide": (
         "Stated which model to use, if any, with its calls and the cautions about it, from the "
         "study's other results.",

@@ -127,8 +127,8 @@ def tries_of(ledger: Ledger) -> Iterator[Try]:
         if NO_SKILL not in models:
             continue
         no_skill = _scores(facts, study, NO_SKILL)
-        split, outside = (ledger.steps.get(f"{study}/{id}") for id in _STEPS)
-        assert split
+        split = ledger.steps[f"{study}/split/cv"]
+        outside = ledger.steps.get(f"{study}/read_external/all")
         reading = ledger.steps[split["inputs"]["cases"]]
         table = reading["sources"]["table"]["sha256"][:16]
         outcome = [reading["params"].get(f"studies.{study}.data.{key}") for key in _OUTCOME]
@@ -152,7 +152,6 @@ def tries_of(ledger: Ledger) -> Iterator[Try]:
             )
 
 
-_STEPS = ("split/cv", "read_external/all")
 _PARTS = {
     "folds": ("fold", "folds"),
     "repeats": ("repeat", "repeat_scores"),
@@ -216,6 +215,11 @@ def with_run(known: list[Try], run: Iterable[Try]) -> list[Try]:
 
 def as_text(tries: Iterable[Try]) -> bytes:
     return "".join(tried.line() for tried in tries).encode()
+
+
+def counted_tries(text: bytes, ids: set[str]) -> list[Try]:
+    """The tries of a file that a report counted. A merge may have brought more since."""
+    return [tried for tried in parse(text, TRIES) if tried.id in ids]
 
 
 def parse(text: bytes, name: object) -> list[Try]:

@@ -71,7 +71,7 @@ def stage_ignored(files: list[Path]) -> None:
     listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--")
     if ignored := call("git", "--literal-pathspecs", *listing, *files).stdout.split("\0")[:-1]:
         adding = ("git", "--literal-pathspecs", "add", "--force", "--", *ignored)
-        require(*adding, context="A dictionary or a custom model's code is not in git, and")
+        require(*adding, context=f"{', '.join(ignored)} must be in git, but")
         print(f"Added {', '.join(ignored)} to git. Commit it with the reports.", file=sys.stderr)
 
 

@@ -5,14 +5,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from roughdx.audit import shown
+from roughdx.audit import shown, tries
 from roughdx.audit.bundle.dictionaries import ROLE, dictionary_copies, recorded_tables
 from roughdx.audit.bundle.manuscript import check_manuscripts
 from roughdx.audit.bundle.opening import CODE, Bundle
 from roughdx.audit.bundle.other_software import disagreement
 from roughdx.audit.bundle.settings import rebuilding, require_recorded
 from roughdx.audit.committed import fact_hashes
-from roughdx.audit.rerun import first_changed_fact, rebuilt
+from roughdx.audit.rerun import first_changed_fact, rebuilt, tries_behind
 from roughdx.errors import RoughdxError
 from roughdx.provenance.keys import code_digest, software, source
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
@@ -58,6 +58,8 @@ def _consistency_checks(bundle: Bundle) -> Iterator[str]:
     yield shown.report(ledger, bundle.read, whole=is_drawn_alike(bundle))
     yield from check_manuscripts(bundle, whole=is_drawn_alike(bundle))
     yield fact_hashes(ledger)
+    if ledger.code == software()["code"]:  # Other code may correct a winner in another way.
+        yield from tries.recounted(ledger, bundle.read)
     if code_digest(_code(bundle)) != ledger.code:
         raise RoughdxError(f"{CODE} is not the code that {LEDGER} records.")
     yield f"the part of {CODE} that computes numbers has the hash of the code that ran"
@@ -120,7 +122,8 @@ def rebuild(bundle: Bundle, data: dict[str, Path], allow_custom: bool) -> str:
     with dictionary_copies(bundle) as copies:
         places |= {(study, ROLE): copies[study] for study in studies if study in copies}
         params, links = rebuilding(bundle, places, allow_custom)
-        with rebuilt(params, links, own_modules=allow_custom) as folder:
+        counted = tries_behind(ledger, bundle.read)
+        with rebuilt(params, links, counted, own_modules=allow_custom) as folder:
             again = Ledger.load(folder / REPORTS / LEDGER)
     recorded = ledger.of(studies)
     if (again.code, again.libraries) != (ledger.code, ledger.libraries):

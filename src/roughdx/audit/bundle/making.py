@@ -10,11 +10,12 @@ from typing import Any
 from rocrate.model import ContextEntity, SoftwareApplication
 from rocrate.rocrate import ROCrate
 
-from roughdx.audit import links
+from roughdx.audit import links, tries
 from roughdx.audit.artifacts import NOT_RUN, has_run
 from roughdx.audit.bundle.dictionaries import name_in_bundle, recorded_dictionaries, recorded_tables
 from roughdx.audit.bundle.manuscript import manuscripts
 from roughdx.audit.bundle.opening import CODE, METADATA, require_small
+from roughdx.audit.rerun import tries_behind
 from roughdx.config.params import load_params
 from roughdx.errors import RoughdxError
 from roughdx.jobs.keys import RunKeys
@@ -25,6 +26,7 @@ from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.publish import published_files
 from roughdx.provenance.records import MODELS, intact_lineage
 from roughdx.provenance.summaries import plot_files
+from roughdx.provenance.tries import TRIES
 from roughdx.settings import PARAMS
 
 PROFILES = {
@@ -60,6 +62,7 @@ def bundle(with_patients: bool) -> bytes:
     links.settings(ledger, keys)
     links.artifacts(ledger, keys)
     links.copies(keys)
+    list(tries.recounted(ledger))
     results = ["report.html", "metrics.json", LEDGER, *plot_files(ledger)]
     paths = {path.as_posix(): path for path in (PARAMS, *(REPORTS / name for name in results))}
     paths |= {CODE + name: path for name, path in code_files().items()}
@@ -75,6 +78,7 @@ def bundle(with_patients: bool) -> bytes:
     require_small("The bundle", [path.stat().st_size for path in paths.values()])
     files = {name: path.read_bytes() for name, path in paths.items()}
     files |= manuscripts(ledger)
+    files[TRIES.as_posix()] = tries_behind(ledger, Path.read_bytes)
     files["code/pyproject.toml"] = PYPROJECT.format(ledger.libraries["roughdx"]).encode()
     files[REQUIREMENTS.name] = requirements("./code").encode()
     files = dict(sorted(files.items()))

@@ -1,0 +1,48 @@
+"""Sort a study's tries into those that are pooled with this run's, and those only counted."""
+
+from roughdx.analyses.tries import tries_tables
+from roughdx.provenance.facts import Column, Facts, Table
+from roughdx.provenance.tries import Try
+
+ELSEWHERE = {
+    "other_folds": Column(
+        "Tries on other folds",
+        "count",
+        "Tries on the same table with other folds or labels, as after a change of seed. They "
+        "cannot be pooled, so the correction does not cover them.",
+    ),
+    "other_tables": Column(
+        "Tries on other tables",
+        "count",
+        "Tries of this study on another version of its table. The correction does not cover them.",
+    ),
+    "external": Column(
+        "Tries scored on the external set",
+        "count",
+        "Each look at an external set makes it less of an independent test. Runs that were never "
+        "shared with this copy of the study cannot be counted.",
+    ),
+}
+IDS = Column("Tries counted", "text", "The keys of the lines of tries.jsonl that were counted.")
+
+
+def count_tables(study: str, tries: list[Try], run: list[Try], primary: str) -> list[Table]:
+    """The facts about all of a study's `tries`, of which the present run made those in `run`."""
+    if not run:
+        return []
+    design, table, outside = run[0].design, run[0].table, set(run[0].external)
+    pooled = [tried for tried in tries if tried.design == design]
+    on_table = sum(tried.table == table for tried in tries)
+    counts = {"other_folds": on_table - len(pooled), "other_tables": len(tries) - on_table}
+    if outside:
+        counts["external"] = sum(bool(outside.intersection(tried.external)) for tried in tries)
+    elsewhere, counted = Table("tries_elsewhere", ELSEWHERE), Table("tries_counted", {"ids": IDS})
+    elsewhere.add(f"{study}.tries.elsewhere", counts, ["scores"])
+    ids = " ".join(tried.id for tried in tries)
+    counted.add(f"{study}.tries.counted", {"ids": ids}, ["scores"])
+    return [*tries_tables(study, pooled, primary), elsewhere, counted]
+
+
+def counted_ids(facts: Facts) -> set[str]:
+    """The ids of the tries that a report counted."""
+    return {id for row in facts.named["tries_counted"] for id in row["ids"].value.split()}
