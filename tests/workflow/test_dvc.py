@@ -23,6 +23,7 @@ def test_a_changed_setting_reruns_only_its_jobs_and_shows_in_the_diffs(project):
     project.edit("params.yaml", "population: 8", "population: 12")
     assert project.jobs() == [
         "collect_facts/all",
+        "count_tries/all",
         "decide/all",
         "explain_models/all",
         "render_report/all",
@@ -42,7 +43,15 @@ def test_a_changed_setting_reruns_only_its_jobs_and_shows_in_the_diffs(project):
 
     project.edit("params.yaml", "population: 12", "population: 8")
     project.call("dvc", "repro")
-    assert project.reports() == before
+    # The setting that was given up is still counted, and no score depends on that.
+    after = project.reports()
+    assert len(after["reports/tries.jsonl"].splitlines()) == 3
+    assert not any(job.startswith(("train", "score")) for job in project.last_jobs())
+    scores = [name for name in before if name.endswith(("metrics.json", ".csv"))]
+    assert [name for name in scores if after[name] != before[name]] == []
+    project.commit()
+    project.call("dvc", "repro")
+    assert project.reports() == after
     assert project.call("git", "status", "--porcelain") == ""
 
 
@@ -60,4 +69,5 @@ def test_an_experiment_records_the_metrics_of_its_own_params(project):
 
 def test_git_holds_only_aggregates(project):
     tracked = project.call("git", "ls-files", "reports", "results", "logs").split()
-    assert {name.split("/")[1] for name in tracked} == {"metrics.json", "provenance.json", "plots"}
+    aggregates = {"metrics.json", "provenance.json", "tries.jsonl", "plots"}
+    assert {name.split("/")[1] for name in tracked} == aggregates

@@ -37,7 +37,7 @@ TOLERATED = re.compile(
     r"|importance\.\w+|external_recalibration\.\w+"
     r"|equation_(curves|contrasts)\.(ratio|across|below|above)\w*"
     r"|\w*risk_groups\.expected|baseline_hazards\.\w+"
-    r"|effects\.risk|tries\w*\.(skill|corrected|low|high|gain|optimism|score)\w*"
+    r"|effects\.risk|tries\w*\.(skill|corrected|low|high|gain\w*)"
     r"|equation\.\w+|formula_inputs\.reliance)"
 )
 

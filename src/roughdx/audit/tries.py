@@ -54,8 +54,8 @@ def uncounted(ledger: Ledger) -> Iterator[str]:
     studies = ledger.studies
     if more := sum(tried.study in studies and tried.id not in ids for tried in known_tries()):
         yield (
-            f"NOTE: the report leaves out {more:,} of the tries known here, so its correction may "
-            "be too small. Run `snakemake --cores all` to count them"
+            f"the report is right for the tries that it counts, BUT it leaves out {more:,} of the "
+            "tries known here. Run `snakemake --cores all` to correct for those too"
         )
     else:
         yield "the report counts every try known here; any that were never shared cannot be counted"
