@@ -21,7 +21,7 @@ def sweep(view: View) -> Markup:
     numbers = [_number(value) for value in values]
     if all(map(math.isfinite, numbers)):
         is_wide = 0 < 30 * min(numbers) < max(numbers)
-        scale = alt.Scale(type="log" if is_wide else "linear", zero=False, padding=12)
+        scale = alt.Scale(type="log") if is_wide else alt.Scale(zero=False)
         across = alt.X("value:Q", title=setting, scale=scale).axis(format="~g", tickCount=5)
     else:
         axis = alt.Axis(labelAngle=0, labelExpr=WRAPPED, labelOverlap=True)
