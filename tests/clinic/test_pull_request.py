@@ -99,7 +99,10 @@ def test_the_workflow_verifies_and_posts_the_comparison(clinic, clone):
     assert f"changed from `{before}` to `binned_bayes`" in posted
     lines = (line.split("|")[1:-1] for line in posted.splitlines() if line.startswith("|"))
     after = {cells[0].strip(): cells[-1].strip() for cells in lines}
+    assert after["Tries"] == "4"
     for label, id in {
+        "Corrected for picking it": "tries.corrected",
+        "Tries scored on the external set": "tries.elsewhere.external",
         "Its threshold": "binned_bayes.calls.threshold",
         "Its sensitivity": "binned_bayes.threshold.sensitivity",
         "Its specificity": "binned_bayes.threshold.specificity",
