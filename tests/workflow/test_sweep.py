@@ -1,6 +1,7 @@
 """The guide to sweeps, followed with a real queue of DVC experiments."""
 
 import json
+import shutil
 
 from project import SAMPLE, Project, small
 
@@ -40,6 +41,7 @@ def test_a_queued_sweep_is_counted_in_a_clone(tmp_path):
     project.call("git", "clone", "--quiet", ".", tmp_path / "clone")
     clone = Project(tmp_path / "clone")
     assert "counts every try known here" in clone.call("roughdx", "verify", "--committed")
+    shutil.copy(SAMPLE, clone / "data/samples")
     clone.run()
     assert clone.call("git", "status", "--porcelain") == ""
     assert clone.reports()["reports/report.html"] == project.reports()["reports/report.html"]
