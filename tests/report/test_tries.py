@@ -4,6 +4,7 @@ import json
 import re
 import zipfile
 from dataclasses import asdict, replace
+from html import unescape
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from project import Project
 from roughdx.analyses.try_counts import count_tables
 from roughdx.provenance.facts import Facts
 from roughdx.provenance.ledger import Ledger
+from roughdx.provenance.summaries import paper_files
 from roughdx.provenance.tries import as_text, tries_of
 from roughdx.report.page import chapters
 from roughdx.report.paper.draft import draft
@@ -86,3 +88,24 @@ def test_the_report_and_the_draft_own_up_to_a_sweep(clinic):
     assert corrected in sections[f"{study}-tries"].content
     chart = next(chart for chart in view.page.charts if "swept" in chart["description"])
     assert {"0.01", "0.1", "10", "100"} < {dot["value"] for dot in chart["datasets"]["marks0"]}
+    assert f"only the tries of “{run[0].model}”" in re.sub(
+        "<[^>]+>", "", str(sections[f"{study}-tries"].content)
+    )
+    method = facts[f"{study}.tries.method"].value
+    assert method in unescape(paper)
+    assert method in paper_files(replace(ledger, tables=tables))[f"{study}/methods.txt"]
+
+
+def test_the_methods_claim_no_stricter_test_where_there_was_one_rival(released):
+    start = next(iter(tries_of(released)))
+    later = swept(start, [10])[0]
+    brier = later.scores["brier"]
+    halved = {key: [score / 2 for score in brier[key]] for key in ("folds", "repeats")}
+    tries = [start, replace(later, scores={"brier": brier | halved})]
+    facts = Facts(
+        {"sweep": [asdict(table) for table in count_tables(start.study, tries, [start], "brier")]}
+    )
+    method = facts[f"{start.study}.tries.method"].value
+    assert "Bonferroni" in method
+    assert "stricter" not in method
+    assert re.fullmatch(r"\+\d+\.\d\d", facts[f"{start.study}.tries.gain"].text)

@@ -40,10 +40,15 @@ TRIES = {
     "low": Column("Corrected skill, from", "percent", _END),
     "high": Column("Corrected skill, to", "percent", _END),
     "start": Column("Starting point", "name", "The best try of the first run."),
-    "gain": Column("Ahead of the start", "percent", "The best try's skill less that of the start."),
-    "gain_low": Column("Ahead of the start, from", "percent", _BOUND),
-    "gain_high": Column("Ahead of the start, to", "percent", _BOUND),
+    "gain": Column(
+        "Ahead of the start",
+        "points",
+        "The best try's skill less the start's, in percentage points.",
+    ),
+    "gain_low": Column("Ahead of the start, from", "points", _BOUND),
+    "gain_high": Column("Ahead of the start, to", "points", _BOUND),
     "verdict": Column("Against the start", "text", _BOUND),
+    "method": Column("Method", "text", "The steps that were applied to these tries."),
 }
 RANKED = {
     "rank": Column("Rank", "count", "By cross-validated {score}."),
@@ -53,6 +58,7 @@ RANKED = {
     "skill": SKILL,
 }
 SWEPT = {
+    "name": Column("Model", "name"),
     "setting": Column("Setting", "name"),
     "value": Column("Value", "name"),
     "score": SCORE,
@@ -79,6 +85,8 @@ def tries_tables(study: str, tries: Sequence[Try], primary: str) -> list[Table]:
     if gain := picked.gain:
         cells |= {"gain": gain.value, "gain_low": gain.low, "gain_high": gain.high}
         cells["verdict"] = f"is {'' if gain.is_shown else 'not '}shown to beat the starting point"
+    if len(by_id) > 1:
+        cells["method"] = _method(picked, runs, score)
     summary, ranked = Table("tries", TRIES), Table("tries_ranked", RANKED)
     summary.add(f"{study}.tries", cells, inputs)
     swept, (model, setting) = Table("tries_swept", SWEPT), _most_swept(by_id, differing)
@@ -87,9 +95,34 @@ def tries_tables(study: str, tries: Sequence[Try], primary: str) -> list[Table]:
         cells = {"rank": rank, "name": by_id[id].model, "settings": listed[id] or None}
         ranked.add(f"{study}.tries.rank.{rank}", cells | shared, inputs)
         if by_id[id].model == model:
-            cells = {"setting": setting, "value": _spelt(differing[id][setting])}
+            cells = {"name": model, "setting": setting, "value": _spelt(differing[id][setting])}
             swept.add(f"{study}.tries.swept.{rank}", cells | shared, inputs)
     return [summary, ranked, swept]
+
+
+def _method(picked: Selection, runs: int, score: str) -> str:
+    """The sentences for a paper's methods, of only those steps that were applied."""
+    in_runs = f", in {runs:,} runs" if runs > 1 else ""
+    text = (
+        f"In all, {len(picked.skills):,} model configurations were evaluated on the same "
+        f"folds{in_runs}. Skill was the share of the way from the no-skill model to a perfect "
+        f"{score}. We corrected the best configuration's skill for its selection by drawing the "
+        "folds of each repeat with replacement, selecting on the drawn folds and scoring on the "
+        "others."
+    )
+    if gain := picked.gain:
+        text += (
+            " We compared it with the initial configuration, which was the best of the first run, "
+            "with Bonferroni's adjustment."
+        )
+        effects = ["that test was made stricter"] if gain.is_stricter else []
+        effects += ["its unconfirmed gain was discounted"] if gain.is_discounted else []
+        if effects:
+            text += (
+                " Because the configurations' scores across the folds resembled the best one's "
+                f"more than the initial one's, {', and '.join(effects)}."
+            )
+    return text
 
 
 def _pick(by_id: Mapping[str, Try], primary: str) -> tuple[Selection, str]:

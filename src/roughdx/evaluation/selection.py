@@ -20,11 +20,16 @@ DRAWS = 200  # In each repeat.
 
 @dataclass(frozen=True)
 class Gain:
-    """The winner's skill less that of the starting point, with an interval for all the tries."""
+    """The winner's skill less that of the starting point, with an interval for all the tries.
+
+    The flags say whether tries that gather round the winner widened it, or lowered the skill.
+    """
 
     value: float
     low: float
     high: float
+    is_stricter: bool = False
+    is_discounted: bool = False
 
     @property
     def is_shown(self) -> bool:
@@ -76,11 +81,13 @@ def select(
         rivals, gathered = len(names) - 1, gathering(gains, names.index(start))
         # A search that builds on its winner has in effect ruled out more settings than it tried.
         ends = gap.ends(ALPHA / rivals ** (1 + gathered / 2))
-        gain = Gain(*(end / span for end in (gap.value, *ends)))
+        inherited = 0.0
         if gap.ends(ALPHA / rivals)[0] <= ROUNDING:
             # Its later tries all inherit the winner's luck, which no draw among them can show.
             inherited = gathered * max(corrected - skills[start], 0)
             corrected, low = corrected - inherited, low - inherited
+        value, least, most = (end / span for end in (gap.value, *ends))
+        gain = Gain(value, least, most, gathered > 0 and rivals > 1, bool(inherited > 0))
     return Selection(skills, corrected, float(low), float(high), gain)
 
 

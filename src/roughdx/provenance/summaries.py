@@ -82,7 +82,12 @@ def plot_files(ledger: Ledger) -> dict[str, str]:
 def paper_files(ledger: Ledger) -> dict[str, str]:
     files = {}
     for study in ledger.studies:
-        sentences = (row["text"].value for row in ledger.facts.table(study, "methods"))
+        sentences = []
+        for row in ledger.facts.table(study, "methods"):
+            if row.id.split(".")[2] == "software":
+                tries = ledger.facts.table(study, "tries")
+                sentences += [tried["method"].value for tried in tries if "method" in tried]
+            sentences.append(row["text"].value)
         files[f"{study}/methods.txt"] = " ".join(sentences) + "\n"
         files[f"{study}/comparison.csv"] = _comparison(ledger, study)
         files[f"{study}/importance.csv"] = _importance(ledger, study)
