@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 import subprocess
+from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 from project import ENVIRONMENT, ROOT
 
 from roughdx.analyses.try_counts import count_tables
+from roughdx.cli import experiments
 from roughdx.errors import RoughdxError
 from roughdx.provenance.facts import Facts
 from roughdx.provenance.known_tries import gather, keep_run, known_tries, read_tries
@@ -120,3 +122,29 @@ def test_other_folds_are_not_pooled_but_use_up_the_external_set():
     facts = Facts({"step": [vars(table) for table in tables]})
     ids = ("tried", "elsewhere.other_folds", "elsewhere.other_tables", "elsewhere.external")
     assert [facts[f"wdbc.tries.{id}"].value for id in ids] == [MODELS, 1, 1, MODELS + 1]
+
+
+def test_settings_that_an_upgrade_began_to_record_make_no_new_try():
+    run = [replace(tried, first=3) for tried in tries_of(SHIPPED)]
+    new = next(tried for tried in run if tried.model == "logistic")
+    bare = {C: 1.0}
+    coded = bare | {"studies.wdbc.data.dictionary_coding": "9452b9e92acf6b8d"}
+    run[run.index(new)] = replace(new, settings=coded | {"models.logistic.splines": "none"})
+    older = [replace(new, first=2, settings=coded), replace(new, first=1, settings=bare)]
+
+    def counted(tries):
+        facts = Facts({"step": [vars(t) for t in count_tables("wdbc", tries, run, "brier")]})
+        return facts["wdbc.tries.tried"].value, facts["wdbc.tries.start"].value.split()[0]
+
+    assert counted(run + older) == counted(older[::-1] + run) == (MODELS, "logistic")
+    scored_otherwise = replace(older[0], scores=new.no_skill)
+    assert counted([*run, scored_otherwise])[0] == MODELS + 1
+
+
+def test_experiments_are_named_beside_their_tries(released, capsys):
+    git("update-ref", "refs/exps/ab/cdef/low-c", "HEAD~")
+    git("update-ref", "refs/exps/exec/EXEC_BASELINE", "HEAD")
+    experiments.run(Namespace(json=False, md=False))
+    rows = [line for line in capsys.readouterr().out.splitlines() if "%  " in line]
+    assert next(row for row in rows if f"{C}=1.0" in row).endswith("low-c")
+    assert next(row for row in rows if f"{C}=2.0" in row).rstrip().endswith(f"{C}=2.0")

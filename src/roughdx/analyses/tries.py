@@ -71,10 +71,7 @@ def tries_tables(study: str, tries: Sequence[Try], primary: str) -> list[Table]:
     by_id, inputs, score = {tried.id: tried for tried in tries}, ["scores"], METRICS[primary].label
     picked, start = _pick(by_id, primary)
     differing = {id: differing_settings(tried, tries) for id, tried in by_id.items()}
-    listed = {
-        id: ", ".join(f"{key}={_spelt(value)}" for key, value in settings.items())
-        for id, settings in differing.items()
-    }
+    listed = {id: settings_text(settings) for id, settings in differing.items()}
     labels = {id: by_id[id].model + (f" ({text})" if text else "") for id, text in listed.items()}
     runs = len({tried.first for tried in tries})
     cells = {"tried": len(by_id), "runs": runs, "score": score, "level": LEVEL}
@@ -158,6 +155,10 @@ def _most_swept(
             values.setdefault((by_id[id].model, key), set()).add(_spelt(value))
     swept = sorted(pair for pair in values if len(values[pair]) > 1)
     return max(swept, key=lambda pair: len(values[pair]), default=("", ""))
+
+
+def settings_text(settings: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key}={_spelt(value)}" for key, value in settings.items())
 
 
 def _spelt(value: Any) -> str:

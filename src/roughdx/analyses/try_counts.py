@@ -2,7 +2,7 @@
 
 from roughdx.analyses.tries import tries_tables
 from roughdx.provenance.facts import Column, Facts, Table
-from roughdx.provenance.tries import Try
+from roughdx.provenance.tries import Try, distinct
 
 ELSEWHERE = {
     "other_folds": Column(
@@ -30,6 +30,9 @@ def count_tables(study: str, tries: list[Try], run: list[Try], primary: str) -> 
     """The facts about all of a study's `tries`, of which the present run made those in `run`."""
     if not run:
         return []
+    # The ids include twins, so that an audit starts from the same lines.
+    ids = " ".join(tried.id for tried in tries)
+    tries = distinct(tries, run)
     design, table, outside = run[0].design, run[0].table, set(run[0].external)
     pooled = [tried for tried in tries if tried.design == design]
     on_table = sum(tried.table == table for tried in tries)
@@ -38,7 +41,6 @@ def count_tables(study: str, tries: list[Try], run: list[Try], primary: str) -> 
         counts["external"] = sum(bool(outside.intersection(tried.external)) for tried in tries)
     elsewhere, counted = Table("tries_elsewhere", ELSEWHERE), Table("tries_counted", {"ids": IDS})
     elsewhere.add(f"{study}.tries.elsewhere", counts, ["scores"])
-    ids = " ".join(tried.id for tried in tries)
     counted.add(f"{study}.tries.counted", {"ids": ids}, ["scores"])
     return [*tries_tables(study, pooled, primary), elsewhere, counted]
 

@@ -86,6 +86,21 @@ def _commits(home: Path) -> list[str]:
     ).stdout.split()
 
 
+def experiment_tries() -> dict[str, list[Try]]:
+    """The tries that each DVC experiment of this copy ran, by its name, newest first."""
+    if not in_git():
+        return {}
+    home = study_home()
+    # An experiment's ref has its baseline's hash in two parts. DVC's working refs do not.
+    listing = ("for-each-ref", "--sort=-committerdate", "--format=%(refname)", "refs/exps/??/*/*")
+    runs: dict[str, list[Try]] = {}
+    for ref in call("git", *listing, folder=home).stdout.split():
+        with suppress(RoughdxError, LookupError):  # It failed, or is too old to have the scores.
+            ledger = Ledger.parse(_committed(home, ref, REPORTS / LEDGER), LEDGER)
+            runs.setdefault(ref.rpartition("/")[2], list(tries_of(ledger)))
+    return runs
+
+
 def _committed(home: Path, commit: str, path: Path) -> bytes:
     command = ["git", "cat-file", "blob", f"{commit}:./{path.as_posix()}"]
     return subprocess.run(command, cwd=home, capture_output=True, check=False).stdout

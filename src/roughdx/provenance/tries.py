@@ -194,6 +194,31 @@ def _recency(tried: Try) -> tuple[int, str]:
     return tried.revision, replace(tried, first=0, external=()).line()
 
 
+def are_twins(tried: Try, other: Try) -> bool:
+    """Whether two tries score alike in every fold, and differ only in settings that one lacks.
+
+    An upgrade makes such a pair when it starts to record a setting.
+    """
+    metrics = tried.scores.keys() & other.scores.keys()
+    settings = tried.settings.keys() & other.settings.keys()
+    return (
+        (tried.study, tried.model, tried.design) == (other.study, other.model, other.design)
+        and all(tried.settings[key] == other.settings[key] for key in settings)
+        and bool(metrics)
+        and all(tried.scores[name]["folds"] == other.scores[name]["folds"] for name in metrics)
+    )
+
+
+def distinct(tries: Iterable[Try], run: Iterable[Try]) -> list[Try]:
+    """The tries with twins counted once, as the present run's or else the most fully recorded."""
+    present = {tried.id for tried in run}
+    kept: list[Try] = []
+    for tried in sorted(tries, key=lambda t: (t.id not in present, -len(t.settings), t.id)):
+        twin = next((other for other in kept if are_twins(tried, other)), tried)
+        kept.append(replace(twin, first=tried.first, external=tried.external))
+    return merged(kept)
+
+
 def next_number(known: Iterable[Try], study: str) -> int:
     return 1 + max((tried.first for tried in known if tried.study == study), default=0)
 
