@@ -100,7 +100,7 @@ def _study(
     if "gain" in summary:
         yield (
             f"It {text['verdict']}, {literal(text['start'])}: allowing for the number of tries, "
-            f"its gain is {summary.with_interval('gain')}."
+            f"its gain in percentage points is {summary.with_interval('gain')}."
         )
     elif "verdict" in summary:
         yield "No later try has beaten the starting point."
