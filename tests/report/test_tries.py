@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from project import Project
 
+from roughdx.analyses.tries import differing_settings
 from roughdx.analyses.try_counts import count_tables
 from roughdx.provenance.facts import Facts
 from roughdx.provenance.ledger import Ledger
@@ -40,6 +41,15 @@ def released():
     with zipfile.ZipFile(Path(__file__).parents[1] / "formats/2/audit.zip") as bundle:
         name = next(name for name in bundle.namelist() if name.endswith("provenance.json"))
         return Ledger.parse(bundle.read(name), name)
+
+
+def test_a_setting_of_the_table_that_most_tries_share_names_none_of_them(released):
+    first = next(tries_of(released))
+    usual = [replace(first, model=name) for name in "abc"]
+    key = f"studies.{first.study}.data.ignore"
+    tries = [*usual, replace(usual[0], settings=first.settings | {key: ["age"]})]
+    differing = [differing_settings(tried, tries) for tried in tries]
+    assert differing == [{key: first.settings.get(key)}, {}, {}, {key: ["age"]}]
 
 
 def test_one_run_has_the_skill_that_its_comparison_gives(clinic):

@@ -1,6 +1,7 @@
 """The tries of a study ranked, and the skill of the best one corrected for having been picked."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -133,15 +134,17 @@ def _pick(by_id: Mapping[str, Try], primary: str) -> tuple[Selection, str]:
 
 
 def differing_settings(tried: Try, tries: Sequence[Try]) -> dict[str, Any]:
-    """A try's settings that vary among its model's tries, and the study's that vary among all."""
-    varying = {
-        key
+    """A try's settings that vary among its model's tries, and the study's that most tries lack."""
+    unlike = [
+        (key, other.model == tried.model)
         for other in tries
         if other.settings != tried.settings
         for key in other.settings.keys() | tried.settings.keys()
-        if (other.model == tried.model or key.startswith(f"studies.{tried.study}.data."))
-        and other.settings.get(key) != tried.settings.get(key)
-    }
+        if other.settings.get(key) != tried.settings.get(key)
+    ]
+    of_data = Counter(key for key, _ in unlike if key.startswith(f"studies.{tried.study}.data."))
+    varying = {key for key, is_same_model in unlike if is_same_model}
+    varying |= {key for key, others in of_data.items() if 2 * others >= len(tries)}
     return {key: tried.settings.get(key) for key in sorted(varying)}
 
 
