@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from roughdx.data.tables.account import Account, Grouping
 from roughdx.data.tables.assemble import group_numbers
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.clean import clean
@@ -46,10 +47,40 @@ class ExternalSet:
     strange: dict[str, tuple[str, int]]
 
 
+@dataclass(frozen=True)
+class LabelledCases:
+    """The rows of a file that have an outcome, read as a study reads its own.
+
+    `cells` has all the columns of those rows, and `records` counts the unlabelled rows too.
+    """
+
+    cases: Cases
+    new: NewCases
+    ids: pl.Series | None
+    cells: pl.DataFrame
+    records: int
+
+
 def read_external(data: Data, external: External) -> ExternalSet:
     study, account = clean(data, external)
-    spec = _reading_settings(data, external, study)
-    schema, marks = Schema.of(study), study.conventions.marks
+    spec, schema = reading_settings(data, external, study), Schema.of(study)
+    labelled = read_labelled(data, external, spec, study, schema, account)
+    overlap = require_other_patients(data, external, study, account, labelled)
+    strange = shifted_attributes(schema, labelled.new, np.isnan(study.X).mean(axis=0) < 0.25)
+    unseen = int(labelled.new.unseen.sum())
+    return ExternalSet(labelled.cases, labelled.records, unseen, overlap, strange)
+
+
+def read_labelled(
+    data: Data,
+    external: External,
+    spec: Data,
+    study: Cases,
+    schema: Schema,
+    account: Account | None,
+) -> LabelledCases:
+    """Read the cases by `spec`. From a model's file, `study` has no rows and no `account`."""
+    marks = study.conventions.marks
     written = read_like(spec, schema) if external.path else read_cells(data)
     table = without_usual_marks(written)
     names = Names(table.columns)
@@ -57,7 +88,10 @@ def read_external(data: Data, external: External) -> ExternalSet:
     if label is None:
         hint = choices(spec.label, table.columns)
         raise RoughdxError(f"external.label: {spec.path} has no column {spec.label!r}. {hint}")
-    (study_label,) = (entry.name for entry in account.columns if entry.role == "label")
+    study_label = Names([*marks, *study.conventions.columns]).find(data.label, by_number=False)
+    if account:
+        (study_label,) = (entry.name for entry in account.columns if entry.role == "label")
+    study_label = study_label or label
     labels = without_marks(table[label], marks.get(study_label, ()))
     labels = read_labels(labels, written[label], study.conventions.of(study_label))
     statuses = study.follow_up and Statuses.of_study(study.classes, study.follow_up.wording)
@@ -94,12 +128,14 @@ def read_external(data: Data, external: External) -> ExternalSet:
         raise RoughdxError(f"The external test set has no case of {name!r}; it needs every class.")
     new = as_new(written.filter(labels.is_not_null()), rows, spec, schema)
     _require_possible(new, rows, schema, spec.path)
-    external_ids, grouping = None, account.grouping
+    external_ids = None
+    grouping = account.grouping if account else Grouping(pattern=data.id_pattern)
     if (column := names.find(spec.id or None)) and table[column][rows - 1].count():
         words = [mark for mark in marks.get(EVERY_COLUMN, ()) if not is_number(mark)]
         ids = without_marks(table[column], [*words, *marks.get(study.id or "", ())])
         external_ids = id_keys(ids, grouping.pattern, grouping.filled_down)[rows - 1]
-    if external_ids is None and spec.id is not None and (account.ids is not None or external.id):
+    needs_ids = external.id or (account and account.ids is not None)
+    if external_ids is None and spec.id is not None and needs_ids:
         raise RoughdxError(
             f"external.id: {spec.path} has no ids in a column {spec.id!r}, so its patients cannot "
             "be told from the study's. Name its id column, or set false if none can be in both."
@@ -115,20 +151,26 @@ def read_external(data: Data, external: External) -> ExternalSet:
         rows=rows,
         follow_up=follow_up,
     )
+    return LabelledCases(cases, new, external_ids, table[rows - 1], records)
+
+
+def require_other_patients(
+    data: Data, external: External, study: Cases, account: Account, labelled: LabelledCases
+) -> str:
+    """Refuse any of the study's own patients, and say what the comparison of ids found."""
+    cases, external_ids, path = labelled.cases, labelled.ids, external.path or data.path
     study_ids, overlap = account.ids, "ids were not compared"
     if study_ids is None and study.id and not (external.path and study.id.startswith(unnamed(""))):
         # Ids that count up look like row numbers, until the external set repeats some.
         study_ids = id_keys(read_table(data)[study.id])[study.rows - 1]
     if study_ids is not None and external_ids is not None:
-        require_other_ids(study, study_ids, cases, external_ids, spec.path)
+        require_other_ids(study, study_ids, cases, external_ids, path)
         blank = study_ids.null_count() + external_ids.null_count()
         overlap = "no id is on both sides"
         if blank:
             overlap += ", but some cases have none"
-    require_other_values(study, cases, spec.path)
-    return ExternalSet(
-        cases, records, int(new.unseen.sum()), overlap, _shifted_attributes(study, schema, new)
-    )
+    require_other_values(study, cases, path)
+    return overlap
 
 
 def _time_columns(body: pl.DataFrame, study: Cases, data: Data, spec: Data) -> TimeColumns:
@@ -155,26 +197,27 @@ def _require_possible(new: NewCases, rows: np.ndarray, schema: Schema, path: str
         raise RoughdxError("\n".join(faults))
 
 
-def _shifted_attributes(study: Cases, schema: Schema, new: NewCases) -> dict[str, tuple[str, int]]:
+def shifted_attributes(
+    schema: Schema, new: NewCases, usually_known: np.ndarray
+) -> dict[str, tuple[str, int]]:
     """Find the attributes that are unlike the study's in most external cases, with how and how
     often.
 
     Other units and other spellings would otherwise pass for a failure of the models.
     """
-    usually_known = np.isnan(study.X).mean(axis=0) < 0.25
     ways = {
         "outside the study's range": (schema.lowest > new.X) | (schema.highest < new.X),
         "of a new category": new.unseen,
         "missing": np.isnan(new.X) & ~new.unseen & usually_known,
     }
     return {
-        study.features[column]: (way, int(cells[:, column].sum()))
+        schema.features[column]: (way, int(cells[:, column].sum()))
         for way, cells in ways.items()
         for column in np.flatnonzero(cells.mean(axis=0) > 0.5)
     }
 
 
-def _reading_settings(data: Data, external: External, study: Cases) -> Data:
+def reading_settings(data: Data, external: External, study: Cases) -> Data:
     """The settings for reading the external set.
 
     A second file inherits what the study's columns mean, but not how the study's file was saved.

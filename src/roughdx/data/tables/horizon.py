@@ -51,6 +51,8 @@ def require_same_unit(study: FollowUp, external: FollowUp, path: str, confirmed:
     start = f"The external test set of {path}"
     if all(units) and units[0] != units[1]:
         raise RoughdxError(f"{start} has its times in {units[1]}, and the study in {units[0]}.")
+    if not len(study.time):  # A model's file holds no times to compare.
+        return
     long, external_long = (np.quantile(side.time, 0.9) for side in (study, external))
     share, external_share = study.event.mean(), external.event.mean()
     # Longer follow-up alone does not change how many have the event by the horizon.
