@@ -118,7 +118,9 @@ def test_the_shipped_params_are_the_defaults_but_for_the_papers_trainer():
     assert bare == load_params(ROOT / "params.yaml")
 
 
-@pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if kind.export])
+@pytest.mark.parametrize(
+    "name", [name for name, kind in KINDS.items() if kind.export and not kind.is_published]
+)
 def test_our_estimators_have_the_defaults_of_their_settings(name):
     own = {"kind": name} | ({"column": "0"} if name == "score" else {})
     (one,) = Model.of("models.m", own, {}).candidates().values()

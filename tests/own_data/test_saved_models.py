@@ -46,7 +46,7 @@ def plainly(content, X):
         *(
             {"kind": name}
             for name, kind in KINDS.items()
-            if kind.is_saved and name not in ("score", "cox")  # These have tests of their own.
+            if kind.is_saved and name not in ("score", "cox", "equation")  # Tested apart.
         ),
         *(
             {"kind": name, "trainer": "calibrated"}

@@ -18,6 +18,8 @@ KINDS = {
     "cox": "a Cox proportional hazards model of the follow-up to the horizon (cause-specific if "
     "events competed, with Efron's method for ties)",
     "custom": "a classifier supplied by the authors",
+    "equation": "a previously published equation, which was applied as published and was not "
+    "developed or refitted in this study",
     "ga_auc": "a linear score whose weights were chosen by a genetic algorithm to maximise the AUC",
     "ga_bp": "a neural network with one hidden layer, whose initial weights were chosen by a "
     "genetic algorithm",
@@ -123,6 +125,8 @@ def describe(
         text += f" with {_curves(settings.get('splines', 'none'), label, penalty)}"
     if columns := model.scope.columns:
         text += f", using only {listed(list(map(label, columns)))}"
+    if model.kind.is_published:
+        return text
     if model.selects:
         text += ", with predictors selected by a rough-set reduct"
         text += " if tuning favoured that" if model.heads[1:] else ""

@@ -76,7 +76,7 @@ def _named_columns(study: Study) -> dict[str, Any]:
     timed = {
         f"{name} with follow-up": model.keys
         for name, model in study.all_models.items()
-        if study.config.data.time or model.kind.name == "cox"
+        if study.config.data.time or model.kind.name in ("cox", "equation")
     }
     return by_model | curves | timed | study.setting("subgroups").keys | study.setting("site").keys
 

@@ -28,6 +28,7 @@ TITLES = {
     "custom": "Custom",
     "auto": "Auto",
     "score": "Existing score",
+    "equation": "Published equation",
     "no_skill": "No skill",
 }
 NAMES = tuple(TITLES)

@@ -75,6 +75,8 @@ class Formula:
     competing events, and `baseline[step][cause]` is the cumulative hazard at a sum of zero by each
     of `times`. The last time is the horizon. The hazard ratios of the columns `drifting` clearly
     change with time.
+
+    If it `is_published`, the settings state its terms and their weights.
     """
 
     terms: list[Term]
@@ -87,6 +89,7 @@ class Formula:
     times: list[float] = field(default_factory=list)
     baseline: list[list[float]] = field(default_factory=list)
     drifting: list[int] = field(default_factory=list)
+    is_published: bool = False
 
     def design(self, X: np.ndarray) -> np.ndarray:
         """Each term's value in each row of `X`, which has NaN for a missing cell."""

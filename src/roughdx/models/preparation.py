@@ -63,7 +63,8 @@ class Preparer(TransformerMixin, BaseEstimator):
 
     `suppress_small_cells` is for a model that is to be published. Its fill-in values are rounded,
     and a level that few patients have is read as missing. So is a number that sets a few patients
-    apart from all the others, such as the 1 of a rare finding.
+    apart from all the others, such as the 1 of a rare finding. A model that fits nothing
+    `keeps_rare` levels and numbers, and has only its fill-in values rounded.
 
     Input i is the value of column `columns_[i]` or, where `levels_[i]` is not NaN, the indicator
     of that level.
@@ -77,6 +78,7 @@ class Preparer(TransformerMixin, BaseEstimator):
         form: str = "scaled",
         suppress_small_cells: bool = False,
         known: KnownReducts | None = None,
+        keeps_rare: bool = False,
     ):
         self.categorical = categorical
         self.selector = selector
@@ -84,6 +86,7 @@ class Preparer(TransformerMixin, BaseEstimator):
         self.form = form
         self.suppress_small_cells = suppress_small_cells
         self.known = known
+        self.keeps_rare = keeps_rare
 
     def fit(
         self,
@@ -114,6 +117,8 @@ class Preparer(TransformerMixin, BaseEstimator):
                     known = ~np.isnan(values)
                     typical = self.typical_[at]
                     self.typical_[at] = blurred(typical, values[known], patients[known], 0.1)
+        if self.keeps_rare:
+            rare = {}
         filled = np.where(np.isnan(X), self.typical_, X)
         for column, levels in rare.items():
             filled[np.isin(X[:, column], levels), column] = self.typical_[column]
@@ -125,7 +130,7 @@ class Preparer(TransformerMixin, BaseEstimator):
             if chosen is None:
                 chosen = clone(self.selector).fit(*rows).get_support(indices=True)
             kept = [kept[at] for at in chosen]
-        if self.suppress_small_cells:
+        if self.suppress_small_cells and not self.keeps_rare:
             kept = _without_telling_indicators(filled, list(kept), patients)
         inputs = [
             (column, level) for column in kept for level in self._levels(filled[:, column], column)

@@ -100,6 +100,7 @@ class Training:
             candidate.form,
             bool(candidate.kind.formula),
             known,
+            candidate.kind.is_published,
         )
         return PreparedClassifier(preparer, classifier)
 

@@ -29,6 +29,9 @@ def _terms(terms: list[Term], inputs: Value, values: Value) -> Value:
     x = values.columns(columns)
     if test == "is":
         return x.equals([term.against for term in terms]).as_double()
+    if test in ("≥", "<"):
+        reached = (x >= [term.against for term in terms]).as_double()
+        return reached if test == "≥" else 1 - reached
     if terms[0].shift is not None:
         x = (x + [term.shift for term in terms]).apply("Log")
     if test != "cubic":

@@ -1,0 +1,1 @@
+"""An equation that was developed elsewhere, as params.yaml states it."""
