@@ -50,6 +50,7 @@ nav:
       - The models: methods.md
       - Splines: splines.md
       - Cox regression: cox.md
+      - A published equation: equations.md
       - The papers' experiments: experiments.md
       - Measuring cells: cell-measures.md
       - The clinical benchmark: benchmark.md
