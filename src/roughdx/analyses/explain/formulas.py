@@ -32,7 +32,7 @@ _TEST = {
 }
 _KNOT = "As the settings state it, or else a round number."
 _WALD = "Wald's, with the sandwich variance if patients are repeated."
-_ALL = "Of the model fitted on all cases."
+_ALL = "Of the model fitted on all cases, or as stated for a published equation."
 _SUM = "log odds or, in a Cox model, log hazard ratio"
 _BASELINE = "Efron's cumulative hazard of %s by {time}, for a patient whose sum is zero. " + _ALL
 COMPETING = "competing events"
@@ -41,6 +41,7 @@ TABLES = {
     "formulas": {
         "model": MODEL,
         "form": Column("Form", "name"),
+        "origin": Column("Origin", "name", "The settings state it, and nothing was fitted."),
         "terms": Column("Terms", "count", _ALL),
         "curves": Column("Curves", "count", "The attributes with a logarithm or a spline term."),
         "drawn": Column("Curves drawn", "count", f"At most {curves.MOST_DRAWN}."),
@@ -51,7 +52,9 @@ TABLES = {
     },
     "formula_inputs": _ATTRIBUTE
     | {
-        "fill": Column("If missing", "digits", "The median, rounded unless patients share it."),
+        "fill": Column(
+            "If missing", "digits", "As stated, or the median, rounded unless patients share it."
+        ),
         "low": Column("Usual from", "digits", "Rounded. Fewer than five patients lie below it."),
         "high": Column("Usual to", "digits", "Rounded. Fewer than five patients lie above it."),
         "floor": Column("Floor", "digits", "A round number. A lower value counts as this."),
@@ -158,7 +161,9 @@ class FormulaTables:
         form = "card" if formula.risks else "equation"
         cells = {"form": form, "terms": len(terms), "caveat": formula.caveat}
         curved = curves.curved_columns(formula)
-        if formula.limits and len(terms) <= MOST_TERMS:
+        if formula.is_published:  # Its fill-in values need not be the medians that curves start at.
+            cells |= {"origin": "published", "curves": len(curved), "drawn": 0}
+        elif formula.limits and len(terms) <= MOST_TERMS:
             drawn = self._add_curves(model, formula, saved["reliance"])
             cells |= {"curves": len(curved), "drawn": drawn}
         self._add("formulas", model, "formula", cells | {"most_missing": MOST_MISSING})
@@ -181,6 +186,9 @@ class FormulaTables:
             self._add("intercepts", model, f"equation.{label + 1}", truth | {"intercept": value})
             for number, term in enumerate(terms, 1):
                 cells = truth | self._term(term) | {"coefficient": term.weights[label - 1]}
+                if formula.is_published and (levels := self.cases.levels[term.column]):
+                    # params.yaml already names these levels, however few patients have them.
+                    cells |= {"level": levels[cells["code"] - 1]} if "code" in cells else {}
                 if term.column not in curved or term.test == "missing":
                     cells |= self._ratios(term, label, bool(formula.baseline))
                 self._add("equation", model, f"equation.{label + 1}.{number}", cells)

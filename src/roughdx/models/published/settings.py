@@ -17,11 +17,11 @@ class ColumnTerms(Section):
     value: float | None = None
     log: float | None = None
     shift: float | None = None
-    knots: list[float] = []
-    cubic: dict[float, float] = {}
-    at_least: dict[float, float] = {}
-    below: dict[float, float] = {}
-    levels: dict[Text, float] = {}
+    knots: list[float] = Field(default_factory=list)
+    cubic: dict[float, float] = Field(default_factory=dict)
+    at_least: dict[float, float] = Field(default_factory=dict)
+    below: dict[float, float] = Field(default_factory=dict)
+    levels: dict[Text, float] = Field(default_factory=dict)
     missing: float | None = None
     floor: float | None = None
     ceiling: float | None = None
@@ -83,9 +83,7 @@ class Equation(Sum):
         try:
             return sorted((float(time), at) for time, at in (self.baseline_hazards or {}).items())
         except ValueError:
-            raise refuse(
-                "baseline_hazards", "should be `time: [event, competing]` pairs."
-            ) from None
+            raise refuse("baseline_hazards", "should be `time: [event, competing]`.") from None
 
     @model_validator(mode="after")
     def _one_form(self) -> "Equation":

@@ -91,7 +91,9 @@ def _input(view: View, row: Row) -> Input:
     if choices:
         return entry
     possible = words.limits(name)
-    if "floor" in row and "ceiling" not in row:  # Only a stated logarithm has a floor alone.
+    logs = view.rows("equation", model=row["model"].value, attribute=name, test="log")
+    # Of the logarithms that are fitted here, only a stated one has a floor alone.
+    if "floor" in row and "ceiling" not in row and any(not log.get("shift") for log in logs):
         possible = max(possible[0] or 0, _LEAST_POSITIVE), possible[1]
     entry = replace(entry, possible=possible, limits=_limits(*possible, unit))
     if "low" not in row:
@@ -113,6 +115,9 @@ def _choices(view: View, row: Row) -> tuple[Choice, ...]:
         )
     # Only the levels that enough patients have: the model reads any other as missing.
     levels = list(view.page.levels.get(name, {}).values())
+    if "origin" in view.row("formulas", model=row["model"].value):  # A published one lists its own.
+        terms = view.rows("equation", model=row["model"].value, attribute=name, test="is")
+        levels = list(dict.fromkeys([*levels, *(raw_value(view, term, "cut") for term in terms)]))
     texts = [view.words.level(name, level) for level in levels]
     folded = [text.lower() for text in texts]
     return tuple(
