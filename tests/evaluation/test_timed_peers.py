@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from roughdx.analyses.clinical_use.decisions import net_benefits
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.timed import FollowUp
 from roughdx.evaluation.estimates import measure
 from roughdx.evaluation.fitting import prediction_lines
+from roughdx.evaluation.observed import net_benefits
 from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.splits import Split

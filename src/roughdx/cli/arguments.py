@@ -49,6 +49,23 @@ def parser() -> ArgumentParser:
     )
     add_reading_options(predict)
 
+    validate = command("validate", "check a saved model on new patients whose outcomes are known")
+    validate.add_argument("file", metavar="FILE", help="the cases, with the study's label column")
+    validate.add_argument("--study", help="default: the one whose columns the file has")
+    validate.add_argument(
+        "--model", help="a model's name or its .onnx file (default: the recommended one)"
+    )
+    validate.add_argument("--by", metavar="COL", help="also judge each period or group")
+    validate.add_argument("--json", action="store_true", help="print JSON")
+    validate.add_argument("--label", metavar="COL", help="default: the study's")
+    validate.add_argument("--time", metavar="COL", nargs="+", help="default: the study's")
+    ids = validate.add_mutually_exclusive_group()
+    ids.add_argument("--id", metavar="COL", help="default: the study's")
+    ids.add_argument(
+        "--no-id", dest="id", action="store_const", const=False, help="do not compare ids"
+    )
+    add_reading_options(validate)
+
     trace = command("trace", "show where a reported number came from")
     trace.add_argument("id", metavar="ID", help="such as wisconsin.rs_ga_bp.accuracy")
     trace.add_argument("bundle", metavar="FILE.zip", nargs="?", help="trace it in this bundle")

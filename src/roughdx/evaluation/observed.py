@@ -1,5 +1,6 @@
 """The risk that was observed in some patients, allowing for censoring and competing events."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -8,8 +9,9 @@ import numpy as np
 from roughdx.data.tables.timed import FollowUp
 from roughdx.evaluation.comparison import exact_interval, patient_variance
 from roughdx.evaluation.metrics.metric import ratio_influence
-from roughdx.evaluation.outcome import TimedOutcome
+from roughdx.evaluation.outcome import Outcome, TimedOutcome
 from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.usefulness import net_benefit
 from roughdx.methods.survival.incidence import aalen_johansen
 
 
@@ -76,3 +78,14 @@ def timed_net_benefits(
         return treated / len(ranked) * (found - (1 - found) * risk / (1 - risk))
 
     return [benefit(risk) for risk in risks]
+
+
+def net_benefits(
+    outcome: Outcome, tested: Predictions, probability: np.ndarray, percents: Sequence[int]
+) -> list[float]:
+    """The net benefit of treating the `tested` cases from each of these risks."""
+    risks = [percent / 100 for percent in percents]
+    if isinstance(outcome, TimedOutcome):
+        weights = own_weights(outcome, tested.weights)
+        return timed_net_benefits(follow_up_of(tested, outcome), weights, probability, risks)
+    return [net_benefit(tested.truth == 1, probability, risk) for risk in risks]

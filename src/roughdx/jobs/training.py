@@ -28,4 +28,4 @@ def save_trained(job: Job, trained: Trained, model: Model, cases: Cases) -> None
         upstream = steps_of(intact_lineage([job.inputs["cases"]]))
         provenance = {"step": job.describe(), "upstream": upstream}
         path = job.published(f"{job.study}/{model.name}{SUFFIX}", MODELS)
-        path.write_bytes(model_file(trained.final, model, cases, provenance))
+        path.write_bytes(model_file(trained.final, model, cases, provenance, trained.predictions))

@@ -26,6 +26,8 @@ class About:
     `logged` names the columns with a stated logarithm, and `usual` has the range of each number
     that the model reads, as the calculators state it. `follow_up` says what a risk is of, if
     the study had follow-up: its `horizon`, `unit`, `time` column and `competing` labels.
+    `development` has each cross-validated figure with its interval, and `distributions` a coarse
+    record of each column. Older files have neither.
     """
 
     schema: Schema
@@ -40,6 +42,8 @@ class About:
     logged: list[str] = field(default_factory=list)
     usual: dict[str, list[float]] = field(default_factory=dict)
     follow_up: dict[str, Any] | None = None
+    development: dict[str, list[float]] = field(default_factory=dict)
+    distributions: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def entries(self) -> dict[str, str]:
         """The entries of the ONNX file's metadata, each written as JSON."""
@@ -51,6 +55,7 @@ class About:
         values |= {"conventions": asdict(schema.conventions), "reliance": self.reliance.tolist()}
         values |= {"typical": self.typical.tolist(), "read": self.read.tolist(), "rare": self.rare}
         values |= {"logged": self.logged, "usual": self.usual, "provenance": self.provenance}
+        values |= {"development": self.development, "distributions": self.distributions}
         values |= {"follow_up": self.follow_up} if self.follow_up else {}
         return {key: json.dumps(value, allow_nan=False) for key, value in values.items()}
 
@@ -68,9 +73,8 @@ class About:
         typical = np.array(saved.get("typical", [None] * len(reliance)), float)
         read = np.array(saved.get("read", range(len(reliance))), int)
         called = saved["classes"], saved["threshold"], saved["id"]
-        optional = {
-            key: saved[key] for key in ("rare", "logged", "usual", "follow_up") if key in saved
-        }
+        keys = ("rare", "logged", "usual", "follow_up", "development", "distributions")
+        optional = {key: saved[key] for key in keys if key in saved}
         return cls(schema, *called, reliance, saved["provenance"], typical, read, **optional)
 
 

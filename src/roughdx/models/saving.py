@@ -1,7 +1,7 @@
 """From a fitted model to the bytes of its file."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,11 @@ import numpy as np
 from roughdx.data.tables.cases import Cases
 from roughdx.data.tables.likeness import spread
 from roughdx.data.tables.new_cases import Schema
+from roughdx.evaluation.outcome import outcome_of
+from roughdx.evaluation.predictions import Predictions
+from roughdx.evaluation.validation import validation_figures
 from roughdx.methods.numerics.round_numbers import usual_range
+from roughdx.models.distributions import distributions
 from roughdx.models.export import as_onnx
 from roughdx.models.metadata import About, sealed
 from roughdx.models.model import Model
@@ -28,7 +32,13 @@ def graph_of(fitted: Any, model: Model, cases: Cases) -> Any:
     return as_onnx(fitted, exports, len(cases.features))
 
 
-def model_file(fitted: Any, model: Model, cases: Cases, provenance: dict[str, Any]) -> bytes:
+def model_file(
+    fitted: Any,
+    model: Model,
+    cases: Cases,
+    provenance: dict[str, Any],
+    held_out: Predictions | None = None,
+) -> bytes:
     shares = reliance(fitted, cases.X)
     threshold = getattr(fitted, "threshold_", None)
     about = About(
@@ -42,9 +52,19 @@ def model_file(fitted: Any, model: Model, cases: Cases, provenance: dict[str, An
         logged=logged_columns(fitted, cases.features),
         usual=usual_ranges(fitted, cases),
         follow_up=horizon_of(cases),
+        development=development(held_out, cases) if held_out and shares.any() else {},
+        distributions=distributions(cases, shares),
         **baseline(fitted),
     )
     return sealed(graph_of(fitted, model, cases), about)
+
+
+def development(held_out: Predictions, cases: Cases) -> dict[str, list[float]]:
+    """Each cross-validated figure and its interval, without the digits in which CPUs differ."""
+    return {
+        name: [round(float(value), 6) + 0 for value in astuple(figure)]
+        for name, figure in validation_figures(held_out, cases, outcome_of(cases)).items()
+    }
 
 
 def horizon_of(cases: Cases) -> dict[str, Any] | None:

@@ -66,8 +66,7 @@ def predict_with_file(model_file: Path, request: Request) -> pl.DataFrame:
     """Predict with a saved model, which may have been copied out of its study."""
     model = SavedModel.load(model_file)
     table = _predictions(model, request, partial(_no_refits, "a model's file alone has none"))
-    _say(_file_description(model))
-    _say_what_risk(model.about, str)
+    describe_file(model)
     _count_doubtful_rows(table, model.about, str)
     return table
 
@@ -79,8 +78,7 @@ def predict_with_study(ledger: Ledger, studies: list[str], request: Request) -> 
     suited, faults = {}, []
     for study in studies:
         try:
-            name = _chosen_name(ledger, study, request)
-            model = _published_model(ledger, study, name)
+            name, model = study_model(ledger, study, request)
             suited[study, name] = model, _predictions(model, request, None)
         except RoughdxError as error:
             faults.append(f"{study}: {error}" if len(studies) > 1 else str(error))
@@ -92,6 +90,24 @@ def predict_with_study(ledger: Ledger, studies: list[str], request: Request) -> 
             f"The file suits the studies {names}. Choose one with {request.study_option}."
         )
     (((study, name), (model, table)),) = suited.items()
+    changed = describe_published(ledger, study, name, model, request)
+    if request.explain:
+        refits = partial(_refits, ledger, study, name, changed)
+        table = _predictions(model, request, refits)
+    _count_doubtful_rows(table, model.about, Words(ledger.facts, study).heading)
+    return table
+
+
+def study_model(ledger: Ledger, study: str, request: Request) -> tuple[str, SavedModel]:
+    """The name and the file of the model that was asked for, or else of the study's best."""
+    name = _chosen_name(ledger, study, request)
+    return name, _published_model(ledger, study, name)
+
+
+def describe_published(
+    ledger: Ledger, study: str, name: str, model: SavedModel, request: Request
+) -> bool:
+    """Check that the model may be used on this file, describe it, and say if it is outdated."""
     _require_choice(ledger, study, request)
     words = Words(ledger.facts, study)
     require_codes(data_spec(model, request.path, request.reading), model.about.schema, words)
@@ -99,11 +115,12 @@ def predict_with_study(ledger: Ledger, studies: list[str], request: Request) -> 
     _say_what_risk(model.about, words.class_name)
     if changed := outdated(ledger, ledger.fact(f"{study}.{name}.accuracy")):
         _say(f"It was fitted before these changed: {', '.join(changed)}")
-    if request.explain:
-        refits = partial(_refits, ledger, study, name, bool(changed))
-        table = _predictions(model, request, refits)
-    _count_doubtful_rows(table, model.about, words.heading)
-    return table
+    return bool(changed)
+
+
+def describe_file(model: SavedModel) -> None:
+    _say(_file_description(model))
+    _say_what_risk(model.about, str)
 
 
 def _say(text: str) -> None:

@@ -12,11 +12,10 @@ from roughdx.analyses.follow_up.summary import estimator
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.calibration import SUREST
 from roughdx.evaluation.calibration_curve import integrated_calibration_index, smooth_curve
-from roughdx.evaluation.calibration_hazards import has_hazard_slope, linearized_hazard_slope
-from roughdx.evaluation.comparison import Difference, patient_variance
+from roughdx.evaluation.calibration_figures import calibration_figures
+from roughdx.evaluation.calibration_hazards import has_hazard_slope
 from roughdx.evaluation.estimates import patient_codes
-from roughdx.evaluation.influence import Figure, figures
-from roughdx.evaluation.observed import follow_up_of
+from roughdx.evaluation.influence import Figure
 from roughdx.evaluation.outcome import Outcome, TimedOutcome, outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.models.kinds.no_skill import NO_SKILL
@@ -134,17 +133,6 @@ def _columns(outcome: Outcome) -> tuple[dict[str, Column], dict[str, Column]]:
     return summary, weighted_columns(CURVE, outcome, "share", "expected", "observed")
 
 
-def _hazard_slope(predictions: Predictions, outcome: TimedOutcome, patients: np.ndarray) -> Figure:
-    follow_up, risk = follow_up_of(predictions, outcome), predictions.scores[:, 1]
-    repeats, influence = predictions.line_groups("repeat"), np.zeros(len(risk))
-    slopes = np.empty(len(repeats))
-    for repeat, lines in enumerate(repeats):
-        slopes[repeat], influence[lines] = linearized_hazard_slope(follow_up[lines], risk[lines])
-    influence = np.bincount(patients, influence) / len(repeats)
-    value, error = float(slopes.mean()), np.sqrt(patient_variance(influence))
-    return Figure(value, *Difference(value, error, len(influence) - 1).ends())
-
-
 def _fault(statistics: Mapping[str, Figure]) -> str | None:
     """Say in words how the risks are clearly miscalibrated, or return None if they are not."""
     shift = statistics["intercept"]
@@ -178,14 +166,7 @@ def calibration_tables(
         if "scaled_brier" in summary_columns:
             overall = np.average(positive, weights=weights)
             cells["scaled_brier"] = 1 - cells["brier"] / (overall * (1 - overall))
-        statistics = figures(held_out, cases, names, [label])
-        if (
-            "slope" in statistics
-            and isinstance(outcome, TimedOutcome)
-            and has_hazard_slope(outcome.follow_up)
-        ):
-            statistics["horizon_slope"] = statistics["slope"]
-            statistics["slope"] = _hazard_slope(held_out, outcome, patients)
+        statistics = calibration_figures(held_out, cases, outcome, names, label)
         for name, figure in statistics.items():
             cells |= {name: figure.value} | ends(name, figure.low, figure.high)
         if model == NO_SKILL:

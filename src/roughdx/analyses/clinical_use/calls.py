@@ -92,7 +92,7 @@ def calls_table(
         f"{prefix}calls", columns if outcome.known.all() else _as_estimates(columns, outcome)
     )
     for model, held_out in predictions.items():
-        cells = {"model": model, "rule": call_rule(held_out)} | _call_cells(held_out, outcome)
+        cells = {"model": model, "rule": call_rule(held_out)} | call_counts(held_out, outcome)
         if has_threshold(held_out):
             saved = held_out.frame["threshold"][0] if finals is None else finals[model]["threshold"]
             cells["threshold"] = saved
@@ -100,7 +100,7 @@ def calls_table(
     return table
 
 
-def _call_cells(predictions: Predictions, outcome: Outcome) -> dict[str, Any]:
+def call_counts(predictions: Predictions, outcome: Outcome) -> dict[str, Any]:
     counts, repeats = predictions.arrays.counts, list(predictions.by("repeat"))
     cases = len(repeats[0].truth)
     if not outcome.is_binary:

@@ -7,10 +7,9 @@ import numpy as np
 
 from roughdx.analyses.comparison.performance import MODEL, scheme_names
 from roughdx.analyses.follow_up.summary import estimator
-from roughdx.evaluation.observed import follow_up_of, own_weights, timed_net_benefits
+from roughdx.evaluation.observed import net_benefits
 from roughdx.evaluation.outcome import Outcome, TimedOutcome
 from roughdx.evaluation.predictions import Predictions
-from roughdx.evaluation.usefulness import net_benefit
 from roughdx.provenance.facts import Column, Table
 
 RISKS = (1, 2, 5, 10, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90)
@@ -33,17 +32,6 @@ POLICIES = {
 def risks_for(outcome: Outcome) -> Sequence[int]:
     """The risks, in percent, at which the decision curves have a point."""
     return TIMED_RISKS if isinstance(outcome, TimedOutcome) else RISKS
-
-
-def net_benefits(
-    outcome: Outcome, tested: Predictions, probability: np.ndarray, percents: Sequence[int]
-) -> list[float]:
-    """The net benefit of treating the `tested` cases from each of these risks."""
-    risks = [percent / 100 for percent in percents]
-    if isinstance(outcome, TimedOutcome):
-        weights = own_weights(outcome, tested.weights)
-        return timed_net_benefits(follow_up_of(tested, outcome), weights, probability, risks)
-    return [net_benefit(tested.truth == 1, probability, risk) for risk in risks]
 
 
 def _defined(columns: dict[str, Column], outcome: Outcome) -> dict[str, Column]:
