@@ -188,7 +188,7 @@ class FormulaTables:
                 cells = truth | self._term(term) | {"coefficient": term.weights[label - 1]}
                 if formula.is_published and (levels := self.cases.levels[term.column]):
                     # params.yaml already names these levels, however few patients have them.
-                    cells |= {"level": levels[cells["code"] - 1]} if "code" in cells else {}
+                    cells |= {"level": levels[int(term.against or 0)]} if "code" in cells else {}
                 if term.column not in curved or term.test == "missing":
                     cells |= self._ratios(term, label, bool(formula.baseline))
                 self._add("equation", model, f"equation.{label + 1}.{number}", cells)

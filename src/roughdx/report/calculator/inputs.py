@@ -115,7 +115,7 @@ def _choices(view: View, row: Row) -> tuple[Choice, ...]:
         )
     # Only the levels that enough patients have: the model reads any other as missing.
     levels = list(view.page.levels.get(name, {}).values())
-    if "origin" in view.row("formulas", model=row["model"].value):  # A published one lists its own.
+    if view.row("formulas", model=row["model"].value, origin="published"):  # It lists its own.
         terms = view.rows("equation", model=row["model"].value, attribute=name, test="is")
         levels = list(dict.fromkeys([*levels, *(raw_value(view, term, "cut") for term in terms)]))
     texts = [view.words.level(name, level) for level in levels]
