@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from roughdx.analyses.clinical_use.decisions import RISK, net_benefits, risks_for
+from roughdx.analyses.clinical_use.decisions import RISK, risks_for
 from roughdx.analyses.comparison.performance import (
     MODEL,
     TEST,
@@ -19,6 +19,7 @@ from roughdx.evaluation.comparison import ALPHA, difference, holm, holm_interval
 from roughdx.evaluation.estimates import estimates, merit, single_set_estimates
 from roughdx.evaluation.metrics import METRICS
 from roughdx.evaluation.metrics.metric import Metric, PredictionArrays
+from roughdx.evaluation.observed import net_benefits
 from roughdx.evaluation.outcome import TimedOutcome, outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.usefulness import benefits
