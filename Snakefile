@@ -20,6 +20,7 @@ wildcard_constraints:
     **dict.fromkeys(("model", "scheme", "setting", "features"), r"\w+"),
     study=r"[a-z]\w*",
     scope=r"[\w.]+",
+    part=r"(?:\.\w+)?",
 
 
 for rule_file in sorted(HERE.glob("workflow/rules/**/*.smk")):

@@ -31,15 +31,19 @@ class Section(BaseModel):
 
     model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False, defer_build=True)
 
+    @classmethod
+    def setting_names(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, section: Any) -> Any:
         if not isinstance(section, dict | cls | None):
-            keys = ", ".join(cls.model_fields)
+            keys = ", ".join(cls.setting_names())
             raise PydanticCustomError("keys", f"should be `key: value` pairs from {keys}")
         for key in section if isinstance(section, dict) else ():
-            if key not in cls.model_fields:
-                raise refuse(str(key), f"no such setting. {choices(key, cls.model_fields)}")
+            if key not in cls.setting_names():
+                raise refuse(str(key), f"no such setting. {choices(key, cls.setting_names())}")
         return {} if section is None else section
 
 
@@ -57,7 +61,7 @@ class KeyedSettings(Generic[T]):
 
 def dotted(home: str, section: Section, *, without: tuple[str, ...] = ()) -> dict[str, Any]:
     """A section's values under their full keys, as `dvc params diff` names them."""
-    values = section.model_dump(mode="json")
+    values = section.model_dump(mode="json", by_alias=True)
     return {f"{home}.{key}": value for key, value in values.items() if key not in without}
 
 

@@ -13,6 +13,7 @@ from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.outcome import outcome_of
 from roughdx.evaluation.predictions import Predictions
 from roughdx.jobs.job import current_job
+from roughdx.provenance.external_sets import marked_for_set, predictions_name
 from roughdx.provenance.facts import save_tables
 
 job = current_job()
@@ -32,6 +33,6 @@ tables = [
     *risk_group_tables(study, cases, predictions, external=True),
     *decision_tables(study, outcome, predictions, external=True),
 ]
-save_tables(job.out, tables)
-export = job.published(f"{study}/external_predictions.csv")
+save_tables(job.out, marked_for_set(tables, job.external_set))
+export = job.published(f"{study}/{predictions_name(job.external_set)}.csv")
 named_predictions(cases.classes, predictions).write_csv(export)

@@ -4,6 +4,7 @@ from roughdx.analyses.reference import gain_table, missing_reference
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.predictions import Predictions
 from roughdx.jobs.job import current_job
+from roughdx.provenance.external_sets import marked_for_set
 from roughdx.provenance.facts import save_tables
 
 job = current_job()
@@ -15,4 +16,4 @@ tables = [
     gain_table(study, cases, predictions, reference, primary, demand.miss_cost, external),
     missing_reference(study, cases, job.params["models"][reference], external),
 ]
-save_tables(job.out, tables)
+save_tables(job.out, marked_for_set(tables, job.external_set))

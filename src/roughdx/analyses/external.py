@@ -29,6 +29,8 @@ BOUNDS = (
     "on the variance between patients."
 )
 ACCOUNT = {
+    "name": Column("External set", "name"),
+    "start": Column("Held out from", "name", "The set is the study's own records from then on."),
     "records": Column("External records", "count", "Data rows of the external test set."),
     "unlabelled": Column("Set aside: no label", "count", "{unlabelled} of {records} records."),
     "cases": Column("External cases", "count", "{cases} of {records} records are tested."),
@@ -63,12 +65,16 @@ NO_RISK = {
 }
 
 
-def external_account(study: str, external: ExternalSet) -> Table:
+def external_account(
+    study: str, external: ExternalSet, name: str = "", start: str | None = None
+) -> Table:
     table, cases = Table("external_account", ACCOUNT), external.cases
     # Beside Table 1's missing cells, a mark would give a rare value away, and so would a zero
     # that is left out only when there is one.
     is_given = 0 < external.unseen == published_count(external.unseen, cases.groups)
     cells = {
+        "name": name or None,
+        "start": start,
         "records": external.records,
         "unlabelled": external.records - len(cases.y),
         "cases": len(cases.y),

@@ -15,6 +15,7 @@ from roughdx.models.catalog import TITLES, title
 from roughdx.models.kind import Candidate
 from roughdx.models.model import Model
 from roughdx.privacy import FEWEST_PATIENTS
+from roughdx.provenance.external_sets import set_names, suffix
 from roughdx.provenance.facts import Column, Facts, Table
 from roughdx.settings import plain
 
@@ -372,26 +373,32 @@ def _subgroups_and_sites(run: RunSummary) -> Sentences:
 
 
 def _external(run: RunSummary) -> Sentences:
-    if "external" not in run.params:
-        return
-    given = run.params["external"].items()
-    external = plain({key: value for key, value in given if ".external." in key})
+    for name in set_names(run.facts, run.study):
+        role = f"external{suffix(name)}"
+        yield role, _external_sentence(run, role, name), [role]
+
+
+def _external_sentence(run: RunSummary, role: str, name: str) -> str:
+    external = plain({key: value for key, value in run.params[role].items() if f".{role}." in key})
     origin = "a separate table" + (f" (sheet {external['sheet']})" if external["sheet"] else "")
-    if column := external["column"]:
+    if start := external["from"]:
+        origin = f"the records in which {run.label(external['column'])} was {start} or later"
+        origin += " (temporal validation)"
+    elif column := external["column"]:
         meanings = run.facts.table(run.study, "dictionary_levels", attribute=column)
         words = {str(row.get("level")): row.get("meaning") for row in meanings}
         values = [words.get(value) or value for value in external["values"]]
         origin = f"the records in which {run.label(column)} was {listed(values, 'or')}"
-    cases, groups = run.fact("external.cases"), run.fact("external.groups")
+    cases, groups = run.fact(f"{role}.cases"), run.fact(f"{role}.groups")
     text = "Each model was then fitted to all development cases and validated, unchanged, in an "
-    text += f"external set of {cases:,} cases"
+    text += f"external set{f', “{name}”,' if name else ''} of {cases:,} cases"
     text += f" ({groups:,} patients or samples)" if groups < cases else ""
     text += f" from {origin}. There, accuracy"
     text += ", sensitivity and specificity" if run.is_binary else ""
     text += " had Clopper–Pearson intervals"
     text += " for the effective number of cases" if groups < cases else ""
     text += ", and the other intervals rested on the variance between patients."
-    yield "external", text, ["external"]
+    return text
 
 
 def _software(run: RunSummary) -> Sentences:

@@ -10,7 +10,16 @@ from typing import Any, ClassVar
 
 from pydantic import Field, model_validator
 
-from roughdx.data.tables.spec import IMAGES_ONLY, TABLE_ONLY, CodedData, Data, External, Text
+from roughdx.data.tables.spec import (
+    IMAGES_ONLY,
+    TABLE_ONLY,
+    CodedData,
+    Data,
+    External,
+    Externals,
+    Text,
+    external_sets,
+)
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.designs import BySite, CrossValidation, Evaluation
 from roughdx.models.candidates import first, varied
@@ -19,6 +28,7 @@ from roughdx.models.model import Model
 from roughdx.models.sections import Reduct, Threshold, Tuning
 from roughdx.models.shape import Limit, Shape
 from roughdx.models.training import InnerSelection, Selection, ThresholdTarget, Training
+from roughdx.provenance.external_sets import suffix
 from roughdx.settings import PARAMS, KeyedSettings, Keys, Section, dotted, refuse
 
 # The key under `data` that records what a dictionary changes in the reading. It is no setting.
@@ -56,7 +66,7 @@ class StudyConfig(Section):
     models: list[str] | None = Field(None, min_length=1)
     threshold: Threshold | None = None
     prevalence: float | None = Field(None, gt=0, lt=1)
-    external: External | None = None
+    external: Externals = None
     claims: list[str] = Field([])
     reference: str | None = None
     subgroups: list[Text] = Field([])
@@ -153,6 +163,10 @@ class Study:
         for key, value in self.config:
             inner = dotted(f"{self.home}.{key}", value) if isinstance(value, Section) else None
             keys |= inner or {f"{self.home}.{key}": value}
+        if isinstance(self.config.external, dict):
+            del keys[f"{self.home}.external"]
+            for name in self.externals:
+                keys |= self.external(name).keys
         keys[f"{self.home}.models"] = list(self.models)
         keys |= self._coding
         return keys | {k: v for model in self.all_models.values() for k, v in model.keys.items()}
@@ -163,6 +177,15 @@ class Study:
         if isinstance(value, Section):
             return KeyedSettings(value, dotted(home, value, without=without))
         return KeyedSettings(value, {home: value} if value or value is False else {})
+
+    @property
+    def externals(self) -> dict[str, External]:
+        return external_sets(self.config.external)
+
+    def external(self, name: str) -> KeyedSettings[External]:
+        """Return the settings of one external set."""
+        external = self.externals[name]
+        return KeyedSettings(external, dotted(f"{self.home}.external{suffix(name)}", external))
 
     def described(self) -> KeyedSettings[dict[str, Model]]:
         """Return the models with no keys, for a job whose inputs already carry those keys."""
@@ -220,21 +243,19 @@ class Study:
         path = self.config.data.dictionary
         return KeyedSettings((self._table, path), {f"{self.home}.data.dictionary": path})
 
-    def reading(self) -> KeyedSettings[tuple[Data, External | None]]:
+    def reading(self) -> KeyedSettings[tuple[Data, Externals]]:
         """Return the settings for reading the table.
 
-        The external set is included only if it is a part of the study's own file.
+        An external set is included only if it is a part of the study's own file.
         """
-        data, external = self._table, self.config.external
+        data = self._table
+        held = {name: external for name, external in self.externals.items() if external.column}
         other = TABLE_ONLY if self.is_of_images else IMAGES_ONLY
         keys = self.setting("data", without=("url", "sha256", "dictionary", *other)).keys
         keys |= self._coding | (self.setting("site").keys if data.time else {})
-        if external and external.column:
-            keys |= {
-                f"{self.home}.external.{key}": getattr(external, key)
-                for key in ("column", "values")
-            }
-        return KeyedSettings((data, external if external and external.column else None), keys)
+        for name in held:
+            keys |= {key: value for key, value in self.external(name).keys.items() if value}
+        return KeyedSettings((data, held.get("") or held or None), keys)
 
     def require_fitting_source(self) -> None:
         """Refuse settings for tables in a study of images, and the reverse."""

@@ -1,6 +1,7 @@
 """Sort a study's tries into those that are pooled with this run's, and those only counted."""
 
 from roughdx.analyses.tries import tries_tables
+from roughdx.provenance.external_sets import marked_for_set
 from roughdx.provenance.facts import Column, Facts, Table
 from roughdx.provenance.tries import Try, distinct
 
@@ -26,8 +27,13 @@ ELSEWHERE = {
 IDS = Column("Tries counted", "text", "The keys of the lines of tries.jsonl that were counted.")
 
 
-def count_tables(study: str, tries: list[Try], run: list[Try], primary: str) -> list[Table]:
-    """The facts about all of a study's `tries`, of which the present run made those in `run`."""
+def count_tables(
+    study: str, tries: list[Try], run: list[Try], primary: str, sets: dict[str, str] | None = None
+) -> list[Table]:
+    """The facts about all of a study's `tries`, of which the present run made those in `run`.
+
+    `sets` has the key of each external set. One with a name gets a count of its own.
+    """
     if not run:
         return []
     # The ids include twins, so that an audit starts from the same lines.
@@ -42,7 +48,14 @@ def count_tables(study: str, tries: list[Try], run: list[Try], primary: str) -> 
     elsewhere, counted = Table("tries_elsewhere", ELSEWHERE), Table("tries_counted", {"ids": IDS})
     elsewhere.add(f"{study}.tries.elsewhere", counts, ["scores"])
     counted.add(f"{study}.tries.counted", {"ids": ids}, ["scores"])
-    return [*tries_tables(study, pooled, primary), elsewhere, counted]
+    tables = [*tries_tables(study, pooled, primary), elsewhere, counted]
+    for name, key in (sets or {}).items():
+        if name:
+            looks = Table("external_tries", ELSEWHERE)
+            count = sum(key in tried.external for tried in tries)
+            looks.add(f"{study}.external.tries", {"external": count}, ["scores"])
+            tables += marked_for_set([looks], name)
+    return tables
 
 
 def counted_ids(facts: Facts) -> set[str]:

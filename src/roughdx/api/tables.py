@@ -7,6 +7,7 @@ import polars as pl
 
 from roughdx.data.tables.spreadsheet import as_text
 from roughdx.errors import RoughdxError
+from roughdx.provenance.external_sets import predictions_name, set_names
 from roughdx.provenance.facts import Facts, Row
 from roughdx.provenance.keys import file_hash
 from roughdx.provenance.ledger import REPORTS, Ledger
@@ -36,7 +37,8 @@ def _cell(facts: Facts, row: Row, column: str) -> Any:
 def case_table_hashes(ledger: Ledger, study: str) -> dict[str, str]:
     """Return the recorded hash of each table of cases that the study published."""
     outputs = {name: sha for step in ledger.steps.values() for name, sha in step["outputs"].items()}
-    paths = {name: f"{PUBLISH}/{study}/{name}.csv" for name in CASE_TABLES}
+    names = [*CASE_TABLES, *map(predictions_name, set_names(ledger.facts, study))]
+    paths = {name: f"{PUBLISH}/{study}/{name}.csv" for name in names}
     return {name: outputs[path] for name, path in paths.items() if path in outputs}
 
 

@@ -12,6 +12,7 @@ from roughdx.errors import RoughdxError
 from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import AT_THRESHOLD, as_predicted, by_likeliest_class
+from roughdx.provenance.external_sets import set_of, suffix
 from roughdx.provenance.facts import Row
 from roughdx.provenance.keys import file_hash
 from roughdx.provenance.ledger import Ledger
@@ -72,7 +73,7 @@ def reading_step(ledger: Ledger, row: Row) -> dict[str, Any]:
     """The step that read the cases which a row of facts is about."""
     study = row.id.partition(".")[0]
     if is_external(row):
-        return ledger.steps[f"{study}/read_external/all"]
+        return ledger.steps[f"{study}/read_external/all{suffix(set_of(row))}"]
     return cleaning_step(ledger, study)
 
 

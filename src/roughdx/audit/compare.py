@@ -12,6 +12,7 @@ from roughdx.audit.changes import changes_between
 from roughdx.evaluation.comparison import ALPHA, Difference
 from roughdx.evaluation.metrics import METRICS
 from roughdx.models.kinds.no_skill import NO_SKILL
+from roughdx.provenance.external_sets import set_names, suffix
 from roughdx.provenance.ledger import Ledger
 from roughdx.provenance.trace import lineage
 
@@ -33,7 +34,8 @@ class Comparison:
     `difference` is the new score less the old, and `low` and `high` are its interval.
 
     `calls` has the cross-validated rates as `predict` calls, and `external` has them and the score
-    on the external set. `changes` reach this model, and `other_changes` only the rest of its study.
+    on the external set, as `external_sets` has for each named one. `changes` reach this model, and
+    `other_changes` only the rest of its study.
     """
 
     score: str
@@ -48,6 +50,7 @@ class Comparison:
     other_changes: list[dict[str, Any]] = field(default_factory=list)
     calls: Figures = field(default_factory=dict)
     external: Figures = field(default_factory=dict)
+    external_sets: dict[str, Figures] = field(default_factory=dict)
 
 
 def compare(old: Ledger, new: Ledger) -> dict[str, dict[str, Comparison]]:
@@ -71,6 +74,11 @@ def compare(old: Ledger, new: Ledger) -> dict[str, dict[str, Comparison]]:
             comparison.other_changes = [c for c in of_study if c not in comparison.changes]
             comparison.calls = _figures(old, new, f"{study}.{model}", RATES)
             comparison.external = _figures(old, new, f"{study}.{model}.external", (score, *RATES))
+            comparison.external_sets = {
+                name: _figures(old, new, f"{study}.{model}.external.{name}", (score, *RATES))
+                for name in set_names(new.facts, study) + set_names(old.facts, study)
+                if name
+            }
     for comparison, gap, margin in paired:
         low, high = gap.ends(ALPHA / len(paired))
         comparison.difference, comparison.low, comparison.high = gap.value, low, high
@@ -79,7 +87,8 @@ def compare(old: Ledger, new: Ledger) -> dict[str, dict[str, Comparison]]:
             comparison.verdict = "unclear"
             comparison.reason = "the risks score alike, but the calls moved"
     for comparison in (compared for models in comparisons.values() for compared in models.values()):
-        if comparison.verdict in ("identical", "equivalent") and differ(comparison.external):
+        external = (comparison.external, *comparison.external_sets.values())
+        if comparison.verdict in ("identical", "equivalent") and any(map(differ, external)):
             comparison.reason = "in cross-validation, but the external results differ"
     return comparisons
 
@@ -126,7 +135,8 @@ def _study_changes(
 
 def _upstream(ledger: Ledger, study: str, model: str) -> list[str]:
     """The steps behind a model's results, in cross-validation and on any external set."""
-    ids = (f"{study}.{model}.accuracy", f"{study}.{model}.external.accuracy")
+    tests = ["", *(f".external{suffix(name)}" for name in set_names(ledger.facts, study))]
+    ids = (f"{study}.{model}{test}.accuracy" for test in tests)
     rows = (ledger.facts[id].row for id in ids if id in ledger.facts)
     return [step for row in rows for step in lineage(ledger, row).steps]
 

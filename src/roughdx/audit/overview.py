@@ -3,6 +3,7 @@
 from roughdx.audit.compare import RATES
 from roughdx.evaluation.metrics import METRICS
 from roughdx.provenance.decision import Decision
+from roughdx.provenance.external_sets import set_names, suffix
 from roughdx.provenance.facts import Facts
 from roughdx.provenance.ledger import Ledger
 
@@ -19,17 +20,24 @@ def overview(ledger: Ledger, study: str) -> dict[str, str | None]:
     facts = ledger.facts
     model = Decision(facts, study).recommended
     figures = {RECOMMENDED: model or (NONE if study in ledger.studies else None)}
-    home, external = f"{study}.{model or ''}", f"{study}.{model or ''}.external"
+    home = f"{study}.{model or ''}"
     figures["Its threshold"] = _text(facts, f"{home}.calls.threshold") or (
         "not set" if model else None
     )
     for rate in RATES:
         figures[f"Its {rate}"] = _rate(facts, home, rate)
-    figures["External cases"] = _text(facts, f"{study}.external.cases")
+    sets = {name: f"external{suffix(name)}" for name in set_names(facts, study)}
+    figures["External cases"] = _by_set(
+        {name: _text(facts, f"{study}.{place}.cases") for name, place in sets.items()}
+    )
     for score in ("brier", "auc"):
-        figures[f"Its external {METRICS[score].label}"] = _estimate(facts, f"{external}.{score}")
+        figures[f"Its external {METRICS[score].label}"] = _by_set(
+            {name: _estimate(facts, f"{home}.{place}.{score}") for name, place in sets.items()}
+        )
     for rate in RATES:
-        figures[f"Its external {rate}"] = _rate(facts, external, rate)
+        figures[f"Its external {rate}"] = _by_set(
+            {name: _rate(facts, f"{home}.{place}", rate) for name, place in sets.items()}
+        )
     tries = f"{study}.tries"
     return figures | {
         "Tries": _text(facts, f"{tries}.tried") or "not counted",
@@ -40,6 +48,12 @@ def overview(ledger: Ledger, study: str) -> dict[str, str | None]:
         "Tries on other folds": _text(facts, f"{tries}.elsewhere.other_folds"),
         "Tries scored on the external set": _text(facts, f"{tries}.elsewhere.external"),
     }
+
+
+def _by_set(texts: dict[str, str | None]) -> str | None:
+    """One cell for a figure of every external set."""
+    named = (f"{name}: {text}" if name else text for name, text in texts.items() if text)
+    return "; ".join(named) or None
 
 
 def _text(facts: Facts, id: str) -> str | None:

@@ -49,6 +49,7 @@ from roughdx.evaluation.predicted_classes import PREDICTED_CLASSES, load_classes
 from roughdx.evaluation.predictions import Predictions
 from roughdx.evaluation.thresholds import as_predicted, has_threshold
 from roughdx.privacy import FEW, HIDDEN
+from roughdx.provenance.external_sets import predictions_name, suffix
 from roughdx.provenance.facts import FACTS, Row
 from roughdx.provenance.ledger import LEDGER, REPORTS, Ledger
 from roughdx.provenance.records import read_json
@@ -83,9 +84,11 @@ def _true_labels(path: str, predicted: pl.DataFrame, cases: Cases) -> int:
     return len(predicted)
 
 
-def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> int:
+def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool, name: str = "") -> int:
     count, exported, timed = 0, {}, rechecked_outcome(cases)
     for id, step in _steps(ledger, study, "predictions.csv", external).items():
+        if external and step["inputs"]["external"] != f"{study}/read_external/all{suffix(name)}":
+            continue
         predictions, path = (
             Predictions.load(Path(step["folder"])),
             f"{step['folder']}/predictions.csv",
@@ -99,13 +102,15 @@ def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> in
         if external and predictions.frame["row"].to_list() != cases.rows.tolist():
             raise RoughdxError(f"{path} does not have the rows of the external test set.")
         exported[id] = predictions
-    rule, prefix = ("score_external", "external_") if external else ("score_cv", "")
+    rule, file = (
+        ("score_external", predictions_name(name)) if external else ("score_cv", "predictions")
+    )
     start = "model/" if external else "fit/"
-    inputs = ledger.steps[f"{study}/{rule}/all"]["inputs"].items()
+    inputs = ledger.steps[f"{study}/{rule}/all{suffix(name)}"]["inputs"].items()
     models = {
         role.removeprefix(start): exported[id] for role, id in inputs if role.startswith(start)
     }
-    export = REPORTS / study / f"{prefix}predictions.csv"
+    export = REPORTS / study / f"{file}.csv"
     if export.read_bytes() != named_predictions(cases.classes, models).write_csv().encode():
         raise RoughdxError(f"{export} does not hold the predictions that were scored.")
     return count
@@ -113,11 +118,13 @@ def _predictions(ledger: Ledger, study: str, cases: Cases, external: bool) -> in
 
 def external_set(ledger: Ledger, study: Study) -> Iterator[str]:
     """Check the external predictions against the raw file, and that set for overlap again."""
-    if external := study.config.external:
-        cases = read_external(study.reading().value[0], external).cases
-        count = _predictions(ledger, study.name, cases, external=True)
-        yield f"{count:,} external predictions of {study.name} have the raw labels, with no overlap"
-        yield from weights(f"the external predictions of {study.name}", cases)
+    for name, external in study.externals.items():
+        data, held = study.reading().value
+        cases = read_external(data, external, held).cases
+        count = _predictions(ledger, study.name, cases, external=True, name=name)
+        subject = f"external predictions of {study.name}" + (f" for {name}" if name else "")
+        yield f"{count:,} {subject} have the raw labels, with no overlap"
+        yield from weights(f"the {subject}", cases)
 
 
 def weights(subject: str, cases: Cases) -> Iterator[str]:

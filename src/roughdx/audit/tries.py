@@ -9,7 +9,7 @@ from roughdx.audit.rerun import first_changed_fact
 from roughdx.errors import RoughdxError
 from roughdx.provenance.known_tries import known_tries
 from roughdx.provenance.ledger import Ledger
-from roughdx.provenance.tries import TRIES, counted_tries, tries_of, with_run
+from roughdx.provenance.tries import TRIES, counted_tries, external_keys, tries_of, with_run
 
 AGAIN = "Restore it from git, or run `snakemake --cores all`."
 
@@ -37,6 +37,7 @@ def recounted(ledger: Ledger, read: Callable[[Path], bytes] = _from_disk) -> Ite
             [tried for tried in tries if tried.study == study],
             [tried for tried in runs if tried.study == study],
             ledger.steps[step]["params"]["evaluation.primary"],
+            external_keys(ledger, study),
         )
         reported, again = (
             Ledger(ledger.code, ledger.libraries, {}, {step: facts})

@@ -103,15 +103,16 @@ def _study(
     ]
     header = ["Model", "Before", "After", "Change", "Interval", "Verdict"]
     yield tabulate(rows, header, "github" if markdown else "simple", disable_numparse=True)
-    for title, part in (
-        ("The calls, as predict makes them", "calls"),
-        ("The external set", "external"),
-    ):
-        figures = {
-            name: getattr(model, part)
-            for name, model in models.items()
-            if None not in (model.old, model.new)
-        }
+    parts: dict[str, dict[str, Figures]] = {}
+    for name, model in models.items():
+        if None not in (model.old, model.new):
+            titled = {"The calls, as predict makes them": model.calls}
+            titled["The external set"] = model.external
+            for key, pairs in model.external_sets.items():
+                titled[f"The external set {literal(key)}"] = pairs
+            for title, pairs in titled.items():
+                parts.setdefault(title, {})[name] = pairs
+    for title, figures in parts.items():
         if moved := [
             f"- {literal(name)}: {_describe_figures(pairs)}"
             for name, pairs in figures.items()

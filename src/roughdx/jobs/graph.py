@@ -150,6 +150,7 @@ class Graph:
 
     def _planned(self, name: str, study: str | None, named: dict[str, str]) -> Step:
         rule = getattr(self._snakemake.rules, name)
+        named = {"part": ""} | named  # Only the jobs of a named external set have a part.
         home = {"study": study, "data": self.keys.data[study]} if study else {"run": self.run_key}
         wildcards = home | named
         files = {

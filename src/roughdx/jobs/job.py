@@ -61,6 +61,11 @@ class Job:
         return self.folder.parts[1]
 
     @property
+    def external_set(self) -> str:
+        """The name of the external set that the job is for, if it is for a named one."""
+        return self.wildcards.get("part", "").removeprefix(".")
+
+    @property
     def id(self) -> str:
         return step_id(self.folder)
 

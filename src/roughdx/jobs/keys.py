@@ -9,6 +9,7 @@ from roughdx.analyses.study import Study
 from roughdx.config.params import Params
 from roughdx.errors import RoughdxError
 from roughdx.models.custom_code import LocalCode, local_code
+from roughdx.provenance.external_sets import suffix
 from roughdx.provenance.keys import RESULTS, key_of, software, source
 from roughdx.provenance.records import PUBLISHED, read_json
 from roughdx.settings import PARAMS, plain
@@ -111,7 +112,7 @@ def identities(sources: dict[str, dict[str, str]]) -> dict[str, tuple[str, str]]
 
 
 def _sources(study: Study) -> dict[str, dict[str, str]]:
-    data, external = study.config.data, study.config.external
+    data = study.config.data
     if data.url and data.sha256 and not Path(data.path).exists():
         sources = {"table": {"path": data.path, "sha256": data.sha256}}  # It will be downloaded.
     else:
@@ -125,15 +126,14 @@ def _sources(study: Study) -> dict[str, dict[str, str]]:
         study.reading()  # This reads the dictionary, and says what is wrong with it.
         require_one_sheet(data.dictionary)
         sources["dictionary"] = source(data.dictionary)
-    if external and external.path:
-        sources["external"] = _source(external.path, f"{study.home}.external")
-        if (
-            sources["external"]["sha256"] == sources["table"]["sha256"]
-            and external.sheet == data.sheet
-        ):
-            raise RoughdxError(
-                f"{PARAMS}: {study.home}.external.path: this is the study's own table."
-            )
+    tables = {(sources["table"]["sha256"], data.sheet): "the study's own table"}
+    for name, external in study.externals.items():
+        if external.path:
+            role = f"external{suffix(name)}"
+            sources[role] = _source(external.path, f"{study.home}.{role}")
+            if same := tables.get(table := (sources[role]["sha256"], external.sheet)):
+                raise RoughdxError(f"{PARAMS}: {study.home}.{role}.path: this is {same}.")
+            tables[table] = f"the same table as the set {name}"
     return sources
 
 

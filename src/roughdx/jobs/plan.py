@@ -20,6 +20,7 @@ from roughdx.jobs.tries import earlier_tries, known_to_run
 from roughdx.models.model import reduct_seconds
 from roughdx.models.shape import Shape
 from roughdx.models.training import Training
+from roughdx.provenance.external_sets import suffix
 from roughdx.provenance.known_tries import Known
 from roughdx.provenance.records import RECORD, read_json
 from roughdx.settings import KeyedSettings
@@ -55,7 +56,33 @@ class Plan(Graph):
         return self.result(rule, wildcards.study)
 
     def external_cases(self, wildcards: Any) -> list[str]:
-        return self.if_set(wildcards, "external", "read_external")
+        """The cases of the job's external set, or of the study's only one if it has no name."""
+        if wildcards.part.removeprefix(".") not in self.study(wildcards).externals:
+            return []
+        return self.result("read_external", wildcards.study, part=wildcards.part)
+
+    def all_external_cases(self, wildcards: Any) -> Inputs:
+        return {
+            f"external{part}": self.result("read_external", wildcards.study, part=part)
+            for part in map(suffix, self.study(wildcards).externals)
+        }
+
+    def external_predictions(self, wildcards: Any) -> Inputs:
+        study, part = self.study(wildcards), wildcards.part
+        return {
+            f"model/{name}": self.result("predict_external", study.name, model=name, part=part)
+            for name in study.models
+        }
+
+    @staticmethod
+    def each_external(study: Study) -> list[dict[str, str]]:
+        """The wildcards of a rule's job for each external set."""
+        return [{"part": suffix(name)} for name in study.externals]
+
+    @staticmethod
+    def whole_and_each_named(study: Study) -> list[dict[str, str]]:
+        """The wildcards of a rule's job for the study, and for each external set with a name."""
+        return [{"part": suffix(name)} for name in dict.fromkeys(["", *study.externals])]
 
     def if_set(self, wildcards: Any, setting: str, rule: str) -> list[str]:
         """A rule's result if the study has this setting, and otherwise no input."""

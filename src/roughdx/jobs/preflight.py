@@ -8,6 +8,7 @@ from roughdx.analyses.study import Study
 from roughdx.errors import RoughdxError
 from roughdx.jobs.keys import RunKeys
 from roughdx.models.shape import Shape
+from roughdx.provenance.external_sets import suffix
 from roughdx.provenance.keys import key_of
 from roughdx.provenance.reach import reach_of
 from roughdx.provenance.records import read_json, write_json
@@ -38,19 +39,26 @@ def checked_shapes(keys: RunKeys) -> dict[str, Shape]:
         if dictionary and not (marker := notes / f".readable-{key_of(dictionary)}").exists():
             _require_dictionary(study)
             write_json(marker, True)
-        external = key_of(study.setting("external").keys, keys.sources[name].get("external"))
-        marker = notes / f".readable-{external}"
-        if study.config.external and not marker.exists():
-            from roughdx.data.tables.external import read_external
-
-            read_external(study.config.data, study.config.external)
-            write_json(marker, True)
+        for set_name in study.externals:
+            raw = keys.sources[name].get(f"external{suffix(set_name)}")
+            marker = notes / f".readable-{key_of(study.external(set_name).keys, raw)}"
+            if not marker.exists():
+                _require_external(study, set_name)
+                write_json(marker, True)
         named = _named_columns(study)
         if named and not (marker := notes / f".readable-{key_of(named)}").exists():
             _require_columns(study)
             write_json(marker, True)
     require_within_limits(keys.studies, shapes)
     return shapes
+
+
+def _require_external(study: Study, name: str) -> None:
+    from roughdx.data.tables.external import read_external
+    from roughdx.data.tables.held_out import naming_set
+
+    with naming_set(name):
+        read_external(study.config.data, study.externals[name], study.reading().value[1])
 
 
 def _require_dictionary(study: Study) -> None:

@@ -41,9 +41,7 @@ def earlier_tries(
     """
     others = {tried.id: tried for tried in known if tried.study == study.name}
     shared = study.reading().keys | study.design("cv").keys
-    outside = study.config.external and external_key(
-        study.name, study.setting("external").keys, sources
-    )
+    outside = [external_key(study.name, study.keys, sources, name) for name in study.externals]
     history = {}
     for name, model in study.models.items():
         if name != NO_SKILL:
@@ -52,6 +50,6 @@ def earlier_tries(
             earlier = others.pop(id, None)
             history[id] = (
                 earlier.first if earlier else next_number(known, study.name),
-                [key for key in (earlier.external if earlier else ()) if key != outside],
+                [key for key in (earlier.external if earlier else ()) if key not in outside],
             )
     return {"others": as_text(others.values()).decode(), "history": history}

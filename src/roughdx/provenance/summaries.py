@@ -9,6 +9,7 @@ from typing import Any
 from roughdx.data.tables.spreadsheet import as_text
 from roughdx.evaluation.metrics import METRICS
 from roughdx.provenance.decision import Decision
+from roughdx.provenance.external_sets import set_of, suffix
 from roughdx.provenance.facts import Facts, Row
 from roughdx.provenance.ledger import Ledger
 
@@ -110,8 +111,8 @@ def _importance(ledger: Ledger, study: str) -> str:
 def _comparison(ledger: Ledger, study: str) -> str:
     """The text of comparison.csv, in which each cell is the fact `<id>.<column>`."""
     lines = (
-        [row["model"].value, *test, *_cells(row, _COLUMNS), row.id]
-        for table, test in _TESTS.items()
+        [row["model"].value, test + suffix(set_of(row)), rule, *_cells(row, _COLUMNS), row.id]
+        for table, (test, rule) in _TESTS.items()
         for row in ledger.facts.table(study, table)
     )
     return as_csv([["model", "test", "called_by", *_COLUMNS, "id"], *lines])

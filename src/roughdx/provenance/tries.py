@@ -14,6 +14,7 @@ import numpy as np
 from roughdx.errors import RoughdxError
 from roughdx.evaluation.estimates import Estimate
 from roughdx.evaluation.metrics import METRICS
+from roughdx.provenance.external_sets import set_names, suffix
 from roughdx.provenance.facts import Facts
 from roughdx.provenance.keys import key_of
 from roughdx.provenance.ledger import REPORTS, Ledger
@@ -112,11 +113,24 @@ def tried_settings(params: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def external_key(
-    study: str, params: Mapping[str, Any], sources: Mapping[str, Mapping[str, str]]
+    study: str, params: Mapping[str, Any], sources: Mapping[str, Mapping[str, str]], name: str = ""
 ) -> str:
     """The key of an external set, which is a file, one of its sheets, or a part of the table."""
-    part = (params.get(f"studies.{study}.external.{key}") for key in ("sheet", "column", "values"))
-    return key_of(sources.get("external", sources["table"])["sha256"], [v for v in part if v])
+    role, keys = f"external{suffix(name)}", ("sheet", "column", "values", "from")
+    part = (params.get(f"studies.{study}.{role}.{key}") for key in keys)
+    return key_of(sources.get(role, sources["table"])["sha256"], [v for v in part if v])
+
+
+def external_keys(ledger: Ledger, study: str) -> dict[str, str]:
+    """The key of each of a study's external sets, by its name."""
+    steps = {
+        name: ledger.steps[f"{study}/read_external/all{suffix(name)}"]
+        for name in set_names(ledger.facts, study)
+    }
+    return {
+        name: external_key(study, step["params"], step["sources"], name)
+        for name, step in steps.items()
+    }
 
 
 def tries_of(ledger: Ledger) -> Iterator[Try]:
@@ -128,11 +142,10 @@ def tries_of(ledger: Ledger) -> Iterator[Try]:
             continue
         no_skill = _scores(facts, study, NO_SKILL)
         split = ledger.steps[f"{study}/split/cv"]
-        outside = ledger.steps.get(f"{study}/read_external/all")
         reading = ledger.steps[split["inputs"]["cases"]]
         table = reading["sources"]["table"]["sha256"][:16]
         outcome = [reading["params"].get(f"studies.{study}.data.{key}") for key in _OUTCOME]
-        external = [external_key(study, outside["params"], outside["sources"])] if outside else []
+        external = sorted(external_keys(ledger, study).values())
         trainings = {
             id.partition("/cv.")[2]: step
             for id, step in ledger.steps.items()

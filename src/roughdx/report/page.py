@@ -16,7 +16,7 @@ from roughdx.report.sections import CHAPTERS, SECTIONS
 from roughdx.report.sections.comparison import overview
 from roughdx.report.templating import templates_for
 from roughdx.report.traces import traces
-from roughdx.report.view import Page, View
+from roughdx.report.view import Page, View, name
 
 
 @cache
@@ -42,17 +42,25 @@ class Filled:
 def chapters(view: View) -> dict[str, list[Filled]]:
     """The sections that a study has, under the title of their chapter."""
     templates, by_chapter = templates_for(view.page), dict[str, list[Filled]]()
-    for section in SECTIONS:
-        if not view.rows(section.NEEDS):
+    shown = (
+        (section, seen)
+        for section in SECTIONS
+        for seen in (view.external_sets if getattr(section, "FOR_EACH_SET", False) else [view])
+    )
+    for section, seen in shown:
+        if not seen.rows(section.NEEDS):
             continue
         template = templates.get_template(f"sections/{section.__name__.rpartition('.')[2]}.html")
-        content = Markup(template.render(vars(section), v=view))
+        content = Markup(template.render(vars(section), v=seen))
         id = f"{view.study}-{getattr(section, 'ANCHOR', section.NEEDS)}"
+        title = section.TITLE
+        if seen.external_set:
+            id, title = f"{id}-{seen.external_set}", f"{title}: " + name(seen.external_set)
         folded = getattr(section, "FOLDED", False)
         chapter = CHAPTERS[max(place for place in CHAPTERS if place <= section.PLACE)]
         if not view.rows("leader")[0].get("recommended"):
             chapter = chapter.replace("chosen", "top-scoring")
-        by_chapter.setdefault(chapter, []).append(Filled(id, section.TITLE, folded, content))
+        by_chapter.setdefault(chapter, []).append(Filled(id, title, folded, content))
     return by_chapter
 
 

@@ -1,7 +1,7 @@
 """What a section is handed: one study's facts, and a place to put charts."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Any
 from urllib.parse import quote
@@ -9,6 +9,7 @@ from urllib.parse import quote
 import altair as alt
 from markupsafe import Markup
 
+from roughdx.provenance.external_sets import seen_from, set_names
 from roughdx.provenance.facts import Fact, Facts, Row
 from roughdx.report.colours import INK, QUIET, coloured
 from roughdx.report.wording import WordedFacts, study_of
@@ -84,9 +85,15 @@ class View:
 
     page: Page
     study: str
+    external_set: str = ""
+
+    @property
+    def external_sets(self) -> list["View"]:
+        """A view for each external set, in which it looks like the study's only one."""
+        return [replace(self, external_set=key) for key in set_names(self.page.facts, self.study)]
 
     def rows(self, table: str, **where: Any) -> list[Row]:
-        return self.page.facts.table(self.study, table, **where)
+        return seen_from(self.external_set, self.page.facts.table(self.study, table, **where))
 
     def row(self, table: str, **where: Any) -> Row | None:
         return next(iter(self.rows(table, **where)), None)
@@ -182,6 +189,7 @@ class View:
 
     def figure(self, chart: Any, about: str, height: int = 240) -> Markup:
         """Add a chart to the page, and return the element that the browser draws it in."""
+        about += f", {self.external_set}" if self.external_set else ""
         sized = chart.properties(width="container", description=about)
         # Validation would take longer than all the rest; the tests draw every chart instead.
         spec = sized.to_dict(validate=False) | _LOOK | {"datasets": self.page.datasets}

@@ -30,7 +30,11 @@ class Wording:
         self._titles = told_apart({model: self._title(model) for model in models})
         # Table 1's other headings, "All" and "External", could be the names of classes too.
         classes = len(facts.table(study, "classes"))
-        self._class_groups = {row.id for row in facts.table(study, "cohort_groups")[1:][:classes]}
+        self._class_groups = {
+            row.id
+            for row in facts.table(study, "cohort_groups")
+            if 0 < int(row.id.rpartition(".")[2]) <= classes
+        }
 
     def _title(self, model: str) -> str:
         """A model that is named after a column, as an existing score is, takes its label."""

@@ -2,7 +2,7 @@ from roughdx.jobs.plan import Plan
 
 plan = Plan.current()
 plan.report("name_study")
-plan.report("describe_cohort")
+plan.report_each("describe_cohort", plan.whole_and_each_named)
 plan.report("size_study")
 
 
@@ -26,9 +26,9 @@ rule describe_cohort:
         cases=plan.cases,
         external=plan.external_cases,
     output:
-        facts="results/{study}/{data}/describe_cohort/all-{key}/facts.json",
+        facts="results/{study}/{data}/describe_cohort/all{part}-{key}/facts.json",
     log:
-        "logs/{study}/{data}/describe_cohort/all-{key}.log",
+        "logs/{study}/{data}/describe_cohort/all{part}-{key}.log",
     resources:
         **plan.resources(plan.to_score),
     params:

@@ -1,29 +1,33 @@
 from roughdx.jobs.plan import Plan
 
 plan = Plan.current()
-plan.report("read_external", when=lambda study: study.config.external)
-plan.report("score_external", when=lambda study: study.config.external)
-plan.report(
-    "score_external_gains", when=lambda study: study.config.external and study.config.reference
+plan.report_each("read_external", plan.each_external)
+plan.report_each("score_external", plan.each_external)
+plan.report_each(
+    "score_external_gains",
+    lambda study: plan.each_external(study) if study.config.reference else [],
 )
 
 
 rule read_external:
     input:
+        unpack(
+            lambda w: {
+                f"raw_{role}": ancient(plan.raw(w, role)) for role in ("table", f"external{w.part}")
+            }
+        ),
         cases=plan.cases,
-        raw_table=lambda w: ancient(plan.raw(w)),
-        raw_external=lambda w: ancient(plan.raw(w, "external")),
     output:
-        cases="results/{study}/{data}/read_external/all-{key}/cases.parquet",
-        names="results/{study}/{data}/read_external/all-{key}/names.json",
-        facts="results/{study}/{data}/read_external/all-{key}/facts.json",
+        cases="results/{study}/{data}/read_external/all{part}-{key}/cases.parquet",
+        names="results/{study}/{data}/read_external/all{part}-{key}/names.json",
+        facts="results/{study}/{data}/read_external/all{part}-{key}/facts.json",
     log:
-        "logs/{study}/{data}/read_external/all-{key}.log",
+        "logs/{study}/{data}/read_external/all{part}-{key}.log",
     resources:
         **plan.resources(plan.to_score),
     params:
         reading=lambda w: plan.study(w).reading(),
-        external=lambda w: plan.study(w).setting("external"),
+        external=lambda w: plan.study(w).external(w.part.removeprefix(".")),
     run:
         plan.run(locals())
 
@@ -34,10 +38,10 @@ rule predict_external:
         external=plan.external_cases,
         model=lambda w: plan.trained(w, [w.model])[f"model/{w.model}"],
     output:
-        predictions="results/{study}/{data}/predict_external/{model}-{key}/predictions.csv",
-        lacking="results/{study}/{data}/predict_external/{model}-{key}/lacking.json",
+        predictions="results/{study}/{data}/predict_external/{model}{part}-{key}/predictions.csv",
+        lacking="results/{study}/{data}/predict_external/{model}{part}-{key}/lacking.json",
     log:
-        "logs/{study}/{data}/predict_external/{model}-{key}.log",
+        "logs/{study}/{data}/predict_external/{model}{part}-{key}.log",
     resources:
         **plan.resources(plan.to_score),
     params:
@@ -48,12 +52,12 @@ rule predict_external:
 
 rule score_external:
     input:
-        unpack(lambda w: plan.each_model(w, "predict_external")),
+        unpack(plan.external_predictions),
         external=plan.external_cases,
     output:
-        facts="results/{study}/{data}/score_external/all-{key}/facts.json",
+        facts="results/{study}/{data}/score_external/all{part}-{key}/facts.json",
     log:
-        "logs/{study}/{data}/score_external/all-{key}.log",
+        "logs/{study}/{data}/score_external/all{part}-{key}.log",
     resources:
         **plan.resources(plan.to_score),
     params:
@@ -64,12 +68,12 @@ rule score_external:
 
 rule score_external_gains:
     input:
-        unpack(lambda w: plan.each_model(w, "predict_external")),
+        unpack(plan.external_predictions),
         external=plan.external_cases,
     output:
-        facts="results/{study}/{data}/score_external_gains/all-{key}/facts.json",
+        facts="results/{study}/{data}/score_external_gains/all{part}-{key}/facts.json",
     log:
-        "logs/{study}/{data}/score_external_gains/all-{key}.log",
+        "logs/{study}/{data}/score_external_gains/all{part}-{key}.log",
     resources:
         **plan.resources(plan.to_score),
     params:

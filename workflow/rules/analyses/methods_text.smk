@@ -8,10 +8,10 @@ plan.report("write_methods")
 rule write_methods:
     input:
         unpack(plan.compared),
+        unpack(plan.all_external_cases),
         cases=plan.cases,
         splits=plan.splits,
         use=lambda w: plan.result("score_clinical_use", w.study),
-        external=plan.external_cases,
         follow_up=lambda w: (
             plan.result("describe_follow_up", w.study) if plan.study(w).config.data.time else []
         ),

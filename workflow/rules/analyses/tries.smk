@@ -6,8 +6,8 @@ plan.report("count_tries")
 
 rule count_tries:
     input:
+        unpack(plan.all_external_cases),
         scores=lambda w: plan.result("score_cv", w.study),
-        external=plan.external_cases,
     output:
         facts="results/{study}/{data}/count_tries/all-{key}/facts.json",
     log:

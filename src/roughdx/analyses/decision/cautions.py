@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from roughdx.analyses.comparison.performance import MODEL
 from roughdx.analyses.decision.evidence import (
@@ -13,6 +13,7 @@ from roughdx.analyses.decision.evidence import (
     quote_names,
 )
 from roughdx.privacy import HIDDEN
+from roughdx.provenance.external_sets import set_of
 from roughdx.provenance.facts import Column, Row, Table
 
 # From this share of the records, a missing label or reference value is worth a caution.
@@ -67,6 +68,7 @@ def caution_table(evidence: Evidence) -> Table:
             *_censoring(evidence),
             *_filled_reference(evidence),
             *_shortcuts(evidence, model),
+            *_named_sets(evidence, model),
             _transport(evidence),
         ]
         numbers = Counter[str]()
@@ -78,6 +80,27 @@ def caution_table(evidence: Evidence) -> Table:
             id = f"{evidence.study}.{model}.caution.{caution.kind}.{numbers[caution.kind]}"
             add_sentences(table, id, cells, [next(caution.grounds.facts()).id])
     return table
+
+
+def _named_sets(evidence: Evidence, model: str) -> Cautions:
+    """Give the cautions that rest on each named external set, each under that set's name."""
+    for seen in evidence.external_sets:
+        for caution in (
+            *_external_values(seen, model),
+            *_external(seen, model),
+            *_calibration(seen, model),
+            *_calls(seen, model),
+            *_sample(seen),
+            *_censoring(seen),
+            *_filled_reference(seen),
+        ):
+            if set_of(caution.grounds):
+                yield replace(
+                    caution,
+                    brief=seen.set_label + caution.brief,
+                    text=seen.set_label + caution.text,
+                    limitation=seen.set_label + caution.limitation,
+                )
 
 
 def _standing(evidence: Evidence, model: str) -> Cautions:
@@ -406,7 +429,18 @@ def _shortcuts(evidence: Evidence, model: str) -> Cautions:
 
 def _transport(evidence: Evidence) -> Caution:
     """Say how far the models were tested on patients from elsewhere."""
-    if outside := evidence.row("external_account"):
+    sets = [seen.only("external_account") for seen in evidence.external_sets]
+    if sets and all("start" in row for row in sets):
+        text = "The models were tested on later patients from the same source, and not elsewhere."
+        past = "Validation was temporal, and did not include patients from another source."
+        brief = "Tested on later patients only"
+        return Caution("temporal_only", brief, text, past, sets[0], is_grave=False)
+    if sets[1:]:
+        text = f"The external sets were {quote_names(sets)}. Other places may differ."
+        past = f"External validation was limited to the sets {quote_names(sets)}."
+        brief = "Tested on several external sets"
+        return Caution("several_external", brief, text, past, sets[0], is_grave=False)
+    for outside in sets:
         text = f"There was one external set, of {quote(outside, 'cases')} cases. "
         text += "Other places may differ."
         past = f"External validation was limited to one set of {quote(outside, 'cases')} cases."

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from roughdx.provenance.external_sets import seen_from, set_names
 from roughdx.provenance.facts import Facts, Row, Table
 
 MOST_NAMED = 5
@@ -12,13 +13,25 @@ MOST_NAMED = 5
 
 @dataclass(frozen=True)
 class Evidence:
-    """The facts of one study."""
+    """The facts of one study, as if the external set of this name were its only one."""
 
     facts: Facts
     study: str
+    external_set: str = ""
+
+    @property
+    def external_sets(self) -> list["Evidence"]:
+        return [replace(self, external_set=name) for name in set_names(self.facts, self.study)]
+
+    @property
+    def set_label(self) -> str:
+        """The start of a sentence about a named external set."""
+        if not self.external_set:
+            return ""
+        return f"External set “{quote(self.only('external_account'), 'name')}”: "
 
     def rows(self, table: str, **where: Any) -> list[Row]:
-        return self.facts.table(self.study, table, **where)
+        return seen_from(self.external_set, self.facts.table(self.study, table, **where))
 
     def row(self, table: str, **where: Any) -> Row | None:
         return next(iter(self.rows(table, **where)), None)

@@ -34,7 +34,7 @@ def decision_tables(study: str, facts: Facts) -> list[Table]:
             "model": model,
             "scores": _scores(evidence, model),
             "calls": _calls(evidence, model),
-            "external": _external(evidence, model),
+            "external": " ".join(_external(seen, model) for seen in evidence.external_sets) or None,
         }
         add_sentences(use, f"{study}.{model}.in_words", sentences)
     return [recommendation, use, caution_table(evidence)]
@@ -147,10 +147,10 @@ def _errors(evidence: Evidence, model: str, prefix: str = "") -> str:
     )
 
 
-def _external(evidence: Evidence, model: str) -> str | None:
-    if not (scores := evidence.row("external_performance", model=model)):
-        return None
-    text = f"On {quote(evidence.only('external_account'), 'cases')} external cases "
+def _external(evidence: Evidence, model: str) -> str:
+    scores = evidence.only("external_performance", model=model)
+    text = evidence.set_label
+    text += f"On {quote(evidence.only('external_account'), 'cases')} external cases "
     if "auc" in scores:
         text += f"its AUC is {quote_interval(scores, 'auc')}, and "
     text += f"it {_errors(evidence, model, 'external_')}."

@@ -16,8 +16,6 @@ from roughdx.errors import RoughdxError
 from roughdx.models.catalog import KINDS
 from roughdx.settings import PARAMS, Keys
 
-_HOMES = {"table": "data", "external": "external"}
-
 
 def _bundled_params(bundle: Bundle) -> dict[str, Any]:
     try:
@@ -87,9 +85,15 @@ def rebuilding(
     for study, study_settings in params["studies"].items():
         # A run that did not record this setting is from when levels were hidden by default.
         study_settings.setdefault("show_levels", f"studies.{study}.show_levels" in recorded)
-        for role, key in _HOMES.items():
-            if section := study_settings.get(key):
-                study_settings[key] = section = {
+        homes = {"table": (study_settings, "data"), "external": (study_settings, "external")}
+        sets = study_settings.get("external") or {}
+        if any(isinstance(section, dict) for section in sets.values()):
+            study_settings["external"] = sets = dict(sets)  # A YAML anchor may share it.
+            del homes["external"]
+            homes |= {f"external.{name}": (sets, name) for name in sets}
+        for role, (home, key) in homes.items():
+            if section := home.get(key):
+                home[key] = section = {
                     k: v for k, v in section.items() if k not in ("url", "sha256")
                 }
                 if section.get("path"):

@@ -1,6 +1,8 @@
 """From a table as someone saved it to cases, with an account of every row and column."""
 
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 import numpy as np
 import polars as pl
@@ -13,7 +15,7 @@ from roughdx.data.tables.column_types import judge_all
 from roughdx.data.tables.columns import Column, could_be_id
 from roughdx.data.tables.declared import declared_columns, marks_by_column
 from roughdx.data.tables.dictionary import with_coding
-from roughdx.data.tables.held_out import held_out
+from roughdx.data.tables.held_out import held_out, naming_set, require_placed
 from roughdx.data.tables.horizon import require_horizon
 from roughdx.data.tables.identifiers import Identifier, is_named_id
 from roughdx.data.tables.labels import (
@@ -29,7 +31,7 @@ from roughdx.data.tables.pairs import whole_name
 from roughdx.data.tables.patients import find_patients
 from roughdx.data.tables.reading import read_cells
 from roughdx.data.tables.sheet import Sheet
-from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, setting
+from roughdx.data.tables.spec import EVERY_COLUMN, Data, Externals, external_sets, setting
 from roughdx.data.tables.spelling import Names, codes_of, levels_of, unnamed
 from roughdx.data.tables.statuses import require_censored_label, statuses_of
 from roughdx.data.tables.suspects import leak_question, with_suspicions
@@ -40,7 +42,7 @@ from roughdx.errors import RoughdxError
 
 
 def clean(
-    spec: Data, external: External | None = None, *, need_positive: bool = True
+    spec: Data, external: Externals = None, *, need_positive: bool = True
 ) -> tuple[Cases, Account]:
     """Read a table into cases, and raise an error if it leaves any question for the user."""
     cases, account = examine(spec, external, need_positive=need_positive)
@@ -54,7 +56,7 @@ def require_answers(account: Account, spec: Data) -> None:
 
 
 def examine(
-    spec: Data, external: External | None = None, *, need_positive: bool = True
+    spec: Data, external: Externals = None, *, need_positive: bool = True
 ) -> tuple[Cases, Account]:
     """Read a table into cases, and list any open questions in the account without raising them.
 
@@ -71,7 +73,12 @@ def examine(
     coding = coding_by_column(table, spec, declared)
     categories = [*partly_labelled(spec, table), *(name for name in coding if coding[name].codes)]
     declared |= {name: "categorical" for name in categories if declared.get(name) in (None, "keep")}
-    marked = held_out(table, spec.path, external) if external and external.column else None
+    parts = {name: part for name, part in external_sets(external).items() if part.column}
+    sides = {}
+    for name, part in parts.items():
+        with naming_set(name):
+            sides[name] = held_out(table, spec, part)
+    marked = reduce(or_, (side.fill_null(False) for side in sides.values())) if sides else None
     table = with_answers_coded(_without_user_marks(table, marks, column_for), coding)
     label = table[column_for["label"]]
     written = {c.name: cells[c.name] for c in table if c.name == label.name or could_be_ticks(c)}
@@ -85,10 +92,17 @@ def examine(
     labels = read_labels(label, written[label.name], ticked)
     if ticked.ticks:  # An empty row, as a note beneath the table leaves, is no case with a "no".
         labels = labels.set(table.select(pl.all_horizontal(pl.all().is_null())).to_series(), None)
+    time_columns = list(map(Names(table.columns).find, spec.time_columns))
+    for name, side in sides.items():
+        if parts[name].start is not None:
+            unplaced = (side.is_null() | table[side.name].is_null()) & labels.is_not_null()
+            with naming_set(name):
+                require_placed(unplaced, side.name, spec.path)
+        if side.name not in time_columns:
+            declared[side.name] = "external"
     if marked is not None:
-        if declared.get(marked.name) == "label":
-            raise RoughdxError("external.column: should be another column than the label.")
-        declared[marked.name] = "external"
+        if (marked | labels.is_null()).all() and len(sides) > 1:
+            raise RoughdxError(f"external: the sets take every case of {spec.path}.")
         labels, marked = labels.set(marked, None), marked & labels.is_not_null()
     require_classes(labels, spec, confirmed=labels.name in kept)
     # A wrong label explains any other fault.

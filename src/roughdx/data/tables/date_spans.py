@@ -37,7 +37,9 @@ _HOW = "Write dates as in 2021-03-31."
 def read_dates(start: pl.Series, end: pl.Series, reader: NumberReader) -> list[pl.Series]:
     """Both columns as dates. They must agree on whether the day or the month comes first."""
     columns = [start.cast(pl.String), end.cast(pl.String)]
-    day_first, month_first = ([_parsed(cells, flag) for cells in columns] for flag in (True, False))
+    day_first, month_first = (
+        [parsed_dates(cells, flag) for cells in columns] for flag in (True, False)
+    )
     for cells, *readings in zip(columns, day_first, month_first, strict=True):
         wrong = cells.is_not_null() & readings[0].is_null() & readings[1].is_null()
         if wrong.any():
@@ -71,7 +73,7 @@ def span_between(start: pl.Series, end: pl.Series, horizon: float, unit: str) ->
     return span
 
 
-def _parsed(cells: pl.Series, day_first: bool) -> pl.Series:
+def parsed_dates(cells: pl.Series, day_first: bool) -> pl.Series:
     distinct = cells.drop_nulls().unique()
     dates = pl.Series([_date(cell, day_first) for cell in distinct], dtype=pl.Date)
     return cells.replace_strict(distinct, dates, default=None, return_dtype=pl.Date)

@@ -21,7 +21,7 @@ from roughdx.data.tables.numbers import NumberReader
 from roughdx.data.tables.overlap import require_other_ids, require_other_values
 from roughdx.data.tables.reading import read_cells, read_table
 from roughdx.data.tables.sheet import id_keys
-from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, Saved
+from roughdx.data.tables.spec import EVERY_COLUMN, Data, External, Externals, Saved
 from roughdx.data.tables.spelling import Names, unnamed
 from roughdx.data.tables.statuses import Statuses, with_censored
 from roughdx.data.tables.time_units import DAYS_IN
@@ -61,8 +61,9 @@ class LabelledCases:
     records: int
 
 
-def read_external(data: Data, external: External) -> ExternalSet:
-    study, account = clean(data, external)
+def read_external(data: Data, external: External, held: Externals = None) -> ExternalSet:
+    """Read one set. `held` has all the sets that are parts of the study's own file."""
+    study, account = clean(data, held or external)
     spec, schema = reading_settings(data, external, study), Schema.of(study)
     labelled = read_labelled(data, external, spec, study, schema, account)
     overlap = require_other_patients(data, external, study, account, labelled)
@@ -105,7 +106,7 @@ def read_labelled(
         )
     records = len(table)
     if external.column:
-        marked = held_out(table, spec.path, external)
+        marked = held_out(table, spec, external).fill_null(False)
         labels, records = labels.set(~marked, None), int(marked.sum())
     try:
         if statuses:
@@ -164,7 +165,7 @@ def require_other_patients(
         # Ids that count up look like row numbers, until the external set repeats some.
         study_ids = id_keys(read_table(data)[study.id])[study.rows - 1]
     if study_ids is not None and external_ids is not None:
-        require_other_ids(study, study_ids, cases, external_ids, path)
+        require_other_ids(study, study_ids, cases, external_ids, path, external.start)
         blank = study_ids.null_count() + external_ids.null_count()
         overlap = "no id is on both sides"
         if blank:

@@ -15,7 +15,12 @@ CHANCE = 1e-6
 
 
 def require_other_ids(
-    study: Cases, study_ids: pl.Series, cases: Cases, external_ids: pl.Series, path: str
+    study: Cases,
+    study_ids: pl.Series,
+    cases: Cases,
+    external_ids: pl.Series,
+    path: str,
+    start: str | None = None,
 ) -> None:
     ids = pl.concat([study_ids, external_ids])
     every = np.arange(len(ids))
@@ -24,6 +29,8 @@ def require_other_ids(
         " If each site numbers its own patients, put the site in the id, or for a second file "
         "set external.id to false."
     )
+    if start is not None:
+        remedy = f" These patients have rows both before {start} and from then on."
     firsts = np.unique(groups, return_index=True)[1][groups]
     _refuse("an id", firsts, study, cases, path, remedy)
 

@@ -2,13 +2,21 @@
 
 import math
 import re
+from datetime import date
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
 from roughdx.data.tables.time_units import parse_horizon
-from roughdx.settings import Section, refuse, reported
+from roughdx.settings import Section, refuse, reported, require_names
 
 
 def _as_typed(value: Any) -> Any:
@@ -197,9 +205,21 @@ class CodedData(Data):
         return next((entry.unit for entry in self.coding.values() if entry.unit), None)
 
 
+def _as_typed_date(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, date) else _as_typed(value)
+
+
+def _is_date_or_number(text: str) -> bool:
+    try:
+        return bool(re.fullmatch(r"-?\d+(\.\d+)?", text)) or str(date.fromisoformat(text)) == text
+    except ValueError:
+        return False
+
+
 class External(Saved):
     """A test set: another file, or the rows of the study's file with these `values` in `column`.
 
+    In place of `values`, `from` takes the rows from that date or number on.
     An `id` of false says that the other file's patients cannot be the study's.
     """
 
@@ -209,17 +229,49 @@ class External(Saved):
     id: Id = None
     column: Text | None = None
     values: list[Text] | None = Field(None, min_length=1)
+    start: Annotated[str, BeforeValidator(_as_typed_date)] | None = Field(
+        default=None, alias="from"
+    )
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if (self.path is None) == (self.column is None):
             raise refuse("path", "give this, or column and values, and not both.")
-        if (self.column is None) != (self.values is None):
+        if self.start is not None:
+            if self.column is None or self.values is not None:
+                raise refuse("from", "goes with column, in place of values.")
+            if not _is_date_or_number(self.start):
+                raise refuse("from", "should be a date, as in 2021-03-31, or a number.")
+        elif (self.column is None) != (self.values is None):
             raise refuse("values", "goes with column, and lists what marks the test rows there.")
         set_keys = (key for key, value in self if value is not None)
-        for key in (key for key in set_keys if self.column and key not in ("column", "values")):
-            raise refuse(key, "is for a second file, named by path.")
+        for key in set_keys if self.column else ():
+            if key not in ("column", "values", "start"):
+                raise refuse(key, "is for a second file, named by path.")
         return self
+
+
+def _one_or_named(given: Any, _: Any) -> External | dict[str, External] | None:
+    """Choose the form by hand, so that an error is about the form that the user meant."""
+    sets = given if isinstance(given, dict) else {}
+    if not any(isinstance(value, dict | External) for value in sets.values()):
+        return None if given is None else External.model_validate(given)
+    for name in sets:
+        if name in (*External.setting_names(), "threshold"):
+            raise refuse(name, "cannot name a set. With several sets, each setting goes under one.")
+        try:
+            require_names("", [str(name)])
+        except PydanticCustomError as refusal:
+            raise refuse(str(name), refusal.message()) from None
+    return TypeAdapter(dict[str, External]).validate_python(sets)
+
+
+Externals = Annotated[External | dict[str, External] | None, WrapValidator(_one_or_named)]
+
+
+def external_sets(external: Externals) -> dict[str, External]:
+    """The external sets by name. A study's only set may have the name ""."""
+    return {"": external} if isinstance(external, External) else external or {}
 
 
 def check_data(options: dict[str, Any]) -> Data:

@@ -142,23 +142,19 @@ def _threshold_record(view: View, calls: Row, outcome: str) -> str:
 def _validation(view: View, model: str) -> list[str]:
     facts, study = view.page.facts, view.study
 
-    def first(table: str) -> Row | None:
-        return next(iter(facts.table(study, table, model=model)), None)
-
-    def cases(prefix: str) -> str:
+    def cases(prefix: str, seen: View = view) -> str:
         counts = (
-            f"{row['name'].text}: {row['cases'].text}"
-            for row in facts.table(study, f"{prefix}classes")
+            f"{row['name'].text}: {row['cases'].text}" for row in seen.rows(f"{prefix}classes")
         )
         counted = ", ".join(counts)
-        for row in facts.table(study, f"{prefix}follow_up"):
+        for row in seen.rows(f"{prefix}follow_up"):
             counted = f"{row['events'].text} with {row['target'].text}, "
             counted += f"and {row['censored'].text} censored before then"
-        return f"{facts.table(study, f'{prefix}account')[0]['cases'].text} cases ({counted})"
+        return f"{seen.rows(f'{prefix}account')[0]['cases'].text} cases ({counted})"
 
-    def scores(prefix: str) -> str:
-        row = first(f"{prefix}performance")
-        lines = facts.table(study, f"{prefix}calibration", model=model)
+    def scores(prefix: str, seen: View = view) -> str:
+        row = seen.row(f"{prefix}performance", model=model)
+        lines = seen.rows(f"{prefix}calibration", model=model)
         assert row
         text = f"AUC {row.with_interval('auc')}, Brier score {row.with_interval('brier')}"
         slopes = " and ".join(line.with_interval("slope") for line in lines if "slope" in line)
@@ -179,5 +175,7 @@ def _validation(view: View, model: str) -> list[str]:
         )
     if "external" in use:
         sentences.append(facts.spelt(use["external"]))
-        sentences.append(f"That set had {cases('external_')}: {scores('external_')}.")
+    for seen in view.external_sets:
+        subject = f"The set “{seen.external_set}”" if seen.external_set else "That set"
+        sentences.append(f"{subject} had {cases('external_', seen)}: {scores('external_', seen)}.")
     return [*sentences, f"To trace these figures: roughdx trace {study}.{model}.auc"]

@@ -111,8 +111,8 @@ def _conditions(view: View) -> dict[str, object]:
         "units": any(map(view.words.unit, predictors)),
         "sites": view.rows("sites", model=model),
         "subgroups": view.rows("subgroups", model=model),
-        "updated": view.rows("external_recalibration"),
-        "external": view.rows("external_account"),
+        "updated": any(seen.rows("external_recalibration") for seen in view.external_sets),
+        "external": view.external_sets,
         "printed": has_equation(view, model) or view.rows("card", model=model),
     }
 

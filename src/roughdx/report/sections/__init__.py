@@ -2,6 +2,7 @@
 
 A section is a module of this folder with a `TITLE`, a `PLACE` in the order, and the table of facts
 that it `NEEDS`. It may start `FOLDED`, and may have another `ANCHOR` than the name of its table.
+With `FOR_EACH_SET`, it is shown once for each external set.
 Its Jinja template is the file of the same name in `templates/sections/`, which sees the study as
 `v` and everything that the module defines or imports.
 """

@@ -2,8 +2,10 @@
 
 from roughdx.report.incidence import incidence_chart
 from roughdx.report.probabilities import curves
+from roughdx.report.table_one import heads, lines
 
-__all__ = ["curves", "incidence_chart"]
+__all__ = ["curves", "heads", "incidence_chart", "lines"]
 TITLE = "External validation"
 PLACE = 30
+FOR_EACH_SET = True
 NEEDS = "external_performance"
