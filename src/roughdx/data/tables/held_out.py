@@ -87,7 +87,7 @@ def _from_start(cells: pl.Series, start: str, path: str) -> pl.Series:
                 "2021-03-31."
             )
     elif written_dates(cells) > cells.count() / 2:
-        raise RoughdxError(f"{where} holds dates, so give a date, as in 2021-03-31.")
+        raise RoughdxError(f'{where} holds dates, so give a date, as in "2021-03-31".')
     else:
         numbers = cells.str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
         if cells.str.contains(r"^[1-9]\d{0,2},\d{3}$").any():

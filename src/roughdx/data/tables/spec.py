@@ -241,7 +241,7 @@ class External(Saved):
             if self.column is None or self.values is not None:
                 raise refuse("from", "goes with column, in place of values.")
             if not _is_date_or_number(self.start):
-                raise refuse("from", "should be a date, as in 2021-03-31, or a number.")
+                raise refuse("from", 'should be a date, as in "2021-03-31", or a number.')
         elif (self.column is None) != (self.values is None):
             raise refuse("values", "goes with column, and lists what marks the test rows there.")
         set_keys = (key for key, value in self if value is not None)
