@@ -5,6 +5,7 @@ A study's only set has the name "". A named set has the same tables, whose rows 
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from roughdx.provenance.facts import Facts, Row, Table
 
@@ -21,10 +22,8 @@ def predictions_name(name: str) -> str:
 
 def marked_for_set(tables: Iterable[Table], name: str) -> list[Table]:
     """Put a set's name in the rows of tables that were made as for a study's only set."""
-    tables = list(tables)
     if not name:
-        return tables
-    rows = {row["id"] for table in tables for row in table.rows}
+        return list(tables)
 
     def renamed(id: str) -> str:
         study, owner, *rest = id.split(".")
@@ -32,11 +31,11 @@ def marked_for_set(tables: Iterable[Table], name: str) -> list[Table]:
             return ".".join([study, "external", name, *rest])
         return ".".join([study, owner, rest[0], name, *rest[1:]])
 
-    def marked(row: dict) -> dict:
+    def marked(row: dict[str, Any]) -> dict[str, Any]:
         row = row | {"id": renamed(row["id"]), "set": name}
         if "uses" in row:
             row["uses"] = [
-                renamed(id) if id.rpartition(".")[0] in rows else id for id in row["uses"]
+                renamed(id) if "external" in id.split(".")[1:3] else id for id in row["uses"]
             ]
         return row
 
