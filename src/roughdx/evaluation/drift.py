@@ -86,7 +86,7 @@ def _change(value: float, error: float, ideal: float, before: Figure | None) -> 
     """How far a figure lies beyond both its ideal and its value in development, with the error."""
     if before is None:
         return value - ideal, error
-    nearest = float(np.clip(value, *sorted((ideal, before.value))))
+    nearest = float(np.median([value, ideal, before.value]))
     return value - nearest, math.hypot(error, _error(before))
 
 

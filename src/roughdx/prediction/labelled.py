@@ -54,7 +54,9 @@ def read_patients(about: About, path: str, given: dict[str, Any]) -> NewPatients
     spec = spec.model_copy(update={"missing": given.get("missing", [])})
     try:
         labelled = read_labelled(data, external, spec, study, about.schema, account)
-        overlap = account and require_other_patients(data, external, study, account, labelled)
+        overlap = None
+        if account:
+            overlap = require_other_patients(data, external, study, account, labelled)
     except RoughdxError as error:
         raise RoughdxError(_with_options(str(error))) from None
     return NewPatients(labelled, spec, overlap)
