@@ -202,13 +202,22 @@ def _design(run: RunSummary) -> Sentences:
     yield "design", text, ["splits"]
 
 
+def _published(run: RunSummary) -> list[str]:
+    return [model for model in run.finals if run.model(model).kind.name == "equation"]
+
+
+def _unless_published(run: RunSummary) -> str:
+    return ", unless it was a published equation," if _published(run) else ""
+
+
 def _handling(run: RunSummary) -> Sentences:
     custom = [model for model in run.finals if not run.model(model).kind.is_saved]
     but = f", apart from any such step within {run.titles(custom)}" if custom else ""
     balance = " to balance them" if run.has("follow_up") else ""
     yield "imbalance", f"Classes were neither resampled nor weighted{balance}{but}.", run.inputs
     text = f"Each final model{f' except {run.titles(custom)}' if custom else ''} was fitted to all "
-    text += "development cases and saved as an ONNX file, which computes its predictions. When a "
+    text += f"development cases{_unless_published(run)} "
+    text += "and saved as an ONNX file, which computes its predictions. When a "
     text += "model is applied, a value far outside the development data is flagged, and no risk is "
     yield "saved", text + "given if most of the information that it needs is missing.", run.inputs
 
@@ -264,7 +273,12 @@ def _nesting(run: RunSummary) -> Sentences:
         text += f"was a weighted sum of the log odds of {listed(list(members))}. "
         text += f"The weights minimised a penalised log loss in {_inner(run, model)}."
         yield f"blend.{model}", text, [f"model/{model}"]
-    if simple := [name for name in run.finals if run.model(name).kind.formula]:
+    if published := _published(run):
+        text = f"In {run.titles(published)}, a missing value took the value that the equation "
+        text += "stated or, failing that, the rounded median or the most frequent category of the "
+        yield "published", text + "training data.", [f"model/{name}" for name in published]
+    kinds = {name: run.model(name).kind for name in run.finals}
+    if simple := [name for name, kind in kinds.items() if kind.formula and not kind.is_published]:
         text = f"To protect privacy in {run.titles(simple)}, imputed values were rounded, and any "
         text += f"category or isolated value of fewer than {FEWEST_PATIENTS} patients was treated "
         yield "formulas", text + "as missing.", [f"model/{name}" for name in simple]
@@ -390,7 +404,8 @@ def _external_sentence(run: RunSummary, role: str, name: str) -> str:
         values = [words.get(value) or value for value in external["values"]]
         origin = f"the records in which {run.label(column)} was {listed(values, 'or')}"
     cases, groups = run.fact(f"{role}.cases"), run.fact(f"{role}.groups")
-    text = "Each model was then fitted to all development cases and validated, unchanged, in an "
+    text = f"Each model was then fitted to all development cases{_unless_published(run)} and "
+    text += "validated, unchanged, in an "
     text += f"external set{f', “{name}”,' if name else ''} of {cases:,} cases"
     text += f" ({groups:,} patients or samples)" if groups < cases else ""
     text += f" from {origin}. There, accuracy"

@@ -162,8 +162,11 @@ def _validation(view: View, model: str) -> list[str]:
 
     (design,) = facts.table(study, "cv_design")
     use = Decision(facts, study).use(model)
+    origin = "It was fitted on"
+    if view.row("formulas", model=model, origin="published"):
+        origin = "It is a published equation, and was not developed here. It was scored on"
     sentences = [
-        f"It was fitted on {cases('')}. In {design['folds'].text}-fold cross-validation on those "
+        f"{origin} {cases('')}. In {design['folds'].text}-fold cross-validation on those "
         f"cases, with {design['level'].text} intervals: {scores('')}.",
         facts.spelt(use["calls"]),
     ]
