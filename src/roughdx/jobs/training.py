@@ -22,8 +22,8 @@ def save_trained(job: Job, trained: Trained, model: Model, cases: Cases) -> None
         return
     (job.out / LOSSES).write_text(json.dumps(trained.losses))
     (job.out / "final.json").write_text(json.dumps(notes_on(trained.final)))
-    if model.kind.formula:
-        (job.out / FORMULA).write_text(json.dumps(formula_of(trained.final, model, cases)))
+    if formula := formula_of(trained.final, model, cases):
+        (job.out / FORMULA).write_text(json.dumps(formula))
     if model.kind.is_saved:
         upstream = steps_of(intact_lineage([job.inputs["cases"]]))
         provenance = {"step": job.describe(), "upstream": upstream}

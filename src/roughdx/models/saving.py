@@ -56,7 +56,11 @@ def model_file(
         distributions=distributions(cases, shares),
         **baseline(fitted),
     )
-    return sealed(graph_of(fitted, model, cases), about)
+    graph, formula = graph_of(fitted, model, cases), formula_of(fitted, model, cases)
+    if formula and formula["intercepts"]:  # So that the model can be updated term by term.
+        del formula["reliance"]
+        graph.metadata_props.add(key="equation", value=json.dumps(formula))
+    return sealed(graph, about)
 
 
 def development(held_out: Predictions, cases: Cases) -> dict[str, list[float]]:
@@ -86,8 +90,9 @@ def rare_values(fitted: Any, features: list[str]) -> dict[str, list[float]]:
 
 def logged_columns(fitted: Any, features: list[str]) -> list[str]:
     """The attributes of which the model takes a stated logarithm."""
-    classifiers = (pipeline.classifier_ for pipeline in pipelines(fitted).values())
-    return sorted(
+    classifiers = [pipeline.classifier_ for pipeline in pipelines(fitted).values()]
+    inherited = [name for classifier in classifiers for name in getattr(classifier, "logged", ())]
+    return inherited + sorted(
         features[classifier.columns_[term.column]]
         for classifier in classifiers
         if getattr(classifier, "stated", None)
@@ -106,10 +111,13 @@ def usual_ranges(fitted: Any, cases: Cases) -> dict[str, list[float]]:
     return ranges
 
 
-def formula_of(fitted: Any, model: Model, cases: Cases) -> dict[str, Any]:
-    assert model.kind.formula
+def formula_of(fitted: Any, model: Model, cases: Cases) -> dict[str, Any] | None:
+    if not model.kind.formula:
+        return None
     (only,) = pipelines(fitted).values()
     written = model.kind.formula(only, cases, model.is_tuned or model.selects)
+    if written is None:
+        return None
     shares = reliance(fitted, cases.X)
     # Without the last digits, in which CPUs differ.
     text = json.dumps(asdict(written) | {"reliance": shares.round(6).tolist()})
