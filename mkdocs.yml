@@ -23,6 +23,7 @@ nav:
       - Write the paper: paper.md
       - Tune or add a model: tuning.md
       - Tell whether a change helped: comparing-runs.md
+      - Check and update a model on new patients: after-the-paper.md
       - Try many settings honestly: sweeps.md
       - Audit a study: auditing.md
       - Use roughdx from Python: python.md
@@ -35,6 +36,7 @@ nav:
       - The report: report.md
       - The decision: decision.md
       - Predictions: predictions.md
+      - Validating a saved model: validate.md
       - Runs and outputs: workflow.md
       - Small counts: privacy.md
       - Saved models: saved-models.md

@@ -119,7 +119,8 @@ def test_the_shipped_params_are_the_defaults_but_for_the_papers_trainer():
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, kind in KINDS.items() if kind.export and not kind.is_published]
+    "name",
+    [name for name, kind in KINDS.items() if kind.export and name not in ("equation", "updated")],
 )
 def test_our_estimators_have_the_defaults_of_their_settings(name):
     own = {"kind": name} | ({"column": "0"} if name == "score" else {})

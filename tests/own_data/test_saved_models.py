@@ -46,7 +46,7 @@ def plainly(content, X):
         *(
             {"kind": name}
             for name, kind in KINDS.items()
-            if kind.is_saved and name not in ("score", "cox", "equation")  # Tested apart.
+            if kind.is_saved and name not in ("score", "cox", "equation", "updated")
         ),
         *(
             {"kind": name, "trainer": "calibrated"}

@@ -44,6 +44,7 @@ for name in ("train_network", "train_baseline", "train_auto"):
         name:
             name
         input:
+            unpack(plan.parent),
             cases=plan.cases,
             splits=plan.splits,
             reducts=plan.reducts,

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from roughdx.analyses.explain.updates import CHOICES
 from roughdx.analyses.follow_up.methods import censoring_methods
 from roughdx.analyses.model_descriptions import describe, listed, settings_in_words, shared_settings
 from roughdx.data.tables.subgroups import Subgroups
@@ -177,6 +178,8 @@ def _missing(run: RunSummary) -> Sentences:
         text += f", except that {run.titles(ranged)} took them as ranges." if ranged else "."
         if marking := [model for model in run.finals if "auto" in _splines(run, model)]:
             text += f" {run.titles(marking)} could also use indicators of missing values."
+        if updated := [model for model in run.finals if "update" in run.finals[model]]:
+            text += f" {run.titles(updated)} kept any fill-in values of the earlier model instead."
         sentences.append(text)
     else:
         sentences.append("No predictor value was missing in the development data.")
@@ -234,6 +237,8 @@ def _models(run: RunSummary) -> Sentences:
                 shared.get(section, stated)[name] = value
         described = describe(run.model(model), stated, run.label, run.has("follow_up"))
         text = f"{run.title(model)}: {described}."
+        if update := run.finals[model].get("update"):
+            text += f" On all cases, the test chose {CHOICES[update['name']]}."
         yield f"model.{model}", text, [f"model/{model}"]
     if any(candidate.is_calibrated for name in run.finals for candidate in run.candidates(name)):
         text = (
@@ -278,7 +283,7 @@ def _nesting(run: RunSummary) -> Sentences:
         text += "stated or, failing that, the rounded median or the most frequent category of the "
         yield "published", text + "training data.", [f"model/{name}" for name in published]
     kinds = {name: run.model(name).kind for name in run.finals}
-    if simple := [name for name, kind in kinds.items() if kind.formula and not kind.is_published]:
+    if simple := [name for name, kind in kinds.items() if kind.formula and not kind.keeps_rare]:
         text = f"To protect privacy in {run.titles(simple)}, imputed values were rounded, and any "
         text += f"category or isolated value of fewer than {FEWEST_PATIENTS} patients was treated "
         yield "formulas", text + "as missing.", [f"model/{name}" for name in simple]

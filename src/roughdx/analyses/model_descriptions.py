@@ -34,6 +34,9 @@ KINDS = {
     "score": "an existing score or marker, converted to a risk by logistic regression on its "
     "original scale or, if that fitted better, on a log or logit scale",
     "svm": "a support vector machine with a radial kernel and calibrated probabilities",
+    "updated": "an earlier model, for which Vergouwe's closed test at the 5% level chose, within "
+    "each training fold, among no change, a new intercept, a new intercept and slope, and (given "
+    "its equation) a refit, allowing for any repeated patients and censoring",
     "union_core": "a neural network on the union of rough-set reducts, with direct links from "
     "their core to the outputs",
 }
@@ -125,7 +128,7 @@ def describe(
         text += f" with {_curves(settings.get('splines', 'none'), label, penalty)}"
     if columns := model.scope.columns:
         text += f", using only {listed(list(map(label, columns)))}"
-    if model.kind.is_published:
+    if model.kind.is_published or model.kind.name == "updated":
         return text
     if model.selects:
         text += ", with predictors selected by a rough-set reduct"

@@ -46,7 +46,7 @@ OF_NO_CALL: tuple[str, ...] = (
     "formulas",
 )
 OF_NO_CALL += ("formula_inputs", "intercepts", "equation", "card", "recalibration")
-OF_NO_CALL += ("equation_curves", "equation_contrasts", "baseline_hazards")
+OF_NO_CALL += ("equation_curves", "equation_contrasts", "baseline_hazards", "updates")
 OUTCOMES = {
     "sensitivity": ("missed", "found"),
     "positives": ("missed", "found"),

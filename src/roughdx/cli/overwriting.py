@@ -52,14 +52,14 @@ def _is_needed(target: Path, study: Path) -> bool:
 
 
 def _named_in(study: Path) -> list[Path]:
-    """The tables and custom models' files that params.yaml names, even if it is invalid."""
+    """The tables, parents and custom files that params.yaml names, even if it is invalid."""
     try:
         sections = list(_mappings(YAML(typ="safe", pure=True).load(study / PARAMS)))
     except YAMLError:
         return []
     with chdir(study):
         code = local_code(part for part in sections if isinstance(part.get("estimator"), str))
-    paths = (part.get(key) for part in sections for key in ("path", "dictionary"))
+    paths = (part.get(key) for part in sections for key in ("path", "dictionary", "parent"))
     tables = [Path(path) for path in paths if isinstance(path, str)]
     return [*tables, *code.modules, *code.data]
 

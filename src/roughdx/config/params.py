@@ -17,6 +17,7 @@ from roughdx.models.candidates import validated
 from roughdx.models.kinds.no_skill import NO_SKILL
 from roughdx.models.model import Model
 from roughdx.models.sections import SHARED, Tuning, with_trainer
+from roughdx.models.updating.settings import with_parent
 from roughdx.settings import PARAMS, Section, refuse, reported, require_among, require_names
 
 # A folder of `analyses` that has settings gives every study an optional key of its name.
@@ -83,8 +84,8 @@ class Params(Section):
     def known(self) -> dict[str, Model]:
         models = self.models | {NO_SKILL: _NO_SKILL}
         return {
-            name: Model.of(f"models.{name}", settings, self.shared)
-            for name, settings in models.items()
+            name: Model.of(f"models.{name}", with_parent(name, models), self.shared)
+            for name in models
         }
 
     def study(self, name: str) -> Study:

@@ -15,7 +15,7 @@ from roughdx.evaluation.splits import Split, whole
 from roughdx.evaluation.thresholds import called
 
 # What a fitted classifier may tell about its training, by the name of its attribute.
-NOTES = ("n_weights", "work", "loss_curve", "ga_curve")
+NOTES = ("n_weights", "work", "loss_curve", "ga_curve", "update")
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from roughdx.analyses.study import Study
 from roughdx.config.params import Params
 from roughdx.errors import RoughdxError
 from roughdx.models.custom_code import LocalCode, local_code
+from roughdx.models.updating.settings import parent_files
 from roughdx.provenance.external_sets import suffix
 from roughdx.provenance.keys import RESULTS, key_of, software, source
 from roughdx.provenance.records import PUBLISHED, read_json
@@ -134,13 +135,15 @@ def _sources(study: Study) -> dict[str, dict[str, str]]:
             if same := tables.get(table := (sources[role]["sha256"], external.sheet)):
                 raise RoughdxError(f"{PARAMS}: {study.home}.{role}.path: this is {same}.")
             tables[table] = f"the same table as the set {name}"
+    for name, path in parent_files(study.all_models).items():
+        sources[f"parent/{name}"] = _source(path, f"models.{name}", "parent")
     return sources
 
 
-def _source(path: str, home: str) -> dict[str, str]:
+def _source(path: str, home: str, key: str = "path") -> dict[str, str]:
     if not Path(path).exists():
         raise RoughdxError(
-            f"{PARAMS}: {home}.path: there is no file {path}. "
+            f"{PARAMS}: {home}.{key}: there is no file {path}. "
             "Paths start at the folder of params.yaml. If the file is under DVC, run `dvc pull`; "
             "`dvc exp run --temp` sees it only after `dvc add`."
         )

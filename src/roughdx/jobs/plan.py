@@ -51,6 +51,11 @@ class Plan(Graph):
         path = self.keys.sources[wildcards.study].get(role, {}).get("path")
         return [path] if path and Path(path).exists() else []
 
+    def parent(self, wildcards: Any) -> Inputs:
+        """The file of the saved model that this model updates, if there is one."""
+        role = f"parent/{wildcards.model}"
+        return {f"raw_{role}": files} if (files := self.raw(wildcards, role)) else {}
+
     def cases(self, wildcards: Any) -> list[str]:
         rule = "measure_cells" if self.study(wildcards).is_of_images else "clean"
         return self.result(rule, wildcards.study)

@@ -84,7 +84,7 @@ def _named_columns(study: Study) -> dict[str, Any]:
     timed = {
         f"{name} with follow-up": model.keys
         for name, model in study.all_models.items()
-        if study.config.data.time or model.kind.name in ("cox", "equation")
+        if study.config.data.time or model.kind.name in ("cox", "equation", "updated")
     }
     return by_model | curves | timed | study.setting("subgroups").keys | study.setting("site").keys
 
@@ -95,6 +95,8 @@ def _require_columns(study: Study) -> None:
     from roughdx.evaluation.splits import by_site
     from roughdx.models.censoring import require_censoring_allowed
     from roughdx.models.splines.settings import require_curves_read
+    from roughdx.models.updating.parent import require_new_patients
+    from roughdx.models.updating.settings import parent_files
 
     cases = clean(*study.reading().value)[0]
     for name, model in study.all_models.items():
@@ -104,6 +106,8 @@ def _require_columns(study: Study) -> None:
             candidate.kind.check(candidate, cases, home)
             require_curves_read(candidate, cases, read, home)
             require_censoring_allowed(candidate, cases, home)
+    for name, path in parent_files(study.all_models).items():
+        require_new_patients(path, study.config.data, f"{PARAMS}: {study.home}: model {name}")
     read_subgroups(*study.grouping("subgroups").value, cases, "subgroups")
     for sites in read_subgroups(*study.grouping("site").value, cases, "site"):
         by_site(cases, sites)

@@ -29,6 +29,7 @@ TITLES = {
     "auto": "Auto",
     "score": "Existing score",
     "equation": "Published equation",
+    "updated": "Updated model",
     "no_skill": "No skill",
 }
 NAMES = tuple(TITLES)

@@ -43,6 +43,7 @@ class Kind:
     formula : writes out a fitted pipeline, given the cases and whether anything in it was chosen on
         them. Its numbers reach the report, so its `Preparer` is discreet.
     is_published : its formula is stated and not fitted, so it tells nothing of a rare value.
+    keeps_rare : it reads rare values as they are, and itself fits no coefficient to them.
     about : what it is, in a line for a clinician.
     complexity : of models that score about alike, the lowest is recommended. A formula is 2, rules
         are 4, a network is 5, and what only a program can evaluate is 6 or more.
@@ -61,8 +62,9 @@ class Kind:
     complete: Callable[[dict[str, Any]], dict[str, Any]] = lambda stated: stated
     check: Callable[[Candidate, Cases, str], object] = lambda candidate, cases, home: None
     members: Callable[[int, bool, bool], dict[str, dict[str, Any]]] | None = None
-    formula: Callable[[Any, Cases, bool], Formula] | None = None
+    formula: Callable[[Any, Cases, bool], Formula | None] | None = None
     is_published: bool = False
+    keeps_rare: bool = False
     about: str = ""
     complexity: int = 6
 

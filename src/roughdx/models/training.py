@@ -100,7 +100,7 @@ class Training:
             candidate.form,
             bool(candidate.kind.formula),
             known,
-            candidate.kind.is_published,
+            candidate.kind.keeps_rare,
         )
         return PreparedClassifier(preparer, classifier)
 

@@ -107,7 +107,9 @@ def tried_settings(params: Mapping[str, Any]) -> dict[str, Any]:
     for key, value in sorted(json.loads(json.dumps(params)).items()):
         section = key.split(".", 2)[2] if key.startswith("studies.") else key
         is_idle = section.startswith("threshold.") or (section.startswith("tuning.") and not tunes)
-        if not (is_idle or section == "data.path" or value in (None, [], {})):
+        # A parent is told by its hash or its equation, as a table is, and not by its name.
+        is_name = section == "data.path" or (key.startswith("models.") and key.endswith(".parent"))
+        if not (is_idle or is_name or value in (None, [], {})):
             settings[key] = key_of(value) if section == "data.dictionary_coding" else value
     return settings
 

@@ -12,6 +12,7 @@ from roughdx.analyses.explain.dominance import dominance_table
 from roughdx.analyses.explain.effects import LEADING, effect_table
 from roughdx.analyses.explain.formulas import FormulaTables
 from roughdx.analyses.explain.importance import importance_tables, importances
+from roughdx.analyses.explain.updates import update_table
 from roughdx.data.tables.cases import Cases
 from roughdx.evaluation.estimates import Estimates
 from roughdx.evaluation.outcome import outcome_of
@@ -20,6 +21,7 @@ from roughdx.models.final import final_risks
 from roughdx.models.formula import FORMULA
 from roughdx.models.saved import SUFFIX
 from roughdx.models.training import Training
+from roughdx.models.updating.settings import Updated
 from roughdx.provenance.facts import Row, Table
 from roughdx.provenance.records import MODELS, read_json
 
@@ -78,7 +80,13 @@ def explanation_tables(
         if len(model.training.model.scope.columns or cases.features) > 1
     }
     briers = {name: scores["brier"].value for name, scores in estimated.items()}
+    updates = {
+        name: (settings, *(read_json(model.folder / file) for file in ("notes.json", "final.json")))
+        for name, model in models.items()
+        for settings in model.training.model.grid.get(Updated, ())
+    }
     return [
+        *([update_table(study, updates)] if updates else []),
         *importance_tables(study, cases, losses, primary),
         effect_table(study, cases, risks, leading, names),
         *formulas.tables.values(),

@@ -14,6 +14,7 @@ from roughdx.audit.changes import is_unchanged
 from roughdx.config.params import check_params
 from roughdx.errors import RoughdxError
 from roughdx.models.catalog import KINDS
+from roughdx.models.updating.settings import parent_files
 from roughdx.settings import PARAMS, Keys
 
 
@@ -48,6 +49,8 @@ def require_recorded(bundle: Bundle) -> str:
     custom = _custom_models(params)
     params["models"] |= {name: {"kind": "no_skill"} for name in custom}
     checked, skipped = check_params(params), tuple(f"models.{name}." for name in custom)
+    # A parent's file is not in the bundle. Its hash is checked with those of the tables.
+    skipped += tuple(f"models.{name}.sha256" for name in parent_files(checked.known))
     if checked.enabled().keys() != set(bundle.ledger.studies):
         raise RoughdxError(f"{PARAMS} has other studies than the reports.")
     with dictionary_copies(bundle) as copies:
@@ -107,6 +110,10 @@ def rebuilding(
                 raise RoughdxError(f"{PARAMS} names a dictionary that no step has recorded.")
             link = Path("data", study, ROLE + Path(named).suffix)
             links[link], study_settings["data"]["dictionary"] = places[study, ROLE], link.as_posix()
+    for (_, role), place in places.items():
+        if role.startswith("parent/") and (name := role.partition("/")[2]) in params["models"]:
+            link = Path("data", "parents", f"{len(links)}.onnx")
+            links[link], params["models"][name]["parent"] = place, link.as_posix()
     used = {
         key
         for step in bundle.ledger.of(list(params["studies"])).steps.values()

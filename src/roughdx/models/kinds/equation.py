@@ -70,6 +70,7 @@ KIND = Kind(
     check=check,
     formula=formula,
     is_published=True,
+    keeps_rare=True,
     complexity=1,
     about="An equation that was published elsewhere, used as it stands.",
 )

@@ -1,0 +1,1 @@
+"""Updating a saved or a published model on new patients."""
