@@ -14,7 +14,6 @@ from roughdx.errors import RoughdxError
 from roughdx.models.formula import Formula, Term
 from roughdx.models.metadata import About
 from roughdx.models.saved import SavedModel
-from roughdx.provenance.keys import source
 from roughdx.settings import plain
 
 _opened = lru_cache(maxsize=1)(SavedModel)
@@ -118,7 +117,8 @@ def require_new_patients(path: str, data: Data, home: str) -> None:
             "are the same outcome, give the column its old name."
         )
     fitted_on = {raw["sha256"] for raw in cleaning["sources"].values()}
-    if source(data.path)["sha256"] in fitted_on and settings.get("sheet") == data.sheet:
+    table = hashlib.sha256(Path(data.path).read_bytes()).hexdigest()
+    if table in fitted_on and settings.get("sheet") == data.sheet:
         raise RoughdxError(
             f"{home}: {path} was fitted on this same table, so its scores here would flatter it. "
             "Give the study a table of only the new patients."
