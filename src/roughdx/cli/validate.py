@@ -111,7 +111,8 @@ def _lines(result: dict[str, Any], about: About) -> Iterator[str]:
 
 def _account(result: dict[str, Any], about: About) -> Iterator[str]:
     """The verdict, figures, calls and shifted columns of all the cases, or of one group."""
-    yield fill(f"Verdict on {result['cases']:,} cases: {_verdict(result)}", 100)
+    verdict = _verdict(result, bool(about.development))
+    yield fill(f"Verdict on {result['cases']:,} cases: {verdict}", 100)
     before = result.get("development") or {}
     labels = LABELS | {
         f"intercept.{place}": f"Intercept of {name}" for place, name in enumerate(about.classes, 1)
@@ -127,9 +128,10 @@ def _account(result: dict[str, Any], about: About) -> Iterator[str]:
     yield fill(f"Shifted columns: {shifted or 'none was found'}.", 100)
 
 
-def _verdict(result: dict[str, Any]) -> str:
+def _verdict(result: dict[str, Any], has_development: bool) -> str:
     if result["verdict"] == DRIFTED:
-        return f"the model has drifted: {', and '.join(result['reasons'])}."
+        or_always = "" if has_development else ", or was never calibrated"
+        return f"the model has drifted{or_always}: {', and '.join(result['reasons'])}."
     if result["verdict"] == HOLDS:
         return "the model holds. No test shows a clear change for the worse."
     return f"too few cases to tell. About {result['needed']:,} are needed."
