@@ -13,7 +13,8 @@ rule read_external:
     input:
         unpack(
             lambda w: {
-                f"raw_{role}": ancient(plan.raw(w, role)) for role in ("table", f"external{w.part}")
+                f"raw_{role}": ancient(plan.raw(w, role))
+                for role in ("table", f"external{w.part}")
             }
         ),
         cases=plan.cases,
