@@ -100,9 +100,19 @@ def test_drift_is_placed_in_its_period_and_small_groups_are_not_named(clinic, tm
         ("2025", DRIFTED),
     ]
     printed = roughdx(clinic / ".", "validate", path, "--by", clinic_table.WARD).stdout
-    assert "has drifted: the risks of ill are too low" in printed
+    assert "has drifted: the risks of “ill” are too low" in printed
     assert "(small groups)\nCases: <5." in printed
     assert clinic_table.RARE_LEVEL not in printed
+
+
+def test_groups_of_a_predictor_have_not_drifted_for_being_alike(clinic, tmp_path):
+    new = clinic_table.table(3000, seed=5).with_columns(patient=pl.int_range(3000) + 10**6)
+    new.write_csv(path := tmp_path / "new.csv")
+    options = ("--by", clinic_table.MARKER, "--model", "logistic")
+    groups = validated(clinic / ".", path, *options)["groups"]
+    judged = [group for group in groups if "reasons" in group]
+    assert len(judged) > 1
+    assert not any(group["shifted"] or "apart" in str(group["reasons"]) for group in judged)
 
 
 @pytest.mark.parametrize("file", ["1/logistic.skops", "2/auto.onnx"])

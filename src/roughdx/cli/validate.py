@@ -106,10 +106,10 @@ def _lines(result: dict[str, Any], about: About) -> Iterator[str]:
             yield f"Cases: {group['cases']}. No figures are given, since a class is absent, or they"
             yield "would reveal a count of a few patients here or in another group."
         else:
-            yield from _account(group | {"threshold": about.threshold}, about)
+            yield from _account(group | {"threshold": about.threshold}, about, result["by"])
 
 
-def _account(result: dict[str, Any], about: About) -> Iterator[str]:
+def _account(result: dict[str, Any], about: About, by: str | None = None) -> Iterator[str]:
     """The verdict, figures, calls and shifted columns of all the cases, or of one group."""
     verdict = _verdict(result, bool(about.development))
     yield fill(f"Verdict on {result['cases']:,} cases: {verdict}", 100)
@@ -125,7 +125,10 @@ def _account(result: dict[str, Any], about: About) -> Iterator[str]:
             yield f"{label:{width}}{_figure(result, name):28}{_figure(before, name)}".rstrip()
     yield "\n" + fill(_calls(result, about), 100)
     shifted = "; ".join(f"{shift['column']} ({shift['way']})" for shift in result["shifted"])
-    yield fill(f"Shifted columns: {shifted or 'none was found'}.", 100)
+    if by in about.schema.features:
+        yield "The groups differ in a predictor, so their AUCs and columns are not tested."
+    else:
+        yield fill(f"Shifted columns: {shifted or 'none was found'}.", 100)
 
 
 def _verdict(result: dict[str, Any], has_development: bool) -> str:

@@ -55,7 +55,7 @@ def judge(
         change, error = _change(new[name].value, error, 0, development.get(name))
         if abs(change) > max(LEAST_INTERCEPT, critical * error):
             way = "low" if change > 0 else "high"
-            reasons.append(f"the risks of {outcome.classes[label]} are too {way}")
+            reasons.append(f"the risks of “{outcome.classes[label]}” are too {way}")
     if fewest >= FEWEST_IN_CLASS:
         reasons += _faults_of_ranking(new, development, critical)
     if reasons:

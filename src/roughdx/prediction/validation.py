@@ -52,7 +52,7 @@ def validate(model: SavedModel, patients: NewPatients, by: str | None = None) ->
         result["shifted"] = [
             asdict(Shift(name, f"mostly {way}")) for name, (way, _) in strange.items()
         ]
-    return result | ({"by": by, "groups": _by_group(about, patients, scores, by)} if by else {})
+    return result | (_by_group(about, patients, scores, by) if by else {})
 
 
 def _development(about: About) -> dict[str, Figure]:
@@ -85,9 +85,7 @@ def _scored(
     }
 
 
-def _by_group(
-    about: About, patients: NewPatients, scores: np.ndarray, by: str
-) -> list[dict[str, Any]]:
+def _by_group(about: About, patients: NewPatients, scores: np.ndarray, by: str) -> dict[str, Any]:
     cases, cells, spec = patients.labelled.cases, patients.labelled.cells, patients.spec
     if (column := Names(cells.columns).find(by)) is None:
         raise RoughdxError(f"--by: {spec.path} has no column {by!r}. {choices(by, cells.columns)}")
@@ -109,6 +107,11 @@ def _by_group(
         )
     shape = len(names), len(cases.classes) + 1
     gate = suppress_small_cells(codes, cases.observed, cases.groups, shape)
+    if column in cases.features:
+        # A group of one predictor's value differs from the whole cohort by construction, in its
+        # columns and in how well it can be ranked.
+        calibration = {name: ends for name, ends in about.development.items() if name != "auc"}
+        about = replace(about, development=calibration, distributions={})
     results = []
     for code, name in enumerate(names):
         rows = np.flatnonzero(codes == code)
@@ -119,7 +122,7 @@ def _by_group(
             unseen = patients.labelled.new.unseen[rows]
             result = _scored(about, _part(cases, rows), scores[rows], unseen, len(names))
         results.append({"group": name} | result)
-    return results
+    return {"by": column, "groups": results}
 
 
 def _part(cases: Cases, rows: np.ndarray) -> Cases:
