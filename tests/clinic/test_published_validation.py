@@ -77,6 +77,10 @@ def test_the_equation_entered_by_hand_gives_the_published_score(facts, ending, p
         assert round(score, 3) == published
 
 
+def test_a_caution_says_that_the_equation_may_know_these_patients(facts):
+    assert "fitted elsewhere" in facts["breast.paper.caution.published.1.text"].value
+
+
 def test_the_second_route_agrees_where_there_is_a_cox_slope(project, monkeypatch):
     monkeypatch.chdir(project.folder)
     assert any("equal scikit-learn's" in line for line in verify(rebuild=False))

@@ -58,6 +58,7 @@ def caution_table(evidence: Evidence) -> Table:
         cautions = [
             *_standing(evidence, model),
             *_leaks(evidence),
+            *_published(evidence),
             *_external_values(evidence, model),
             *_external(evidence, model),
             *_calibration(evidence, model),
@@ -423,6 +424,22 @@ def _shortcuts(evidence: Evidence, model: str) -> Cautions:
             f"Missingness in {quote_names(gappy)} was associated with the outcome, so the models "
             "may reflect local testing practice.",
             gappy[0],
+            is_grave=False,
+        )
+
+
+def _published(evidence: Evidence) -> Cautions:
+    """Say that nothing can keep a published equation's own patients out of its test."""
+    for row in evidence.having("formulas", "origin"):
+        name = quote(row, "model")
+        yield Caution(
+            "published",
+            "A published equation may have seen these patients",
+            f"The equation of {name} was fitted elsewhere. If any of these patients helped to "
+            "develop it, its scores here are too good.",
+            f"Overlap with the patients on whom the equation of {name} was developed could not be "
+            "checked.",
+            row,
             is_grave=False,
         )
 
