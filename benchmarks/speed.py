@@ -137,7 +137,7 @@ def predicting(installs: list[Install], scratch: Path) -> Iterator[Line]:
     study = new_study(OURS, scratch / "wdbc.csv")
     edit(
         study,
-        "bp, rs_bp, ga_bp, rs_ga_bp, svm, logistic, naive_bayes, random_forest, points",
+        "bp, rs_bp, ga_bp, rs_ga_bp, svm, logistic, splines, naive_bayes, random_forest, points",
         "logistic",
     )
     edit(study, "repeats: 5", "repeats: 1")
