@@ -1,6 +1,6 @@
 """Find all the tries that this copy of a study knows of, and keep those of a new run.
 
-They come from the tracked file, from every commit and DVC experiment, and from a store in
+They come from the tracked file, from earlier commits and DVC experiments, and from a store in
 results/. The store has the runs that were never committed, so no checkout can lose one.
 """
 
@@ -77,12 +77,16 @@ def _seen_commits(store: Path) -> set[str]:
 
 
 def _commits(home: Path) -> list[str]:
-    """The commits that changed the reports, oldest first, on any branch or DVC experiment."""
+    """The commits that changed the reports, oldest first, before this one or in a DVC experiment.
+
+    Later commits and other branches are left out, so that a clone can rebuild any commit's report.
+    """
     if not in_git():
         return []
-    order = ("--all", "--full-history", "--date-order", "--reverse")
+    tips = ("--ignore-missing", "HEAD", "--glob=refs/exps/*")
+    order = ("--full-history", "--date-order", "--reverse")
     return call(
-        "git", "rev-list", *order, "--", TRIES, REPORTS / LEDGER, folder=home
+        "git", "rev-list", *tips, *order, "--", TRIES, REPORTS / LEDGER, folder=home
     ).stdout.split()
 
 
